@@ -1,0 +1,162 @@
+"""Turns the pairs into the table's rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .calls import CallChecker, Verdict
+from .declarations import Signature
+from .settings import Row, Settings
+from .vendor import Vendor, resolve
+
+INNER_HEADER = re.compile(r"/(detail|internal|backend|specializations|dispatch)/|\.inl$|^thrust/system/(?!cuda|hip)")
+
+
+def spell(signature: Signature) -> str:
+    parameters = ", ".join(
+        f"{p.type}{'' if p.type.endswith(('*', '&')) else ' '}{p.name or f'arg{n}'}{p.default and ' = '}{p.default}"
+        for n, p in enumerate(signature.parameters, 1)
+    )
+    text = f"{signature.result} ({parameters})".replace("__null", "0")
+    if signature.template:
+        text = "template " + re.sub(rf"\b{re.escape(signature.template[0])}\b", "T", text)
+    return "device " + text if signature.device_only else text
+
+
+@dataclass
+class RowWriter:
+    """The rows of one direction."""
+
+    settings: Settings
+    checker: CallChecker
+
+    @property
+    def source(self) -> Vendor:
+        return self.checker.source
+
+    @property
+    def target(self) -> Vendor:
+        return self.checker.target
+
+    def rows(self) -> Iterator[tuple[str, str, Row]]:
+        """Each row with its library and its key."""
+        yield from self.header_rows()
+        for name in self.source.names():
+            if self.settings.is_public(self.source, name) and self.needs_row(name):
+                library = self.settings.library_of[self.source.header(name)]
+                yield library, name, self.name_row(name)
+                if library != "device":  # its classes keep their data in unions and base classes
+                    yield from ((library, key, row) for key, row in self.field_rows(name))
+
+    def needs_row(self, name: str) -> bool:
+        """A built-in that both vendors have, like `__syncthreads`, needs none."""
+        if name in self.settings.curated[self.source.name] or self.checker.names.get(name, name) != name:
+            return True
+        on_both = self.target.having(name) or name in self.target.sdks[0].system_words
+        built_in = self.settings.library_of[self.source.header(name)] == "runtime"
+        return not on_both or (name in self.checker.names and not built_in)
+
+    def name_row(self, name: str) -> Row:
+        declaration = self.source.declaration(name)
+        header = self.source.header(name)
+        other = self.checker.names.get(name)
+        row: Row = {"to": other, "none": not other and not self.settings.counterpart(self.source.name, name)}
+        row |= {"kind": declaration.kind, "header": header}
+        row["only"] = self.source.only_version(self.source.having(name), header)
+        row["deprecated"] = all(sdk.declarations[name].deprecated for sdk in self.source.having(name))
+        if not other:
+            if not row["none"]:
+                row["signatures"] = [spell(signature) for signature in self.checker.signatures(name)]
+            return row
+        row["needs"] = self.target.only_version(self.target.having(other), self.target.header(other))
+        row["untagged"] = declaration.is_tag and not self.target.declaration(other).is_tag
+        is_overloaded_intrinsic = other == name and not self.settings.looks_like[self.source.name].match(name)
+        if declaration.signatures and "::" not in name and not is_overloaded_intrinsic:
+            curated = self.settings.curated[self.source.name].get(name, {})
+            if not {"adapt", "calls", "support"} & curated.keys():
+                row |= self.call_fields(name, other)
+            row["signatures"] = [spell(signature) for signature in self.checker.signatures(name)]
+            # ROCm 6 takes HIP's complex and data types only through hipBLAS's second interface.
+            if other.startswith("hipblas") and re.search("Complex|DataType", str(row["signatures"])):
+                row["define"] = "HIPBLAS_V2" if header == "cublas_v2.h" else None
+        return row
+
+    def call_fields(self, name: str, other: str) -> Row:
+        """The commonest verdict goes on the row, and each other one on an entry for its number of arguments."""
+        by_arity = {n: self.verdict_fields(v, other) for n, v in sorted(self.checker.verdicts(name, other).items())}
+        if not by_arity:
+            return {}
+        usable = [fields for fields in by_arity.values() if "none" not in fields] or list(by_arity.values())
+        counts = Counter(map(repr, usable))
+        usual = max(usable, key=lambda fields: counts[repr(fields)])
+        calls = [{"args": arity, **fields} for arity, fields in by_arity.items() if fields != usual]
+        return {"to": None, "needs": None} | usual | {"calls": calls}
+
+    def verdict_fields(self, verdict: Verdict, other: str) -> Row:
+        if not verdict.sdks:
+            return {"none": True, "near": other}
+        needs = self.target.only_version(verdict.sdks, self.target.header(other))
+        return {"to": other, "needs": needs, "adapt": verdict.adapters}
+
+    def field_rows(self, name: str) -> Iterator[tuple[str, Row]]:
+        """Rows for the fields that a struct's counterpart lacks, in any version."""
+        other = self.checker.names.get(name)
+        if not other or self.source.declaration(name).kind != "type":
+            return
+        mine = [field for fields in members(self.source, name).values() for field in fields]
+        theirs = members(self.target, other)
+        if not all(theirs.values()):
+            return
+        for field in dict.fromkeys(mine):
+            versions = [version for version, fields in theirs.items() if field in fields]
+            if len(versions) < len(theirs) and not field.lower().startswith(("reserved", "__", "hipreserved")):
+                fields = {"to": field, "needs": versions[0]} if versions else {"none": True}
+                yield f"{name}.{field}", fields | {"kind": "field"}
+
+    def header_rows(self) -> Iterator[tuple[str, str, Row]]:
+        headers = self.settings.headers(self.source.name)
+        for header in headers:
+            sdks = [sdk for sdk in self.source.sdks if header in sdk.files_read]
+            # Each header is read after the runtime's, so that one says nothing here.
+            provides = [h for h in headers[1:] if h != header and all(sdk.provides(header, h) for sdk in sdks)]
+            if sdks and (library := self.settings.library_of[header]) not in ("thrust", "cub"):
+                yield library, f"<{header}>", {"kind": "header", "provides": provides}
+        for entry in self.settings.libraries:
+            if "folder_spellings" in entry:
+                yield from ((entry["name"], key, row) for key, row in self.folder_rows(entry))
+
+    def folder_rows(self, library: Row) -> Iterator[tuple[str, Row]]:
+        mine, theirs = (
+            {sdk.version: sdk.header_files(library[vendor.name][0]) for sdk in vendor.sdks}
+            for vendor in (self.source, self.target)
+        )
+        cuda_files = set[str]().union(*(mine if self.source.name == "cuda" else theirs).values())
+        renames = {file: respell(file, library["folder_spellings"]) for file in sorted(cuda_files)}
+        if self.source.name == "hip":
+            renames = {hip: cuda for cuda, hip in renames.items()}
+        for file in sorted(set[str]().union(*mine.values())):
+            other = renames.get(file, file)
+            versions = [version for version, files in theirs.items() if other in files]
+            if not INNER_HEADER.search(file) and (other != file or len(versions) < len(theirs)):
+                row: Row = {"to": other} if versions else {"none": True}
+                row["only"] = only_one([version for version, files in mine.items() if file in files])
+                yield f"<{file}>", row | {"kind": "header", "needs": only_one(versions)}
+
+
+def only_one(versions: list[str]) -> str | None:
+    return versions[0] if len(versions) == 1 else None
+
+
+def respell(name: str, spellings: list[list[str]]) -> str:
+    return next((re.sub(old, new, name) for old, new in spellings if re.match(old, name)), name)
+
+
+def members(vendor: Vendor, name: str) -> dict[str, list[str]]:
+    """A struct's fields by SDK version."""
+    found = {}
+    for sdk in vendor.having(name):
+        resolved = resolve(sdk, name)
+        struct = sdk.declarations.get(resolved.base)
+        found[sdk.version] = struct.members if struct and not struct.is_enum and not resolved.depth else []
+    return found
