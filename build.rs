@@ -1,0 +1,158 @@
+//! Validates `mappings/` and compiles it to a hash table, so that start-up parses nothing.
+
+#[path = "src/mapping/schema.rs"]
+mod schema;
+
+use schema::{CUDA_VERSIONS, Kind, MappingFile, ROCM_VERSIONS, Row, SLOT_COUNT};
+use std::collections::{BTreeMap, BTreeSet};
+use std::error::Error;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+type Rows = BTreeMap<String, Row>;
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() {
+    println!("cargo::rerun-if-changed=mappings");
+    println!("cargo::rerun-if-changed=support");
+    if let Err(error) = compile() {
+        eprintln!("{error}");
+        std::process::exit(1);
+    }
+}
+
+fn compile() -> Result<()> {
+    let mut tables = read_folder("mappings/derived")?;
+    for (table, curated) in tables.iter_mut().zip(read_folder("mappings")?) {
+        for (name, row) in curated {
+            match table.get_mut(&name) {
+                Some(derived) => derived.overlay(row),
+                None => drop(table.insert(name, row)),
+            }
+        }
+    }
+    let [cuda, hip] = tables;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    for (vendor, rows, others, versions) in [("cuda", &cuda, &hip, ROCM_VERSIONS), ("hip", &hip, &cuda, CUDA_VERSIONS)]
+    {
+        let fault = |(name, row)| {
+            validate(row, others, versions).err().map(|error| format!("mappings: [{vendor}] {name}: {error}"))
+        };
+        let faults: Vec<_> = rows.iter().filter_map(fault).collect();
+        if !faults.is_empty() {
+            return Err(faults.join("\n").into());
+        }
+        write_table(&out, vendor, &link(rows.clone(), others))?;
+    }
+    write_support_list(&out)
+}
+
+fn files_in(folder: &str, extension: &str) -> Result<BTreeSet<PathBuf>> {
+    let paths: Vec<_> = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    Ok(paths.into_iter().filter(|path| path.extension().is_some_and(|found| found == extension)).collect())
+}
+
+fn read_folder(folder: &str) -> Result<[Rows; 2]> {
+    let mut tables = [Rows::new(), Rows::new()];
+    for path in files_in(folder, "toml")? {
+        let in_file = |error: String| format!("{}: {error}", path.display());
+        let file: MappingFile =
+            toml::from_str(&fs::read_to_string(&path)?).map_err(|error| in_file(error.to_string()))?;
+        for (table, rows) in tables.iter_mut().zip(file.into_rows().map_err(in_file)?) {
+            for (name, row) in rows {
+                if table.insert(name.clone(), row).is_some() {
+                    return Err(in_file(format!("`{name}` has a row in another file too")).into());
+                }
+            }
+        }
+    }
+    Ok(tables)
+}
+
+fn validate(row: &Row, others: &Rows, versions: [&str; 2]) -> Result<()> {
+    row.validate(versions)?;
+    if row.kind == Kind::Name {
+        return Err("no SDK declares this name: correct it, or give its `kind`".into());
+    }
+    for row in row.calls.iter().chain([row]) {
+        let (Some(support), Some(helper)) = (&row.support, &row.to) else { continue };
+        let path = format!("support/{support}.h");
+        let helper = if row.kind == Kind::Header { "" } else { helper.rsplit("::").next().unwrap_or(helper) };
+        if !fs::read_to_string(&path).is_ok_and(|text| text.contains(helper)) {
+            return Err(format!("{path} doesn't define {helper}").into());
+        }
+    }
+    let is_removed = |to: &String| row.kind != Kind::Header && others.get(to).is_some_and(|other| other.removed);
+    match row.to.iter().find(|to| is_removed(to)) {
+        Some(to) => Err(format!("no supported SDK has {to}").into()),
+        None => Ok(()),
+    }
+}
+
+/// Fills in what one row knows from others.
+fn link(mut rows: Rows, others: &Rows) -> Rows {
+    let mut feeds: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for row in rows.values_mut().filter(|row| !matches!(row.kind, Kind::Header | Kind::Guard | Kind::Field)) {
+        let counterpart = row.to.as_ref().and_then(|to| others.get(to));
+        row.to_header = counterpart.and_then(|other| other.header.clone());
+        if let (Some(header), Some(to_header)) = (&row.header, &row.to_header) {
+            feeds.entry(header.clone()).or_default().insert(to_header.clone());
+        }
+    }
+    for (key, row) in rows.iter_mut().filter(|(_, row)| row.kind == Kind::Header) {
+        let headers = row.provides.iter().map(String::as_str).chain([key.trim_matches(['<', '>'])]);
+        let fed: BTreeSet<_> = headers.filter_map(|header| feeds.get(header)).flatten().cloned().collect();
+        row.feeds = fed.into_iter().collect();
+    }
+    let fields: Vec<_> =
+        rows.keys().filter(|key| !key.starts_with('<')).filter_map(|key| key.split_once('.')).collect();
+    let fields: Vec<_> = fields.into_iter().map(|(owner, field)| (owner.to_owned(), field.to_owned())).collect();
+    for (owner, field) in fields {
+        rows.entry(owner).and_modify(|row| row.has_fields = true);
+        // The lexer sees a field's name alone, so that needs a row too.
+        let marker = Row { kind: Kind::Field, to: Some(field.clone()), ..Row::default() };
+        rows.entry(field).or_insert(marker);
+    }
+    rows
+}
+
+/// Writes the rows as JSON, one after another, and the index that `mapping::Compiled` reads.
+fn write_table(out: &Path, vendor: &str, rows: &Rows) -> Result<()> {
+    assert!(rows.len() < SLOT_COUNT * 3 / 4, "raise SLOT_COUNT");
+    let (mut names, mut json) = (String::new(), String::new());
+    let mut offsets = vec![[0, 0]];
+    let mut slots = vec![0u32; SLOT_COUNT];
+    let mut starts = vec![0u64; 256];
+    for (index, (name, row)) in rows.iter().enumerate() {
+        let serde_json::Value::Object(mut fields) = serde_json::to_value(row)? else { unreachable!() };
+        fields.retain(|_, value| !(value.is_null() || *value == false || value.as_array().is_some_and(Vec::is_empty)));
+        names += name;
+        json += &serde_json::to_string(&fields)?;
+        offsets.push([names.len(), json.len()]);
+        let hash = schema::hash(name.as_bytes());
+        let free = (hash as usize..).map(|slot| slot % SLOT_COUNT).find(|&slot| slots[slot] == 0);
+        slots[free.expect("the table has room")] = hash & 0xFFFF_0000 | (index as u32 + 1);
+        let [first, second, ..] = *name.as_bytes() else { return Err(format!("`{name}` is too short").into()) };
+        starts[usize::from(first)] |= 1 << (second % 64);
+    }
+    let headers: BTreeSet<_> = rows.values().flat_map(|row| row.to_header.iter().chain(&row.define)).collect();
+    assert!(headers.len() <= 64, "a set of headers is one u64");
+    fs::write(out.join(format!("{vendor}.names")), names)?;
+    fs::write(out.join(format!("{vendor}.json")), json)?;
+    let code = format!(
+        "Compiled {{ names: include_str!(\"{vendor}.names\"), json: include_str!(\"{vendor}.json\"), offsets: &{offsets:?}, \
+         slots: &{slots:?}, starts: &{starts:?}, target_headers: &{:?}, parsed: OnceLock::new() }}",
+        Vec::from_iter(headers)
+    );
+    Ok(fs::write(out.join(format!("{vendor}.rs")), code)?)
+}
+
+fn write_support_list(out: &Path) -> Result<()> {
+    let mut code = String::from("&[");
+    for path in files_in("support", "h")? {
+        let name = path.file_stem().unwrap_or_default();
+        write!(code, "({name:?}, include_str!({:?})),", fs::canonicalize(&path)?)?;
+    }
+    Ok(fs::write(out.join("support.rs"), code + "]")?)
+}

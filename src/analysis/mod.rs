@@ -1,0 +1,106 @@
+//! The one pure function behind every command: a file's bytes in, edits and findings out.
+
+pub mod backends;
+mod meaning;
+mod pass;
+mod types;
+mod unit;
+
+pub use meaning::Meaning;
+pub use pass::Pass;
+pub use types::Type;
+pub use unit::Unit;
+
+use crate::diagnostic::{Diagnostic, Finding, locate};
+use crate::edit::Edits;
+use crate::language::Language;
+use crate::mapping::{Kind, Row, Table};
+use crate::project::Context;
+use crate::syntax::{Source, TokenKind};
+use crate::{Options, rules};
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// A word or header name that has a row.
+#[derive(Clone, Copy)]
+pub struct Hit<'a> {
+    pub at: usize,
+    pub row: &'a Row,
+}
+
+impl Hit<'_> {
+    /// Whether the other vendor spells it differently.
+    pub fn is_renamed(&self, source: &Source) -> bool {
+        let spelling =
+            if self.row.kind == Kind::Header { source.header_path(self.at) } else { source.spelling(self.at) };
+        self.row.to.as_ref().is_some_and(|to| to.as_bytes() != spelling)
+    }
+
+    /// Whether no project would choose this name by chance.
+    pub fn is_distinctive(&self, source: &Source) -> bool {
+        let name = source.spelling(self.at);
+        name.starts_with(b"__")
+            || name.starts_with(b"cu")
+            || name.starts_with(b"hip")
+            || name.iter().any(u8::is_ascii_uppercase)
+    }
+}
+
+pub fn find_hits<'a>(source: &Source, table: &'a Table) -> Vec<Hit<'a>> {
+    let mut hits: Vec<_> = source.words().filter_map(|(at, word)| Some(Hit { at, row: table.get(word)? })).collect();
+    hits.extend(source.header_names().filter_map(|at| Some(Hit { at, row: table.header(source.header_path(at))? })));
+    hits.sort_by_key(|hit| hit.at);
+    debug_assert!(hits.iter().all(|hit| matches!(source.kind(hit.at), TokenKind::Word | TokenKind::HeaderName)));
+    hits
+}
+
+#[derive(Default)]
+pub struct Analysis {
+    pub edits: Edits,
+    /// In order of offset.
+    pub findings: Vec<Finding>,
+    /// The support headers that the edits include.
+    pub support: BTreeSet<String>,
+}
+
+/// A fault in gpuport leaves the file as it is, and is reported like any other finding.
+pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Context) -> Analysis {
+    if let Some(finding) = rules::unreadable::check(text) {
+        return Analysis { findings: vec![finding], ..Analysis::default() };
+    }
+    if crate::support::is_generated(text) {
+        return Analysis::default();
+    }
+    let run = |frozen: &[usize]| {
+        let unit = Unit::new(text, language, options, frozen);
+        let mut pass = Pass::new(&unit, options, context, frozen);
+        rules::run(&mut pass);
+        (rules::guards::chains_to_freeze(&pass), pass.finish())
+    };
+    let result = catch_unwind(AssertUnwindSafe(|| match run(&[]) {
+        (frozen, _) if !frozen.is_empty() => run(&frozen).1,
+        (_, analysis) => analysis,
+    }));
+    result.unwrap_or(Err(0)).unwrap_or_else(|offset| Analysis {
+        findings: vec![rules::unreadable::internal_error(offset)],
+        ..Analysis::default()
+    })
+}
+
+impl Analysis {
+    /// The findings, at their lines in the original text.
+    pub fn diagnostics_before(&mut self, path: &str, text: &[u8]) -> Vec<Diagnostic> {
+        locate(path, text, std::mem::take(&mut self.findings))
+    }
+
+    /// The findings, at their lines in the converted text.
+    pub fn diagnostics_after(&mut self, path: &str, converted: &[u8]) -> Vec<Diagnostic> {
+        let mut findings = std::mem::take(&mut self.findings);
+        let lengths: Vec<_> = findings.iter().map(|finding| finding.span.len()).collect();
+        self.edits.shift(findings.iter_mut().map(|finding| &mut finding.span.start));
+        for (finding, length) in findings.iter_mut().zip(lengths) {
+            finding.span.end = finding.span.start + length;
+        }
+        locate(path, converted, findings)
+    }
+}

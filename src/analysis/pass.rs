@@ -1,0 +1,111 @@
+//! What rules read and write while they work on one file.
+
+use super::{Analysis, Unit};
+use crate::Options;
+use crate::diagnostic::Finding;
+use crate::edit::{Edit, Edits};
+use crate::mapping::HeaderSet;
+use crate::project::Context;
+use crate::rules::Rule;
+use crate::syntax::{Source, Tokens};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+pub struct Pass<'a> {
+    pub unit: &'a Unit<'a>,
+    pub source: &'a Source<'a>,
+    pub options: &'a Options,
+    pub context: &'a Context,
+    /// The chains that an earlier pass found must stay the source vendor's.
+    pub frozen: &'a [usize],
+    pub findings: Vec<Finding>,
+    /// Each support header in use, with the run of tokens that holds its uses.
+    pub support: BTreeMap<&'a str, Tokens>,
+    /// The support headers that take the place of an include, each with that include.
+    pub included_support: BTreeMap<&'a str, usize>,
+    /// The target's headers that edits have added so far.
+    pub added_headers: HeaderSet,
+    edits: Vec<Edit>,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(unit: &'a Unit<'a>, options: &'a Options, context: &'a Context, frozen: &'a [usize]) -> Pass<'a> {
+        let (findings, support, included_support, added_headers, edits) = Default::default();
+        Pass {
+            unit,
+            source: &unit.source,
+            options,
+            context,
+            frozen,
+            findings,
+            support,
+            included_support,
+            added_headers,
+            edits,
+        }
+    }
+
+    pub fn edit(&mut self, span: Range<usize>, text: impl AsRef<[u8]>) {
+        if self.source.text[span.clone()] != *text.as_ref() {
+            self.edits.push(Edit { span, text: text.as_ref().into() });
+        }
+    }
+
+    /// Puts text in a token's place. Empty text also takes a space after the token.
+    pub fn replace(&mut self, at: usize, text: impl AsRef<[u8]>) {
+        let mut span = self.source.span(at);
+        let follows_space = span.start == 0 || b" (".contains(&self.source.text[span.start - 1]);
+        span.end +=
+            usize::from(text.as_ref().is_empty() && follows_space && self.source.text.get(span.end) == Some(&b' '));
+        self.edit(span, text);
+    }
+
+    /// Puts text in the place of a token and of a space that separates it from the next on its line.
+    pub fn replace_spaced(&mut self, at: usize, text: &str) {
+        let mut span = self.source.span(at);
+        span.end += usize::from(self.source.span(at + 1).start == span.end + 1 && self.source.text[span.end] == b' ');
+        self.edit(span, text);
+    }
+
+    pub fn insert_before(&mut self, at: usize, text: impl AsRef<[u8]>) {
+        let offset = self.source.span(at).start;
+        self.edit(offset..offset, text);
+    }
+
+    pub fn insert_after(&mut self, at: usize, text: impl AsRef<[u8]>) {
+        let offset = self.source.span(at).end;
+        self.edit(offset..offset, text);
+    }
+
+    pub fn report(&mut self, rule: &'static Rule, at: usize, message: String) -> &mut Finding {
+        self.report_run(rule, at..at + 1, message)
+    }
+
+    pub fn report_run(&mut self, rule: &'static Rule, tokens: Tokens, message: String) -> &mut Finding {
+        let mut finding = Finding::new(rule, self.source.span_of(&tokens), message);
+        finding.is_guarded = self.unit.status(tokens.start).is_guarded;
+        self.findings.push(finding);
+        self.findings.last_mut().expect("one was just added")
+    }
+
+    /// Notes that the code at a token needs a support header.
+    pub fn require(&mut self, header: &'a str, at: usize) {
+        let uses = self.support.entry(header).or_insert(at..at + 1);
+        *uses = uses.start.min(at)..uses.end.max(at + 1);
+    }
+
+    /// Fails with the offset at which two edits overlap.
+    pub fn finish(mut self) -> Result<Analysis, usize> {
+        self.findings.retain(|finding| self.unit.is_active(self.source.token_from(finding.span.start)));
+        self.findings.retain_mut(|finding| {
+            match self.options.levels.iter().find(|(rule, _)| *rule == finding.rule.name) {
+                Some((_, level)) => level.severity().map(|severity| finding.severity = severity).is_some(),
+                None => true,
+            }
+        });
+        self.findings.sort_by_key(|finding| (finding.span.start, finding.rule.name));
+        self.findings.dedup_by_key(|finding| (finding.span.start, finding.rule.name));
+        let support = self.support.into_keys().map(String::from).collect();
+        Ok(Analysis { edits: Edits::new(self.edits)?, findings: self.findings, support })
+    }
+}

@@ -1,0 +1,115 @@
+//! The type of a variable or a member, as far as declarations tell.
+
+use super::Pass;
+use crate::mapping::Kind;
+use crate::project::Name;
+use crate::syntax::declarations::{Declaration, Declared};
+use crate::syntax::{Source, TokenKind, before, is_word_byte};
+use rustc_hash::FxHashMap;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+#[derive(PartialEq)]
+pub enum Type {
+    /// It has a row under this name.
+    Vendors(Name),
+    Other,
+    Unknown,
+}
+
+/// The declarations of any name in a file, found when they are first asked for.
+#[derive(Default)]
+pub struct Variables<'a> {
+    occurrences: OnceCell<FxHashMap<&'a [u8], Vec<usize>>>,
+    declarations: RefCell<FxHashMap<&'a [u8], Rc<[Declaration<'a>]>>>,
+}
+
+/// How many earlier declarations of a name are tried for one that is still in scope. It keeps time linear.
+pub const NEAREST_DECLARATIONS: usize = 64;
+
+impl<'a> Variables<'a> {
+    pub fn occurrences(&self, source: &Source<'a>, name: &[u8]) -> &[usize] {
+        let all = self.occurrences.get_or_init(|| {
+            let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            source.words().for_each(|(at, word)| all.entry(word).or_default().push(at));
+            all
+        });
+        all.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn declarations(&self, source: &Source<'a>, name: &[u8]) -> Rc<[Declaration<'a>]> {
+        let occurrences = self.occurrences(source, name);
+        let Some(&first) = occurrences.first() else { return Rc::default() };
+        let find = || {
+            occurrences
+                .iter()
+                .filter(|&&at| !source.is_member_access(at))
+                .filter_map(|&at| source.declaration_at(at))
+                .collect()
+        };
+        self.declarations.borrow_mut().entry(source.spelling(first)).or_insert_with(find).clone()
+    }
+
+    /// The declaration that the name at `at` refers to.
+    pub fn resolve(&self, source: &Source<'a>, at: usize) -> Option<Declaration<'a>> {
+        let all = self.declarations(source, source.spelling(at));
+        let earlier =
+            all[..all.partition_point(|declaration| declaration.at <= at)].iter().rev().take(NEAREST_DECLARATIONS);
+        let is_member = source.is_member_access(at);
+        let mut locals = earlier.filter(|declaration| {
+            !is_member && declaration.visible.as_ref().is_some_and(|visible| visible.contains(&at))
+        });
+        let mut shared = all.iter().take(NEAREST_DECLARATIONS).filter(|declaration| declaration.visible.is_none());
+        locals.next().or_else(|| shared.find(|declaration| declaration.is_member || !is_member)).cloned()
+    }
+}
+
+impl Pass<'_> {
+    /// The type of the expression that ends at `last`. Pointers, references, arrays and containers count as their element.
+    pub fn type_of(&self, last: usize) -> Type {
+        self.follow_type(last, 0)
+    }
+
+    fn follow_type(&self, last: usize, depth: usize) -> Type {
+        let source = self.source;
+        let deeper = |last: usize| if depth < 8 { self.follow_type(last, depth + 1) } else { Type::Unknown };
+        match (source.kind(last), source.opener(last)) {
+            (TokenKind::Punct(b']'), Some(open)) => return deeper(before(open)),
+            (TokenKind::Punct(b')'), Some(open)) => {
+                let is_element = matches!(source.spelling(before(open)), b"at" | b"back" | b"front" | b"get");
+                let is_call = source.postfix_start(last) != Some(open);
+                return deeper(if is_element && source.is_member_access(before(open)) {
+                    open.wrapping_sub(3)
+                } else if is_call {
+                    before(open)
+                } else {
+                    before(last)
+                });
+            }
+            (TokenKind::Word, _) => {}
+            _ => return Type::Unknown,
+        }
+        let Some(declaration) = self.unit.variables.resolve(source, last) else {
+            return self
+                .context
+                .typed_names
+                .get(source.spelling(last))
+                .map_or(Type::Unknown, |name| Type::Vendors(name.clone()));
+        };
+        if declaration.type_text == b"auto" && source.is(declaration.at + 1, b'=') {
+            return deeper(before(source.statement_end(declaration.at)));
+        }
+        let words = || declaration.type_text.split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty());
+        match words().find_map(|word| self.vendor_type(word)) {
+            Some(name) => Type::Vendors(name),
+            None if declaration.what == Declared::Macro || words().all(|word| word == b"auto") => Type::Unknown,
+            None => Type::Other,
+        }
+    }
+
+    fn vendor_type(&self, word: &[u8]) -> Option<Name> {
+        let is_vendors = self.options.table.get(word).is_some_and(|row| row.kind == Kind::Type)
+            && !self.context.own_names.contains_key(word);
+        if is_vendors { Some(word.into()) } else { self.context.typed_names.get(word).cloned() }
+    }
+}

@@ -1,0 +1,127 @@
+//! `gpuport convert`
+
+use super::{Outcome, TreeArguments, print_results, say};
+use crate::config::Config;
+use crate::failure::{OnFile, Result, refuse};
+use crate::options::{LaunchStyle, Support};
+use crate::output::{Output, copy::Copy, in_place, patch::Patch};
+use crate::port::{Port, Ported};
+use crate::report::{self, Format, counted};
+use crate::tree::{Tree, current_folder, root_of};
+use crate::{Options, Vendor};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Files and folders, or - for standard input
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// The vendor to convert to [default: `target` in gpuport.toml]
+    #[arg(long)]
+    to: Option<Vendor>,
+    /// Print a patch, and write nothing
+    #[arg(long, conflicts_with = "out")]
+    diff: bool,
+    /// Write a complete copy to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Swap .cu with .hip and .cuh with .hip.h, in includes and build files too
+    #[arg(long)]
+    rename: bool,
+    /// How to write launches for HIP
+    #[arg(long, default_value = "chevrons")]
+    launch: LaunchStyle,
+    /// What to do where a new name is not enough
+    #[arg(long, default_value = "headers")]
+    support: Support,
+    /// How to print diagnostics
+    #[arg(long, default_value = "concise")]
+    format: Format,
+    #[command(flatten)]
+    tree: TreeArguments,
+}
+
+impl Arguments {
+    fn options(&self, config: &Config) -> Result<Options> {
+        let Some(target) = self.to.or(config.target) else {
+            return refuse("name the target with --to hip or --to cuda");
+        };
+        Ok(Options { launch: self.launch, support: self.support, ..self.tree.options(config, target) })
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let here = current_folder()?;
+    if arguments.paths.iter().any(|path| path.as_os_str() == "-") {
+        return convert_standard_input(arguments, &here);
+    }
+    let root = root_of(&arguments.paths)?;
+    let config = Config::find(&root)?;
+    let options = arguments.options(&config)?;
+    let is_in_place = !arguments.diff && arguments.out.is_none();
+    let _lock = is_in_place.then(|| in_place::lock(&root));
+    let mut output: Box<dyn Output> = match &arguments.out {
+        Some(out) => Box::new(Copy::new(&root, &arguments.paths, out)?),
+        None if arguments.diff => Box::new(Patch::new(if root.starts_with(&here) { &here } else { &root })),
+        None => Box::new(in_place::InPlace::new(&root, &here)),
+    };
+    let tree = Tree::find(&arguments.paths, &arguments.tree.exclude, &config)?;
+    super::explain_skipped(&tree)?;
+    let port = Port {
+        tree: &tree,
+        options: &options,
+        rename: arguments.rename,
+        keeps_originals: arguments.diff,
+        out: arguments.out.as_deref(),
+    };
+    let ported = port.run(output.as_mut())?;
+    let details = serde_json::json!({ "changed": ported.changed, "support": ported.support });
+    let print = |out: &mut dyn Write| report::print(out, arguments.format, &ported.diagnostics, details);
+    if arguments.diff {
+        print(&mut anstream::stderr().lock())?
+    } else {
+        print_results(print)?
+    }
+    if !arguments.diff || !matches!(arguments.format, Format::Json | Format::Sarif) {
+        say(summary(arguments, &tree, &ported));
+    }
+    Ok(Outcome::of(&ported.diagnostics))
+}
+
+fn summary(arguments: &Arguments, tree: &Tree, ported: &Ported) -> String {
+    let verb = if arguments.diff { "Would change" } else { "Changed" };
+    let mut text =
+        format!("{verb} {} of {}", ported.changed.len(), counted(tree.sources.len() + tree.build_files.len(), "file"));
+    if !ported.support.is_empty() {
+        text += &format!(", with {} in {}/", counted(ported.support.len(), "support header"), crate::support::FOLDER);
+    }
+    text += &format!(".\n{}{}", ported.remarks.concat(), report::summary(&ported.diagnostics));
+    if let Some(first) = ported.diagnostics.iter().find(|diagnostic| diagnostic.severity == crate::Severity::Error) {
+        text += &format!("Next: fix the errors above; `gpuport explain {}` says how. ", first.rule);
+    } else if !ported.changed.is_empty() && !arguments.diff {
+        text += "Next: build it. ";
+    }
+    if !ported.changed.is_empty() && arguments.out.is_none() {
+        text +=
+            if arguments.diff { "Run without --diff to apply it." } else { "`gpuport undo` takes the changes back." };
+    }
+    text.trim_end().into()
+}
+
+fn convert_standard_input(arguments: &Arguments, here: &Path) -> Result<Outcome> {
+    if arguments.paths.len() > 1 || arguments.diff || arguments.out.is_some() || arguments.rename {
+        return refuse("`-` takes no other paths, and none of --diff, --out and --rename");
+    }
+    let options = Options { support: Support::None, ..arguments.options(&Config::find(here)?)? };
+    let mut text = Vec::new();
+    let limit = crate::rules::unreadable::LARGEST_FILE;
+    std::io::stdin().take(limit as u64 + 1).read_to_end(&mut text).on_file("read", Path::new("standard input"))?;
+    if text.len() > limit {
+        return refuse(format!("standard input is over the limit of {} MiB", limit >> 20));
+    }
+    let conversion = crate::project::convert_alone("<stdin>", &text, &options);
+    std::io::stdout().write_all(&conversion.text).and_then(|()| std::io::stdout().flush())?;
+    report::print(&mut anstream::stderr().lock(), arguments.format, &conversion.diagnostics, serde_json::json!({}))?;
+    Ok(Outcome::of(&conversion.diagnostics))
+}

@@ -1,0 +1,115 @@
+//! The command line. Each command has a file.
+
+mod convert;
+mod undo;
+
+use crate::config::Config;
+use crate::failure::{Failure, Result};
+use crate::{Options, Vendor};
+use clap::{Args, Parser, Subcommand};
+use std::ffi::OsString;
+use std::io::Write;
+use std::process::ExitCode;
+
+/// Ports GPU source trees from CUDA to HIP and back.
+#[derive(Parser)]
+#[command(
+    name = "gpuport",
+    version,
+    after_help = "Exit status: 0 done, 1 something unportable remains, 2 could not run."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Rewrite sources and build files for the other vendor
+    Convert(convert::Arguments),
+    /// Restore the files from before the last conversion
+    Undo(undo::Arguments),
+}
+
+/// What every command that reads a tree takes.
+#[derive(Args, Default)]
+struct TreeArguments {
+    /// Skip the files that match this pattern, written as in .gitignore
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+    /// The one ROCm version that must work [default: 6.4 and 7.2]
+    #[arg(long, value_name = "VERSION", value_parser = |text: &str| Vendor::Hip.parse_version(text))]
+    rocm: Option<String>,
+    /// The one CUDA version that must work [default: 12.9 and 13]
+    #[arg(long, value_name = "VERSION", value_parser = |text: &str| Vendor::Cuda.parse_version(text))]
+    cuda: Option<String>,
+}
+
+impl TreeArguments {
+    fn options(&self, config: &Config, target: Vendor) -> Options {
+        let mut options = config.options(target);
+        options.version = if target == Vendor::Hip { &self.rocm } else { &self.cuda }.clone().or(options.version);
+        options
+    }
+}
+
+/// How a command that ran ended.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Done,
+    WorkRemains,
+}
+
+impl Outcome {
+    fn of(diagnostics: &[crate::Diagnostic]) -> Outcome {
+        if crate::report::has_errors(diagnostics) { Outcome::WorkRemains } else { Outcome::Done }
+    }
+}
+
+/// Writes to standard error. If that is closed, the work still goes on.
+fn say(text: impl AsRef<str>) {
+    let lines = text.as_ref().lines().map(crate::diagnostic::printable);
+    let _ = lines.into_iter().try_for_each(|line| writeln!(std::io::stderr(), "{line}"));
+}
+
+/// Runs the `gpuport` command. The first argument is the program's name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    match dispatch(arguments.into_iter().collect()) {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::WorkRemains) => ExitCode::from(1),
+        Err(Failure::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            say(format!("error: {failure}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(arguments: Vec<OsString>) -> Result<Outcome> {
+    match Cli::parse_from(arguments).command {
+        Command::Convert(arguments) => convert::run(&arguments),
+        Command::Undo(arguments) => undo::run(&arguments),
+    }
+}
+
+/// Prints results. A reader that has seen enough doesn't change the exit status.
+fn print_results(print: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
+    match print(&mut anstream::stdout().lock()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// A named file that gpuport can't read must not look converted.
+fn explain_skipped(tree: &crate::tree::Tree) -> Result<()> {
+    let advice = "add its extension under [extensions] in gpuport.toml";
+    match &tree.unknown[..] {
+        [first, ..] if tree.sources.is_empty() && tree.build_files.is_empty() => {
+            crate::failure::refuse(format!("{} is not named like a source or a build file: {advice}", first.display()))
+        }
+        unknown => {
+            unknown.iter().for_each(|path| say(format!("Skipped {}: to include it, {advice}.", path.display())));
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! What gpuport says about a line.
+
+use crate::rules::Rule;
+use bstr::ByteSlice;
+use serde::Serialize;
+use std::ops::Range;
+
+/// How much a diagnostic matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// gpuport made a judgement for you.
+    Note,
+    /// The result works, with a caveat.
+    Warning,
+    /// The result won't build, or may compute something else.
+    Error,
+}
+
+impl Severity {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Severity::Note => "note",
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        }
+    }
+}
+
+/// A rule's remark on some bytes of a file.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub span: Range<usize>,
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub message: String,
+    pub help: String,
+    /// The code is under its vendor's own guard.
+    pub is_guarded: bool,
+}
+
+impl Finding {
+    pub fn new(rule: &'static Rule, span: Range<usize>, message: String) -> Finding {
+        Finding { span, rule, severity: rule.severity, message, help: rule.help.into(), is_guarded: false }
+    }
+
+    pub fn help(&mut self, help: Option<impl Into<String>>) -> &mut Finding {
+        if let Some(help) = help {
+            self.help = help.into();
+        }
+        self
+    }
+}
+
+/// Something that is left to do at a line.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The file, as the caller named it.
+    pub path: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// In characters, counted from 1.
+    pub column: usize,
+    /// The rule's stable name.
+    pub rule: &'static str,
+    /// How much it matters.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub help: String,
+    #[serde(skip)]
+    pub(crate) excerpt: Excerpt,
+}
+
+/// A diagnostic's line, or the part of a long line around it, made safe to print.
+#[derive(Clone, Debug, Default)]
+pub struct Excerpt {
+    pub text: String,
+    pub marked: Range<usize>,
+}
+
+const EXCERPT_REACH: usize = 160;
+
+/// Replaces what a terminal would obey or a reader would misread: control and text-direction characters.
+pub fn printable(text: &str) -> String {
+    let is_hidden =
+        |c: char| c.is_control() && c != '\t' || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if is_hidden(c) { char::REPLACEMENT_CHARACTER } else { c }).collect()
+}
+
+impl Excerpt {
+    fn new(text: &[u8], line_start: usize, span: &Range<usize>) -> Excerpt {
+        let rest = &text[span.start..text.len().min(span.start + EXCERPT_REACH)];
+        let rest = &rest[..rest.find_byteset(b"\r\n").unwrap_or(rest.len())];
+        let (marked, after) = rest.split_at(span.len().min(rest.len()));
+        let lead = &text[line_start.max(span.start.saturating_sub(EXCERPT_REACH))..span.start];
+        let [lead, marked, after] = [lead, marked, after].map(|part| printable(&part.to_str_lossy()));
+        Excerpt { marked: lead.len()..lead.len() + marked.len(), text: lead + &marked + &after }
+    }
+}
+
+/// Gives findings, in order of offset, their lines and columns in `text`.
+pub fn locate(path: &str, text: &[u8], findings: Vec<Finding>) -> Vec<Diagnostic> {
+    let mut passed = crate::syntax::bom_length(text);
+    let (mut line, mut column, mut line_start) = (1, 1, passed);
+    let diagnostic = |finding: Finding| {
+        let span = finding.span.start.max(passed)..finding.span.end.max(passed);
+        for at in memchr::memchr2_iter(b'\n', b'\r', &text[passed..span.start]).map(|found| passed + found) {
+            line += usize::from(!text[at..].starts_with(b"\r\n"));
+            (line_start, column) = (at + 1, 1);
+        }
+        column += text[passed.max(line_start)..span.start].chars().count();
+        passed = span.start;
+        let Finding { rule, severity, message, help, .. } = finding;
+        let excerpt = Excerpt::new(text, line_start, &span);
+        Diagnostic { path: path.into(), line, column, rule: rule.name, severity, message, help, excerpt }
+    };
+    findings.into_iter().map(diagnostic).collect()
+}

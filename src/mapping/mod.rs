@@ -1,0 +1,125 @@
+//! The table: what each name of one vendor becomes for the other.
+
+#[allow(dead_code)] // the build script uses the rest
+pub mod schema;
+mod signature;
+
+pub use schema::{Adapter, CUDA_VERSIONS, Kind, ROCM_VERSIONS, Row};
+pub use signature::Signature;
+
+use crate::Vendor;
+use rustc_hash::FxHashMap;
+use schema::SLOT_COUNT;
+use std::sync::OnceLock;
+
+/// One vendor's rows as `build.rs` wrote them. A row is parsed when it is first used.
+struct Compiled {
+    names: &'static str,
+    json: &'static str,
+    /// Where each row starts in `names` and in `json`.
+    offsets: &'static [[u32; 2]],
+    /// Open addressing. A slot holds the top half of a name's hash and its index plus one.
+    slots: &'static [u32; SLOT_COUNT],
+    /// For each first byte, the second bytes that follow it: most words fail this test and are never hashed.
+    starts: &'static [u64; 256],
+    target_headers: &'static [&'static str],
+    parsed: OnceLock<Box<[OnceLock<Box<Row>>]>>,
+}
+
+static CUDA: Compiled = include!(concat!(env!("OUT_DIR"), "/cuda.rs"));
+static HIP: Compiled = include!(concat!(env!("OUT_DIR"), "/hip.rs"));
+
+impl Compiled {
+    fn len(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    fn span(&self, index: usize, column: usize) -> std::ops::Range<usize> {
+        self.offsets[index][column] as usize..self.offsets[index + 1][column] as usize
+    }
+
+    fn name(&self, index: usize) -> &'static str {
+        &self.names[self.span(index, 0)]
+    }
+
+    fn row(&self, index: usize) -> &Row {
+        let parsed = self.parsed.get_or_init(|| (0..self.len()).map(|_| OnceLock::new()).collect());
+        parsed[index].get_or_init(|| serde_json::from_str(&self.json[self.span(index, 1)]).expect("build.rs wrote it"))
+    }
+
+    #[inline]
+    fn find(&self, name: &[u8]) -> Option<usize> {
+        let [first, second, ..] = *name else { return None };
+        if self.starts[usize::from(first)] >> (second % 64) & 1 == 0 {
+            return None;
+        }
+        let hash = schema::hash(name);
+        let slots = (hash as usize..).map(|slot| self.slots[slot % SLOT_COUNT]).take_while(|&slot| slot != 0);
+        let mut alike = slots.filter(|slot| slot >> 16 == hash >> 16).map(|slot| (slot & 0xFFFF) as usize - 1);
+        alike.find(|&index| self.name(index).as_bytes() == name)
+    }
+}
+
+/// A set of the other vendor's headers, and of the macros to define before them.
+pub type HeaderSet = u64;
+
+/// The rows for one vendor's names.
+#[derive(Clone)]
+pub struct Table {
+    compiled: &'static Compiled,
+    /// The user's rows, which win over the built-in ones.
+    custom: FxHashMap<Box<[u8]>, Row>,
+}
+
+impl Table {
+    pub fn new(vendor: Vendor) -> Table {
+        let compiled = if vendor == Vendor::Cuda { &CUDA } else { &HIP };
+        Table { compiled, custom: FxHashMap::default() }
+    }
+
+    pub fn add(&mut self, name: &str, row: Row) {
+        self.custom.insert(name.as_bytes().into(), row);
+    }
+
+    #[inline]
+    pub fn get(&self, name: &[u8]) -> Option<&Row> {
+        self.custom.get(name).or_else(|| self.compiled.find(name).map(|index| self.compiled.row(index)))
+    }
+
+    pub fn has_prefix(&self, prefix: &[u8]) -> bool {
+        (0..self.compiled.len()).any(|index| self.compiled.name(index).as_bytes().starts_with(prefix))
+    }
+
+    /// The row of a header, or of the folder that it is in.
+    pub fn header(&self, name: &[u8]) -> Option<&Row> {
+        let folder = || name.iter().position(|&byte| byte == b'/').map(|slash| &name[..=slash]);
+        self.exact_header(name).or_else(|| self.exact_header(folder()?))
+    }
+
+    pub fn exact_header(&self, name: &[u8]) -> Option<&Row> {
+        self.get(&[b"<", name, b">"].concat())
+    }
+
+    /// The set that holds one of the other vendor's headers. It is empty if no name needs that header.
+    pub fn target_header_set(&self, header: &str) -> HeaderSet {
+        self.compiled.target_headers.binary_search(&header).map_or(0, |index| 1 << index)
+    }
+}
+
+impl Row {
+    /// The row for a call with this many arguments.
+    pub fn for_call(&self, arguments: usize) -> &Row {
+        self.calls.iter().find(|call| call.args == Some(arguments)).unwrap_or(self)
+    }
+
+    /// Whether nothing but the name changes.
+    pub fn is_plain_rename(&self) -> bool {
+        let in_cpp = |adapter: &Adapter| !matches!(adapter, Adapter::Insert { only_in_c: true, .. });
+        let is_plain = |row: &Row| row.to == self.to && row.support.is_none() && !row.adapt.iter().any(in_cpp);
+        self.to.is_some() && is_plain(self) && self.calls.iter().all(|call| call.none || is_plain(call))
+    }
+
+    pub fn signatures(&self) -> impl Iterator<Item = Signature<'_>> {
+        self.signatures.iter().map(|text| Signature::parse(text))
+    }
+}

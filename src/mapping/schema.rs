@@ -1,0 +1,244 @@
+//! The format of mapping files. The build script compiles this file too, so it uses nothing else of the crate.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+pub const FORMAT_VERSION: u32 = 1;
+pub const CUDA_VERSIONS: [&str; 2] = ["12.9", "13"];
+pub const ROCM_VERSIONS: [&str; 2] = ["6.4", "7.2"];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MappingFile {
+    pub version: u32,
+    #[serde(default)]
+    pub library: String,
+    #[serde(default)]
+    pub cuda: BTreeMap<String, Row>,
+    #[serde(default)]
+    pub hip: BTreeMap<String, Row>,
+    #[serde(default)]
+    pub group: Vec<Group>,
+}
+
+/// One row for several names.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    #[serde(default)]
+    pub cuda: Vec<String>,
+    #[serde(default)]
+    pub hip: Vec<String>,
+    pub row: Row,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// A name of which nothing more is known.
+    #[default]
+    Name,
+    Function,
+    Type,
+    Constant,
+    Macro,
+    Namespace,
+    Header,
+    Field,
+    /// A macro that code tests for being defined.
+    Guard,
+    /// A macro that holds a vendor's version number.
+    Version,
+    /// A word of the kernel language.
+    Keyword,
+}
+
+/// What becomes of one name on the way to the other vendor.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Row {
+    pub to: Option<String>,
+    pub none: bool,
+    /// The counterpart is spelled the same.
+    pub same: bool,
+    /// A function of the other vendor that is named alike but takes other arguments.
+    pub near: Option<String>,
+    /// The one version of the other SDK on which the result compiles.
+    pub needs: Option<String>,
+    pub adapt: Vec<Adapter>,
+    /// The support header that defines `to`.
+    pub support: Option<String>,
+    /// The vendor's own name, for when support headers are off.
+    pub plain: Option<String>,
+    /// A macro to define before the counterpart's header.
+    pub define: Option<String>,
+    /// Rows for calls with a certain number of arguments, which `args` gives.
+    pub calls: Vec<Row>,
+    pub args: Option<usize>,
+    pub rule: Option<String>,
+    pub help: Option<String>,
+    /// The counterpart can't follow `struct` or `enum`.
+    pub untagged: bool,
+    /// The pair gives no row for the other direction.
+    pub one_way: bool,
+
+    pub kind: Kind,
+    pub header: Option<String>,
+    /// The one version of this SDK that has the name.
+    pub only: Option<String>,
+    pub deprecated: bool,
+    /// No supported version of this SDK has the name.
+    pub removed: bool,
+    pub signatures: Vec<String>,
+    /// The headers that this header includes.
+    pub provides: Vec<String>,
+
+    // The build script works out the rest.
+    pub library: String,
+    pub to_header: Option<String>,
+    /// For a header: the other vendor's headers that hold the counterparts of its names.
+    pub feeds: Vec<String>,
+    pub has_fields: bool,
+    /// The row is for a name inside a namespace, which converts apart from it.
+    pub is_qualified: bool,
+    /// The row is from a user's mapping file, and holds even for a name that the project declares.
+    #[serde(skip)]
+    pub is_users: bool,
+}
+
+/// A change to a call. Arguments count from 1, as the source has them.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "an adapter: cast and type, insert and text, drop, or result")]
+pub enum Adapter {
+    Cast {
+        cast: usize,
+        r#type: String,
+    },
+    Insert {
+        insert: usize,
+        text: String,
+        /// C++ has a default for the argument.
+        #[serde(default)]
+        only_in_c: bool,
+    },
+    /// Removes an argument if it is `value`, or null.
+    Drop {
+        drop: usize,
+        value: Option<String>,
+    },
+    Result {
+        result: String,
+    },
+}
+
+impl MappingFile {
+    /// Each name with its row, for CUDA and for HIP.
+    pub fn into_rows(self) -> Result<[BTreeMap<String, Row>; 2], String> {
+        if self.version != FORMAT_VERSION {
+            return Err(format!("`version` is {}, and this gpuport reads version {FORMAT_VERSION}", self.version));
+        }
+        let mut tables = [self.cuda, self.hip];
+        for group in self.group {
+            for (table, names) in tables.iter_mut().zip([group.cuda, group.hip]) {
+                for name in names {
+                    if table.insert(name.clone(), group.row.clone()).is_some() {
+                        return Err(format!("`{name}` has two rows"));
+                    }
+                }
+            }
+        }
+        for (name, row) in tables.iter_mut().flatten() {
+            row.library.clone_from(&self.library);
+            row.is_qualified = name.contains("::");
+            if row.same {
+                row.to = Some(
+                    name.trim_matches(['<', '>'])
+                        .rsplit_once('.')
+                        .filter(|_| !name.starts_with('<'))
+                        .map_or(name.trim_matches(['<', '>']), |(_, field)| field)
+                        .into(),
+                );
+            }
+            if name.starts_with('<') {
+                row.kind = Kind::Header;
+            } else if name.contains('.') {
+                row.kind = Kind::Field;
+            }
+        }
+        Ok(tables)
+    }
+}
+
+impl Row {
+    /// Lays a curated row over this one. A new counterpart voids what was derived for the old one.
+    pub fn overlay(&mut self, top: Row) {
+        let decides = top.none || top.to.is_some();
+        if decides && (top.to != self.to || top.none != self.none || !top.calls.is_empty() || !top.adapt.is_empty()) {
+            let is_derived_verdict = top.to.is_some() && top.to == self.near;
+            if !is_derived_verdict {
+                (self.to, self.none, self.near) = (top.to, top.none, top.near);
+                (self.adapt, self.calls) = (top.adapt, top.calls);
+            }
+            if self.none || top.support.is_some() {
+                (self.needs, self.define) = (None, None);
+            }
+        }
+        self.needs = top.needs.or(self.needs.take());
+        self.same = top.same;
+        self.define = top.define.or(self.define.take());
+        self.header = top.header.or(self.header.take());
+        self.only = top.only.or(self.only.take());
+        (self.support, self.plain, self.rule, self.help) = (top.support, top.plain, top.rule, top.help);
+        self.deprecated |= top.deprecated;
+        self.removed |= top.removed && self.signatures.is_empty();
+        self.provides.extend(top.provides);
+        if top.kind != Kind::Name {
+            self.kind = top.kind;
+        }
+    }
+
+    /// `versions` are those of the SDK that the row leads to.
+    pub fn validate(&self, versions: [&str; 2]) -> Result<(), String> {
+        if self.none == self.to.is_some() {
+            return Err("give either `to = \"NAME\"` or `none = true`".into());
+        }
+        let texts = self.adapt.iter().filter_map(|adapter| match adapter {
+            Adapter::Cast { r#type: text, .. } | Adapter::Insert { text, .. } | Adapter::Result { result: text } => {
+                Some(text)
+            }
+            Adapter::Drop { .. } => None,
+        });
+        let is_code =
+            |c: char| c.is_ascii_alphanumeric() || "_:.*&()-+ ".contains(c) || self.kind == Kind::Header && c == '/';
+        if let Some(text) = self.to.iter().chain(&self.plain).chain(texts).find(|text| !text.chars().all(is_code)) {
+            return Err(format!("{text:?} is not a name or a type"));
+        }
+        if self.needs.as_ref().is_some_and(|version| !versions.contains(&version.as_str())) {
+            return Err(format!("`needs` must be one of {}", versions.join(", ")));
+        }
+        let at_zero = |adapter: &Adapter| {
+            matches!(
+                adapter,
+                Adapter::Cast { cast: 0, .. } | Adapter::Insert { insert: 0, .. } | Adapter::Drop { drop: 0, .. }
+            )
+        };
+        if self.adapt.iter().any(at_zero) {
+            return Err("arguments count from 1".into());
+        }
+        if self.calls.iter().any(|call| call.args.is_none()) {
+            return Err("each entry of `calls` needs `args`".into());
+        }
+        self.calls.iter().try_for_each(|call| call.validate(versions))
+    }
+}
+
+/// The hash of the compiled table, which must not depend on the machine that builds it.
+pub fn hash(name: &[u8]) -> u32 {
+    let word = |chunk: &[u8]| chunk.iter().fold(0u64, |word, &byte| word << 8 | u64::from(byte));
+    let mixed = name
+        .chunks(8)
+        .fold(0u64, |hash, chunk| (hash.rotate_left(23) ^ word(chunk)).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+    (mixed >> 32) as u32
+}
+
+pub const SLOT_COUNT: usize = 1 << 14;

@@ -1,0 +1,163 @@
+//! Converts a whole tree, a batch of files at a time.
+
+use crate::analysis::{Analysis, analyze};
+use crate::failure::{OnFile, Result, refuse};
+use crate::output::{Change, Output};
+use crate::paths::{relative, with_slashes};
+use crate::project::{Project, map_files};
+use crate::renaming::Renaming;
+use crate::tree::{Target, Tree};
+use crate::{Diagnostic, Options, support};
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const FILES_IN_BATCH: usize = 128;
+
+pub struct Port<'a> {
+    pub tree: &'a Tree,
+    pub options: &'a Options,
+    pub rename: bool,
+    /// No converted file is written, so diagnostics point into the originals.
+    pub keeps_originals: bool,
+    /// The folder of the copy, if the result is one.
+    pub out: Option<&'a Path>,
+}
+
+#[derive(Default)]
+pub struct Ported {
+    pub changed: Vec<String>,
+    /// The support headers that the run added.
+    pub support: Vec<String>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Lines for the summary.
+    pub remarks: Vec<String>,
+    /// The support headers that the tree has by now.
+    present: BTreeSet<&'static str>,
+}
+
+struct Converted {
+    name: String,
+    change: Option<Change>,
+    diagnostics: Vec<Diagnostic>,
+    support: BTreeSet<String>,
+}
+
+impl Port<'_> {
+    pub fn run(&self, output: &mut dyn Output) -> Result<Ported> {
+        let sources = Vec::from_iter(self.tree.sources.keys().copied());
+        let project = self.tree.project(&sources, self.options)?;
+        let renaming =
+            if self.rename { Renaming::plan(self.tree, &project, self.options.target)? } else { Renaming::default() };
+        // A build file that can't be read must stop the run before it writes.
+        let build_files: Vec<_> = self
+            .tree
+            .build_files
+            .iter()
+            .map(|(_, target)| self.convert_build_file(target, &renaming))
+            .collect::<Result<_>>()?;
+        let mut ported = Ported { remarks: renaming.remarks.clone(), ..Ported::default() };
+        let active: Vec<_> = sources.into_iter().filter(|&file| self.rename || !project.is_inert(file)).collect();
+        for batch in active.chunks(FILES_IN_BATCH) {
+            let converted = map_files(batch, |file| self.convert_source(&project, file, &renaming));
+            self.write(converted.into_iter().collect::<Result<_>>()?, output, &mut ported)?;
+        }
+        self.write(build_files, output, &mut ported)?;
+        output.finish()?;
+        Ok(ported)
+    }
+
+    fn convert_source(&self, project: &Project, file: usize, renaming: &Renaming) -> Result<Converted> {
+        let target = &self.tree.sources[&file];
+        let mut context = project.context(file);
+        let folder = target.path.parent().unwrap_or(&self.tree.root);
+        context.support_path = with_slashes(&relative(folder, &self.tree.root.join(support::FOLDER)).join(""));
+        context.renamed_includes = renaming.includes_of(project, file);
+        let text = target.read()?;
+        let analysis = analyze(&text, project.files[file].language, self.options, &context);
+        Ok(self.conclude(target, renaming.new_paths.get(&file).cloned(), text, analysis))
+    }
+
+    fn convert_build_file(&self, target: &Target, renaming: &Renaming) -> Result<Converted> {
+        let text = target.read()?;
+        let analysis = Analysis {
+            edits: crate::edit::Edits::new(renaming.mentions_in(&text)).unwrap_or_default(),
+            ..Analysis::default()
+        };
+        Ok(self.conclude(target, None, text, analysis))
+    }
+
+    fn conclude(&self, target: &Target, renamed: Option<PathBuf>, text: Vec<u8>, mut analysis: Analysis) -> Converted {
+        let destination = renamed.as_ref().unwrap_or(&target.path);
+        let shown = match self.out {
+            _ if self.keeps_originals => target.shown.clone(),
+            Some(out) => out.join(relative(&self.tree.root, destination)),
+            None => renamed
+                .as_ref()
+                .and_then(|path| path.file_name())
+                .map_or(target.shown.clone(), |name| target.shown.with_file_name(name)),
+        };
+        let name = with_slashes(&shown);
+        let diagnostics = if self.keeps_originals || analysis.findings.is_empty() || analysis.edits.is_empty() {
+            analysis.diagnostics_before(&name, &text)
+        } else {
+            analysis.diagnostics_after(&name, &analysis.edits.apply(&text))
+        };
+        let is_readable = text.len() <= crate::rules::unreadable::LARGEST_FILE;
+        let is_changed = is_readable && (renamed.is_some() || !analysis.edits.is_empty());
+        let change = is_changed.then(|| Change {
+            path: target.path.clone(),
+            renamed,
+            before: Some(text),
+            edits: analysis.edits,
+        });
+        Converted { name, change, diagnostics, support: analysis.support }
+    }
+
+    /// Support headers go first, so that no file ever includes one that is missing.
+    fn write(&self, batch: Vec<Converted>, output: &mut dyn Output, ported: &mut Ported) -> Result<()> {
+        let mut changes = Vec::new();
+        for (name, text) in
+            support::with_dependencies(batch.iter().flat_map(|converted| &converted.support).map(String::as_str))
+        {
+            if ported.present.insert(name) {
+                changes.extend(self.support_header(name, text, ported)?);
+            }
+        }
+        for converted in batch {
+            ported.diagnostics.extend(converted.diagnostics);
+            ported.changed.extend(converted.change.as_ref().map(|_| converted.name));
+            changes.extend(converted.change);
+        }
+        output.write(changes)
+    }
+
+    fn support_header(&self, name: &str, text: &str, ported: &mut Ported) -> Result<Option<Change>> {
+        let folder = self.tree.root.join(support::FOLDER);
+        let (path, shown) = (folder.join(format!("{name}.h")), format!("{}/{name}.h", support::FOLDER));
+        if folder.is_symlink() || folder.exists() && !folder.is_dir() {
+            return refuse(format!(
+                "{} is in the way of the support headers: move it, or use --support none",
+                folder.display()
+            ));
+        }
+        let text = support::file_text(text);
+        if path.symlink_metadata().is_err() {
+            ported.support.push(shown);
+            return Ok(Some(Change::new_file(path, text)));
+        }
+        let existing = fs::read(&path).on_file("read", &path)?;
+        if !support::is_generated(&existing) {
+            return refuse(format!(
+                "{} is in the way of a support header: move it, or use --support none",
+                path.display()
+            ));
+        }
+        if bstr::ByteSlice::replace(&existing[..], "\r\n", "\n") != text.as_bytes() {
+            ported.remarks.push(format!(
+                "Kept {shown}, which differs from this version's. To get that, delete it and convert again.\n"
+            ));
+        }
+        Ok(self.out.map(|_| Change::new_file(path, existing)))
+    }
+}

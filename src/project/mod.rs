@@ -1,0 +1,267 @@
+//! What each file can see of the rest of its tree.
+
+mod graph;
+mod summary;
+
+pub use graph::Graph;
+pub use summary::{Name, OwnName, Summary};
+
+use crate::Options;
+use crate::language::Language;
+use crate::mapping::HeaderSet;
+use crate::rules::pasted_names::{self, PasteFix};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct File {
+    /// Absolute, with no `..`.
+    pub path: PathBuf,
+    pub language: Language,
+    /// The nearest folder above that has a build file, or else the tree's root.
+    pub program: Arc<Path>,
+}
+
+/// One of the project's headers, as a file that includes it sees it.
+#[derive(Clone, Copy)]
+pub struct Header {
+    /// Once converted, it includes the target's runtime.
+    pub brings_runtime: bool,
+    /// How much it counts on the file that includes it for the runtime.
+    pub runtime_need: u8,
+}
+
+/// All that the analysis of one file needs from the others.
+#[derive(Default)]
+pub struct Context {
+    pub file: usize,
+    pub own_names: FxHashMap<Name, Vec<OwnName>>,
+    pub typed_names: FxHashMap<Name, Name>,
+    pub namespace_aliases: FxHashMap<Name, Name>,
+    pub open_namespaces: FxHashSet<Name>,
+    /// By the spelling of the include.
+    pub headers: FxHashMap<Name, Header>,
+    /// The source vendor's headers and libraries that the file includes, however indirectly.
+    pub vendor_headers: FxHashSet<String>,
+    pub libraries: FxHashSet<String>,
+    /// The target's headers that a translation unit with this file needs, and that no converted include gives it.
+    pub unmet_needs: HeaderSet,
+    pub is_included: bool,
+    /// A file includes it inside a namespace, a class or a function.
+    pub is_nested: bool,
+    /// It includes a header of either vendor, however indirectly.
+    pub sees_any_sdk: bool,
+    pub paste_fixes: Vec<PasteFix>,
+    /// The way from the file's folder to the support headers, ending in a slash.
+    pub support_path: String,
+    /// The project's headers that get new names, by the spelling of the include.
+    pub renamed_includes: FxHashSet<Name>,
+}
+
+impl Context {
+    pub fn sees_header(&self, header: &str, language: Language) -> bool {
+        self.vendor_headers.contains(header) || language == Language::Kernel && header == "cuda_runtime.h"
+    }
+}
+
+pub struct Project<'a> {
+    pub files: &'a [File],
+    pub summaries: Vec<Summary>,
+    pub graph: Graph,
+    options: &'a Options,
+    /// By file: the files whose declarations it sees without including them.
+    inherited: Vec<Vec<usize>>,
+    brings_runtime: Vec<bool>,
+    runtime_needs: Vec<u8>,
+    is_nested: Vec<bool>,
+    unmet_needs: Vec<HeaderSet>,
+    paste_fixes: FxHashMap<usize, Vec<PasteFix>>,
+}
+
+/// Reads a file by its index. A file that can't be read counts as empty.
+pub type Reader<'a> = &'a (dyn Fn(usize) -> Vec<u8> + Sync);
+
+impl<'a> Project<'a> {
+    /// Contexts can be asked for the files of `wanted`. The others are read only as far as those need.
+    pub fn new(files: &'a [File], wanted: &[usize], options: &'a Options, read: Reader) -> Project<'a> {
+        let summarize = |file: usize| {
+            let attempt = || Summary::new(&read(file), file, files[file].language, options);
+            // The analysis meets the same fault, and reports it.
+            let failed = |_| Summary { has_candidates: true, ..Summary::default() };
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(attempt)).unwrap_or_else(failed)
+        };
+        let all = Vec::from_iter(0..files.len());
+        let summaries = if wanted.len() == files.len() {
+            map_files(&all, summarize)
+        } else {
+            let mut summaries = map_files(&all, |file| Summary::outline(&read(file)));
+            let related = related_files(files, wanted, &Graph::new(files, &summaries, options));
+            related.iter().zip(map_files(&related, summarize)).for_each(|(&file, summary)| summaries[file] = summary);
+            summaries
+        };
+        let graph = Graph::new(files, &summaries, options);
+        let brings_runtime = graph.gather(summaries.iter().map(|summary| summary.includes_runtime).collect());
+        let runtime_needs = graph.gather(summaries.iter().map(|summary| summary.runtime_need).collect());
+        let mut is_nested = vec![false; files.len()];
+        for (include, header) in
+            summaries.iter().flat_map(|summary| &summary.includes).zip(graph.resolved.iter().flatten())
+        {
+            header.iter().for_each(|&header| is_nested[header] |= include.is_nested && include.is_active);
+        }
+        let is_nested = graph.spread(is_nested);
+        let (inherited, unmet_needs, paste_fixes) = Default::default();
+        let mut project = Project {
+            files,
+            summaries,
+            graph,
+            options,
+            inherited,
+            brings_runtime,
+            runtime_needs,
+            is_nested,
+            unmet_needs,
+            paste_fixes,
+        };
+        project.inherited = project.find_inherited();
+        project.unmet_needs = project.find_unmet_needs();
+        project.paste_fixes = pasted_names::resolve(&project, options, read);
+        project
+    }
+
+    /// Whether the file can be passed over unread.
+    pub fn is_inert(&self, file: usize) -> bool {
+        let wants_runtime = self.runtime_needs[file] != 0;
+        !self.summaries[file].has_candidates && !wants_runtime && !self.paste_fixes.contains_key(&file)
+    }
+
+    /// The rows of the vendor's headers that a file includes itself, with their names.
+    fn vendor_includes(&self, file: usize) -> impl Iterator<Item = (&[u8], &'a crate::mapping::Row)> {
+        self.outside_includes(file).filter_map(|path| Some((path, self.options.table.header(path)?)))
+    }
+
+    fn outside_includes(&self, file: usize) -> impl Iterator<Item = &[u8]> {
+        let includes = self.summaries[file].includes.iter().zip(&self.graph.resolved[file]);
+        includes
+            .filter(|(include, resolved)| include.is_active && resolved.is_none())
+            .map(|(include, _)| &*include.path)
+    }
+
+    /// A header sees what every file that includes it sees, and a whole program sees a forced header.
+    fn find_inherited(&self) -> Vec<Vec<usize>> {
+        let mut inherited = vec![Vec::new(); self.files.len()];
+        let declares = |summary: &Summary| {
+            !(summary.own_names.is_empty() && summary.typed_names.is_empty() && summary.namespace_aliases.is_empty())
+        };
+        for (declarer, _) in self.summaries.iter().enumerate().filter(|(_, summary)| declares(summary)) {
+            let file = &self.files[declarer];
+            if is_forced(self.files, &self.graph, declarer) {
+                let in_program = (0..self.files.len()).filter(|&other| self.files[other].program == file.program);
+                in_program.for_each(|other| inherited[other].push(declarer));
+                continue;
+            }
+            let mut seeing = self.graph.upward([declarer]);
+            let mut pending = Vec::from_iter(seeing.iter().flat_map(|&includer| &self.graph.includes[includer]));
+            while let Some(&header) = pending.pop() {
+                if self.graph.includers[header].iter().all(|includer| seeing.contains(includer))
+                    && seeing.insert(header)
+                {
+                    inherited[header].push(declarer);
+                    pending.extend(&self.graph.includes[header]);
+                }
+            }
+        }
+        inherited
+    }
+
+    fn find_unmet_needs(&self) -> Vec<HeaderSet> {
+        let provided = |file: usize| {
+            let converted = self.vendor_includes(file).filter_map(|(_, row)| row.to.as_deref().map(str::as_bytes));
+            let headers = converted.chain(self.outside_includes(file));
+            headers.fold(0, |set, header| set | crate::rules::includes::provided_by(header, self.options))
+        };
+        let provided = self.graph.gather((0..self.files.len()).map(provided).collect());
+        let needed = self.graph.gather(self.summaries.iter().map(|summary| summary.needs).collect());
+        let is_compiled =
+            |file: usize| self.files[file].language != Language::Header || self.graph.includers[file].is_empty();
+        let unmet =
+            (0..self.files.len()).map(|file| if is_compiled(file) { needed[file] & !provided[file] } else { 0 });
+        self.graph.spread(unmet.collect())
+    }
+
+    pub fn context(&self, file: usize) -> Context {
+        let mut context = Context {
+            file,
+            unmet_needs: self.unmet_needs[file],
+            is_included: !self.graph.includers[file].is_empty(),
+            is_nested: self.is_nested[file],
+            paste_fixes: self.paste_fixes.get(&file).cloned().unwrap_or_default(),
+            ..Context::default()
+        };
+        for (include, resolved) in self.summaries[file].includes.iter().zip(&self.graph.resolved[file]) {
+            if let Some(header) = *resolved {
+                let (brings_runtime, runtime_need) = (self.brings_runtime[header], self.runtime_needs[header]);
+                context.headers.insert(include.path.clone(), Header { brings_runtime, runtime_need });
+            }
+        }
+        let mut included = Vec::from_iter(self.graph.downward([file]));
+        included.sort_unstable();
+        for (path, row) in included.iter().flat_map(|&other| self.vendor_includes(other)) {
+            context.vendor_headers.extend(row.provides.iter().cloned().chain([String::from_utf8_lossy(path).into()]));
+            context.libraries.insert(row.library.clone());
+        }
+        let is_targets = |path: &[u8]| self.options.target_table.header(path).is_some();
+        context.sees_any_sdk = !context.vendor_headers.is_empty()
+            || included.iter().any(|&other| self.outside_includes(other).any(is_targets));
+        // A header that includes the vendor's headers itself means the vendor's names, whoever includes it.
+        let is_self_contained = self.files[file].language == Language::Header && !context.vendor_headers.is_empty();
+        let inherited = self.inherited[file].iter().filter(|other| included.binary_search(other).is_err());
+        for (&other, is_inherited) in
+            included.iter().zip(std::iter::repeat(false)).chain(inherited.zip(std::iter::repeat(true)))
+        {
+            let summary = &self.summaries[other];
+            for (name, own) in
+                summary.own_names.iter().filter(|(_, own)| !(is_inherited && is_self_contained && own.owner.is_none()))
+            {
+                context.own_names.entry(name.clone()).or_default().push(own.clone());
+            }
+            context.typed_names.extend(summary.typed_names.iter().cloned());
+            context.namespace_aliases.extend(summary.namespace_aliases.iter().cloned());
+            context.open_namespaces.extend(summary.open_namespaces.iter().cloned());
+        }
+        context
+    }
+}
+
+/// A header that nothing includes may be forced on the compiler's command line.
+fn is_forced(files: &[File], graph: &Graph, file: usize) -> bool {
+    files[file].language == Language::Header && !graph.is_named[file]
+}
+
+/// The files whose contents can change the analysis of `wanted`.
+fn related_files(files: &[File], wanted: &[usize], graph: &Graph) -> Vec<usize> {
+    let programs: FxHashSet<_> = wanted.iter().map(|&file| &files[file].program).collect();
+    let forced =
+        (0..files.len()).filter(|&file| is_forced(files, graph, file) && programs.contains(&files[file].program));
+    Vec::from_iter(graph.downward(graph.upward(wanted.iter().copied()).into_iter().chain(forced)))
+}
+
+/// Works on files in parallel. A few aren't worth starting threads for.
+pub fn map_files<T: Send>(files: &[usize], work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    if files.len() < 4 {
+        files.iter().map(|&file| work(file)).collect()
+    } else {
+        files.par_iter().map(|&file| work(file)).collect()
+    }
+}
+
+/// Converts a file that has no tree around it.
+pub fn convert_alone(name: &str, text: &[u8], options: &Options) -> crate::Conversion {
+    let language = Language::of(Path::new(name)).unwrap_or(Language::Kernel);
+    let files = [File { path: Path::new("/").join(name), language, program: Path::new("/").into() }];
+    let context = Project::new(&files, &[0], options, &|_| text.into()).context(0);
+    let mut analysis = crate::analysis::analyze(text, language, options, &context);
+    let text = analysis.edits.apply(text);
+    crate::Conversion { diagnostics: analysis.diagnostics_after(name, &text), text }
+}

@@ -1,0 +1,68 @@
+//! Prints diagnostics.
+
+mod machine;
+mod terminal;
+
+use crate::{Diagnostic, Severity};
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Each diagnostic with its source line
+    Full,
+    /// One line each
+    Concise,
+    /// One JSON object
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+/// Prints in a format. `details` are further fields of the JSON object.
+pub fn print(
+    out: &mut dyn Write,
+    format: Format,
+    diagnostics: &[Diagnostic],
+    details: serde_json::Value,
+) -> io::Result<()> {
+    let mut out = io::BufWriter::new(out);
+    match format {
+        Format::Full => diagnostics.iter().try_for_each(|diagnostic| terminal::full(&mut out, diagnostic))?,
+        Format::Concise => diagnostics.iter().try_for_each(|diagnostic| terminal::concise(&mut out, diagnostic))?,
+        Format::Github => diagnostics.iter().try_for_each(|diagnostic| machine::github(&mut out, diagnostic))?,
+        Format::Json => machine::json(&mut out, diagnostics, details)?,
+        Format::Sarif => machine::sarif(&mut out, diagnostics)?,
+    }
+    out.flush()
+}
+
+pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// How often each key occurs, the commonest first.
+pub fn tally<K: Ord>(keys: impl Iterator<Item = K>) -> Vec<(K, usize)> {
+    let mut counts = BTreeMap::new();
+    keys.for_each(|key| *counts.entry(key).or_insert(0) += 1);
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    counts
+}
+
+/// A line for each severity that occurs, like `3 errors: warp-mask (2), arch-gate (1)`.
+pub fn summary(diagnostics: &[Diagnostic]) -> String {
+    let line = |severity: Severity| {
+        let rules = tally(diagnostics.iter().filter(|found| found.severity == severity).map(|found| found.rule));
+        let total = rules.iter().map(|(_, count)| count).sum();
+        let rules: Vec<_> = rules.iter().map(|(rule, count)| format!("{rule} ({count})")).collect();
+        (total > 0).then(|| format!("{}: {}\n", counted(total, severity.name()), rules.join(", ")))
+    };
+    [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(line).collect()
+}

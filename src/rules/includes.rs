@@ -1,0 +1,111 @@
+//! Includes of the vendor's headers, of support headers and of renamed files.
+
+use super::{Rule, names, placement};
+use crate::analysis::{Hit, Pass};
+use crate::language::{Language, renamed};
+use crate::mapping::{HeaderSet, Row};
+use crate::syntax::before;
+use crate::{Options, Severity, Vendor};
+use bstr::ByteSlice;
+
+pub static UNSUPPORTED_HEADER: Rule = Rule {
+    name: "unsupported-header",
+    severity: Severity::Error,
+    help: "port the code that uses it to one of the target's libraries, or leave that code out under a test of the vendor's macro",
+    explanation: "The target has no counterpart of this header or library.",
+    example: Some((Vendor::Hip, "#include <nvml.h>")),
+};
+
+/// What including one of the target's headers brings.
+pub fn provided_by(header: &[u8], options: &Options) -> HeaderSet {
+    let inner = options.target_table.header(header).into_iter().flat_map(|row| &row.provides).map(String::as_str);
+    inner.chain(header.to_str()).fold(0, |set, header| set | options.table.target_header_set(header))
+}
+
+pub fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
+    let (source, at, row) = (pass.source, hit.at, hit.row);
+    let path = source.header_path(at);
+    // A folder's row is a guess, and a quoted path under a folder named `cuda` or `hip` is more likely the project's.
+    let is_guess = source.spelling(at)[0] == b'"' && pass.options.table.exact_header(path).is_none();
+    let is_likely_own = is_guess && (path.starts_with(b"cuda/") || path.starts_with(b"nv/")) && path.contains(&b'.');
+    if pass.context.headers.contains_key(path) || is_likely_own {
+        return;
+    }
+    let is_test = source.is(before(at), b'(');
+    if row.to.is_none() {
+        if !is_test && !is_tested_for(pass, at) {
+            let message = format!("`{}` has no counterpart in {}", path.as_bstr(), pass.options.target);
+            pass.report(&UNSUPPORTED_HEADER, at, message).help(row.help.as_ref());
+        }
+        return;
+    }
+    let span = source.span(at);
+    if let Some(header) = row.support.as_ref().filter(|_| !is_test) {
+        if names::counterpart(pass, at, row).is_some() {
+            pass.edit(span, format!("\"{}{header}.h\"", pass.context.support_path));
+            pass.included_support.insert(header, at);
+        }
+        return;
+    }
+    pass.edit(span.start + 1..span.end - 1, row.to.as_deref().unwrap_or_default());
+    if !is_test {
+        names::remark(pass, at, row);
+        add_companions(pass, at, row);
+    }
+}
+
+/// Whether the include stands under a `__has_include` of itself.
+fn is_tested_for(pass: &Pass, at: usize) -> bool {
+    let conditionals = &pass.unit.conditionals;
+    let condition = conditionals.branch_at(at).map(|branch| conditionals.branches[branch].directive.operands());
+    condition.is_some_and(|mut tokens| tokens.any(|tested| pass.source.spelling(tested) == pass.source.spelling(at)))
+}
+
+/// One vendor's header may hold what the other spreads over several.
+fn add_companions(pass: &mut Pass, at: usize, row: &Row) {
+    let (source, options) = (pass.source, pass.options);
+    let Some(directive) = source.directive_at(at).filter(|_| pass.unit.is_active(at)) else { return };
+    let unmet = |pass: &Pass, name: &str| {
+        options.table.target_header_set(name) & pass.context.unmet_needs & !pass.added_headers != 0
+    };
+    if let Some(define) = row
+        .define
+        .as_ref()
+        .filter(|define| unmet(pass, define) && !source.words().any(|(_, word)| word == define.as_bytes()))
+    {
+        pass.insert_before(directive.start, format!("#define {define} 1{}", source.newline()));
+        pass.added_headers |= options.table.target_header_set(define);
+    }
+    for header in &row.feeds {
+        let is_implied = header == options.target.runtime_header() && pass.unit.language == Language::Kernel;
+        if unmet(pass, header) && !is_implied {
+            pass.insert_before(directive.end, format!("{}#include <{header}>", source.newline()));
+            if pass.unit.conditionals.is_unconditional(at) {
+                pass.added_headers |= provided_by(header.as_bytes(), options);
+            }
+        }
+    }
+}
+
+pub fn follow_renames(pass: &mut Pass) {
+    let source = pass.source;
+    for at in source.header_names().filter(|&at| pass.context.renamed_includes.contains(source.header_path(at))) {
+        if let Some((old, new)) = renamed(source.header_path(at), pass.options.target) {
+            let end = source.span(at).end - 1;
+            pass.edit(end - old.len()..end, new);
+        }
+    }
+}
+
+pub fn add_support(pass: &mut Pass) {
+    let source = pass.source;
+    for (header, uses) in pass.support.clone() {
+        let path = format!("{}{header}.h", pass.context.support_path);
+        let names_it =
+            |&at: &usize| source.header_path(at).ends_with(format!("{}/{header}.h", crate::support::FOLDER).as_bytes());
+        let mut existing = source.header_names().filter(names_it).chain(pass.included_support.get(header).copied());
+        if !existing.any(|at| at <= uses.start && placement::covers(pass.unit, at, &uses)) {
+            placement::add_include(pass, &format!("\"{path}\""), &uses);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Where a new include goes.
+
+use crate::analysis::{Pass, Unit};
+use crate::mapping::Kind;
+use crate::syntax::{Directive, Source, Tokens, before, bom_length};
+use bstr::ByteSlice;
+
+/// Whether a build that compiles any of `uses` also compiles the token at `at`.
+pub fn covers(unit: &Unit, at: usize, uses: &Tokens) -> bool {
+    unit.conditionals.branch_at(at).is_none_or(|branch| {
+        let body = &unit.conditionals.branches[branch].body;
+        body.start <= uses.start && uses.end <= body.end
+    })
+}
+
+/// Adds an include after the vendor's headers that come before `uses`, or else at the top.
+pub fn add_include(pass: &mut Pass, header: &str, uses: &Tokens) {
+    let (source, unit, options) = (pass.source, pass.unit, pass.options);
+    let is_vendors = |at: usize| {
+        let path = source.header_path(at);
+        options.table.header(path).or(options.target_table.header(path)).is_some_and(|row| row.kind == Kind::Header)
+    };
+    let earlier = source.header_names().take_while(|&at| at < uses.start).filter(|&at| !source.is(before(at), b'('));
+    let fitting = earlier.filter(|&at| is_vendors(at) && covers(unit, at, uses) && !source.is_in_brackets(at));
+    // A project's macros are often named like the helpers' parameters, so the helpers come before those.
+    let first_macro = source.directives().find(|&line| source.define(line).is_some() && !is_preamble(unit, line));
+    let mut fitting =
+        fitting.enumerate().take_while(|&(index, at)| index == 0 || first_macro.is_none_or(|line| at < line.start));
+    match fitting.by_ref().last().and_then(|(_, at)| source.directive_at(at)) {
+        Some(line) => pass.insert_before(line.end, format!("{}#include {header}", source.newline())),
+        None => add_at_top(pass, header, uses),
+    }
+}
+
+/// A line that stays ahead of every include: the guard, `#pragma once`, and macros that configure headers.
+fn is_preamble(unit: &Unit, line: Directive) -> bool {
+    let source = &unit.source;
+    let guard = unit.conditionals.guard.map(|guard| &unit.conditionals.branches[guard]);
+    let name = source.spelling(line.start + 2);
+    let configures =
+        ["_", "HIP", "CUDA_API_", "NOMINMAX", "WIN32_"].iter().any(|start| name.starts_with(start.as_bytes()));
+    guard.is_some_and(|guard| line.start == guard.directive.start || line.start == guard.body.start)
+        || line.name == b"pragma" && name == b"once"
+        || line.name == b"define" && configures && line.end <= line.start + 4
+}
+
+/// Adds an include before everything but the opening comments and the preamble.
+pub fn add_at_top(pass: &mut Pass, header: &str, uses: &Tokens) {
+    let (source, unit) = (pass.source, pass.unit);
+    let newline = source.newline();
+    let mut first = 0;
+    while let Some(line) = source.directive_at(first).filter(|&line| is_preamble(unit, line) && line.end < uses.start) {
+        first = line.end + 1;
+    }
+    let start = source.span(first).start;
+    let starts_line = source.text[source.line_start(start)..start].trim_ascii().is_empty();
+    if source.directive_at(first).is_some_and(|line| line.name == b"include") && starts_line {
+        let offset = source.line_start(start);
+        pass.edit(offset..offset, format!("#include {header}{newline}"));
+    } else if first > 0 {
+        pass.insert_before(first - 1, format!("{newline}#include {header}"));
+    } else {
+        let offset = after_file_comment(source, start);
+        pass.edit(offset..offset, format!("#include {header}{newline}"));
+    }
+}
+
+/// The end of the comments that describe the file. A comment that touches the first declaration describes that.
+fn after_file_comment(source: &Source, code: usize) -> usize {
+    let mut offset = bom_length(source.text);
+    let (mut found, mut in_block) = (offset, false);
+    for line in source.text[offset..source.line_start(code).max(offset)].lines_with_terminator() {
+        offset += line.len();
+        if let Some(close) = line.rfind("*/") {
+            in_block = line[close + 2..].contains_str("/*");
+        } else {
+            in_block |= line.trim_start().starts_with(b"/*");
+        }
+        if !in_block && line.trim_ascii().is_empty() {
+            found = offset;
+        }
+    }
+    let is_licence =
+        source.text[found..offset].contains_str("opyright") || source.text[found..offset].contains_str("SPDX");
+    if is_licence && !in_block { offset } else { found }
+}

@@ -1,0 +1,81 @@
+//! Preprocessor lines.
+
+use super::{Source, TokenKind, Tokens};
+
+#[derive(Clone, Copy)]
+pub struct Directive<'a> {
+    /// The `#`.
+    pub start: usize,
+    /// The empty token at the end of the line.
+    pub end: usize,
+    pub name: &'a [u8],
+}
+
+impl Directive<'_> {
+    /// What follows the directive's name.
+    pub fn operands(&self) -> Tokens {
+        self.end.min(self.start + 2)..self.end
+    }
+
+    pub fn is_condition(&self) -> bool {
+        self.name.starts_with(b"if") || self.name.starts_with(b"elif")
+    }
+}
+
+pub struct Define {
+    pub name: usize,
+    /// The tokens between the parentheses. None for a macro without them.
+    pub parameters: Option<Tokens>,
+    pub body: Tokens,
+}
+
+impl<'a> Source<'a> {
+    fn directive(&self, index: usize) -> Directive<'a> {
+        let start = self.directive_starts[index];
+        let next = self.directive_starts.get(index + 1).copied().unwrap_or(self.len());
+        let end = start + self.tokens[start..next].partition_point(|token| token.in_directive) - 1;
+        Directive { start, end, name: self.spelling(start + 1) }
+    }
+
+    pub fn directives(&self) -> impl Iterator<Item = Directive<'a>> {
+        (0..self.directive_starts.len()).map(|index| self.directive(index))
+    }
+
+    pub fn directive_at(&self, at: usize) -> Option<Directive<'a>> {
+        self.in_directive(at).then(|| self.directive(self.directive_starts.partition_point(|&start| start <= at) - 1))
+    }
+
+    pub fn define(&self, directive: Directive) -> Option<Define> {
+        let name = directive.start + 2;
+        if directive.name != b"define" || name >= directive.end || !self.is_word(name) {
+            return None;
+        }
+        let touches_name = self.is(name + 1, b'(') && self.span(name).end == self.span(name + 1).start;
+        let parameters = self.closer(name + 1).filter(|_| touches_name).map(|close| name + 2..close);
+        let body = parameters.as_ref().map_or(name + 1, |parameters| parameters.end + 1)..directive.end;
+        Some(Define { name, parameters, body })
+    }
+
+    /// The macro whose line holds a token.
+    pub fn define_at(&self, at: usize) -> Option<Define> {
+        self.define(self.directive_at(at)?)
+    }
+
+    /// Which of a macro's parameters a word is, counted from 0.
+    pub fn parameter_index(&self, define: &Define, at: usize) -> Option<usize> {
+        let mut names = define.parameters.clone()?.take(super::LOOKAROUND).filter(|&name| self.is_word(name));
+        names.position(|name| self.spelling(name) == self.spelling(at))
+    }
+
+    /// The header names in includes and in `__has_include`.
+    pub fn header_names(&self) -> impl Iterator<Item = usize> {
+        let lines = self.directives().filter(|directive| directive.name != b"define");
+        lines.flat_map(|directive| directive.operands()).filter(|&at| self.kind(at) == TokenKind::HeaderName)
+    }
+
+    /// A header name without its quotes or brackets.
+    pub fn header_path(&self, at: usize) -> &'a [u8] {
+        let spelling = self.spelling(at);
+        &spelling[1..spelling.len() - 1]
+    }
+}

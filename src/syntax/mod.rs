@@ -1,0 +1,183 @@
+//! A file as tokens, and the questions that rules ask about its structure.
+
+mod arguments;
+pub mod conditionals;
+pub mod declarations;
+mod directives;
+mod fragment;
+pub mod launches;
+mod lexer;
+pub mod scopes;
+
+pub use directives::Directive;
+pub use lexer::{TokenKind, bom_length, is_word_byte};
+
+use lexer::{NO_TOKEN, Token};
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// A run of tokens, by index.
+pub type Tokens = Range<usize>;
+
+/// How far a search for the edge of a statement or of template arguments goes. It keeps time linear.
+const LOOKAROUND: usize = 400;
+
+/// Methods take a token's index. One past either end is `TokenKind::Nothing`, so neighbours need no bounds check.
+pub struct Source<'a> {
+    pub text: &'a [u8],
+    tokens: Vec<Token>,
+    directive_starts: Vec<usize>,
+}
+
+/// The index before `at`. Before the first token there is nothing.
+pub fn before(at: usize) -> usize {
+    at.wrapping_sub(1)
+}
+
+/// The value of an integer literal.
+pub fn integer(spelling: &[u8]) -> Option<i64> {
+    let digits = std::str::from_utf8(spelling).ok()?.trim_end_matches(['u', 'U', 'l', 'L']).replace('\'', "");
+    let (digits, radix) = match digits.get(..2) {
+        Some("0x" | "0X") => (&digits[2..], 16),
+        Some("0b" | "0B") => (&digits[2..], 2),
+        _ => (&digits[..], if digits.starts_with('0') { 8 } else { 10 }),
+    };
+    u64::from_str_radix(digits, radix).ok().map(|value| value as i64)
+}
+
+impl<'a> Source<'a> {
+    pub fn new(text: &'a [u8]) -> Source<'a> {
+        let (tokens, directive_starts) = lexer::lex(text);
+        Source { text, tokens, directive_starts }
+    }
+
+    pub fn len(&self) -> usize {
+        self.tokens.len()
+    }
+
+    #[inline]
+    pub fn kind(&self, at: usize) -> TokenKind {
+        self.tokens.get(at).map_or(TokenKind::Nothing, |token| token.kind)
+    }
+
+    #[inline]
+    pub fn is(&self, at: usize, punct: u8) -> bool {
+        self.kind(at) == TokenKind::Punct(punct)
+    }
+
+    pub fn is_any(&self, at: usize, puncts: &[u8]) -> bool {
+        matches!(self.kind(at), TokenKind::Punct(punct) if puncts.contains(&punct))
+    }
+
+    pub fn is_word(&self, at: usize) -> bool {
+        self.kind(at) == TokenKind::Word
+    }
+
+    #[inline]
+    pub fn span(&self, at: usize) -> Range<usize> {
+        match self.tokens.get(at) {
+            Some(&Token { start, kind: TokenKind::Punct(_), .. }) => start as usize..start as usize + 1,
+            Some(token) => token.start as usize..token.extent as usize,
+            None => self.text.len()..self.text.len(),
+        }
+    }
+
+    /// The bytes from the first of `tokens` to the last.
+    pub fn span_of(&self, tokens: &Tokens) -> Range<usize> {
+        let start = self.span(tokens.start).start;
+        start..if tokens.is_empty() { start } else { self.span(tokens.end - 1).end }
+    }
+
+    #[inline]
+    pub fn spelling(&self, at: usize) -> &'a [u8] {
+        &self.text[self.span(at)]
+    }
+
+    /// A token's text, for a message.
+    pub fn shown(&self, at: usize) -> Cow<'a, str> {
+        String::from_utf8_lossy(self.spelling(at))
+    }
+
+    /// Every identifier and keyword, with its index.
+    pub fn words(&self) -> impl Iterator<Item = (usize, &'a [u8])> {
+        let text = self.text;
+        let words = self.tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word);
+        words.map(move |(at, token)| (at, &text[token.start as usize..token.extent as usize]))
+    }
+
+    pub fn in_directive(&self, at: usize) -> bool {
+        self.tokens.get(at).is_some_and(|token| token.in_directive)
+    }
+
+    /// The innermost bracket that is open at a token. For a closing bracket that is its own opener.
+    pub fn parent(&self, at: usize) -> Option<usize> {
+        self.tokens.get(at).filter(|token| token.parent != NO_TOKEN).map(|token| token.parent as usize)
+    }
+
+    /// The brackets that are open at a token, innermost first.
+    pub fn ancestors(&self, at: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.parent(at), |&open| self.parent(open)).take(LOOKAROUND)
+    }
+
+    pub fn closer(&self, open: usize) -> Option<usize> {
+        let token = self.tokens.get(open).filter(|token| self.is_any(open, b"([{") && token.extent != NO_TOKEN)?;
+        Some(token.extent as usize)
+    }
+
+    pub fn opener(&self, close: usize) -> Option<usize> {
+        self.parent(close).filter(|_| self.is_any(close, b")]}"))
+    }
+
+    /// The next token, past all that a bracket at `at` holds.
+    pub fn skip(&self, at: usize) -> usize {
+        self.closer(at).unwrap_or(at) + 1
+    }
+
+    /// The tokens of a run that aren't inside one of its brackets.
+    pub fn outer(&self, tokens: Tokens) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(tokens.start), |&at| Some(self.skip(at))).take_while(move |&at| at < tokens.end)
+    }
+
+    /// Whether a name follows `.` or `->`.
+    pub fn is_member_access(&self, at: usize) -> bool {
+        let is_ellipsis = self.is(before(before(at)), b'.');
+        self.is(before(at), b'.') && !is_ellipsis || self.kind(before(at)) == TokenKind::Arrow
+    }
+
+    /// Whether a name follows `something::`. A leading `::` alone doesn't count.
+    pub fn is_qualified(&self, at: usize) -> bool {
+        let owner = before(before(at));
+        let is_name = self.is_word(owner) && !declarations::is_keyword(self.spelling(owner));
+        let is_template = self.is(owner, b'>') && self.template_opener(owner).is_some();
+        self.kind(before(at)) == TokenKind::Scope && (is_name || is_template)
+    }
+
+    /// Whether the expression that starts at `start` follows a unary `&`.
+    pub fn is_address_of(&self, start: usize) -> bool {
+        self.is(before(start), b'&') && self.is_any(start.wrapping_sub(2), b"(,=")
+    }
+
+    /// Whether the directive that holds `at` stands inside a bracket of the code around it.
+    pub fn is_in_brackets(&self, at: usize) -> bool {
+        self.directive_at(at).is_some_and(|line| self.parent(line.end).is_some())
+    }
+
+    /// The first token at or after a byte offset.
+    pub fn token_from(&self, offset: usize) -> usize {
+        self.tokens.partition_point(|token| (token.start as usize) < offset)
+    }
+
+    /// The file's own way to end a line.
+    pub fn newline(&self) -> &'static str {
+        match memchr::memchr2(b'\r', b'\n', self.text).map(|at| &self.text[at..]) {
+            Some([b'\r', b'\n', ..]) => "\r\n",
+            Some([b'\r', ..]) => "\r",
+            _ => "\n",
+        }
+    }
+
+    /// The start of the line that holds a byte offset.
+    pub fn line_start(&self, offset: usize) -> usize {
+        memchr::memrchr2(b'\r', b'\n', &self.text[..offset]).map_or(bom_length(self.text), |at| at + 1)
+    }
+}
