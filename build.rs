@@ -78,7 +78,8 @@ fn validate(row: &Row, others: &Rows, versions: [&str; 2]) -> Result<()> {
     for row in row.calls.iter().chain([row]) {
         let (Some(support), Some(helper)) = (&row.support, &row.to) else { continue };
         let path = format!("support/{support}.h");
-        let helper = if row.kind == Kind::Header { "" } else { helper.rsplit("::").next().unwrap_or(helper) };
+        let wraps = row.adapt.iter().any(|adapter| matches!(adapter, schema::Adapter::Wrap { .. }));
+        let helper = if row.kind == Kind::Header || wraps { "" } else { helper.rsplit("::").next().unwrap_or(helper) };
         if !fs::read_to_string(&path).is_ok_and(|text| text.contains(helper)) {
             return Err(format!("{path} doesn't define {helper}").into());
         }
@@ -95,9 +96,9 @@ fn link(mut rows: Rows, others: &Rows) -> Rows {
     let mut feeds: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for row in rows.values_mut().filter(|row| !matches!(row.kind, Kind::Header | Kind::Guard | Kind::Field)) {
         let counterpart = row.to.as_ref().and_then(|to| others.get(to));
-        row.to_header = counterpart.and_then(|other| other.header.clone());
+        row.to_header = row.to_header.take().or(counterpart.and_then(|other| other.header.clone()));
         if let (Some(header), Some(to_header)) = (&row.header, &row.to_header) {
-            feeds.entry(header.clone()).or_default().insert(to_header.clone());
+            feeds.entry(header.clone()).or_default().extend([to_header].into_iter().chain(&row.define).cloned());
         }
     }
     for (key, row) in rows.iter_mut().filter(|(_, row)| row.kind == Kind::Header) {

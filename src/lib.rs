@@ -11,12 +11,16 @@
 #![warn(missing_docs)]
 
 mod analysis;
+mod baseline;
 mod cli;
 mod config;
+mod detection;
 mod diagnostic;
 mod edit;
 mod failure;
+mod header;
 mod language;
+mod manual;
 mod mapping;
 mod options;
 mod output;

@@ -20,8 +20,19 @@ pub enum Support {
     None,
 }
 
+/// What the analysis is for.
+#[derive(Clone, PartialEq)]
+pub enum Purpose {
+    Convert,
+    /// The code stays as it is, and a header bridges its names.
+    Header,
+    /// The names become neutral ones with this prefix.
+    Neutral(String),
+}
+
 #[derive(Clone)]
 pub struct Options {
+    pub purpose: Purpose,
     pub target: Vendor,
     /// The rows for the names to convert.
     pub table: Table,
@@ -42,6 +53,7 @@ pub struct Options {
 impl Options {
     pub fn new(target: Vendor) -> Options {
         Options {
+            purpose: Purpose::Convert,
             target,
             table: Table::new(target.other()),
             target_table: Table::new(target),
@@ -52,6 +64,16 @@ impl Options {
             guards: Guards::default(),
             levels: Vec::new(),
         }
+    }
+
+    /// The same options for a target that may be the other vendor.
+    pub fn turned_to(&self, target: Vendor) -> Options {
+        let mut options = self.clone();
+        if target != self.target {
+            std::mem::swap(&mut options.table, &mut options.target_table);
+            (options.target, options.version) = (target, None);
+        }
+        options
     }
 
     pub fn source(&self) -> Vendor {

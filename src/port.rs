@@ -2,6 +2,8 @@
 
 use crate::analysis::{Analysis, analyze};
 use crate::failure::{OnFile, Result, refuse};
+use crate::header::{Header, Style, selection::Selection};
+use crate::options::Purpose;
 use crate::output::{Change, Output};
 use crate::paths::{relative, with_slashes};
 use crate::project::{Project, map_files};
@@ -34,6 +36,8 @@ pub struct Ported {
     pub remarks: Vec<String>,
     /// The support headers that the tree has by now.
     present: BTreeSet<&'static str>,
+    /// The rows that a neutral header must hold.
+    names: BTreeSet<String>,
 }
 
 struct Converted {
@@ -41,6 +45,7 @@ struct Converted {
     change: Option<Change>,
     diagnostics: Vec<Diagnostic>,
     support: BTreeSet<String>,
+    names: BTreeSet<String>,
 }
 
 impl Port<'_> {
@@ -56,6 +61,7 @@ impl Port<'_> {
             .iter()
             .map(|(_, target)| self.convert_build_file(target, &renaming))
             .collect::<Result<_>>()?;
+        self.existing_neutral_header()?;
         let mut ported = Ported { remarks: renaming.remarks.clone(), ..Ported::default() };
         let active: Vec<_> = sources.into_iter().filter(|&file| self.rename || !project.is_inert(file)).collect();
         for batch in active.chunks(FILES_IN_BATCH) {
@@ -63,6 +69,7 @@ impl Port<'_> {
             self.write(converted.into_iter().collect::<Result<_>>()?, output, &mut ported)?;
         }
         self.write(build_files, output, &mut ported)?;
+        self.write_neutral_header(output, &mut ported)?;
         output.finish()?;
         Ok(ported)
     }
@@ -72,6 +79,7 @@ impl Port<'_> {
         let mut context = project.context(file);
         let folder = target.path.parent().unwrap_or(&self.tree.root);
         context.support_path = with_slashes(&relative(folder, &self.tree.root.join(support::FOLDER)).join(""));
+        context.neutral_path = with_slashes(&relative(folder, &self.tree.root.join(self.neutral_header_name())));
         context.renamed_includes = renaming.includes_of(project, file);
         let text = target.read()?;
         let analysis = analyze(&text, project.files[file].language, self.options, &context);
@@ -111,7 +119,7 @@ impl Port<'_> {
             before: Some(text),
             edits: analysis.edits,
         });
-        Converted { name, change, diagnostics, support: analysis.support }
+        Converted { name, change, diagnostics, support: analysis.support, names: analysis.names }
     }
 
     /// Support headers go first, so that no file ever includes one that is missing.
@@ -126,10 +134,52 @@ impl Port<'_> {
         }
         for converted in batch {
             ported.diagnostics.extend(converted.diagnostics);
+            ported.names.extend(converted.names);
             ported.changed.extend(converted.change.as_ref().map(|_| converted.name));
             changes.extend(converted.change);
         }
         output.write(changes)
+    }
+
+    fn neutral_header_name(&self) -> String {
+        if let Purpose::Neutral(prefix) = &self.options.purpose { format!("{prefix}_compat.h") } else { String::new() }
+    }
+
+    fn existing_neutral_header(&self) -> Result<Option<Vec<u8>>> {
+        let path = self.tree.root.join(self.neutral_header_name());
+        match path.is_file().then(|| fs::read(&path).on_file("read", &path)).transpose()? {
+            Some(text) if !support::is_generated(&text) => {
+                refuse(format!("gpuport didn't write {}: choose another --prefix", path.display()))
+            }
+            existing => Ok(existing),
+        }
+    }
+
+    /// Writes what `gpuport header` would for the converted tree.
+    fn write_neutral_header(&self, output: &mut dyn Output, ported: &mut Ported) -> Result<()> {
+        let (Purpose::Neutral(stem), false) = (&self.options.purpose, ported.changed.is_empty()) else { return Ok(()) };
+        let options = self.options.turned_to(crate::Vendor::Hip);
+        let mut selection = Selection::default();
+        selection.add_tree(self.tree, &options, Style::Prefix, stem)?;
+        if self.keeps_originals || self.out.is_some() {
+            selection.names.append(&mut ported.names);
+        }
+        let name = self.neutral_header_name();
+        let prefix = if stem == "gpu" { String::new() } else { format!(" --prefix {stem}") };
+        let command = &format!("gpuport header --emit {name} --style prefix{prefix} .");
+        let text = Header {
+            style: Style::Prefix,
+            stem,
+            backend_macro: None,
+            command,
+            table: &options.table,
+            selection: &selection,
+        }
+        .text();
+        ported.remarks.push(format!(
+            "The neutral names are in {name}. When the code uses new ones, run the command on its first line.\n"
+        ));
+        output.write(vec![Change::whole_file(self.tree.root.join(name), self.existing_neutral_header()?, text)])
     }
 
     fn support_header(&self, name: &str, text: &str, ported: &mut Ported) -> Result<Option<Change>> {
@@ -144,7 +194,7 @@ impl Port<'_> {
         let text = support::file_text(text);
         if path.symlink_metadata().is_err() {
             ported.support.push(shown);
-            return Ok(Some(Change::new_file(path, text)));
+            return Ok(Some(Change::whole_file(path, None, text)));
         }
         let existing = fs::read(&path).on_file("read", &path)?;
         if !support::is_generated(&existing) {
@@ -158,6 +208,6 @@ impl Port<'_> {
                 "Kept {shown}, which differs from this version's. To get that, delete it and convert again.\n"
             ));
         }
-        Ok(self.out.map(|_| Change::new_file(path, existing)))
+        Ok(self.out.map(|_| Change::whole_file(path, None, existing)))
     }
 }

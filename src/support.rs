@@ -39,3 +39,43 @@ pub fn with_dependencies<'a>(names: impl IntoIterator<Item = &'a str>) -> BTreeM
 pub fn file_text(text: &str) -> String {
     format!("{MARKER}. You may edit it, and use it under any licence.\n{text}")
 }
+
+/// The named headers and all that they include, each after those that it includes.
+pub fn in_order<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<(&'static str, &'static str)> {
+    let mut headers = Vec::from_iter(with_dependencies(names));
+    headers.retain(|&(name, _)| name != "backend");
+    // A header depends on more than any that it includes does.
+    headers.sort_by_cached_key(|&(name, _)| with_dependencies([name]).len());
+    headers
+}
+
+/// A header's code for one vendor, to stand inside another header: no guard, and no includes of its kind.
+pub fn specialized(text: &str, vendor: crate::Vendor) -> String {
+    let lines: Vec<_> = text.lines().filter(|line| included_by(line).is_none()).collect();
+    let guard = lines.iter().position(|line| line.starts_with("#ifndef GPUPORT_")).unwrap_or_default();
+    let is_hip = vendor == crate::Vendor::Hip;
+    // For each open conditional that chooses by vendor alone: whether its current branch is taken.
+    let mut open: Vec<Option<bool>> = Vec::new();
+    let mut result = String::new();
+    for &line in lines[..guard].iter().chain(&lines[guard + 2..lines.len() - 1]) {
+        let is_resolved = match line {
+            "#if GPUPORT_HIP" | "#if !GPUPORT_HIP" => {
+                open.push(Some(is_hip != line.contains('!')));
+                true
+            }
+            "#else" => open.last_mut().and_then(Option::as_mut).map(|taken| *taken = !*taken).is_some(),
+            "#endif" => open.pop().flatten().is_some(),
+            _ => {
+                open.extend(line.starts_with("#if").then_some(None));
+                false
+            }
+        };
+        if !is_resolved && !open.contains(&Some(false)) && !(line.is_empty() && result.ends_with("\n\n")) {
+            result += &crate::header::naming::map_words(line, |word| {
+                (word == "GPUPORT_HIP").then(|| u8::from(is_hip).to_string())
+            });
+            result.push('\n');
+        }
+    }
+    result
+}

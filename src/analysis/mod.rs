@@ -1,6 +1,7 @@
 //! The one pure function behind every command: a file's bytes in, edits and findings out.
 
 pub mod backends;
+pub mod comments;
 mod meaning;
 mod pass;
 mod types;
@@ -61,6 +62,10 @@ pub struct Analysis {
     pub findings: Vec<Finding>,
     /// The support headers that the edits include.
     pub support: BTreeSet<String>,
+    /// The keys of the rows in use, unless the purpose is to convert.
+    pub names: BTreeSet<String>,
+    /// How many uses of the API convert.
+    pub converted: usize,
 }
 
 /// A fault in gpuport leaves the file as it is, and is reported like any other finding.

@@ -1,14 +1,15 @@
 //! What rules read and write while they work on one file.
 
 use super::{Analysis, Unit};
-use crate::Options;
 use crate::diagnostic::Finding;
 use crate::edit::{Edit, Edits};
-use crate::mapping::HeaderSet;
+use crate::mapping::{HeaderSet, Row};
+use crate::options::Purpose;
 use crate::project::Context;
 use crate::rules::Rule;
 use crate::syntax::{Source, Tokens};
-use std::collections::BTreeMap;
+use crate::{Options, Vendor, rules};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub struct Pass<'a> {
@@ -20,17 +21,21 @@ pub struct Pass<'a> {
     pub frozen: &'a [usize],
     pub findings: Vec<Finding>,
     /// Each support header in use, with the run of tokens that holds its uses.
-    pub support: BTreeMap<&'a str, Tokens>,
+    pub support: BTreeMap<String, Tokens>,
     /// The support headers that take the place of an include, each with that include.
-    pub included_support: BTreeMap<&'a str, usize>,
+    pub included_support: BTreeMap<String, usize>,
     /// The target's headers that edits have added so far.
     pub added_headers: HeaderSet,
+    /// The keys of the rows in use, unless the purpose is to convert.
+    pub names: BTreeSet<String>,
+    /// How many uses of the API convert.
+    pub converted: usize,
     edits: Vec<Edit>,
 }
 
 impl<'a> Pass<'a> {
     pub fn new(unit: &'a Unit<'a>, options: &'a Options, context: &'a Context, frozen: &'a [usize]) -> Pass<'a> {
-        let (findings, support, included_support, added_headers, edits) = Default::default();
+        let (findings, support, included_support, added_headers, names, edits) = Default::default();
         Pass {
             unit,
             source: &unit.source,
@@ -41,13 +46,38 @@ impl<'a> Pass<'a> {
             support,
             included_support,
             added_headers,
+            names,
+            converted: 0,
             edits,
         }
     }
 
     pub fn edit(&mut self, span: Range<usize>, text: impl AsRef<[u8]>) {
-        if self.source.text[span.clone()] != *text.as_ref() {
-            self.edits.push(Edit { span, text: text.as_ref().into() });
+        if self.source.text[span.clone()] == *text.as_ref() || self.options.purpose == Purpose::Header {
+            return;
+        }
+        let text = match (&self.options.purpose, std::str::from_utf8(text.as_ref())) {
+            (Purpose::Neutral(prefix), Ok(text)) if self.options.target == Vendor::Cuda && !text.contains('"') => {
+                rules::neutral::from_cuda(self, prefix, text, self.source.token_from(span.start)).into()
+            }
+            _ => text.as_ref().into(),
+        };
+        self.edits.push(Edit { span, text });
+    }
+
+    /// Notes that the code uses a row, for a header to hold.
+    pub fn note_name(&mut self, row: &Row) {
+        let is_wanted = self.options.purpose != Purpose::Convert && self.options.target == Vendor::Hip
+            || self.options.purpose == Purpose::Header;
+        if is_wanted && !row.name.is_empty() && !self.names.contains(&row.name) {
+            self.names.insert(row.name.clone());
+        }
+    }
+
+    /// Notes a rewrite that no header could stand in for.
+    pub fn note_edit(&mut self, at: usize, what: &str) {
+        if self.options.purpose == Purpose::Header {
+            self.report(&rules::neutral::NEEDS_EDIT, at, format!("no header can bridge {what}"));
         }
     }
 
@@ -89,14 +119,16 @@ impl<'a> Pass<'a> {
     }
 
     /// Notes that the code at a token needs a support header.
-    pub fn require(&mut self, header: &'a str, at: usize) {
-        let uses = self.support.entry(header).or_insert(at..at + 1);
+    pub fn require(&mut self, header: &str, at: usize) {
+        let uses = self.support.entry(header.into()).or_insert(at..at + 1);
         *uses = uses.start.min(at)..uses.end.max(at + 1);
     }
 
     /// Fails with the offset at which two edits overlap.
     pub fn finish(mut self) -> Result<Analysis, usize> {
         self.findings.retain(|finding| self.unit.is_active(self.source.token_from(finding.span.start)));
+        self.findings.retain(|finding| !self.unit.comments.ignores(finding));
+        self.findings.extend(self.unit.comments.mistakes.iter().cloned());
         self.findings.retain_mut(|finding| {
             match self.options.levels.iter().find(|(rule, _)| *rule == finding.rule.name) {
                 Some((_, level)) => level.severity().map(|severity| finding.severity = severity).is_some(),
@@ -105,7 +137,13 @@ impl<'a> Pass<'a> {
         });
         self.findings.sort_by_key(|finding| (finding.span.start, finding.rule.name));
         self.findings.dedup_by_key(|finding| (finding.span.start, finding.rule.name));
-        let support = self.support.into_keys().map(String::from).collect();
-        Ok(Analysis { edits: Edits::new(self.edits)?, findings: self.findings, support })
+        let support = self.support.into_keys().collect();
+        Ok(Analysis {
+            edits: Edits::new(self.edits)?,
+            findings: self.findings,
+            support,
+            names: self.names,
+            converted: self.converted,
+        })
     }
 }

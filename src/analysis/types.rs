@@ -70,6 +70,18 @@ impl Pass<'_> {
         self.follow_type(last, 0)
     }
 
+    /// Whether an expression is a value of one of the vendor's types, or of a type whose name only adds `_t`.
+    pub fn has_type(&self, expression: &crate::syntax::Tokens, name: &str) -> bool {
+        let first = self.source.spelling(expression.start);
+        let is_data_type = name == "cudaDataType" && (first.starts_with(b"CUDA_R_") || first.starts_with(b"CUDA_C_"));
+        let is_named = |found: &[u8]| {
+            found.strip_suffix(b"_t").unwrap_or(found) == name.strip_suffix("_t").unwrap_or(name).as_bytes()
+        };
+        is_data_type
+            || is_named(first)
+            || matches!(self.type_of(before(expression.end)), Type::Vendors(found) if is_named(&found))
+    }
+
     fn follow_type(&self, last: usize, depth: usize) -> Type {
         let source = self.source;
         let deeper = |last: usize| if depth < 8 { self.follow_type(last, depth + 1) } else { Type::Unknown };

@@ -1,6 +1,7 @@
 //! One file, read as far as it can be without the rest of its project.
 
 use super::backends::{Backends, Status};
+use super::comments::Comments;
 use super::types::Variables;
 use super::{Hit, find_hits};
 use crate::Options;
@@ -20,6 +21,7 @@ pub struct Unit<'a> {
     pub launches: Vec<usize>,
     /// The source compiler's own functions, which have no rows.
     pub builtins: Vec<usize>,
+    pub comments: Comments,
     pub variables: Variables<'a>,
     pub conditionals: Conditionals<'a>,
     pub backends: Backends,
@@ -39,8 +41,19 @@ impl<'a> Unit<'a> {
         };
         let builtins = source.words().filter(|(_, word)| is_builtin(word)).map(|(at, _)| at).collect();
         let (variables, declarations) = Default::default();
-        let mut unit =
-            Unit { source, language, hits, launches, builtins, variables, conditionals, backends, declarations };
+        let comments = Comments::new(&source);
+        let mut unit = Unit {
+            source,
+            language,
+            hits,
+            launches,
+            builtins,
+            comments,
+            variables,
+            conditionals,
+            backends,
+            declarations,
+        };
         let declarations: Vec<_> = unit.hits.iter().filter_map(|hit| unit.own_declaration(hit)).collect();
         for declaration in declarations {
             unit.declarations.entry(unit.source.spelling(declaration.at)).or_default().push(declaration);
@@ -49,7 +62,8 @@ impl<'a> Unit<'a> {
     }
 
     pub fn status(&self, at: usize) -> Status {
-        self.conditionals.branch_at(at).map(|branch| self.backends.statuses[branch]).unwrap_or_default()
+        let status = self.conditionals.branch_at(at).map(|branch| self.backends.statuses[branch]).unwrap_or_default();
+        Status { is_foreign: status.is_foreign || self.comments.is_off(at), ..status }
     }
 
     /// The hits in code that the target compiles.

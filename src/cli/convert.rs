@@ -3,7 +3,7 @@
 use super::{Outcome, TreeArguments, print_results, say};
 use crate::config::Config;
 use crate::failure::{OnFile, Result, refuse};
-use crate::options::{LaunchStyle, Support};
+use crate::options::{LaunchStyle, Purpose, Support};
 use crate::output::{Output, copy::Copy, in_place, patch::Patch};
 use crate::port::{Port, Ported};
 use crate::report::{self, Format, counted};
@@ -19,7 +19,10 @@ pub struct Arguments {
     paths: Vec<PathBuf>,
     /// The vendor to convert to [default: `target` in gpuport.toml]
     #[arg(long)]
-    to: Option<Vendor>,
+    to: Option<Destination>,
+    /// How neutral names start
+    #[arg(long, default_value = "gpu", value_parser = super::header::prefix)]
+    prefix: String,
     /// Print a patch, and write nothing
     #[arg(long, conflicts_with = "out")]
     diff: bool,
@@ -42,12 +45,31 @@ pub struct Arguments {
     tree: TreeArguments,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Destination {
+    /// NVIDIA's CUDA
+    Cuda,
+    /// AMD's HIP
+    Hip,
+    /// Names that start with --prefix, and a header that builds them for both
+    Neutral,
+}
+
 impl Arguments {
-    fn options(&self, config: &Config) -> Result<Options> {
-        let Some(target) = self.to.or(config.target) else {
-            return refuse("name the target with --to hip or --to cuda");
+    fn options(&self, config: &Config, tree: Option<&Tree>) -> Result<Options> {
+        let (target, purpose) = match (self.to, config.target, tree) {
+            (Some(Destination::Cuda), ..) => (Vendor::Cuda, Purpose::Convert),
+            (Some(Destination::Hip), ..) => (Vendor::Hip, Purpose::Convert),
+            (Some(Destination::Neutral), _, Some(tree)) if !self.rename && self.launch == LaunchStyle::Chevrons => {
+                (crate::detection::main_vendor(tree).other(), Purpose::Neutral(self.prefix.clone()))
+            }
+            (Some(Destination::Neutral), ..) => {
+                return refuse("--to neutral needs files, and takes neither --rename nor --launch");
+            }
+            (None, Some(target), _) => (target, Purpose::Convert),
+            (None, None, _) => return refuse("name the target with --to hip or --to cuda"),
         };
-        Ok(Options { launch: self.launch, support: self.support, ..self.tree.options(config, target) })
+        Ok(Options { purpose, launch: self.launch, support: self.support, ..self.tree.options(config, target) })
     }
 }
 
@@ -58,7 +80,6 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     }
     let root = root_of(&arguments.paths)?;
     let config = Config::find(&root)?;
-    let options = arguments.options(&config)?;
     let is_in_place = !arguments.diff && arguments.out.is_none();
     let _lock = is_in_place.then(|| in_place::lock(&root));
     let mut output: Box<dyn Output> = match &arguments.out {
@@ -68,6 +89,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     };
     let tree = Tree::find(&arguments.paths, &arguments.tree.exclude, &config)?;
     super::explain_skipped(&tree)?;
+    let options = arguments.options(&config, Some(&tree))?;
     let port = Port {
         tree: &tree,
         options: &options,
@@ -113,7 +135,7 @@ fn convert_standard_input(arguments: &Arguments, here: &Path) -> Result<Outcome>
     if arguments.paths.len() > 1 || arguments.diff || arguments.out.is_some() || arguments.rename {
         return refuse("`-` takes no other paths, and none of --diff, --out and --rename");
     }
-    let options = Options { support: Support::None, ..arguments.options(&Config::find(here)?)? };
+    let options = Options { support: Support::None, ..arguments.options(&Config::find(here)?, None)? };
     let mut text = Vec::new();
     let limit = crate::rules::unreadable::LARGEST_FILE;
     std::io::stdin().take(limit as u64 + 1).read_to_end(&mut text).on_file("read", Path::new("standard input"))?;

@@ -1,6 +1,9 @@
 //! The command line. Each command has a file.
 
+mod check;
 mod convert;
+mod explain;
+mod header;
 mod undo;
 
 use crate::config::Config;
@@ -29,6 +32,12 @@ enum Command {
     Convert(convert::Arguments),
     /// Restore the files from before the last conversion
     Undo(undo::Arguments),
+    /// Report what won't port, or will port and behave differently
+    Check(check::Arguments),
+    /// Write a compatibility header instead of rewriting
+    Header(header::Arguments),
+    /// Show an API's counterpart, versions and caveats, or a rule's page
+    Explain(explain::Arguments),
 }
 
 /// What every command that reads a tree takes.
@@ -89,6 +98,9 @@ fn dispatch(arguments: Vec<OsString>) -> Result<Outcome> {
     match Cli::parse_from(arguments).command {
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Undo(arguments) => undo::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Header(arguments) => header::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
     }
 }
 

@@ -1,11 +1,13 @@
 //! The table: what each name of one vendor becomes for the other.
 
+#[cfg(test)]
+mod compile_test;
 #[allow(dead_code)] // the build script uses the rest
 pub mod schema;
 mod signature;
 
 pub use schema::{Adapter, CUDA_VERSIONS, Kind, ROCM_VERSIONS, Row};
-pub use signature::Signature;
+pub use signature::{Parameter, Signature};
 
 use crate::Vendor;
 use rustc_hash::FxHashMap;
@@ -44,7 +46,8 @@ impl Compiled {
 
     fn row(&self, index: usize) -> &Row {
         let parsed = self.parsed.get_or_init(|| (0..self.len()).map(|_| OnceLock::new()).collect());
-        parsed[index].get_or_init(|| serde_json::from_str(&self.json[self.span(index, 1)]).expect("build.rs wrote it"))
+        let parse = || serde_json::from_str(&self.json[self.span(index, 1)]).expect("build.rs wrote it");
+        parsed[index].get_or_init(|| Box::new(Row { name: self.name(index).into(), ..parse() }))
     }
 
     #[inline]
@@ -78,12 +81,21 @@ impl Table {
     }
 
     pub fn add(&mut self, name: &str, row: Row) {
-        self.custom.insert(name.as_bytes().into(), row);
+        self.custom.insert(name.as_bytes().into(), Row { name: name.into(), ..row });
     }
 
     #[inline]
     pub fn get(&self, name: &[u8]) -> Option<&Row> {
         self.custom.get(name).or_else(|| self.compiled.find(name).map(|index| self.compiled.row(index)))
+    }
+
+    /// Every row in order of name, the user's last.
+    pub fn rows(&self) -> impl Iterator<Item = (&str, &Row)> {
+        let built_in = (0..self.compiled.len()).map(|index| (self.compiled.name(index), self.compiled.row(index)));
+        let mut custom: Vec<_> =
+            self.custom.iter().filter_map(|(name, row)| Some((std::str::from_utf8(name).ok()?, row))).collect();
+        custom.sort_by_key(|&(name, _)| name);
+        built_in.filter(|(name, _)| !self.custom.contains_key(name.as_bytes())).chain(custom)
     }
 
     pub fn has_prefix(&self, prefix: &[u8]) -> bool {
@@ -107,16 +119,23 @@ impl Table {
 }
 
 impl Row {
-    /// The row for a call with this many arguments.
-    pub fn for_call(&self, arguments: usize) -> &Row {
-        self.calls.iter().find(|call| call.args == Some(arguments)).unwrap_or(self)
+    /// The row for a call with this many arguments. `has_type` tells whether the one at an index has a type.
+    pub fn for_call(&self, arguments: usize, has_type: impl Fn(usize, &str) -> bool) -> &Row {
+        let fits =
+            |(position, r#type): &(usize, String)| (1..=arguments).contains(position) && has_type(position - 1, r#type);
+        self.calls
+            .iter()
+            .find(|call| call.args == Some(arguments) && call.given.as_ref().is_none_or(fits))
+            .unwrap_or(self)
     }
 
     /// Whether nothing but the name changes.
     pub fn is_plain_rename(&self) -> bool {
         let in_cpp = |adapter: &Adapter| !matches!(adapter, Adapter::Insert { only_in_c: true, .. });
         let is_plain = |row: &Row| row.to == self.to && row.support.is_none() && !row.adapt.iter().any(in_cpp);
-        self.to.is_some() && is_plain(self) && self.calls.iter().all(|call| call.none || is_plain(call))
+        self.to.is_some()
+            && is_plain(self)
+            && self.calls.iter().all(|call| call.none || call.given.is_some() || is_plain(call))
     }
 
     pub fn signatures(&self) -> impl Iterator<Item = Signature<'_>> {

@@ -75,6 +75,8 @@ pub struct Row {
     /// Rows for calls with a certain number of arguments, which `args` gives.
     pub calls: Vec<Row>,
     pub args: Option<usize>,
+    /// Narrows such a row to the calls in which an argument, counted from 1, has a type of the vendor's.
+    pub given: Option<(usize, String)>,
     pub rule: Option<String>,
     pub help: Option<String>,
     /// The counterpart can't follow `struct` or `enum`.
@@ -94,9 +96,11 @@ pub struct Row {
     pub provides: Vec<String>,
 
     // The build script works out the rest.
+    #[serde(skip)]
+    pub name: String,
     pub library: String,
     pub to_header: Option<String>,
-    /// For a header: the other vendor's headers that hold the counterparts of its names.
+    /// For a header: the other vendor's headers that hold the counterparts of its names, and the macros they need.
     pub feeds: Vec<String>,
     pub has_fields: bool,
     /// The row is for a name inside a namespace, which converts apart from it.
@@ -108,11 +112,19 @@ pub struct Row {
 
 /// A change to a call. Arguments count from 1, as the source has them.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(untagged, deny_unknown_fields, expecting = "an adapter: cast and type, insert and text, drop, or result")]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "an adapter: cast and type, wrap and function, insert and text, drop, or result"
+)]
 pub enum Adapter {
     Cast {
         cast: usize,
         r#type: String,
+    },
+    Wrap {
+        wrap: usize,
+        function: String,
     },
     Insert {
         insert: usize,
@@ -185,6 +197,7 @@ impl Row {
         }
         self.needs = top.needs.or(self.needs.take());
         self.same = top.same;
+        self.to_header = top.to_header;
         self.define = top.define.or(self.define.take());
         self.header = top.header.or(self.header.take());
         self.only = top.only.or(self.only.take());
@@ -203,9 +216,10 @@ impl Row {
             return Err("give either `to = \"NAME\"` or `none = true`".into());
         }
         let texts = self.adapt.iter().filter_map(|adapter| match adapter {
-            Adapter::Cast { r#type: text, .. } | Adapter::Insert { text, .. } | Adapter::Result { result: text } => {
-                Some(text)
-            }
+            Adapter::Cast { r#type: text, .. }
+            | Adapter::Wrap { function: text, .. }
+            | Adapter::Insert { text, .. }
+            | Adapter::Result { result: text } => Some(text),
             Adapter::Drop { .. } => None,
         });
         let is_code =
@@ -219,7 +233,10 @@ impl Row {
         let at_zero = |adapter: &Adapter| {
             matches!(
                 adapter,
-                Adapter::Cast { cast: 0, .. } | Adapter::Insert { insert: 0, .. } | Adapter::Drop { drop: 0, .. }
+                Adapter::Cast { cast: 0, .. }
+                    | Adapter::Wrap { wrap: 0, .. }
+                    | Adapter::Insert { insert: 0, .. }
+                    | Adapter::Drop { drop: 0, .. }
             )
         };
         if self.adapt.iter().any(at_zero) {

@@ -21,9 +21,10 @@ pub struct Change {
 }
 
 impl Change {
-    pub fn new_file(path: PathBuf, text: impl Into<Vec<u8>>) -> Change {
-        let edits = Edits::new(vec![Edit { span: 0..0, text: text.into() }]).unwrap_or_default();
-        Change { path, renamed: None, before: None, edits }
+    pub fn whole_file(path: PathBuf, before: Option<Vec<u8>>, text: impl Into<Vec<u8>>) -> Change {
+        let edits = Edits::new(vec![Edit { span: 0..before.as_ref().map_or(0, Vec::len), text: text.into() }])
+            .unwrap_or_default();
+        Change { path, renamed: None, before, edits }
     }
 
     pub fn after(&self) -> Vec<u8> {

@@ -67,7 +67,8 @@ impl Graph {
 pub trait Bits: Copy + PartialEq + std::ops::BitOr<Output = Self> {}
 impl<T: Copy + PartialEq + std::ops::BitOr<Output = T>> Bits for T {}
 
-fn flow<T: Bits>(mut bits: Vec<T>, edges: &[Vec<usize>]) -> Vec<T> {
+/// Spreads bits along edges until nothing changes.
+pub fn flow<T: Bits>(mut bits: Vec<T>, edges: &[Vec<usize>]) -> Vec<T> {
     let mut pending: Vec<_> = (0..bits.len()).collect();
     while let Some(from) = pending.pop() {
         for &to in &edges[from] {

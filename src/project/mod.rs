@@ -56,6 +56,10 @@ pub struct Context {
     pub paste_fixes: Vec<PasteFix>,
     /// The way from the file's folder to the support headers, ending in a slash.
     pub support_path: String,
+    /// The way from there to the header of the neutral names that the file is getting.
+    pub neutral_path: String,
+    /// The neutral header that the file must go through, for messages.
+    pub neutral_header: Option<String>,
     /// The project's headers that get new names, by the spelling of the include.
     pub renamed_includes: FxHashSet<Name>,
 }
@@ -102,8 +106,8 @@ impl<'a> Project<'a> {
             summaries
         };
         let graph = Graph::new(files, &summaries, options);
-        let brings_runtime = graph.gather(summaries.iter().map(|summary| summary.includes_runtime).collect());
-        let runtime_needs = graph.gather(summaries.iter().map(|summary| summary.runtime_need).collect());
+        let brings_runtime = graph.gather(summaries.iter().map(|summary| summary.runtime.include.is_some()).collect());
+        let runtime_needs = runtime_needs(&summaries, &graph, &brings_runtime);
         let mut is_nested = vec![false; files.len()];
         for (include, header) in
             summaries.iter().flat_map(|summary| &summary.includes).zip(graph.resolved.iter().flatten())
@@ -264,4 +268,21 @@ pub fn convert_alone(name: &str, text: &[u8], options: &Options) -> crate::Conve
     let mut analysis = crate::analysis::analyze(text, language, options, &context);
     let text = analysis.edits.apply(text);
     crate::Conversion { diagnostics: analysis.diagnostics_after(name, &text), text }
+}
+
+/// By file: how much it counts on the runtime before anything that it includes has brought that.
+fn runtime_needs(summaries: &[Summary], graph: &Graph, brings_runtime: &[bool]) -> Vec<u8> {
+    let mut early_includers = vec![Vec::new(); summaries.len()];
+    let own_need = |(file, summary): (usize, &Summary)| {
+        let mut brought = summary.runtime.include.unwrap_or(usize::MAX);
+        for (include, header) in summary.includes.iter().zip(&graph.resolved[file]) {
+            if let Some(header) = header.filter(|_| include.is_active && include.at < brought) {
+                early_includers[header].push(file);
+                brought = if brings_runtime[header] { include.at } else { brought };
+            }
+        }
+        if summary.runtime.first.is_some_and(|first| first < brought) { summary.runtime.need } else { 0 }
+    };
+    let needs = summaries.iter().enumerate().map(own_need).collect();
+    graph::flow(needs, &early_includers)
 }

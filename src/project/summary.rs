@@ -23,6 +23,7 @@ pub struct OwnName {
 }
 
 pub struct Include {
+    pub at: usize,
     pub path: Name,
     pub is_quoted: bool,
     /// The target compiles it.
@@ -43,11 +44,12 @@ pub struct Summary {
     pub open_namespaces: Vec<Name>,
     /// The target's headers that the converted names come from.
     pub needs: HeaderSet,
-    pub runtime_need: u8,
-    pub includes_runtime: bool,
+    pub runtime: RuntimeUse,
     pub pastes: Vec<Paste>,
     /// False if no rule can have anything to say of the file.
     pub has_candidates: bool,
+    /// `gpuport header` wrote it, with neutral names.
+    pub is_neutral_header: bool,
 }
 
 impl Summary {
@@ -63,9 +65,13 @@ impl Summary {
                 text[hash + 1..].trim_ascii_start().strip_prefix(b"include").filter(|_| is_first)?.trim_ascii_start();
             let (opener, rest) = rest.split_first().filter(|(opener, _)| b"<\"".contains(opener))?;
             let path = rest[..memchr::memchr3(b'>', b'"', b'\n', rest)?].into();
-            Some(Include { path, is_quoted: *opener == b'"', is_active: true, is_nested: false })
+            Some(Include { at: 0, path, is_quoted: *opener == b'"', is_active: true, is_nested: false })
         };
-        Summary { includes: memchr::memchr_iter(b'#', text).filter_map(include).collect(), ..Summary::default() }
+        Summary {
+            includes: memchr::memchr_iter(b'#', text).filter_map(include).collect(),
+            is_neutral_header: is_neutral_header(text),
+            ..Summary::default()
+        }
     }
 
     pub fn new(text: &[u8], file: usize, language: Language, options: &Options) -> Summary {
@@ -73,11 +79,12 @@ impl Summary {
             return Summary { has_candidates: true, ..Summary::default() };
         }
         if crate::support::is_generated(text) {
-            return Summary::default();
+            return Summary { is_neutral_header: is_neutral_header(text), ..Summary::default() };
         }
         let unit = Unit::new(text, language, options, &[]);
         let source = &unit.source;
         let includes = source.header_names().filter(|&at| !source.is(before(at), b'(')).map(|at| Include {
+            at,
             path: source.header_path(at).into(),
             is_quoted: source.spelling(at)[0] == b'"',
             is_active: unit.is_active(at),
@@ -91,15 +98,10 @@ impl Summary {
             || !unit.builtins.is_empty()
             || unit.backends.is_dual.contains(&true)
             || !unit.launches.is_empty()
+            || !unit.comments.mistakes.is_empty()
             || source.text.contains_str("__HIP_PLATFORM_NV");
-        let mut summary = Summary {
-            includes: includes.collect(),
-            runtime_need: runtime.need,
-            includes_runtime: runtime.include.is_some(),
-            pastes,
-            has_candidates,
-            ..Summary::default()
-        };
+        let mut summary =
+            Summary { includes: includes.collect(), runtime, pastes, has_candidates, ..Summary::default() };
         summary.add_names(&unit, file);
         summary.add_uses(&unit, options);
         summary
@@ -132,16 +134,39 @@ impl Summary {
             if hit.row.kind == Kind::Namespace && source.is(before(hit.at), b'=') && source.is(hit.at + 1, b';') {
                 self.namespace_aliases.push((source.spelling(hit.at.wrapping_sub(2)).into(), name.into()));
             }
+            if hit.row.kind == Kind::Namespace && source.kind(hit.at + 1) == TokenKind::Scope && unit.is_active(hit.at)
+            {
+                let member = options.table.get(&[name, b"::", source.spelling(hit.at + 2)].concat());
+                self.needs |= member
+                    .and_then(|row| row.to_header.as_ref())
+                    .filter(|header| !header.ends_with("cub.cuh") && !header.ends_with("cub.hpp"))
+                    .map_or(0, |header| options.table.target_header_set(header));
+            }
             if hit.row.has_fields {
                 self.typed_names
                     .extend(rules::fields::shared_name(source, hit.at).map(|typed| (typed.into(), name.into())));
             }
-            if !unit.declarations.contains_key(name) && !source.is_member_access(hit.at) && unit.is_active(hit.at) {
-                let define = hit.row.define.iter().filter(|_| options.version.as_deref() != Some("7.2"));
+            if hit.row.kind != Kind::Namespace
+                && !unit.declarations.contains_key(name)
+                && !source.is_member_access(hit.at)
+                && unit.is_active(hit.at)
+            {
+                let define = hit
+                    .row
+                    .define
+                    .iter()
+                    .filter(|&name| name != "HIPBLAS_V2" || options.version.as_deref() != Some("7.2"));
                 for header in hit.row.to_header.iter().chain(define) {
                     self.needs |= options.table.target_header_set(header);
                 }
             }
         }
     }
+}
+
+fn is_neutral_header(text: &[u8]) -> bool {
+    let names_style = |line: &[u8]| {
+        ["prefix", "namespace", "traits"].iter().any(|style| line.contains_str(format!("--style {style}")))
+    };
+    crate::support::is_generated(text) && text.lines().next().is_some_and(names_style)
 }

@@ -1,6 +1,8 @@
 //! Prints diagnostics.
 
+pub mod html;
 mod machine;
+pub mod statistics;
 mod terminal;
 
 use crate::{Diagnostic, Severity};

@@ -18,14 +18,9 @@ pub static CALL_SHAPE: Rule = Rule {
 
 /// Adapts the call at `name`. Returns false, having reported why, if the name must stay.
 pub fn adapt(pass: &mut Pass, name: usize, general: &Row, row: &Row, arguments: Option<&[Tokens]>) -> bool {
-    if general.is_plain_rename() && (pass.unit.language != Language::C || general.calls.is_empty()) {
-        return true;
-    }
     let source = pass.source;
-    let written = arguments.map(<[Tokens]>::to_vec).or_else(|| source.call_arguments(name));
-    let Some(arguments) = written else { return adapt_blindly(pass, name, general) };
-    let row = if general.is_plain_rename() { general.for_call(arguments.len()) } else { row };
-    if let Some(obstacle) = row.adapt.iter().find_map(|adapter| obstacle(pass, adapter, &arguments)) {
+    let Some(arguments) = arguments else { return adapt_blindly(pass, name, general) };
+    if let Some(obstacle) = row.adapt.iter().find_map(|adapter| obstacle(pass, adapter, arguments)) {
         pass.report(&CALL_SHAPE, name, format!("`{}` {obstacle}", source.shown(name)));
         return false;
     }
@@ -38,13 +33,19 @@ pub fn adapt(pass: &mut Pass, name: usize, general: &Row, row: &Row, arguments: 
     for adapter in &row.adapt {
         match adapter {
             Adapter::Cast { .. } => {}
+            Adapter::Wrap { wrap, function } => {
+                if let Some(argument) = arguments.get(wrap - 1).filter(|argument| !argument.is_empty()) {
+                    pass.insert_before(argument.start, format!("{function}("));
+                    pass.insert_after(argument.end - 1, ")");
+                }
+            }
             Adapter::Insert { only_in_c: true, .. } if pass.unit.language != Language::C => {}
             Adapter::Insert { insert, text, .. } => match arguments.get(insert - 1) {
                 Some(next) => pass.insert_before(next.start, format!("{text}, ")),
                 None if arguments.is_empty() => pass.insert_before(close, text),
                 None => pass.insert_after(before(close), format!(", {text}")),
             },
-            Adapter::Drop { drop, .. } => drop_argument(pass, &arguments, drop - 1),
+            Adapter::Drop { drop, .. } => drop_argument(pass, arguments, drop - 1),
             Adapter::Result { result } => {
                 let start = source.postfix_start(name).unwrap_or(name);
                 if !source.discards_result(start, close) {

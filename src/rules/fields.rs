@@ -77,9 +77,12 @@ fn rewrite<'a>(pass: &mut Pass<'a>, at: usize, row: &'a Row) {
         return;
     }
     let Some(to) = names::counterpart(pass, at, row) else { return };
+    pass.note_name(row);
+    pass.converted += 1;
     match start.filter(|_| row.support.is_some() && row.to.as_deref() == Some(to)) {
         // The helper takes a pointer to the struct.
         Some(start) => {
+            pass.note_edit(at, "a field that a function replaces");
             let address = if source.kind(before(at)) == TokenKind::Arrow { "" } else { "&" };
             pass.insert_before(start, format!("{to}({address}"));
             pass.replace(before(at), "");

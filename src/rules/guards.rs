@@ -55,6 +55,10 @@ pub fn convert(pass: &mut Pass, hit: Hit) {
     }
     let name = source.shown(at);
     let is_arch = name == "__CUDA_ARCH__";
+    if hit.row.to.is_some() && super::neutral::rename(pass, at, hit.row) {
+        return;
+    }
+    pass.note_name(hit.row);
     match &hit.row.to {
         Some(to) if hit.row.kind == Kind::Guard && (!is_arch || is_defined_test(source, at)) => {
             // clang checks kernels in the host pass too, so attributes must hold in both passes.
@@ -100,6 +104,7 @@ pub fn keep_nvidia_branches(pass: &mut Pass) {
         let tests =
             directive.operands().filter(|&at| sign_of(source.spelling(at)) == Some((Vendor::Cuda, Sign::Platform)));
         for at in tests.filter(|&at| !unit.status(at).is_foreign) {
+            pass.note_edit(at, "a test for HIP's NVIDIA platform");
             let operator = if source.is(before(at), b'(') { at - 2 } else { at - 1 };
             let is_negated = source.is(before(operator), b'!');
             match source.spelling(operator) {

@@ -39,11 +39,15 @@ pub fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
         }
         return;
     }
+    if super::neutral::replace_include(pass, hit) {
+        return;
+    }
+    pass.note_name(row);
     let span = source.span(at);
     if let Some(header) = row.support.as_ref().filter(|_| !is_test) {
         if names::counterpart(pass, at, row).is_some() {
             pass.edit(span, format!("\"{}{header}.h\"", pass.context.support_path));
-            pass.included_support.insert(header, at);
+            pass.included_support.insert(header.clone(), at);
         }
         return;
     }
@@ -63,20 +67,19 @@ fn is_tested_for(pass: &Pass, at: usize) -> bool {
 
 /// One vendor's header may hold what the other spreads over several.
 fn add_companions(pass: &mut Pass, at: usize, row: &Row) {
-    let (source, options) = (pass.source, pass.options);
+    let (source, unit, options) = (pass.source, pass.unit, pass.options);
     let Some(directive) = source.directive_at(at).filter(|_| pass.unit.is_active(at)) else { return };
     let unmet = |pass: &Pass, name: &str| {
         options.table.target_header_set(name) & pass.context.unmet_needs & !pass.added_headers != 0
     };
-    if let Some(define) = row
-        .define
-        .as_ref()
-        .filter(|define| unmet(pass, define) && !source.words().any(|(_, word)| word == define.as_bytes()))
-    {
-        pass.insert_before(directive.start, format!("#define {define} 1{}", source.newline()));
-        pass.added_headers |= options.table.target_header_set(define);
+    let (headers, defines): (Vec<_>, Vec<_>) = row.feeds.iter().partition(|name| name.contains('.'));
+    for define in defines {
+        if unmet(pass, define) && unit.variables.occurrences(source, define.as_bytes()).is_empty() {
+            pass.insert_before(directive.start, format!("#define {define} 1{}", source.newline()));
+            pass.added_headers |= options.table.target_header_set(define);
+        }
     }
-    for header in &row.feeds {
+    for header in headers {
         let is_implied = header == options.target.runtime_header() && pass.unit.language == Language::Kernel;
         if unmet(pass, header) && !is_implied {
             pass.insert_before(directive.end, format!("{}#include <{header}>", source.newline()));
@@ -100,10 +103,15 @@ pub fn follow_renames(pass: &mut Pass) {
 pub fn add_support(pass: &mut Pass) {
     let source = pass.source;
     for (header, uses) in pass.support.clone() {
-        let path = format!("{}{header}.h", pass.context.support_path);
-        let names_it =
-            |&at: &usize| source.header_path(at).ends_with(format!("{}/{header}.h", crate::support::FOLDER).as_bytes());
-        let mut existing = source.header_names().filter(names_it).chain(pass.included_support.get(header).copied());
+        let is_neutral = header == super::neutral::HEADER;
+        let path = if is_neutral {
+            pass.context.neutral_path.clone()
+        } else {
+            format!("{}{header}.h", pass.context.support_path)
+        };
+        let ending = if is_neutral { path.clone() } else { format!("{}/{header}.h", crate::support::FOLDER) };
+        let names_it = |&at: &usize| source.header_path(at).ends_with(ending.as_bytes());
+        let mut existing = source.header_names().filter(names_it).chain(pass.included_support.get(&header).copied());
         if !existing.any(|at| at <= uses.start && placement::covers(pass.unit, at, &uses)) {
             placement::add_include(pass, &format!("\"{path}\""), &uses);
         }

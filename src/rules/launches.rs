@@ -27,6 +27,9 @@ pub fn convert_all(pass: &mut Pass) {
             }
             continue;
         };
+        if is_spaced(source, open) || is_spaced(source, launch.close) {
+            pass.note_edit(open, "blanks inside a launch's brackets");
+        }
         if pass.options.launch != LaunchStyle::Ggl || !write_macro(pass, &launch) {
             close_up(pass, open, "<<<");
             close_up(pass, launch.close, ">>>");

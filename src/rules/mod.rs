@@ -9,6 +9,7 @@ pub mod includes;
 mod launches;
 pub mod names;
 mod namespaces;
+pub mod neutral;
 pub mod pasted_names;
 mod placement;
 pub mod runtime_include;
@@ -32,6 +33,7 @@ pub struct Rule {
 
 pub static ALL: &[&Rule] = &[
     &assembly::INLINE_ASSEMBLY,
+    &crate::analysis::comments::BAD_COMMENT,
     &calls::CALL_SHAPE,
     &fields::UNKNOWN_RECEIVER,
     &guards::ARCH_GATE,
@@ -46,6 +48,8 @@ pub static ALL: &[&Rule] = &[
     &names::RANDOM_SEQUENCE,
     &names::UNSUPPORTED_NAME,
     &names::WARP_MASK,
+    &neutral::DIRECT_VENDOR_CALL,
+    &neutral::NEEDS_EDIT,
     &pasted_names::PASTED_NAME,
     &unreadable::INTERNAL_ERROR,
     &unreadable::UNREADABLE_FILE,
@@ -66,6 +70,7 @@ pub fn run(pass: &mut Pass) {
     guards::keep_nvidia_branches(pass);
     guards::report_frozen(pass);
     pasted_names::apply(pass);
+    neutral::check_direct_calls(pass);
     includes::follow_renames(pass);
     runtime_include::add(pass);
     includes::add_support(pass);

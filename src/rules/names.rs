@@ -70,6 +70,9 @@ pub fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
     let (row, source) = (hit.row, pass.source);
     let has_remark = row.rule.is_some() || row.needs.is_some() || row.support.is_some();
     if row.is_plain_rename() && !hit.is_renamed(source) && !has_remark {
+        if row.kind != Kind::Keyword {
+            pass.note_name(row);
+        }
         return;
     }
     // `dadd` is a function of CUDA's, and a likelier name for a variable.
@@ -88,10 +91,17 @@ pub fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
 }
 
 /// Converts a name that is known to be the vendor's. Of a qualified name, `at` is the last part.
-pub fn rewrite<'a>(pass: &mut Pass<'a>, at: usize, general: &'a Row) {
+pub fn rewrite(pass: &mut Pass, at: usize, general: &Row) {
     let source = pass.source;
-    let arguments = if general.is_plain_rename() { None } else { source.call_arguments(at) };
-    let row = arguments.as_ref().map_or(general, |arguments| general.for_call(arguments.len()));
+    pass.converted += usize::from(general.to.is_some() && pass.unit.is_active(at));
+    if super::neutral::rename(pass, at, general) {
+        return;
+    }
+    pass.note_name(general);
+    let arguments = if general.calls.is_empty() && general.adapt.is_empty() { None } else { source.call_arguments(at) };
+    let row = arguments.as_ref().map_or(general, |arguments| {
+        general.for_call(arguments.len(), |index, r#type| pass.has_type(&arguments[index], r#type))
+    });
     let Some(to) = counterpart(pass, at, row) else { return };
     if !calls::adapt(pass, at, general, row, arguments.as_deref()) {
         return;
@@ -100,11 +110,11 @@ pub fn rewrite<'a>(pass: &mut Pass<'a>, at: usize, general: &'a Row) {
         pass.replace(before(at), "");
     }
     pass.replace(at, if general.is_qualified { to.rsplit("::").next().unwrap_or(to) } else { to });
-    remark(pass, at, general);
+    remark(pass, at, if row.needs.is_some() { row } else { general });
 }
 
 /// What to write for a row. If there is nothing, that is reported.
-pub fn counterpart<'a>(pass: &mut Pass<'a>, at: usize, row: &'a Row) -> Option<&'a str> {
+pub fn counterpart<'a>(pass: &mut Pass, at: usize, row: &'a Row) -> Option<&'a str> {
     let (name, target) = (pass.source.shown(at), pass.options.target);
     let Some(to) = &row.to else {
         let rule = row.rule.as_deref().and_then(super::named).unwrap_or(&UNSUPPORTED_NAME);

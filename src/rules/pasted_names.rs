@@ -59,6 +59,8 @@ pub struct Paste {
 #[derive(Clone)]
 pub enum PasteFix {
     Replace(Range<usize>, String),
+    /// The paste makes the name of this row.
+    Makes(Range<usize>, String),
     Report(Range<usize>, Severity, String),
 }
 
@@ -196,6 +198,14 @@ fn decide(paste: &Paste, names: &[Vec<Piece>], options: &Options) -> Vec<(usize,
         names.iter().find_map(own_prefix).unwrap_or(swapped)
     };
     let mut fixes = vec![(*file, PasteFix::Replace(span.clone(), new_prefix.clone()))];
+    fixes.extend(names.iter().map(|pieces| (*file, PasteFix::Makes(span.clone(), spelled(pieces)))));
+    // The preprocessor rescans a pasted name, so a header's macros reach it.
+    if options.purpose == crate::options::Purpose::Header {
+        return fixes;
+    }
+    if options.purpose != crate::options::Purpose::Convert {
+        return vec![report(Severity::Error, "makes the vendor's names, and needs the neutral prefix")];
+    }
     for pieces in names {
         let to = row(pieces).filter(|row| row.is_plain_rename()).and_then(|row| row.to.as_deref());
         if to == Some(&format!("{new_prefix}{}", spelled(&pieces[1..]))) {
@@ -222,7 +232,7 @@ fn decide(paste: &Paste, names: &[Vec<Piece>], options: &Options) -> Vec<(usize,
 pub fn apply(pass: &mut Pass) {
     let mut replaced: FxHashMap<usize, &str> = FxHashMap::default();
     for fix in &pass.context.paste_fixes {
-        let (PasteFix::Replace(span, _) | PasteFix::Report(span, ..)) = fix;
+        let (PasteFix::Replace(span, _) | PasteFix::Makes(span, _) | PasteFix::Report(span, ..)) = fix;
         let at = pass.source.token_from(span.start);
         match fix {
             _ if span.end > pass.source.text.len() || pass.unit.status(at).is_foreign => {}
@@ -235,6 +245,9 @@ pub fn apply(pass: &mut Pass) {
                     "this argument is pasted into names that need different changes".into(),
                 )),
             },
+            PasteFix::Makes(_, name) => {
+                pass.options.table.get(name.as_bytes()).into_iter().for_each(|row| pass.note_name(row))
+            }
             PasteFix::Report(_, severity, message) => {
                 pass.findings
                     .push(Finding { severity: *severity, ..Finding::new(&PASTED_NAME, span.clone(), message.clone()) });

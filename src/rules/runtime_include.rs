@@ -20,7 +20,7 @@ pub mod need {
 #[derive(Default)]
 pub struct RuntimeUse {
     pub need: u8,
-    first: Option<usize>,
+    pub first: Option<usize>,
     /// The first include that brings the whole runtime once it is converted.
     pub include: Option<usize>,
 }
@@ -32,7 +32,7 @@ impl RuntimeUse {
         let mut note = |at: usize, need: u8| {
             let is_certain = unit.conditionals.is_unconditional(at) && !source.in_directive(at);
             found.need |= if is_certain { need } else { need::WEAK };
-            found.first = found.first.min(Some(at)).or(found.first).or(Some(at));
+            found.first = Some(found.first.map_or(at, |first| first.min(at)));
         };
         let mut noted = 0;
         for hit in unit.live_hits().filter(|hit| !unit.status(hit.at).is_disabled) {
@@ -90,7 +90,8 @@ pub fn add(pass: &mut Pass) {
         let Some(header) = context.headers.get(source.header_path(at)) else { continue };
         if header.brings_runtime && is_always_included(unit, at) {
             used.include = Some(used.include.map_or(at, |other| other.min(at)));
-        } else if header.runtime_need != 0 {
+        }
+        if header.runtime_need != 0 {
             used.need |= if unit.conditionals.is_unconditional(at) { header.runtime_need } else { need::WEAK };
             used.first = Some(used.first.map_or(at, |other| other.min(at)));
         }
@@ -104,7 +105,15 @@ pub fn add(pass: &mut Pass) {
         Vendor::Hip if is_for_gpu_compiler => used.need != 0,
         _ => !is_for_gpu_compiler && used.need & need::API != 0 && !context.sees_any_sdk,
     };
-    if is_needed && used.include.is_none_or(|include| include > first) {
+    if matches!(pass.options.purpose, crate::options::Purpose::Neutral(_)) {
+        if is_for_gpu_compiler
+            && used.need != 0
+            && used.include.is_none_or(|include| !is_own(include))
+            && !pass.included_support.contains_key(super::neutral::HEADER)
+        {
+            pass.require(super::neutral::HEADER, first);
+        }
+    } else if is_needed && used.include.is_none_or(|include| include >= first) {
         let header = if unit.language == Language::C { target.runtime_api_header() } else { target.runtime_header() };
         placement::add_at_top(pass, &format!("<{header}>"), &(first..source.len()));
     }

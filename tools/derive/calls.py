@@ -138,8 +138,8 @@ class CallChecker:
             return "same"
         if not given.depth and {given.base, wanted.base} == {"float", "double"}:
             return "same"
-        if {given.base, wanted.base} == {"__half", "unsigned short"} and given.depth:  # hipBLAS's half is its bits
-            return "cast"
+        if {given.base, wanted.base} == {"__half", "unsigned short"} and given.depth:  # a macro makes them one type
+            return "same"
         if given.integer_width and given.integer_width == wanted.integer_width:
             return "cast"
         return "cast" if mine and theirs and self.interchangeable(given.base, wanted.base, sdk) else None

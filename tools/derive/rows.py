@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from .calls import CallChecker, Verdict
 from .declarations import Signature
+from .sdk import Sdk
 from .settings import Row, Settings
 from .vendor import Vendor, resolve
 
@@ -67,7 +68,7 @@ class RowWriter:
         row["deprecated"] = all(sdk.declarations[name].deprecated for sdk in self.source.having(name))
         if not other:
             if not row["none"]:
-                row["signatures"] = [spell(signature) for signature in self.checker.signatures(name)]
+                row["signatures"] = self.spelled_signatures(name)
             return row
         row["needs"] = self.target.only_version(self.target.having(other), self.target.header(other))
         row["untagged"] = declaration.is_tag and not self.target.declaration(other).is_tag
@@ -76,11 +77,28 @@ class RowWriter:
             curated = self.settings.curated[self.source.name].get(name, {})
             if not {"adapt", "calls", "support"} & curated.keys():
                 row |= self.call_fields(name, other)
-            row["signatures"] = [spell(signature) for signature in self.checker.signatures(name)]
+            row["signatures"] = self.spelled_signatures(name)
             # ROCm 6 takes HIP's complex and data types only through hipBLAS's second interface.
             if other.startswith("hipblas") and re.search("Complex|DataType", str(row["signatures"])):
                 row["define"] = "HIPBLAS_V2" if header == "cublas_v2.h" else None
+            elif other.startswith("hipblas") and "__half" in str(row["signatures"]):
+                row["define"] = "HIPBLAS_USE_HIP_HALF" if header == "cublas_v2.h" else None
         return row
+
+    def spelled_signatures(self, name: str) -> list[str]:
+        """A signature that only one of the name's versions has starts with that version."""
+
+        def has(sdk: Sdk, signature: Signature) -> bool:
+            wanted = [p.type for p in signature.parameters]
+            overloads = (s for s in sdk.declarations[name].signatures if len(wanted) in s.arities())
+            return any([p.type for p in s.parameters[: len(wanted)]] == wanted for s in overloads)
+
+        sdks = self.source.having(name)
+        spelled = []
+        for signature in self.checker.signatures(name):
+            versions = [sdk.version for sdk in sdks if has(sdk, signature)]
+            spelled.append((f"{versions[0]}: " if len(versions) < len(sdks) else "") + spell(signature))
+        return spelled
 
     def call_fields(self, name: str, other: str) -> Row:
         """The commonest verdict goes on the row, and each other one on an entry for its number of arguments."""

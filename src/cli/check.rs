@@ -1,0 +1,138 @@
+//! `gpuport check`
+
+use super::{Outcome, TreeArguments, print_results, say};
+use crate::analysis::analyze;
+use crate::baseline::Baseline;
+use crate::config::Config;
+use crate::failure::{Result, refuse};
+use crate::options::Support;
+use crate::project::{Project, map_files};
+use crate::report::statistics::Statistics;
+use crate::report::{self, Format, counted, html};
+use crate::tree::{Tree, current_folder, root_of};
+use crate::{Diagnostic, Options, Vendor, detection};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Files and folders
+    #[arg(default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// The vendor to check against [default: `target` in gpuport.toml, or the one that each file isn't written for]
+    #[arg(long)]
+    to: Option<Vendor>,
+    /// Also report what needs a support header
+    #[arg(long)]
+    strict: bool,
+    /// How to print diagnostics
+    #[arg(long, default_value = "full")]
+    format: Format,
+    /// Print a porting estimate in place of the diagnostics
+    #[arg(long)]
+    statistics: bool,
+    /// Write the estimate and the diagnostics as a web page
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Report only what this file doesn't list. A missing file is written
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Accept today's findings into the baseline
+    #[arg(long)]
+    update_baseline: bool,
+    #[command(flatten)]
+    tree: TreeArguments,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let config = Config::find(&root_of(&arguments.paths)?)?;
+    let tree = Tree::find(&arguments.paths, &arguments.tree.exclude, &config)?;
+    // A hook passes every changed file, so an unknown kind is no failure.
+    tree.unknown.iter().for_each(|path| say(format!("Skipped {}: it is not named like a source.", path.display())));
+    let targets: BTreeMap<_, _> = match arguments.to.or(config.target) {
+        Some(target) => tree.sources.keys().map(|&file| (file, target)).collect(),
+        None => detection::vendors(&tree).into_iter().map(|(file, vendor)| (file, vendor.other())).collect(),
+    };
+    let mut results = BTreeMap::new();
+    for target in Vendor::BOTH {
+        let files = Vec::from_iter(targets.iter().filter(|(_, wanted)| **wanted == target).map(|(&file, _)| file));
+        if !files.is_empty() {
+            let support = if arguments.strict { Support::None } else { Support::Headers };
+            let options = Options { support, ..arguments.tree.options(&config, target) };
+            let project = tree.project(&files, &options)?;
+            let files = Vec::from_iter(files.into_iter().filter(|&file| !project.is_inert(file)));
+            let neutral = neutral_header(&config, &project);
+            results.extend(
+                files.iter().copied().zip(map_files(&files, |file| check(&tree, &project, file, &options, neutral))),
+            );
+        }
+    }
+    let (converted, diagnostics): (Vec<usize>, Vec<_>) = results.into_values().collect::<Result<_>>()?;
+    let mut diagnostics = diagnostics.concat();
+    let statistics = Statistics::new(tree.sources.len(), converted.iter().sum(), &diagnostics);
+    if let Some(path) = &arguments.report {
+        html::write(path, &statistics, &diagnostics)?;
+    }
+    let known = apply_baseline(arguments, &config, &tree, &mut diagnostics)?;
+    print_results(|out| match arguments.format {
+        Format::Full | Format::Concise if arguments.statistics => statistics.print(out),
+        format => report::print(out, format, &diagnostics, serde_json::json!({ "statistics": statistics })),
+    })?;
+    let known =
+        if known > 0 { format!(", and left out {} of the baseline", counted(known, "finding")) } else { String::new() };
+    say(format!("Checked {}{known}.\n{}", counted(tree.sources.len(), "file"), report::summary(&diagnostics)));
+    Ok(Outcome::of(&diagnostics))
+}
+
+/// The header that the project's code must go through, and the folder in which that holds.
+fn neutral_header<'a>(config: &'a Config, project: &'a Project) -> Option<(&'a Path, &'a Path)> {
+    let generated = || {
+        project
+            .summaries
+            .iter()
+            .zip(project.files)
+            .find(|(summary, _)| summary.is_neutral_header)
+            .map(|(_, file)| (&*file.path, &*file.program))
+    };
+    config.neutral_header.as_deref().zip(config.folder.as_deref()).or_else(generated)
+}
+
+fn check(
+    tree: &Tree,
+    project: &Project,
+    file: usize,
+    options: &Options,
+    neutral: Option<(&Path, &Path)>,
+) -> Result<(usize, Vec<Diagnostic>)> {
+    let target = &tree.sources[&file];
+    let mut context = project.context(file);
+    let header = neutral.filter(|(header, folder)| *header != target.path && target.path.starts_with(folder));
+    context.neutral_header = header.and_then(|(header, _)| Some(header.file_name()?.to_string_lossy().into()));
+    let text = target.read()?;
+    let mut analysis = analyze(&text, tree.files[file].language, options, &context);
+    analysis.findings.retain(|finding| !finding.is_guarded);
+    Ok((analysis.converted, analysis.diagnostics_before(&target.name(), &text)))
+}
+
+/// Removes the accepted diagnostics, and returns their number.
+fn apply_baseline(
+    arguments: &Arguments,
+    config: &Config,
+    tree: &Tree,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<usize> {
+    let Some(path) = arguments.baseline.as_ref().or(config.baseline.as_ref()) else {
+        return if arguments.update_baseline {
+            refuse("--update-baseline needs --baseline, or `baseline` in gpuport.toml")
+        } else {
+            Ok(0)
+        };
+    };
+    let (here, exists) = (current_folder()?, path.exists());
+    let mut baseline = if exists { Baseline::read(path, &here)? } else { Baseline::empty(path, &here) };
+    if arguments.update_baseline || !exists {
+        baseline.update(tree.sources.values().map(|target| &*target.shown), diagnostics)?;
+        say(format!("Wrote {} to {}: commit it.", counted(diagnostics.len(), "finding"), path.display()));
+    }
+    Ok(baseline.filter(diagnostics))
+}

@@ -1,0 +1,53 @@
+//! `gpuport explain`
+
+use super::{Outcome, print_results};
+use crate::config::{Config, near_names};
+use crate::failure::{Result, refuse};
+use crate::mapping::Kind;
+use crate::{Vendor, manual, rules};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A name or header of either vendor, a rule, `rules` or `coverage` [default: list the rules]
+    name: Option<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let text = match arguments.name.as_deref() {
+        None => manual::rule_list(),
+        Some("rules") => manual::all_rules(),
+        Some("coverage") => manual::coverage(),
+        Some(name) => rules::named(name).map(manual::rule_page).map_or_else(|| name_pages(name), Ok)?,
+    };
+    print_results(|out| out.write_all(text.as_bytes()))?;
+    Ok(Outcome::Done)
+}
+
+fn name_pages(name: &str) -> Result<String> {
+    let options = Config::find(&crate::tree::current_folder()?)?.options(Vendor::Hip);
+    let tables = [(Vendor::Cuda, &options.table), (Vendor::Hip, &options.target_table)];
+    let rows = || {
+        tables
+            .iter()
+            .flat_map(|(vendor, table)| table.rows().map(|(key, row)| (*vendor, key.trim_matches(['<', '>']), row)))
+    };
+    let name = name.trim_end_matches("()").trim_matches(['<', '>']);
+    let matches = |key: &str, kind: Kind| match kind {
+        Kind::Field => key.split_once('.').is_some_and(|(_, field)| key == name || field == name),
+        _ => key == name,
+    };
+    let pages: Vec<_> = rows()
+        .filter(|(_, key, row)| matches(key, row.kind))
+        .map(|(vendor, _, row)| manual::name_page(vendor, row))
+        .collect();
+    if !pages.is_empty() {
+        return Ok(pages.join("\n"));
+    }
+    let short: String = name.chars().take(100).collect();
+    match near_names(&short, rows().map(|(_, key, _)| key).chain(rules::ALL.iter().map(|rule| rule.name))).join(", ") {
+        near if near.is_empty() => {
+            refuse(format!("`{short}` is no rule, and no name that differs between the vendors"))
+        }
+        near => refuse(format!("there is no name or rule `{short}`\n  help: did you mean {near}?")),
+    }
+}

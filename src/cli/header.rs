@@ -1,0 +1,214 @@
+//! `gpuport header`
+
+use super::{Outcome, TreeArguments, print_results, say};
+use crate::config::Config;
+use crate::failure::{OnFile, Result, refuse};
+use crate::header::selection::{Selection, library_of};
+use crate::header::{Header, Style, naming, shims};
+use crate::output::{permissions_of, write_atomically};
+use crate::paths::normalize;
+use crate::report::{self, Format, counted};
+use crate::tree::{Tree, current_folder, root_of};
+use crate::{Options, support};
+use bstr::ByteSlice;
+use clap::ValueEnum;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The sources whose names the header holds [default: the runtime API]
+    paths: Vec<PathBuf>,
+    /// The header to write, or - for standard output
+    #[arg(long, value_name = "FILE")]
+    emit: PathBuf,
+    /// The names that the code is written in
+    #[arg(long, default_value = "cuda")]
+    style: Style,
+    /// How neutral names and the helper macros start
+    #[arg(long, default_value = "gpu", value_parser = prefix)]
+    prefix: String,
+    /// The namespace of the styles with no macros
+    #[arg(long, default_value = "gpu", value_parser = namespace)]
+    namespace: String,
+    /// Add a whole library, like blas, or `all`
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    library: Vec<String>,
+    /// Choose HIP where this macro is defined, whatever the compiler
+    #[arg(long, value_name = "MACRO", value_parser = identifier)]
+    backend_macro: Option<String>,
+    /// Also write the vendor's header names here, so that the tree builds with one -I and no edit
+    #[arg(long, value_name = "DIR")]
+    shims: Option<PathBuf>,
+    /// Write nothing, and exit with 1 if a file on disk is out of date
+    #[arg(long)]
+    check: bool,
+    /// Overwrite files that gpuport didn't write
+    #[arg(long)]
+    force: bool,
+    /// How to print diagnostics
+    #[arg(long, default_value = "concise")]
+    format: Format,
+    #[command(flatten)]
+    tree: TreeArguments,
+}
+
+fn identifier(text: &str) -> std::result::Result<String, String> {
+    if naming::is_identifier(text) {
+        Ok(text.into())
+    } else {
+        Err("it must be letters, digits and underscores, and start with no digit".into())
+    }
+}
+
+pub fn prefix(text: &str) -> std::result::Result<String, String> {
+    if ["cuda", "hip", "cu"].contains(&text.to_lowercase().as_str()) {
+        Err("that is a vendor's own prefix".into())
+    } else {
+        identifier(text)
+    }
+}
+
+fn namespace(text: &str) -> std::result::Result<String, String> {
+    let is_reserved = |part: &str| {
+        crate::syntax::declarations::is_keyword(part.as_bytes())
+            || "auto bool break char continue default double false float int long short signed template this true try unsigned void std".split(' ').any(|word| word == part)
+    };
+    match text.split("::").find(|part| is_reserved(part)) {
+        Some(part) => Err(format!("C++ reserves `{part}`")),
+        None => text.split("::").try_for_each(|part| identifier(part).map(drop)).map(|()| text.into()),
+    }
+}
+
+/// A command line that a shell reads back as these words.
+pub fn command_line(words: &[String]) -> Result<String> {
+    match shlex::try_join(words.iter().map(String::as_str)) {
+        Ok(line) if !line.contains(char::is_control) => Ok(line),
+        _ => refuse("an argument holds a control character, so the header's first line can't record the command"),
+    }
+}
+
+impl Arguments {
+    /// The command without the flags that don't change the header.
+    fn command(&self) -> Result<String> {
+        let text = |path: &PathBuf| path.to_string_lossy().into_owned();
+        let style = self.style.to_possible_value().map(|style| style.get_name().to_owned());
+        let named = |name: &String| Some(name.clone()).filter(|name| name != "gpu");
+        let single = [
+            ("--emit", Some(text(&self.emit))),
+            ("--style", style.filter(|_| self.style != Style::Cuda)),
+            ("--prefix", named(&self.prefix)),
+            ("--namespace", named(&self.namespace)),
+            ("--backend-macro", self.backend_macro.clone()),
+            ("--shims", self.shims.as_ref().map(text)),
+            ("--rocm", self.tree.rocm.clone()),
+            ("--cuda", self.tree.cuda.clone()),
+        ];
+        let repeated = self
+            .library
+            .iter()
+            .map(|name| ("--library", name))
+            .chain(self.tree.exclude.iter().map(|pattern| ("--exclude", pattern)));
+        let flags = single.into_iter().chain(repeated.map(|(flag, value)| (flag, Some(value.clone()))));
+        let flags = flags.filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
+        command_line(&Vec::from_iter(
+            ["gpuport".into(), "header".into()].into_iter().chain(flags).chain(self.paths.iter().map(text)),
+        ))
+    }
+
+    fn libraries<'a>(&self, options: &'a Options) -> Result<Vec<&'a str>> {
+        let known: BTreeSet<_> =
+            options.table.rows().map(|(_, row)| library_of(row)).filter(|name| !name.is_empty()).collect();
+        let mut chosen = Vec::from_iter(self.paths.is_empty().then_some("runtime"));
+        for given in self.library.iter().map(|name| name.to_lowercase()) {
+            let plain = ["cu", "hip", "roc"].iter().find_map(|start| given.strip_prefix(start)).unwrap_or(&given);
+            match known.get(given.as_str()).or(known.get(plain)) {
+                _ if given == "all" => chosen.extend(&known),
+                Some(name) => chosen.push(name),
+                None => {
+                    return refuse(format!(
+                        "there is no library `{given}`: choose from all, {}",
+                        Vec::from_iter(known).join(", ")
+                    ));
+                }
+            }
+        }
+        Ok(chosen)
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let (style, to_stdout) = (arguments.style, arguments.emit.as_os_str() == "-");
+    if to_stdout && (arguments.check || arguments.shims.is_some()) {
+        return refuse("--check and --shims need a file to --emit");
+    }
+    if arguments.shims.is_some() && style.is_neutral() {
+        return refuse("--shims is for code in a vendor's names: use --style cuda or --style hip");
+    }
+    let config = Config::find(&root_of(&arguments.paths)?)?;
+    let options = arguments.tree.options(&config, style.model().other());
+    let stem = if matches!(style, Style::Namespace | Style::Traits) { &arguments.namespace } else { &arguments.prefix };
+    let (mut selection, mut diagnostics) = (Selection::default(), Vec::new());
+    if arguments.paths.is_empty() || !arguments.library.is_empty() {
+        selection.add_libraries(&options.table, &arguments.libraries(&options)?);
+    }
+    if !arguments.paths.is_empty() {
+        let tree = Tree::find(&arguments.paths, &arguments.tree.exclude, &config)?;
+        super::explain_skipped(&tree)?;
+        diagnostics = selection.add_tree(&tree, &options, style, stem)?;
+    }
+    let (command, backend_macro) = (&arguments.command()?, arguments.backend_macro.as_deref());
+    let text = Header { style, stem, backend_macro, command, table: &options.table, selection: &selection }.text();
+    let print = |out: &mut dyn Write| report::print(out, arguments.format, &diagnostics, serde_json::json!({}));
+    if to_stdout {
+        std::io::stdout().write_all(text.as_bytes())?;
+        print(&mut anstream::stderr().lock())?;
+        return Ok(Outcome::of(&diagnostics));
+    }
+    let here = current_folder()?;
+    let path = normalize(&here.join(&arguments.emit));
+    if arguments.shims.is_some() && path.to_string_lossy().contains('"') {
+        return refuse("an include can't name a path with a quote in it");
+    }
+    let shims = |folder: &PathBuf| {
+        shims::files(&normalize(&here.join(folder)), &path, style.model(), &options.table, &selection)
+    };
+    let mut files = arguments.shims.as_ref().map(shims).unwrap_or_default();
+    files.insert(path, text);
+    let stale = stale_files(&files, arguments.force || arguments.check)?;
+    print_results(print)?;
+    if arguments.check {
+        stale.iter().for_each(|path| {
+            say(format!("{} is out of date: run {command}", crate::paths::relative(&here, path).display()))
+        });
+        return Ok(if stale.is_empty() { Outcome::Done } else { Outcome::WorkRemains });
+    }
+    for &path in &stale {
+        write_atomically(&fs::canonicalize(path).unwrap_or(path.into()), files[path].as_bytes(), permissions_of(path))?;
+    }
+    say(format!("Wrote {} of {}.\n{}", stale.len(), counted(files.len(), "file"), report::summary(&diagnostics)));
+    Ok(Outcome::of(&diagnostics))
+}
+
+/// The files that differ on disk. Line ends don't count, since git may have changed those.
+fn stale_files(files: &BTreeMap<PathBuf, String>, may_be_foreign: bool) -> Result<Vec<&Path>> {
+    let mut stale = Vec::new();
+    for (path, text) in files {
+        let existing = match fs::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+            read => read.on_file("read", path)?,
+        };
+        if !existing.is_empty() && !support::is_generated(&existing) && !may_be_foreign {
+            return refuse(format!(
+                "gpuport didn't write {}: choose another name, or overwrite it with --force",
+                path.display()
+            ));
+        }
+        if existing.replace("\r\n", "\n") != text.as_bytes() {
+            stale.push(path.as_path());
+        }
+    }
+    Ok(stale)
+}
