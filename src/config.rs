@@ -4,6 +4,7 @@ use crate::failure::{Failure, OnFile, Result};
 use crate::language::Language;
 use crate::mapping::schema::MappingFile;
 use crate::mapping::{Kind, Row};
+use crate::options::Warp;
 use crate::{Options, Severity, Vendor, rules};
 use ignore::gitignore::Gitignore;
 use serde::Deserialize;
@@ -38,7 +39,8 @@ struct Written {
     target: Option<Vendor>,
     rocm: Option<Spanned<String>>,
     cuda: Option<Spanned<String>>,
-    arch: Vec<String>,
+    arch: Vec<Spanned<String>>,
+    warp: Warp,
     exclude: Vec<Spanned<String>>,
     extensions: BTreeMap<String, Language>,
     guards: Guards,
@@ -68,6 +70,7 @@ pub struct Config {
     pub baseline: Option<PathBuf>,
     pub verify_flags: Vec<String>,
     extensions: BTreeMap<String, Language>,
+    warp: Warp,
     guards: Guards,
     levels: Vec<(&'static str, Level)>,
     rows: Vec<(Vendor, String, Row)>,
@@ -192,7 +195,15 @@ impl Config {
             target: written.target,
             rocm: version(written.rocm, Vendor::Hip)?,
             cuda: version(written.cuda, Vendor::Cuda)?,
-            arch: written.arch,
+            arch: written
+                .arch
+                .iter()
+                .map(|name| {
+                    crate::vendor::parse_arch(name.get_ref())
+                        .map_err(|help| document.mistake(name.span(), "unknown GPU", &help))
+                })
+                .collect::<Result<_>>()?,
+            warp: written.warp,
             exclude: crate::tree::exclusions(folder, &patterns).map_err(Failure::Refused)?,
             neutral_header: written.neutral_header.map(|path| crate::paths::normalize(&folder.join(path))),
             baseline: written.baseline.map(|path| folder.join(path)),
@@ -221,6 +232,7 @@ impl Config {
         let mut options = Options::new(target);
         options.version = if target == Vendor::Hip { self.rocm.clone() } else { self.cuda.clone() };
         options.arch.clone_from(&self.arch);
+        options.warp = self.warp;
         options.guards = self.guards.clone();
         options.levels.clone_from(&self.levels);
         for (vendor, name, row) in &self.rows {

@@ -27,6 +27,7 @@ mod output;
 mod paths;
 mod port;
 mod project;
+mod ptx;
 mod renaming;
 mod report;
 mod rules;

@@ -20,6 +20,18 @@ pub enum Support {
     None,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+pub enum Warp {
+    /// Keep CUDA's 32 lanes on any AMD GPU
+    #[default]
+    #[value(name = "32")]
+    #[serde(rename = "32")]
+    Cuda,
+    /// Use the hardware's width, and report what assumes 32
+    #[serde(rename = "native")]
+    Native,
+}
+
 /// What the analysis is for.
 #[derive(Clone, PartialEq)]
 pub enum Purpose {
@@ -42,6 +54,7 @@ pub struct Options {
     pub version: Option<String>,
     pub launch: LaunchStyle,
     pub support: Support,
+    pub warp: Warp,
     /// The GPUs to build for.
     pub arch: Vec<String>,
     /// The project's own macros for each vendor.
@@ -60,6 +73,7 @@ impl Options {
             version: None,
             launch: LaunchStyle::Chevrons,
             support: Support::Headers,
+            warp: Warp::Cuda,
             arch: Vec::new(),
             guards: Guards::default(),
             levels: Vec::new(),

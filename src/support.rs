@@ -63,6 +63,10 @@ pub fn specialized(text: &str, vendor: crate::Vendor) -> String {
                 open.push(Some(is_hip != line.contains('!')));
                 true
             }
+            "#ifdef __HIP__" if !is_hip => {
+                open.push(Some(false));
+                true
+            }
             "#else" => open.last_mut().and_then(Option::as_mut).map(|taken| *taken = !*taken).is_some(),
             "#endif" => open.pop().flatten().is_some(),
             _ => {

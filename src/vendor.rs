@@ -63,3 +63,13 @@ impl fmt::Display for Vendor {
         formatter.write_str(self.pick("CUDA", "HIP"))
     }
 }
+
+/// Checks the name of a GPU architecture, which goes into build files as it is.
+pub fn parse_arch(text: &str) -> Result<String, String> {
+    let rest = text
+        .strip_prefix("gfx")
+        .or(text.strip_prefix("sm_"))
+        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_valid = rest.is_some_and(|rest| rest.chars().all(|c| c.is_ascii_alphanumeric() || ":+-".contains(c)));
+    if is_valid { Ok(text.into()) } else { Err("name a GPU like gfx942 or sm_90".into()) }
+}

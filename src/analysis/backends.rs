@@ -1,6 +1,6 @@
 //! Which branches of a file's conditionals the target compiles, and which already belong to the other vendor.
 
-use super::Hit;
+use super::{Choices, Hit};
 use crate::mapping::Kind;
 use crate::syntax::conditionals::{Chain, Conditionals, Macro};
 use crate::syntax::{Source, Tokens};
@@ -90,13 +90,12 @@ struct Classifier<'a> {
 }
 
 impl Backends {
-    /// `frozen` lists chains to treat as the source vendor's own, whatever they test.
     pub fn new(
         source: &Source,
         conditionals: &Conditionals,
         hits: &[Hit],
         options: &Options,
-        frozen: &[usize],
+        choices: &Choices,
     ) -> Backends {
         let signs = conditionals.chains.iter().map(|chain| {
             let branches = chain.branches.iter().map(|&branch| &conditionals.branches[branch]);
@@ -112,8 +111,16 @@ impl Backends {
             Backends { statuses: vec![Status::default(); conditionals.branches.len()], is_dual: Vec::new() };
         let rivals = classifier.chains_with_rivals();
         for (index, chain) in conditionals.chains.iter().enumerate() {
-            let is_frozen = frozen.binary_search(&index).is_ok();
-            let (is_dual, statuses) = classifier.classify(index, chain, is_frozen || rivals.contains(&index));
+            let is_frozen = choices.is_frozen(index);
+            let (is_dual, mut statuses) = classifier.classify(index, chain, is_frozen || rivals.contains(&index));
+            let dead = crate::rules::gates::dead_branches(
+                source,
+                conditionals,
+                chain,
+                options,
+                (!is_dual).then(|| choices.level(index)),
+            );
+            statuses.iter_mut().zip(dead).for_each(|(status, is_dead)| status.is_disabled |= is_dead);
             backends.is_dual.push(is_dual);
             for (&branch, own) in chain.branches.iter().zip(statuses) {
                 let outer =
@@ -176,7 +183,14 @@ impl Classifier<'_> {
 
     /// What a macro is when `vendor` compiles. The rival's macros are unknown unless they are to stay.
     fn value_for(&self, vendor: Vendor, name: &[u8], rival_stays: bool, trust_switches: bool) -> Macro {
-        match self.options.sign_of(name) {
+        let is_version = || {
+            self.options
+                .table
+                .get(name)
+                .filter(|row| row.kind == Kind::Version)
+                .map(|_| (self.options.source(), Sign::Partial))
+        };
+        match self.options.sign_of(name).or_else(is_version) {
             Some((_, Sign::Switch)) if !trust_switches => Macro::Unknown,
             Some((of, Sign::Compiler | Sign::Platform | Sign::Switch)) if of == vendor => Macro::Is(1),
             Some((of, sign)) if of != vendor && (rival_stays || matches!(sign, Sign::Platform | Sign::Hardware)) => {

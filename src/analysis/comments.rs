@@ -19,7 +19,7 @@ const MARK: &str = "gpuport:";
 
 #[derive(Default)]
 pub struct Comments {
-    off: Vec<Tokens>,
+    pub off: Vec<Tokens>,
     /// The bytes of a line, in order, each with a rule to ignore there. None stands for all.
     ignored: Vec<(Range<usize>, Option<&'static str>)>,
     pub mistakes: Vec<Finding>,
@@ -71,11 +71,6 @@ impl Comments {
                 }
             }
         }
-    }
-
-    #[inline]
-    pub fn is_off(&self, at: usize) -> bool {
-        self.off.get(self.off.partition_point(|tokens| tokens.end <= at)).is_some_and(|tokens| tokens.contains(&at))
     }
 
     pub fn ignores(&self, finding: &Finding) -> bool {

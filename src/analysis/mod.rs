@@ -1,12 +1,14 @@
 //! The one pure function behind every command: a file's bytes in, edits and findings out.
 
 pub mod backends;
+mod choices;
 pub mod comments;
 mod meaning;
 mod pass;
 mod types;
 mod unit;
 
+pub use choices::Choices;
 pub use meaning::Meaning;
 pub use pass::Pass;
 pub use types::Type;
@@ -76,14 +78,14 @@ pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Con
     if crate::support::is_generated(text) {
         return Analysis::default();
     }
-    let run = |frozen: &[usize]| {
-        let unit = Unit::new(text, language, options, frozen);
-        let mut pass = Pass::new(&unit, options, context, frozen);
+    let run = |choices: &Choices| {
+        let unit = Unit::new(text, language, options, choices);
+        let mut pass = Pass::new(&unit, options, context, choices);
         rules::run(&mut pass);
-        (rules::guards::chains_to_freeze(&pass), pass.finish())
+        (rules::choose(&pass), pass.finish())
     };
-    let result = catch_unwind(AssertUnwindSafe(|| match run(&[]) {
-        (frozen, _) if !frozen.is_empty() => run(&frozen).1,
+    let result = catch_unwind(AssertUnwindSafe(|| match run(&Choices::default()) {
+        (choices, _) if choices != Choices::default() => run(&choices).1,
         (_, analysis) => analysis,
     }));
     result.unwrap_or(Err(0)).unwrap_or_else(|offset| Analysis {

@@ -1,6 +1,6 @@
 //! What rules read and write while they work on one file.
 
-use super::{Analysis, Unit};
+use super::{Analysis, Choices, Unit};
 use crate::diagnostic::Finding;
 use crate::edit::{Edit, Edits};
 use crate::mapping::{HeaderSet, Row};
@@ -17,8 +17,8 @@ pub struct Pass<'a> {
     pub source: &'a Source<'a>,
     pub options: &'a Options,
     pub context: &'a Context,
-    /// The chains that an earlier pass found must stay the source vendor's.
-    pub frozen: &'a [usize],
+    pub choices: &'a Choices,
+    pub uses_device_pointers: bool,
     pub findings: Vec<Finding>,
     /// Each support header in use, with the run of tokens that holds its uses.
     pub support: BTreeMap<String, Tokens>,
@@ -34,14 +34,15 @@ pub struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(unit: &'a Unit<'a>, options: &'a Options, context: &'a Context, frozen: &'a [usize]) -> Pass<'a> {
+    pub fn new(unit: &'a Unit<'a>, options: &'a Options, context: &'a Context, choices: &'a Choices) -> Pass<'a> {
         let (findings, support, included_support, added_headers, names, edits) = Default::default();
         Pass {
             unit,
             source: &unit.source,
             options,
             context,
-            frozen,
+            choices,
+            uses_device_pointers: false,
             findings,
             support,
             included_support,
@@ -126,7 +127,15 @@ impl<'a> Pass<'a> {
 
     /// Fails with the offset at which two edits overlap.
     pub fn finish(mut self) -> Result<Analysis, usize> {
-        self.findings.retain(|finding| self.unit.is_active(self.source.token_from(finding.span.start)));
+        let is_about_fence = |finding: &Finding| {
+            self.choices
+                .fenced
+                .binary_search_by_key(&finding.span.start, |tokens| self.source.span(tokens.start).start)
+                .is_ok()
+        };
+        self.findings.retain(|finding| {
+            self.unit.is_active(self.source.token_from(finding.span.start)) || is_about_fence(finding)
+        });
         self.findings.retain(|finding| !self.unit.comments.ignores(finding));
         self.findings.extend(self.unit.comments.mistakes.iter().cloned());
         self.findings.retain_mut(|finding| {

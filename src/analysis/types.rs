@@ -3,6 +3,7 @@
 use super::Pass;
 use crate::mapping::Kind;
 use crate::project::Name;
+use crate::syntax::conditionals::Macro;
 use crate::syntax::declarations::{Declaration, Declared};
 use crate::syntax::{Source, TokenKind, before, is_word_byte};
 use rustc_hash::FxHashMap;
@@ -80,6 +81,35 @@ impl Pass<'_> {
         is_data_type
             || is_named(first)
             || matches!(self.type_of(before(expression.end)), Type::Vendors(found) if is_named(&found))
+    }
+
+    /// The value of an integer expression whose names each have one definition in the file.
+    pub fn constant(&self, tokens: &crate::syntax::Tokens) -> Option<i64> {
+        self.evaluate(tokens, &std::cell::Cell::new(64))
+    }
+
+    /// `budget` is how many more names may be looked up.
+    fn evaluate(&self, tokens: &crate::syntax::Tokens, budget: &std::cell::Cell<usize>) -> Option<i64> {
+        let source = self.source;
+        let value_of = |name: &[u8]| {
+            budget.set(budget.get().checked_sub(1)?);
+            let all = self.unit.variables.declarations(source, name);
+            let mut active = all.iter().take(NEAREST_DECLARATIONS).filter(|declared| self.unit.is_active(declared.at));
+            let only = active.next().filter(|_| active.next().is_none())?;
+            let is_constant = only.what == Declared::Macro
+                || (source.statement_start(only.at)..only.at).any(|at| source.spelling(at).starts_with(b"const"));
+            self.evaluate(&source.initializer(only.at).filter(|_| is_constant)?, budget)
+        };
+        crate::syntax::conditionals::evaluate(source, tokens, &|name| value_of(name).map_or(Macro::Unknown, Macro::Is))
+    }
+
+    /// The value of a constant, or the one that a variable starts with.
+    pub fn first_value(&self, tokens: &crate::syntax::Tokens) -> Option<i64> {
+        let initial = || {
+            self.source
+                .initializer(self.unit.variables.resolve(self.source, tokens.start).filter(|_| tokens.len() == 1)?.at)
+        };
+        self.constant(tokens).or_else(|| self.constant(&initial()?))
     }
 
     fn follow_type(&self, last: usize, depth: usize) -> Type {

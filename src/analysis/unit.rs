@@ -3,7 +3,7 @@
 use super::backends::{Backends, Status};
 use super::comments::Comments;
 use super::types::Variables;
-use super::{Hit, find_hits};
+use super::{Choices, Hit, choices::any_holds, find_hits};
 use crate::Options;
 use crate::language::Language;
 use crate::mapping::Kind;
@@ -22,6 +22,7 @@ pub struct Unit<'a> {
     /// The source compiler's own functions, which have no rows.
     pub builtins: Vec<usize>,
     pub comments: Comments,
+    fenced: Vec<crate::syntax::Tokens>,
     pub variables: Variables<'a>,
     pub conditionals: Conditionals<'a>,
     pub backends: Backends,
@@ -30,11 +31,11 @@ pub struct Unit<'a> {
 }
 
 impl<'a> Unit<'a> {
-    pub fn new(text: &'a [u8], language: Language, options: &'a Options, frozen: &[usize]) -> Unit<'a> {
+    pub fn new(text: &'a [u8], language: Language, options: &'a Options, choices: &Choices) -> Unit<'a> {
         let source = Source::new(text);
         let hits = find_hits(&source, &options.table);
         let conditionals = Conditionals::new(&source);
-        let backends = Backends::new(&source, &conditionals, &hits, options, frozen);
+        let backends = Backends::new(&source, &conditionals, &hits, options, choices);
         let launches = source.launch_openers().collect();
         let is_builtin = |word: &[u8]| {
             crate::rules::assembly::is_builtin(word, options.source()) && options.table.get(word).is_none()
@@ -49,6 +50,7 @@ impl<'a> Unit<'a> {
             launches,
             builtins,
             comments,
+            fenced: choices.fenced.clone(),
             variables,
             conditionals,
             backends,
@@ -63,7 +65,10 @@ impl<'a> Unit<'a> {
 
     pub fn status(&self, at: usize) -> Status {
         let status = self.conditionals.branch_at(at).map(|branch| self.backends.statuses[branch]).unwrap_or_default();
-        Status { is_foreign: status.is_foreign || self.comments.is_off(at), ..status }
+        Status {
+            is_foreign: status.is_foreign || any_holds(&self.comments.off, at) || any_holds(&self.fenced, at),
+            ..status
+        }
     }
 
     /// The hits in code that the target compiles.
@@ -101,6 +106,12 @@ impl<'a> Unit<'a> {
         let follows_vendor = status.is_disabled
             || status.is_stand_in && hit.is_renamed(source)
             || self.restates_vendor(hit, &declaration);
+        // The project's overloads of a helper's original become overloads of the helper.
+        let is_overload = hit.row.support.is_some()
+            && hit.is_renamed(source)
+            && source.spelling(at).starts_with(b"__")
+            && matches!(declaration.what, Declared::Function { .. });
+        let follows_vendor = follows_vendor || is_overload;
         (!(is_global && follows_vendor)).then_some(declaration)
     }
 

@@ -105,6 +105,7 @@ impl Arguments {
             ("--shims", self.shims.as_ref().map(text)),
             ("--rocm", self.tree.rocm.clone()),
             ("--cuda", self.tree.cuda.clone()),
+            ("--warp", self.tree.warp.filter(|&warp| warp == crate::options::Warp::Native).map(|_| "native".into())),
         ];
         let repeated = self
             .library

@@ -52,12 +52,23 @@ struct TreeArguments {
     /// The one CUDA version that must work [default: 12.9 and 13]
     #[arg(long, value_name = "VERSION", value_parser = |text: &str| Vendor::Cuda.parse_version(text))]
     cuda: Option<String>,
+    /// The GPUs to build for, like gfx942 or sm_90 [default: those of the machine that builds]
+    #[arg(long, value_name = "GPU", value_delimiter = ',', value_parser = crate::vendor::parse_arch)]
+    arch: Vec<String>,
+    /// How wide a warp is in HIP [default: 32]
+    #[arg(long)]
+    warp: Option<crate::options::Warp>,
 }
 
 impl TreeArguments {
     fn options(&self, config: &Config, target: Vendor) -> Options {
         let mut options = config.options(target);
         options.version = if target == Vendor::Hip { &self.rocm } else { &self.cuda }.clone().or(options.version);
+        options.warp = self.warp.unwrap_or(options.warp);
+        if !self.arch.is_empty() {
+            options.arch.clone_from(&self.arch);
+        }
+        options.arch.retain(|name| name.starts_with("gfx") == (target == Vendor::Hip));
         options
     }
 }

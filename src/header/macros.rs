@@ -29,6 +29,7 @@ fn definition(header: &Header, entry: &Entry, vendor: Vendor) -> String {
     let last = |name: &str| name.rsplit([':', '.']).next().unwrap_or_default().to_owned();
     match row.kind {
         Kind::Header => String::new(),
+        Kind::Keyword if row.support.is_some() && header.style != Style::Prefix => String::new(),
         _ if to == name => String::new(),
         Kind::Field if is_native || row.support.is_some() || last(name) == *to => String::new(),
         Kind::Field => format!("#define {} {to}\n", last(name)),
@@ -41,7 +42,13 @@ fn definition(header: &Header, entry: &Entry, vendor: Vendor) -> String {
         _ if row.is_qualified => format!("#define {} {}\n", last(name), last(to)),
         Kind::Guard => format!(
             "#if defined({to}) && !defined({name})\n#define {name} {}\n#endif\n",
-            if row.name == "__CUDA_ARCH__" { to } else { "1" }
+            if row.name == "__CUDA_ARCH__" && vendor == Vendor::Hip {
+                "900"
+            } else if row.name == "__CUDA_ARCH__" {
+                to
+            } else {
+                "1"
+            }
         ),
         _ if !is_native && !row.is_plain_rename() && (!row.adapt.is_empty() || !row.calls.is_empty())
             || !is_native && row.calls.iter().any(|call| !call.adapt.is_empty()) =>

@@ -92,7 +92,7 @@ fn programs(vendor: Vendor, version: Option<&str>, has: impl Fn(&Row) -> bool) -
         if header.is_some() || row.header.is_none() {
             // ROCm's headers for 4 and 6 bits can't be included together.
             let (headers, items) = libraries
-                .entry(if header.is_some_and(|header| header.ends_with("fp6.h")) {
+                .entry(if [header, row.to_header.as_deref()].iter().flatten().any(|header| header.ends_with("fp6.h")) {
                     "fp6".into()
                 } else {
                     row.library.clone()

@@ -77,6 +77,8 @@ pub struct Row {
     pub args: Option<usize>,
     /// Narrows such a row to the calls in which an argument, counted from 1, has a type of the vendor's.
     pub given: Option<(usize, String)>,
+    /// What a version macro counts as on the target.
+    pub value: Option<i64>,
     pub rule: Option<String>,
     pub help: Option<String>,
     /// The counterpart can't follow `struct` or `enum`.
@@ -196,7 +198,7 @@ impl Row {
             }
         }
         self.needs = top.needs.or(self.needs.take());
-        self.same = top.same;
+        (self.same, self.value) = (top.same, top.value);
         self.to_header = top.to_header;
         self.define = top.define.or(self.define.take());
         self.header = top.header.or(self.header.take());

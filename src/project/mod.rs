@@ -49,6 +49,12 @@ pub struct Context {
     /// The target's headers that a translation unit with this file needs, and that no converted include gives it.
     pub unmet_needs: HeaderSet,
     pub is_included: bool,
+    /// Kernels of the tree may count on the width of a warp.
+    pub uses_warps: bool,
+    /// So do those of a translation unit with this file.
+    pub includers_use_warps: bool,
+    /// A translation unit with this file needs the support header's cooperative groups.
+    pub uses_warp_groups: bool,
     /// A file includes it inside a namespace, a class or a function.
     pub is_nested: bool,
     /// It includes a header of either vendor, however indirectly.
@@ -80,6 +86,10 @@ pub struct Project<'a> {
     brings_runtime: Vec<bool>,
     runtime_needs: Vec<u8>,
     is_nested: Vec<bool>,
+    /// False only if the whole tree was read, and has no warp code.
+    may_use_warps: bool,
+    uses_warps: Vec<bool>,
+    uses_warp_groups: Vec<bool>,
     unmet_needs: Vec<HeaderSet>,
     paste_fixes: FxHashMap<usize, Vec<PasteFix>>,
 }
@@ -115,6 +125,9 @@ impl<'a> Project<'a> {
             header.iter().for_each(|&header| is_nested[header] |= include.is_nested && include.is_active);
         }
         let is_nested = graph.spread(is_nested);
+        let uses_warps = graph.spread(graph.gather(summaries.iter().map(|summary| summary.uses_warps).collect()));
+        let may_use_warps = wanted.len() < files.len() || uses_warps.contains(&true);
+        let uses_warp_groups = warp_group_users(&summaries, &graph);
         let (inherited, unmet_needs, paste_fixes) = Default::default();
         let mut project = Project {
             files,
@@ -125,6 +138,9 @@ impl<'a> Project<'a> {
             brings_runtime,
             runtime_needs,
             is_nested,
+            may_use_warps,
+            uses_warps,
+            uses_warp_groups,
             unmet_needs,
             paste_fixes,
         };
@@ -137,7 +153,10 @@ impl<'a> Project<'a> {
     /// Whether the file can be passed over unread.
     pub fn is_inert(&self, file: usize) -> bool {
         let wants_runtime = self.runtime_needs[file] != 0;
-        !self.summaries[file].has_candidates && !wants_runtime && !self.paste_fixes.contains_key(&file)
+        !self.summaries[file].has_candidates
+            && !self.uses_warps[file]
+            && !wants_runtime
+            && !self.paste_fixes.contains_key(&file)
     }
 
     /// The rows of the vendor's headers that a file includes itself, with their names.
@@ -200,6 +219,9 @@ impl<'a> Project<'a> {
             unmet_needs: self.unmet_needs[file],
             is_included: !self.graph.includers[file].is_empty(),
             is_nested: self.is_nested[file],
+            uses_warps: self.may_use_warps,
+            includers_use_warps: self.uses_warps[file],
+            uses_warp_groups: self.uses_warp_groups[file],
             paste_fixes: self.paste_fixes.get(&file).cloned().unwrap_or_default(),
             ..Context::default()
         };
@@ -285,4 +307,21 @@ fn runtime_needs(summaries: &[Summary], graph: &Graph, brings_runtime: &[bool]) 
     };
     let needs = summaries.iter().enumerate().map(own_need).collect();
     graph::flow(needs, &early_includers)
+}
+
+/// By file: whether it takes the support header's groups. A translation unit can't mix those with HIP's.
+fn warp_group_users(summaries: &[Summary], graph: &Graph) -> Vec<bool> {
+    let includes_groups =
+        |summary: &Summary| summary.includes.iter().any(|include| *include.path == *b"cooperative_groups.h");
+    let mut causes = Vec::from_iter(summaries.iter().map(|summary| summary.uses_warp_groups));
+    loop {
+        let users = graph.spread(graph.gather(causes.clone()));
+        let widened = Vec::from_iter(
+            (0..summaries.len()).map(|file| causes[file] || users[file] && includes_groups(&summaries[file])),
+        );
+        if widened == causes {
+            return users;
+        }
+        causes = widened;
+    }
 }

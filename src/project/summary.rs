@@ -45,6 +45,8 @@ pub struct Summary {
     /// The target's headers that the converted names come from.
     pub needs: HeaderSet,
     pub runtime: RuntimeUse,
+    pub uses_warps: bool,
+    pub uses_warp_groups: bool,
     pub pastes: Vec<Paste>,
     /// False if no rule can have anything to say of the file.
     pub has_candidates: bool,
@@ -81,7 +83,7 @@ impl Summary {
         if crate::support::is_generated(text) {
             return Summary { is_neutral_header: is_neutral_header(text), ..Summary::default() };
         }
-        let unit = Unit::new(text, language, options, &[]);
+        let unit = Unit::new(text, language, options, &crate::analysis::Choices::default());
         let source = &unit.source;
         let includes = source.header_names().filter(|&at| !source.is(before(at), b'(')).map(|at| Include {
             at,
@@ -100,8 +102,15 @@ impl Summary {
             || !unit.launches.is_empty()
             || !unit.comments.mistakes.is_empty()
             || source.text.contains_str("__HIP_PLATFORM_NV");
-        let mut summary =
-            Summary { includes: includes.collect(), runtime, pastes, has_candidates, ..Summary::default() };
+        let mut summary = Summary {
+            includes: includes.collect(),
+            runtime,
+            uses_warps: rules::warps::uses_warps(&unit),
+            uses_warp_groups: options.target == crate::Vendor::Hip && rules::warps::uses_warp_groups(&unit),
+            pastes,
+            has_candidates,
+            ..Summary::default()
+        };
         summary.add_names(&unit, file);
         summary.add_uses(&unit, options);
         summary
@@ -142,7 +151,13 @@ impl Summary {
                     .filter(|header| !header.ends_with("cub.cuh") && !header.ends_with("cub.hpp"))
                     .map_or(0, |header| options.table.target_header_set(header));
             }
-            if hit.row.has_fields {
+            let is_aliased = || {
+                source.spelling(before(hit.at)) == b"typedef"
+                    || source.is(before(hit.at), b'=')
+                    || source.in_directive(hit.at)
+            };
+            let is_vector = hit.row.kind == Kind::Keyword && crate::syntax::control::is_vector_type(name);
+            if hit.row.has_fields || is_vector && is_aliased() || matches!(name, b"CUdeviceptr" | b"hipDeviceptr_t") {
                 self.typed_names
                     .extend(rules::fields::shared_name(source, hit.at).map(|typed| (typed.into(), name.into())));
             }

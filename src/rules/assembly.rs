@@ -1,16 +1,21 @@
 //! Inline assembly, and the compilers' own builtins.
 
 use super::Rule;
+use super::names::require_or_report;
 use crate::analysis::Pass;
+use crate::options::Warp;
+use crate::ptx::{self, Translation};
 use crate::syntax::{Source, TokenKind, Tokens};
 use crate::{Severity, Vendor};
 use bstr::ByteSlice;
+use std::collections::BTreeMap;
 
 pub static INLINE_ASSEMBLY: Rule = Rule {
     name: "inline-assembly",
     severity: Severity::Error,
     help: "write it in C++ for the target, and keep this version under a test of the vendor's macro",
     explanation: "PTX runs on NVIDIA's GPUs only, and AMD's assembly and `__builtin_amdgcn` functions on AMD's only. \
+        gpuport writes C++ for the PTX instructions that docs/kernels.md lists, and reports the others by name. \
         An empty statement, as in a compiler barrier, and assembly for the host are portable.",
     example: Some((Vendor::Hip, "__device__ void read(unsigned r) { asm(\"mov.u32 %0, %%envreg3;\" : \"=r\"(r)); }")),
 };
@@ -21,26 +26,171 @@ pub fn operands(source: &Source, keyword: usize) -> Option<Tokens> {
     Some(open + 1..source.closer(open)?)
 }
 
-pub fn convert(pass: &mut Pass, keyword: usize) {
-    let source = pass.source;
-    let Some(inside) = operands(source, keyword) else { return };
-    let template = inside.take_while(|&at| !source.is(at, b':') && source.kind(at) != TokenKind::Scope);
-    let strings = template
-        .filter(|&at| source.kind(at) == TokenKind::String)
-        .map(|at| source.spelling(at).trim_with(|c| c == '"'));
-    let text = strings.collect::<Vec<_>>().concat().replace("\\n", " ").replace("\\t", " ");
-    let words =
-        || text.split(|byte| b" ;{}(),".contains(byte)).filter(|word| word.first().is_some_and(u8::is_ascii_lowercase));
-    let found = match pass.options.source() {
-        Vendor::Cuda => words().find(|word| is_ptx(word)),
-        Vendor::Hip => words().find(|word| {
-            ["s_", "v_", "ds_", "buffer_", "global_", "flat_"].iter().any(|start| word.starts_with(start.as_bytes()))
-        }),
+/// The text of the string literals before the operands. None if a macro supplies part of it.
+fn template(source: &Source, tokens: Tokens) -> (String, bool) {
+    let text = |at: usize| match source.spelling(at) {
+        [b'"', inner @ .., b'"'] => {
+            inner.replace("\\\r\n", "").replace("\\\n", "").replace("\\n", "\n").replace("\\t", " ").replace("\\r", " ")
+        }
+        raw => raw
+            .split_once_str("(")
+            .and_then(|(_, rest)| rest.rsplit_once_str(")"))
+            .map_or(Vec::new(), |(inner, _)| inner.into()),
     };
-    if let Some(instruction) = found {
-        let message = format!("`{}` is assembly that {} can't run", instruction.as_bstr(), pass.options.target);
-        pass.report(&INLINE_ASSEMBLY, keyword, message);
+    let strings = tokens.clone().filter(|&at| source.kind(at) == TokenKind::String);
+    (strings.clone().flat_map(text).collect::<Vec<_>>().to_str_lossy().into(), strings.count() == tokens.len())
+}
+
+struct Statement {
+    /// From `asm` to its closing parenthesis.
+    tokens: Tokens,
+    text: String,
+    is_whole: bool,
+    /// Each operand's expression, and whether it is written.
+    operands: Vec<(Tokens, bool)>,
+}
+
+fn statement(source: &Source, keyword: usize) -> Option<Statement> {
+    let inside = operands(source, keyword)?;
+    let end = source
+        .outer(inside.clone())
+        .find(|&at| source.is(at, b':') || source.kind(at) == TokenKind::Scope)
+        .unwrap_or(inside.end);
+    let (text, is_whole) = template(source, inside.start..end);
+    let opens = source.outer(end..inside.end).filter(|&at| source.is(at, b'('));
+    let operand = |open: usize| {
+        Some((open + 1..source.closer(open)?, matches!(source.spelling(open - 1), [b'"', b'=' | b'+', ..])))
+    };
+    let is_plain =
+        |at: usize| source.is_any(at, b"(,:") || matches!(source.kind(at), TokenKind::String | TokenKind::Scope);
+    let is_whole = is_whole
+        && source.outer(end..inside.end).all(is_plain)
+        && inside.clone().all(|at| source.in_directive(at) == source.in_directive(keyword));
+    Some(Statement {
+        tokens: keyword..inside.end + 1,
+        text,
+        is_whole,
+        operands: opens.map(operand).collect::<Option<_>>()?,
+    })
+}
+
+/// The first instruction that is for the source vendor's GPUs.
+fn gpu_instruction(text: &str, vendor: Vendor) -> Option<&str> {
+    let is_amds =
+        |word: &str| ["s_", "v_", "ds_", "buffer_", "global_", "flat_"].iter().any(|start| word.starts_with(start));
+    let mut words = text
+        .split([' ', '\t', '\n', ';', '{', '}', '(', ')', ','])
+        .filter(|word| word.starts_with(|c: char| c.is_ascii_lowercase()));
+    words.find(|word| if vendor == Vendor::Cuda { is_ptx(word.as_bytes()) } else { is_amds(word) })
+}
+
+pub fn convert_all(pass: &mut Pass) {
+    let (source, unit) = (pass.source, pass.unit);
+    let is_kept =
+        |at: usize| source.parent(at).is_some_and(|open| source.spelling(open.wrapping_sub(1)) == b"GPUPORT_PTX");
+    let keywords = unit
+        .live_hits()
+        .map(|hit| hit.at)
+        .filter(|&at| matches!(source.spelling(at), b"asm" | b"__asm" | b"__asm__") && !is_kept(at));
+    let mut translated = Vec::new();
+    // By function: whether a later statement reads the carry flag that an earlier one set.
+    let mut carries: BTreeMap<Option<usize>, bool> = BTreeMap::new();
+    for statement in keywords.filter_map(|at| statement(source, at)) {
+        let at = statement.tokens.start;
+        let Some(first) = gpu_instruction(&statement.text, pass.options.source()) else { continue };
+        let function = source.function_at(at).filter(|_| !source.in_directive(at));
+        let obstacle = match translate(pass, &statement, first) {
+            Ok(translation)
+                if translation.inherits_carry && (function.is_none() || !carries.contains_key(&function)) =>
+            {
+                format!("`{first}` reads a carry flag that no earlier statement of this function sets")
+            }
+            Ok(translation) => {
+                if translation.sets_carry || translation.inherits_carry {
+                    *carries.entry(function).or_default() |= translation.inherits_carry;
+                }
+                translated.push((statement, translation, function));
+                continue;
+            }
+            Err(obstacle) => obstacle,
+        };
+        pass.report(&INLINE_ASSEMBLY, at, obstacle);
     }
+    translated.retain(|(statement, ..)| {
+        unit.is_active(statement.tokens.start) && require_or_report(pass, "ptx", statement.tokens.start, "inline PTX")
+    });
+    for (&brace, _) in carries.iter().filter(|(_, is_shared)| **is_shared && !translated.is_empty()) {
+        brace.into_iter().for_each(|brace| {
+            pass.insert_after(brace, format!(" __attribute__((unused)) unsigned {} = 0;", ptx::CARRY))
+        });
+    }
+    for (statement, translation, function) in translated {
+        write(pass, &statement, translation, carries.get(&function) == Some(&true));
+    }
+}
+
+fn translate(pass: &Pass, statement: &Statement, first: &str) -> Result<Translation, String> {
+    let (source, target) = (pass.source, pass.options.target);
+    let unknown = |name: &str| format!("`{name}` is assembly that gpuport can't write for {target}");
+    let in_operands = || statement.operands.iter().flat_map(|(tokens, _)| pass.unit.hits_in(tokens.clone()));
+    let is_hidden = |at: usize| {
+        source.spelling(at).starts_with(b"operand") && source.spelling(at).last().is_some_and(u8::is_ascii_digit)
+    };
+    if target != Vendor::Hip {
+        return Err(unknown(first));
+    }
+    if !statement.is_whole || !source.in_directive(statement.tokens.start) && !source.is(statement.tokens.end, b';') {
+        return Err(format!("a macro supplies part of this statement with `{first}`"));
+    }
+    if in_operands().any(|hit| hit.is_renamed(source) && source.spelling(hit.at) != b"warpSize")
+        || statement.tokens.clone().any(is_hidden)
+    {
+        return Err(format!("an operand of `{first}` has a name that must change: put its value in a variable first"));
+    }
+    let translation = ptx::translate(&statement.text, statement.operands.len()).map_err(|name| unknown(&name))?;
+    if translation.uses_lanes && pass.options.warp == Warp::Native {
+        return Err(format!("`{first}` works on warps of 32 lanes"));
+    }
+    Ok(translation)
+}
+
+/// Puts the C++ beside the PTX, which stays for nvcc.
+fn write(pass: &mut Pass, statement: &Statement, translation: Translation, shares_carry: bool) {
+    let (source, at) = (pass.source, statement.tokens.start);
+    let spelled = |at: usize| {
+        let word = if source.spelling(at) == b"warpSize" { "32".into() } else { source.shown(at) };
+        format!("{}{word}", if source.span(at - 1).end == source.span(at).start { "" } else { " " })
+    };
+    let declare = |(index, (tokens, is_written)): (usize, &(Tokens, bool))| {
+        let is_used = translation.lines.iter().any(|line| line.contains(&format!("operand{index}")));
+        let value: String = tokens.clone().map(spelled).collect();
+        format!(
+            "{}auto {}operand{index} = {};",
+            if is_used { "" } else { "__attribute__((unused)) " },
+            if *is_written { "&" } else { "" },
+            value.trim_start()
+        )
+    };
+    let mut lines = Vec::from_iter(statement.operands.iter().enumerate().map(declare));
+    lines.extend((translation.sets_carry && !shares_carry).then(|| format!("unsigned {} = 0;", ptx::CARRY)));
+    lines.extend(
+        translation.lines.iter().any(|line| line.contains("ptx::")).then(|| "namespace ptx = gpuport::ptx;".into()),
+    );
+    lines.extend(translation.lines);
+    pass.converted += 1;
+    pass.note_edit(at, "inline PTX");
+    if source.in_directive(at) {
+        pass.insert_before(at, format!("GPUPORT_PTX(({{ {} }}), ", lines.join(" ")));
+        return pass.insert_after(statement.tokens.end - 1, ")");
+    }
+    let indent = if source.starts_line(at) { source.indentation(at) } else { "    " };
+    let body: String = lines.iter().map(|line| format!("{indent}    {line}\n")).collect();
+    super::overloads::surround(
+        pass,
+        &(at..statement.tokens.end + 1),
+        &format!("#ifdef __HIP_PLATFORM_AMD__\n{indent}{{\n{body}{indent}}}\n#else"),
+        "#endif",
+    );
 }
 
 /// PTX joins an instruction's modifiers with dots. Some host architectures do too, with other words.

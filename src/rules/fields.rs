@@ -21,6 +21,9 @@ pub fn shared_name<'a>(source: &Source<'a>, at: usize) -> Option<&'a [u8]> {
     if source.is(before(at), b'=') && source.spelling(at.wrapping_sub(3)) == b"using" {
         return Some(source.spelling(at - 2));
     }
+    if let Some(define) = source.define_at(at).filter(|define| define.body == (at..at + 1)) {
+        return Some(source.spelling(define.name));
+    }
     let name = (at + 1..at + 6).find(|&next| !source.is_any(next, b"*&>") && !is_keyword(source.spelling(next)))?;
     let is_shared = source.is_word(name) && source.parent(at).is_none_or(|open| source.is(open, b'{'));
     (is_shared && source.scope_at(at) != crate::syntax::scopes::Scope::Code).then(|| source.spelling(name))
@@ -49,8 +52,15 @@ pub fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
         return;
     }
     match row_at(pass, at) {
+        Ok(_)
+            if matches!(source.spelling(at), b"major" | b"minor" | b"warpSize")
+                && !super::hardware::models_device(pass, at) => {}
         Ok(row) => rewrite(pass, at, row),
-        Err(Type::Unknown) if is_distinctive(source.spelling(at)) && !is_declared_in_file(pass, at) => {
+        Err(Type::Unknown)
+            if (is_distinctive(source.spelling(at))
+                || source.spelling(at) == b"warpSize" && pass.context.uses_warps)
+                && !is_declared_in_file(pass, at) =>
+        {
             let message =
                 format!("`{}` doesn't carry over if this is {}'s struct", source.shown(at), pass.options.source());
             pass.report(&UNKNOWN_RECEIVER, at, message);
@@ -79,7 +89,7 @@ fn rewrite<'a>(pass: &mut Pass<'a>, at: usize, row: &'a Row) {
     let Some(to) = names::counterpart(pass, at, row) else { return };
     pass.note_name(row);
     pass.converted += 1;
-    match start.filter(|_| row.support.is_some() && row.to.as_deref() == Some(to)) {
+    match start.filter(|_| row.support.is_some() && row.to.as_deref() == Some(&to)) {
         // The helper takes a pointer to the struct.
         Some(start) => {
             pass.note_edit(at, "a field that a function replaces");
@@ -88,7 +98,7 @@ fn rewrite<'a>(pass: &mut Pass<'a>, at: usize, row: &'a Row) {
             pass.replace(before(at), "");
             pass.replace(at, ")");
         }
-        None => pass.replace(at, to),
+        None => pass.replace(at, &*to),
     }
     names::remark(pass, at, row);
 }

@@ -1,38 +1,22 @@
 //! The macros that conditionals test: the compiler's, the headers' include guards, and versions.
 
-use super::Rule;
+use super::{Rule, gates};
 use crate::analysis::backends::{Sign, sign_of};
 use crate::analysis::{Hit, Meaning, Pass};
 use crate::mapping::Kind;
-use crate::syntax::{Source, Tokens, before};
+use crate::syntax::{Source, before};
 use crate::{Severity, Vendor};
 
 pub static VENDOR_BRANCH: Rule = Rule {
     name: "vendor-branch",
     severity: Severity::Warning,
     help: "check that the other branch works on a GPU, or add a branch for the target",
-    explanation: "Code under a test of the vendor's compiler doesn't convert, and the conditional has another branch. \
+    explanation: "Code under a test of the vendor's compiler or version doesn't convert, and the conditional has another branch. \
         gpuport leaves the test as it is, so the target compiles that other branch.",
     example: Some((
         Vendor::Hip,
         "__device__ unsigned place() {\n  unsigned r = 0;\n#ifdef __CUDACC__\n  asm(\"mov.u32 %0, %%envreg3;\" : \"=r\"(r));\n#else\n  r = 1;\n#endif\n  return r;\n}",
     )),
-};
-
-pub static ARCH_GATE: Rule = Rule {
-    name: "arch-gate",
-    severity: Severity::Error,
-    help: "test for the target's GPUs too, and choose their branch",
-    explanation: "`__CUDA_ARCH__` is undefined in HIP, so a comparison with it silently takes the branch for the oldest GPUs.",
-    example: Some((Vendor::Hip, "#if __CUDA_ARCH__ >= 800\n#endif")),
-};
-
-pub static VERSION_GATE: Rule = Rule {
-    name: "version-gate",
-    severity: Severity::Error,
-    help: "test for the target too, and choose its branch",
-    explanation: "The vendors' version numbers are unrelated, and an undefined macro silently counts as 0.",
-    example: Some((Vendor::Hip, "#if CUDART_VERSION >= 11020\n#endif")),
 };
 
 /// The chain whose condition holds a token.
@@ -53,26 +37,19 @@ pub fn convert(pass: &mut Pass, hit: Hit) {
     if chain.is_some_and(|chain| pass.unit.backends.is_dual[chain]) || is_projects(pass, hit) {
         return;
     }
-    let name = source.shown(at);
-    let is_arch = name == "__CUDA_ARCH__";
-    if hit.row.to.is_some() && super::neutral::rename(pass, at, hit.row) {
-        return;
-    }
-    pass.note_name(hit.row);
     match &hit.row.to {
-        Some(to) if hit.row.kind == Kind::Guard && (!is_arch || is_defined_test(source, at)) => {
-            // clang checks kernels in the host pass too, so attributes must hold in both passes.
-            let picks_attributes = is_arch && chain.is_some_and(|chain| only_defines_attributes(pass, chain));
-            pass.replace(at, if picks_attributes { "__HIPCC__" } else { to });
+        _ if hit.row.kind == Kind::Version => gates::convert_version(pass, hit),
+        _ if source.spelling(at) == b"__CUDA_ARCH__" => gates::convert_arch(pass, hit),
+        Some(_) if super::neutral::rename(pass, at, hit.row) => {}
+        Some(to) => {
+            pass.note_name(hit.row);
+            pass.replace(at, to);
         }
-        _ => {
-            let rule = hit.row.rule.as_deref().and_then(super::named).unwrap_or(if is_arch {
-                &ARCH_GATE
-            } else {
-                &VERSION_GATE
-            });
-            pass.report(rule, at, format!("`{name}` is undefined in {}", pass.options.target));
-        }
+        None => drop(pass.report(
+            &super::names::UNSUPPORTED_NAME,
+            at,
+            format!("`{}` is undefined in {}", source.shown(at), pass.options.target),
+        )),
     }
 }
 
@@ -122,40 +99,51 @@ pub fn keep_nvidia_branches(pass: &mut Pass) {
     }
 }
 
-/// Tells whether a run of tokens holds an error.
-pub fn error_finder<'a>(pass: &'a Pass) -> impl Fn(&Tokens) -> bool + 'a {
-    let errors = pass.findings.iter().filter(|finding| finding.severity == Severity::Error);
-    let mut errors: Vec<_> = errors
-        .map(|finding| pass.source.token_from(finding.span.start))
-        .filter(|&at| pass.unit.is_active(at))
-        .collect();
-    errors.sort_unstable();
-    move |tokens| errors.get(errors.partition_point(|&at| at < tokens.start)).is_some_and(|at| tokens.contains(at))
-}
-
-/// The chains whose branch for the vendor's compiler doesn't convert, and that have another branch to fall back on.
-pub fn chains_to_freeze(pass: &Pass) -> Vec<usize> {
-    let (conditionals, statuses) = (&pass.unit.conditionals, &pass.unit.backends.statuses);
-    let has_error = error_finder(pass);
-    let should_freeze = |&chain: &usize| {
-        let branches = || {
-            conditionals.chains[chain].branches.iter().map(|&branch| (&conditionals.branches[branch], statuses[branch]))
-        };
-        let is_fallback = |body: &Tokens| !has_error(body) && pass.source.spelling(body.start + 1) != b"error";
-        branches().any(|(branch, status)| status.is_guarded && has_error(&branch.body))
-            && branches().any(|(branch, status)| status.is_stand_in && !status.is_guarded && is_fallback(&branch.body))
-    };
-    (0..conditionals.chains.len()).filter(should_freeze).collect()
-}
-
 pub fn report_frozen(pass: &mut Pass) {
-    for &chain in pass.frozen {
+    for &chain in &pass.choices.frozen {
         let directive = pass.unit.conditionals.branches[pass.unit.conditionals.chains[chain].branches[0]].directive;
         let message = format!(
             "the branch for {} doesn't convert, so {} takes the other",
             pass.options.source(),
             pass.options.target
         );
-        pass.report_run(&VENDOR_BRANCH, directive.start..directive.end, message).is_guarded = true;
+        let tests_compiler =
+            directive.operands().any(|at| matches!(sign_of(pass.source.spelling(at)), Some((_, Sign::Compiler))));
+        pass.report_run(&VENDOR_BRANCH, directive.start..directive.end, message).is_guarded |= tests_compiler;
+    }
+}
+
+pub static BACKEND_MACRO: Rule = Rule {
+    name: "backend-macro",
+    severity: Severity::Warning,
+    help: "define the macro in the build for that vendor, and in no other",
+    explanation: "The file has a branch for each vendor, and a macro that no compiler defines chooses between them. gpuport \
+        leaves both branches as they are, so the build must set the macro. `check` doesn't report it.",
+    example: None,
+};
+
+/// Reports the first conditional that takes the source vendor's branch unless the build says otherwise.
+pub fn check_switches(pass: &mut Pass) {
+    let (source, unit, target) = (pass.source, pass.unit, pass.options.target);
+    let is_builds = |name: &[u8]| name == b"USE_ROCM" || matches!(sign_of(name), Some((_, Sign::Switch)));
+    let chains = unit
+        .conditionals
+        .chains
+        .iter()
+        .zip(&unit.backends.is_dual)
+        .filter(|(chain, is_dual)| **is_dual && chain.branches.len() > 1);
+    let tested = chains
+        .flat_map(|(chain, _)| &chain.branches)
+        .map(|&branch| unit.conditionals.branches[branch].directive.operands());
+    let mut alone = tested.filter(|operands| {
+        operands.clone().filter(|&at| sign_of(source.spelling(at)).is_some()).all(|at| is_builds(source.spelling(at)))
+    });
+    if let Some(at) =
+        alone.find_map(|mut operands| operands.find(|&at| is_builds(source.spelling(at)) && unit.is_active(at)))
+    {
+        let state =
+            if sign_of(source.spelling(at)).is_some_and(|(of, _)| of == target) { "defined" } else { "undefined" };
+        pass.report(&BACKEND_MACRO, at, format!("the build for {target} must have `{}` {state}", source.shown(at)))
+            .is_guarded = true;
     }
 }

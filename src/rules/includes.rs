@@ -16,6 +16,15 @@ pub static UNSUPPORTED_HEADER: Rule = Rule {
     example: Some((Vendor::Hip, "#include <nvml.h>")),
 };
 
+pub static SLOW_PATH: Rule = Rule {
+    name: "slow-path",
+    severity: Severity::Warning,
+    help: "for speed, move to rocWMMA or hipBLASLt",
+    explanation: "A support header gives `nvcuda::wmma`'s results in portable code, which is much slower than matrix cores. \
+        The order of a fragment's elements differs too, which CUDA leaves unspecified.",
+    example: Some((Vendor::Hip, "#include <mma.h>")),
+};
+
 /// What including one of the target's headers brings.
 pub fn provided_by(header: &[u8], options: &Options) -> HeaderSet {
     let inner = options.target_table.header(header).into_iter().flat_map(|row| &row.provides).map(String::as_str);
@@ -44,14 +53,26 @@ pub fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
     }
     pass.note_name(row);
     let span = source.span(at);
-    if let Some(header) = row.support.as_ref().filter(|_| !is_test) {
-        if names::counterpart(pass, at, row).is_some() {
+    let is_for_groups = path == b"cooperative_groups.h" && pass.context.uses_warp_groups;
+    if let Some(header) = row.support.as_deref().or(is_for_groups.then_some("groups")).filter(|_| !is_test) {
+        if !names::require_or_report(pass, header, at, &format!("`{}`", path.as_bstr())) {
+            row.to.iter().filter(|_| is_for_groups).for_each(|to| pass.edit(span.start + 1..span.end - 1, to));
+        } else {
+            if header == "wmma" {
+                pass.report(
+                    &SLOW_PATH,
+                    at,
+                    "`nvcuda::wmma` runs as portable code in HIP, far slower than on matrix cores".into(),
+                );
+            }
             pass.edit(span, format!("\"{}{header}.h\"", pass.context.support_path));
-            pass.included_support.insert(header.clone(), at);
+            pass.included_support.entry(header.into()).or_insert(at);
         }
         return;
     }
-    pass.edit(span.start + 1..span.end - 1, row.to.as_deref().unwrap_or_default());
+    if row.support.is_none() {
+        pass.edit(span.start + 1..span.end - 1, row.to.as_deref().unwrap_or_default());
+    }
     if !is_test {
         names::remark(pass, at, row);
         add_companions(pass, at, row);
@@ -102,7 +123,17 @@ pub fn follow_renames(pass: &mut Pass) {
 
 pub fn add_support(pass: &mut Pass) {
     let source = pass.source;
-    for (header, uses) in pass.support.clone() {
+    let all = pass.support.clone();
+    for (header, uses) in all.clone() {
+        let brings_it = |(other, its_uses): (&String, &crate::syntax::Tokens)| {
+            *other != header
+                && its_uses.start <= uses.start
+                && pass.unit.conditionals.is_unconditional(its_uses.start)
+                && crate::support::with_dependencies([other.as_str()]).contains_key(header.as_str())
+        };
+        if all.iter().any(brings_it) {
+            continue;
+        }
         let is_neutral = header == super::neutral::HEADER;
         let path = if is_neutral {
             pass.context.neutral_path.clone()

@@ -1,21 +1,30 @@
 //! The rewrites and the checks. Each file has its rules' pages beside their code.
 
+mod argument_types;
 pub mod assembly;
 mod calls;
+mod device_pointers;
 pub mod fields;
+pub mod gates;
 pub mod guards;
+mod hardware;
 mod hip_macros;
 pub mod includes;
 mod launches;
+mod lockstep;
 pub mod names;
 mod namespaces;
 pub mod neutral;
+mod overloads;
 pub mod pasted_names;
 mod placement;
 pub mod runtime_include;
+mod strings;
 pub mod unreadable;
+mod vectors;
+pub mod warps;
 
-use crate::analysis::{Hit, Pass};
+use crate::analysis::{Choices, Hit, Pass};
 use crate::mapping::Kind;
 use crate::syntax::{TokenKind, before};
 use crate::{Severity, Vendor};
@@ -36,9 +45,9 @@ pub static ALL: &[&Rule] = &[
     &crate::analysis::comments::BAD_COMMENT,
     &calls::CALL_SHAPE,
     &fields::UNKNOWN_RECEIVER,
-    &guards::ARCH_GATE,
+    &gates::ARCH_GATE,
     &guards::VENDOR_BRANCH,
-    &guards::VERSION_GATE,
+    &gates::VERSION_GATE,
     &includes::UNSUPPORTED_HEADER,
     &launches::LAUNCH_SYNTAX,
     &names::AMBIGUOUS_NAME,
@@ -47,7 +56,25 @@ pub static ALL: &[&Rule] = &[
     &names::NEEDS_VERSION,
     &names::RANDOM_SEQUENCE,
     &names::UNSUPPORTED_NAME,
-    &names::WARP_MASK,
+    &names::DEPRECATED_NAME,
+    &guards::BACKEND_MACRO,
+    &hardware::CLUSTER,
+    &hardware::COMPUTE_CAPABILITY,
+    &hardware::DYNAMIC_PARALLELISM,
+    &hardware::LAUNCH_BOUNDS,
+    &hardware::SHARED_MEMORY,
+    &hardware::TEXTURE,
+    &includes::SLOW_PATH,
+    &lockstep::DIVERGENT_BARRIER,
+    &lockstep::DIVERGENT_SYNC,
+    &lockstep::SPIN_WAIT,
+    &lockstep::WARP_SYNCHRONOUS,
+    &overloads::MERGED_NAMES,
+    &overloads::SIDE_OVERLOAD,
+    &strings::NAME_IN_STRING,
+    &warps::WARP_MASK,
+    &warps::WARP_WIDTH,
+    &warps::WAVEFRONT_WIDTH,
     &neutral::DIRECT_VENDOR_CALL,
     &neutral::NEEDS_EDIT,
     &pasted_names::PASTED_NAME,
@@ -60,20 +87,40 @@ pub fn named(name: &str) -> Option<&'static Rule> {
 }
 
 pub fn run(pass: &mut Pass) {
+    pass.uses_device_pointers = device_pointers::is_in_use(pass);
+    // Insertions at one place keep their order, so what encloses comes before what it encloses.
+    overloads::fence(pass);
     launches::convert_all(pass);
     let unit = pass.unit;
     for hit in unit.live_hits() {
         convert(pass, hit);
     }
     namespaces::convert_members(pass);
-    assembly::check_builtins(pass);
+    assembly::convert_all(pass);
+    device_pointers::convert_arithmetic(pass);
+    vectors::convert(pass);
+    overloads::join_sides(pass);
     guards::keep_nvidia_branches(pass);
-    guards::report_frozen(pass);
     pasted_names::apply(pass);
-    neutral::check_direct_calls(pass);
     includes::follow_renames(pass);
     runtime_include::add(pass);
     includes::add_support(pass);
+
+    assembly::check_builtins(pass);
+    guards::report_frozen(pass);
+    guards::check_switches(pass);
+    hardware::check(pass);
+    lockstep::check(pass);
+    neutral::check_direct_calls(pass);
+    strings::check(pass);
+    warps::check(pass);
+}
+
+/// What a second pass must do differently.
+pub fn choose(pass: &Pass) -> Choices {
+    let mut choices = Choices { fenced: overloads::find_fenced(pass), ..Choices::default() };
+    gates::choose(pass, &mut choices);
+    choices
 }
 
 fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
@@ -87,7 +134,10 @@ fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
         Kind::Guard | Kind::Version => guards::convert(pass, hit),
         Kind::Namespace => namespaces::convert(pass, hit),
         _ => match source.spelling(hit.at) {
-            b"asm" | b"__asm" | b"__asm__" => assembly::convert(pass, hit.at),
+            b"warpSize" if source.is_member_access(hit.at) => fields::convert(pass, hit),
+            b"__launch_bounds__" => hardware::convert_launch_bounds(pass, hit),
+            b"atomicAdd" => argument_types::convert_atomic_add(pass, hit.at),
+            b"__ffs" | b"__ffsll" => argument_types::convert_first_set(pass, hit.at),
             b"hipLaunchKernelGGL" | b"HIP_KERNEL_NAME" | b"HIP_SYMBOL" | b"HIP_DYNAMIC_SHARED" => {
                 hip_macros::unfold(pass, hit)
             }

@@ -3,9 +3,10 @@
 use super::{Rule, calls};
 use crate::analysis::{Hit, Meaning, Pass};
 use crate::mapping::{Kind, Row};
-use crate::options::Support;
+use crate::options::{Support, Warp};
 use crate::syntax::before;
 use crate::{Severity, Vendor};
+use std::borrow::Cow;
 
 pub static UNSUPPORTED_NAME: Rule = Rule {
     name: "unsupported-name",
@@ -58,12 +59,12 @@ pub static RANDOM_SEQUENCE: Rule = Rule {
     example: Some((Vendor::Hip, "__device__ void seed(curandState *state) { curand_init(1, 0, 0, state); }")),
 };
 
-pub static WARP_MASK: Rule = Rule {
-    name: "warp-mask",
-    severity: Severity::Error,
-    help: "write the operation for the target's warp width",
-    explanation: "A warp has 32 lanes and a wavefront up to 64, so masks and the results of votes differ in width.",
-    example: Some((Vendor::Hip, "__device__ int first(int v) { return __shfl_sync(0xffffffff, v, 0); }")),
+pub static DEPRECATED_NAME: Rule = Rule {
+    name: "deprecated-name",
+    severity: Severity::Note,
+    help: "move to its successor: `gpuport explain` gives the name's versions",
+    explanation: "The name converts, and its vendor has deprecated or removed it, or the target has deprecated its counterpart.",
+    example: Some((Vendor::Hip, "void wait() { cudaThreadSynchronize(); }")),
 };
 
 pub fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
@@ -77,6 +78,16 @@ pub fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
     }
     // `dadd` is a function of CUDA's, and a likelier name for a variable.
     if row.kind == Kind::Function && !hit.is_distinctive(source) && source.call_parentheses(hit.at).is_none() {
+        return;
+    }
+    // A number or nothing can't stand where a macro is tested or defined.
+    let is_macro_name = super::guards::is_defined_test(source, hit.at)
+        || matches!(source.spelling(before(hit.at)), b"define" | b"undef");
+    let is_fine = row.rule.as_deref() == Some(super::hardware::TEXTURE.name) && super::hardware::has_textures(pass);
+    if is_fine
+        || is_macro_name
+            && (row.kind == Kind::Keyword || !row.to.as_deref().is_some_and(crate::header::naming::is_identifier))
+    {
         return;
     }
     match pass.meaning(hit) {
@@ -94,6 +105,12 @@ pub fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
 pub fn rewrite(pass: &mut Pass, at: usize, general: &Row) {
     let source = pass.source;
     pass.converted += usize::from(general.to.is_some() && pass.unit.is_active(at));
+    if super::warps::is_cub_class(general) {
+        super::warps::give_cub_width(pass, at, general);
+    }
+    if general.kind == Kind::Keyword && general.support.is_some() {
+        pass.note_edit(at, "`warpSize`, which is a field too");
+    }
     if super::neutral::rename(pass, at, general) {
         return;
     }
@@ -109,12 +126,13 @@ pub fn rewrite(pass: &mut Pass, at: usize, general: &Row) {
     if row.untagged && matches!(source.spelling(before(at)), b"struct" | b"enum" | b"union") {
         pass.replace(before(at), "");
     }
-    pass.replace(at, if general.is_qualified { to.rsplit("::").next().unwrap_or(to) } else { to });
+    super::device_pointers::cast_arguments(pass, at, row);
+    pass.replace(at, if general.is_qualified { to.rsplit("::").next().unwrap_or(&to) } else { &to });
     remark(pass, at, if row.needs.is_some() { row } else { general });
 }
 
 /// What to write for a row. If there is nothing, that is reported.
-pub fn counterpart<'a>(pass: &mut Pass, at: usize, row: &'a Row) -> Option<&'a str> {
+pub fn counterpart<'a>(pass: &mut Pass, at: usize, row: &'a Row) -> Option<Cow<'a, str>> {
     let (name, target) = (pass.source.shown(at), pass.options.target);
     let Some(to) = &row.to else {
         let rule = row.rule.as_deref().and_then(super::named).unwrap_or(&UNSUPPORTED_NAME);
@@ -122,14 +140,48 @@ pub fn counterpart<'a>(pass: &mut Pass, at: usize, row: &'a Row) -> Option<&'a s
         pass.report(rule, at, format!("`{name}` has no counterpart in {target}")).help(row.help.clone().or(near));
         return None;
     };
-    let Some(header) = &row.support else { return Some(to) };
+    let is_native = pass.options.warp == Warp::Native && target == Vendor::Hip;
+    let (header, to) = match row.support.as_deref() {
+        None => return Some(to.into()),
+        Some("maskless") if is_native => return None,
+        Some("device_model")
+            if is_native
+                && row.kind != Kind::Field
+                && pass
+                    .source
+                    .call_parentheses(at)
+                    .into_iter()
+                    .flatten()
+                    .any(|at| pass.source.spelling(at).to_ascii_lowercase().ends_with(b"size")) =>
+        {
+            return row.plain.as_deref().map(Cow::from);
+        }
+        Some("warp") if is_native && row.kind == Kind::Keyword => return None,
+        Some("warp") if is_native => ("warp_native", to.replace("gpuport_", "gpuport_wave_").into()),
+        Some(header) => (header, Cow::from(to)),
+    };
     if pass.options.support == Support::Headers {
         pass.require(header, at);
         return Some(to);
     }
     let finding = pass.report(&NEEDS_SUPPORT, at, format!("`{name}` needs the support header {header}.h in {target}"));
     finding.help(row.help.as_ref());
-    row.plain.as_deref()
+    row.plain.as_deref().map(Cow::from)
+}
+
+/// Asks for a support header for something that has no row. Without support headers, reports it and returns false.
+pub fn require_or_report(pass: &mut Pass, header: &str, at: usize, what: &str) -> bool {
+    let is_allowed = pass.options.support == Support::Headers;
+    if is_allowed {
+        pass.require(header, at);
+    } else {
+        pass.report(
+            &NEEDS_SUPPORT,
+            at,
+            format!("{what} needs the support header {header}.h in {}", pass.options.target),
+        );
+    }
+    is_allowed
 }
 
 /// Reports the caveats of a row that converts.
@@ -143,8 +195,25 @@ pub fn remark(pass: &mut Pass, at: usize, row: &Row) {
             finding.help = format!("build with {sdk} {version}, or write it another way");
         }
     }
+    let is_function = row.kind == Kind::Function && !row.is_qualified && !row.signatures.is_empty()
+        || row.removed && row.kind != Kind::Keyword;
+    let successor = row.to.as_ref().filter(|_| is_function).and_then(|to| options.target_table.get(to.as_bytes()));
+    if is_function && (row.removed || row.deprecated) {
+        pass.report(
+            &DEPRECATED_NAME,
+            at,
+            format!("{} has {} `{name}`", options.source().sdk(), if row.removed { "removed" } else { "deprecated" }),
+        );
+    } else if let Some(successor) = successor.filter(|successor| successor.deprecated) {
+        pass.report(&DEPRECATED_NAME, at, format!("{} has deprecated `{}`", options.target.sdk(), successor.name));
+    }
     if let Some(rule) = row.rule.as_deref().and_then(super::named) {
-        let message = format!("`{name}` behaves differently in {}", options.target);
+        let fault = if rule.name == super::hardware::TEXTURE.name {
+            "isn't available on MI300".into()
+        } else {
+            format!("behaves differently in {}", options.target)
+        };
+        let message = format!("`{name}` {fault}");
         pass.report(rule, at, message).help(row.help.as_ref());
     }
 }

@@ -60,7 +60,9 @@ pub fn convert_members<'a>(pass: &mut Pass<'a>) {
         } else if options.table.get(word).is_none() && source.is_any(at + 1, b"(<") || is_declared_type(pass, at) {
             let member = |namespace: &[u8]| options.table.get(&[namespace, b"::", word].concat());
             let found = open.iter().find_map(|namespace| member(namespace));
-            if let Some(row) = found.filter(|row| needs_no_certainty(row) || is_undeclared(pass, at)) {
+            if let Some(row) = found
+                .filter(|row| needs_no_certainty(row) || super::warps::is_cub_class(row) || is_undeclared(pass, at))
+            {
                 names::rewrite(pass, at, row);
             }
         }

@@ -28,7 +28,27 @@ pub fn add_include(pass: &mut Pass, header: &str, uses: &Tokens) {
         fitting.enumerate().take_while(|&(index, at)| index == 0 || first_macro.is_none_or(|line| at < line.start));
     match fitting.by_ref().last().and_then(|(_, at)| source.directive_at(at)) {
         Some(line) => pass.insert_before(line.end, format!("{}#include {header}", source.newline())),
-        None => add_at_top(pass, header, uses),
+        None => {
+            // Code that only some builds compile must not give the others a GPU header.
+            let branches = std::iter::successors(unit.conditionals.branch_at(uses.start), |&branch| {
+                unit.conditionals.branches[branch].parent
+            });
+            let mut around = branches
+                .filter(|&branch| Some(branch) != unit.conditionals.guard)
+                .map(|branch| &unit.conditionals.branches[branch])
+                .take(64);
+            match around.find(|branch| {
+                uses.end <= branch.body.end
+                    && !source.is_in_brackets(branch.directive.start)
+                    && source.statement_start(branch.directive.start) == branch.directive.start
+                    && !source.is_word(before(branch.directive.start))
+            }) {
+                Some(branch) => {
+                    pass.insert_before(branch.directive.end, format!("{}#include {header}", source.newline()))
+                }
+                None => add_at_top(pass, header, uses),
+            }
+        }
     }
 }
 

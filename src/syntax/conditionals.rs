@@ -126,9 +126,15 @@ impl Branch<'_> {
     }
 }
 
+/// The value of an integer expression, if it has only what a condition may have, and `sizeof` of plain types.
+pub fn evaluate(source: &Source, tokens: &Tokens, value_of: &dyn Fn(&[u8]) -> Macro) -> Option<i64> {
+    let mut expression = Expression { source, at: tokens.start, end: tokens.end, depth: 0, value_of };
+    (tokens.len() < 200).then(|| expression.binary(0)).flatten().filter(|_| expression.at == tokens.end)
+}
+
 /// Operators, loosest first.
-const OPERATORS: [&[&str]; 6] =
-    [&["||"], &["&&"], &["==", "!="], &["<=", ">=", "<", ">"], &["+", "-"], &["*", "/", "%"]];
+const OPERATORS: [&[&str]; 7] =
+    [&["||"], &["&&"], &["==", "!="], &["<=", ">=", "<", ">"], &["<<", ">>"], &["+", "-"], &["*", "/", "%"]];
 const DEEPEST_EXPRESSION: usize = 64;
 
 /// A condition's value is None where it depends on something unknown.
@@ -142,7 +148,7 @@ struct Expression<'a> {
 
 impl Expression<'_> {
     fn take(&mut self, operator: &str) -> bool {
-        let matches = operator.bytes().zip(self.at..).all(|(byte, at)| self.source.is(at, byte));
+        let matches = operator.bytes().zip(self.at..).all(|(byte, at)| at < self.end && self.source.is(at, byte));
         self.at += if matches { operator.len() } else { 0 };
         matches
     }
@@ -170,6 +176,10 @@ impl Expression<'_> {
         self.depth += 1;
         let value = if self.take("!") {
             self.operand().map(|value| i64::from(value == 0))
+        } else if self.take("~") {
+            self.operand().map(|value| !value)
+        } else if self.take("-") {
+            self.operand().and_then(i64::checked_neg)
         } else if self.take("(") {
             let inner = self.binary(0);
             if self.take(")") { inner } else { None }
@@ -188,7 +198,7 @@ impl Expression<'_> {
             TokenKind::Word if spelling == b"defined" => self.defined(),
             TokenKind::Word if self.source.is(self.at, b'(') => {
                 self.at = self.source.skip(self.at);
-                None
+                super::control::size_of(self.source.spelling(self.at - 2)).filter(|_| spelling == b"sizeof")
             }
             TokenKind::Word => match (self.value_of)(spelling) {
                 Macro::Unknown => None,
@@ -215,6 +225,8 @@ fn apply(operator: &str, left: i64, right: i64) -> Option<i64> {
         ">=" => Some((left >= right).into()),
         "<" => Some((left < right).into()),
         ">" => Some((left > right).into()),
+        "<<" => left.checked_shl(right.try_into().ok()?),
+        ">>" => left.checked_shr(right.try_into().ok()?),
         "+" => left.checked_add(right),
         "-" => left.checked_sub(right),
         "*" => left.checked_mul(right),

@@ -2,6 +2,7 @@
 
 mod arguments;
 pub mod conditionals;
+pub mod control;
 pub mod declarations;
 mod directives;
 mod fragment;

@@ -37,6 +37,8 @@ class CallChecker:
             known = {arity for signature in found for arity in signature.arities()}
             overloads = sdk.declarations[name].signatures
             host = [signature for signature in overloads if not signature.device_only]
+            # ROCm 7.2 declares a few functions twice, and only the one in its public header can be called.
+            host = [s for s in host if not any(p.type.endswith("Option **") for p in s.parameters)]
             found += [s for s in host or overloads if len(s.parameters) not in known and len(s.template) < 2]
         unique = {tuple(p.type for p in signature.parameters): signature for signature in reversed(found)}
         return list(reversed(unique.values()))

@@ -1,0 +1,61 @@
+//! Device functions that HIP has, and not for every type that CUDA takes.
+
+use super::names::require_or_report;
+use crate::analysis::Pass;
+use crate::syntax::control::{is_vector_type, size_of};
+
+/// The last word of the type of the first variable in a call's first argument.
+fn first_type(pass: &Pass, name: usize) -> Option<Vec<u8>> {
+    let source = pass.source;
+    let argument = source.call_arguments(name)?.into_iter().next()?;
+    let declared = argument.take(40).filter(|&at| source.is_word(at)).find_map(|at| {
+        let is_type = size_of(source.spelling(at)).is_some()
+            || pass.options.table.get(source.spelling(at)).is_some_and(|row| row.kind == crate::mapping::Kind::Type);
+        if is_type {
+            Some(source.spelling(at).to_vec())
+        } else {
+            pass.unit.variables.resolve(source, at).map(|declared| declared.type_text)
+        }
+    })?;
+    Some(
+        declared
+            .split(|&byte| byte == b' ')
+            .find(|word| *word == b"long")
+            .or(declared.rsplit(|&byte| byte == b' ').next())?
+            .into(),
+    )
+}
+
+pub fn convert_atomic_add(pass: &mut Pass, at: usize) {
+    let sees_small_floats =
+        ["cuda_fp16.h", "cuda_bf16.h"].iter().any(|header| pass.context.vendor_headers.contains(*header));
+    let mentions =
+        |test: fn(&[u8]) -> bool| pass.unit.hits.iter().take(2000).any(|hit| test(pass.source.spelling(hit.at)));
+    if pass.support.contains_key("atomics") && pass.unit.conditionals.is_unconditional(pass.support["atomics"].start) {
+        return;
+    }
+    let is_small =
+        |name: &[u8]| bstr::ByteSlice::contains_str(name, "half") || bstr::ByteSlice::contains_str(name, "bfloat");
+    if !sees_small_floats && !mentions(is_small) && !mentions(|name| name == b"float2" || name == b"float4") {
+        return;
+    }
+    let needs_help = match first_type(pass, at) {
+        Some(name) if is_small(&name) => true,
+        Some(name) if is_vector_type(&name) => pass
+            .source
+            .call_arguments(at)
+            .is_some_and(|arguments| !arguments[0].clone().any(|at| pass.source.is_member_access(at))),
+        Some(name) if size_of(&name).is_some() => false,
+        _ => sees_small_floats && pass.options.support == crate::options::Support::Headers,
+    };
+    if needs_help {
+        require_or_report(pass, "atomics", at, "`atomicAdd` on this type");
+    }
+}
+
+pub fn convert_first_set(pass: &mut Pass, at: usize) {
+    let wanted = if pass.source.spelling(at) == b"__ffs" { 4 } else { 8 };
+    if first_type(pass, at).and_then(|name| size_of(&name)).is_some_and(|size| size.max(4) != wanted) {
+        require_or_report(pass, "intrinsics", at, "this function on this type");
+    }
+}

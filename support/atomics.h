@@ -1,0 +1,67 @@
+// The atomic functions that HIP lacks.
+#ifndef GPUPORT_ATOMICS_H
+#define GPUPORT_ATOMICS_H
+
+#include "bits.h"
+
+#ifdef __HIP__
+
+#include <initializer_list>
+
+struct __half;
+struct __half2;
+struct __hip_bfloat16;
+struct __hip_bfloat162;
+
+namespace gpuport {
+
+template <class T, class... Others> constexpr bool is_one_of() {
+    for (bool is_same : {std::is_same<T, Others>::value...})
+        if (is_same) return true;
+    return false;
+}
+
+template <class T, class F> GPUPORT_DEVICE T update_atomically(T *address, F update) {
+    auto *word = reinterpret_cast<Unsigned<sizeof(T)> *>(address);
+    auto old = __hip_atomic_load(word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+    while (!__hip_atomic_compare_exchange_weak(word, &old, bits<decltype(old)>(T(update(bits<T>(old)))), __ATOMIC_RELAXED,
+                                               __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)) {
+    }
+    return bits<T>(old);
+}
+
+} // namespace gpuport
+
+template <class T, std::enable_if_t<gpuport::is_one_of<T, __half, __hip_bfloat16>(), int> = 0>
+GPUPORT_DEVICE T atomicAdd(T *address, gpuport::Same<T> value) {
+    return gpuport::update_atomically(address, [&](T old) { return __hadd(old, value); });
+}
+template <class T, std::enable_if_t<gpuport::is_one_of<T, __half2, __hip_bfloat162>(), long> = 0>
+GPUPORT_DEVICE T atomicAdd(T *address, gpuport::Same<T> value) {
+    return gpuport::update_atomically(address, [&](T old) { return __hadd2(old, value); });
+}
+// As in CUDA, each element is atomic on its own.
+GPUPORT_MISSING float2 atomicAdd(float2 *to, float2 value) { return {atomicAdd(&to->x, value.x), atomicAdd(&to->y, value.y)}; }
+GPUPORT_MISSING float4 atomicAdd(float4 *to, float4 value) {
+    return {atomicAdd(&to->x, value.x), atomicAdd(&to->y, value.y), atomicAdd(&to->z, value.z), atomicAdd(&to->w, value.w)};
+}
+
+GPUPORT_MISSING unsigned atomicInc_system(unsigned *address, unsigned limit) { return __builtin_amdgcn_atomic_inc32(address, limit, __ATOMIC_RELAXED, ""); }
+GPUPORT_MISSING unsigned atomicDec_system(unsigned *address, unsigned limit) { return __builtin_amdgcn_atomic_dec32(address, limit, __ATOMIC_RELAXED, ""); }
+
+// What is atomic for the device is atomic for a block.
+template <class T> GPUPORT_DEVICE T atomicAdd_block(T *address, gpuport::Same<T> value) { return atomicAdd(address, value); }
+template <class T> GPUPORT_DEVICE T atomicSub_block(T *address, gpuport::Same<T> value) { return atomicSub(address, value); }
+template <class T> GPUPORT_DEVICE T atomicExch_block(T *address, gpuport::Same<T> value) { return atomicExch(address, value); }
+template <class T> GPUPORT_DEVICE T atomicMin_block(T *address, gpuport::Same<T> value) { return atomicMin(address, value); }
+template <class T> GPUPORT_DEVICE T atomicMax_block(T *address, gpuport::Same<T> value) { return atomicMax(address, value); }
+template <class T> GPUPORT_DEVICE T atomicInc_block(T *address, gpuport::Same<T> value) { return atomicInc(address, value); }
+template <class T> GPUPORT_DEVICE T atomicDec_block(T *address, gpuport::Same<T> value) { return atomicDec(address, value); }
+template <class T> GPUPORT_DEVICE T atomicAnd_block(T *address, gpuport::Same<T> value) { return atomicAnd(address, value); }
+template <class T> GPUPORT_DEVICE T atomicOr_block(T *address, gpuport::Same<T> value) { return atomicOr(address, value); }
+template <class T> GPUPORT_DEVICE T atomicXor_block(T *address, gpuport::Same<T> value) { return atomicXor(address, value); }
+template <class T> GPUPORT_DEVICE T atomicCAS_block(T *address, gpuport::Same<T> expected, gpuport::Same<T> value) { return atomicCAS(address, expected, value); }
+
+#endif
+
+#endif

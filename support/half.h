@@ -1,0 +1,69 @@
+// The functions of half that HIP lacks. The templates serve bfloat16 too.
+#ifndef GPUPORT_HALF_H
+#define GPUPORT_HALF_H
+
+#include "conversions.h"
+
+#ifdef __HIP__
+
+#include <hip/hip_fp16.h>
+
+namespace gpuport {
+
+// Applies a function of floats to the low halves of two pairs, and to the high halves.
+template <class Pair, class F> GPUPORT_DEVICE Pair each_half(Pair a, Pair b, F operation) {
+    using Half = decltype(a.x);
+    return Pair(Half(operation(float(a.x), float(b.x))), Half(operation(float(a.y), float(b.y))));
+}
+
+template <class Half> GPUPORT_DEVICE Half rectified(Half value) {
+    return float(value) != float(value) ? bits<Half>((unsigned short)0x7fff) : float(value) > 0 ? value : Half(0.0f);
+}
+
+GPUPORT_DEVICE float nan_or(float a, float b, float otherwise) { return a != a || b != b ? bits<float>(0x7fffffff) : otherwise; }
+
+} // namespace gpuport
+
+GPUPORT_MISSING __host__ __half __double2half(double a) { return gpuport::bits<__half>(_Float16(a)); }
+GPUPORT_MISSING signed char __half2char_rz(__half a) { return gpuport::to_integer<signed char>(float(a), gpuport::Round::rz); }
+GPUPORT_MISSING unsigned char __half2uchar_rz(__half a) { return gpuport::to_integer<unsigned char>(float(a), gpuport::Round::rz); }
+GPUPORT_MISSING __half2 __hmax2(__half2 a, __half2 b) { return gpuport::each_half(a, b, [](float x, float y) { return fmaxf(x, y); }); }
+GPUPORT_MISSING __half2 __hmin2(__half2 a, __half2 b) { return gpuport::each_half(a, b, [](float x, float y) { return fminf(x, y); }); }
+
+template <class Pair> GPUPORT_DEVICE Pair __hmax2_nan(Pair a, Pair b) {
+    return gpuport::each_half(a, b, [](float x, float y) { return gpuport::nan_or(x, y, fmaxf(x, y)); });
+}
+template <class Pair> GPUPORT_DEVICE Pair __hmin2_nan(Pair a, Pair b) {
+    return gpuport::each_half(a, b, [](float x, float y) { return gpuport::nan_or(x, y, fminf(x, y)); });
+}
+template <class Half> GPUPORT_DEVICE Half __hfma_relu(Half a, Half b, Half c) { return gpuport::rectified(__hfma(a, b, c)); }
+template <class Pair> GPUPORT_DEVICE Pair __hfma2_relu(Pair a, Pair b, Pair c) { return Pair(__hfma_relu(a.x, b.x, c.x), __hfma_relu(a.y, b.y, c.y)); }
+template <class Pair> GPUPORT_DEVICE Pair __hcmadd(Pair a, Pair b, Pair c) {
+    return Pair(__hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y)));
+}
+template <class Half> GPUPORT_DEVICE Half htanh(Half a) { return Half(tanhf(float(a))); }
+template <class Half> GPUPORT_DEVICE Half htanh_approx(Half a) { return htanh(a); }
+template <class Pair> GPUPORT_DEVICE Pair h2tanh(Pair a) { return Pair(htanh(a.x), htanh(a.y)); }
+template <class Pair> GPUPORT_DEVICE Pair h2tanh_approx(Pair a) { return h2tanh(a); }
+
+#define GPUPORT_PAIR_MASK(name, test)                                                                   \
+    template <class Pair> GPUPORT_DEVICE unsigned name(Pair a, Pair b) {                                \
+        auto passes = [](float x, float y) { return test; };                                            \
+        return passes(float(a.x), float(b.x)) * 0xffffu + passes(float(a.y), float(b.y)) * 0xffff0000u; \
+    }
+GPUPORT_PAIR_MASK(__heq2_mask, x == y)
+GPUPORT_PAIR_MASK(__hne2_mask, x < y || x > y)
+GPUPORT_PAIR_MASK(__hlt2_mask, x < y)
+GPUPORT_PAIR_MASK(__hle2_mask, x <= y)
+GPUPORT_PAIR_MASK(__hgt2_mask, x > y)
+GPUPORT_PAIR_MASK(__hge2_mask, x >= y)
+GPUPORT_PAIR_MASK(__hequ2_mask, !(x < y || x > y))
+GPUPORT_PAIR_MASK(__hneu2_mask, x != y)
+GPUPORT_PAIR_MASK(__hltu2_mask, !(x >= y))
+GPUPORT_PAIR_MASK(__hleu2_mask, !(x > y))
+GPUPORT_PAIR_MASK(__hgtu2_mask, !(x <= y))
+GPUPORT_PAIR_MASK(__hgeu2_mask, !(x < y))
+
+#endif
+
+#endif
