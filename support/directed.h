@@ -6,9 +6,6 @@
 
 #ifdef __HIP__
 
-#pragma float_control(push)
-#pragma clang fp contract(off)
-
 namespace gpuport {
 
 enum Direction { down, up, toward_zero };
@@ -22,12 +19,14 @@ template <class T> GPUPORT_DEVICE T step(T nearest, double error, Direction dire
 
 // What rounding took from a + b.
 template <class T> GPUPORT_DEVICE T lost(T a, T b) {
+    GPUPORT_UNFUSED
     bool is_ordered = __builtin_fabs(a) >= __builtin_fabs(b);
     return (is_ordered ? b : a) - ((a + b) - (is_ordered ? a : b));
 }
 
 // A number with the sign of a * b + c - r, for finite numbers and an r that is zero or the rounded a * b + c.
 GPUPORT_DEVICE double excess(double a, double b, double c, double r) {
+    GPUPORT_UNFUSED
     if (a == 0 || b == 0) return c - r;
     int scale_a, scale_b, scale_c;
     a = frexp(a, &scale_a), b = frexp(b, &scale_b), c = frexp(c, &scale_c);
@@ -50,6 +49,7 @@ GPUPORT_DEVICE double excess(double a, double b, double c, double r) {
 
 // Doubles hold a product of floats exactly.
 GPUPORT_DEVICE double excess(float a, float b, float c, float r) {
+    GPUPORT_UNFUSED
     double product = double(a) * b;
     return (product + c - r) + lost<double>(product, c);
 }
@@ -57,6 +57,7 @@ GPUPORT_DEVICE double excess(float a, float b, float c, float r) {
 template <class T> GPUPORT_DEVICE bool finite(T a, T b = 0, T c = 0) { return __builtin_isfinite(a) && __builtin_isfinite(b) && __builtin_isfinite(c); }
 
 template <class T> GPUPORT_DEVICE T add(T a, T b, Direction direction) {
+    GPUPORT_UNFUSED
     T sum = a + b;
     // Terms that cancel give -0 when rounding down.
     if (sum == 0) return direction == down && (__builtin_signbit(a) || __builtin_signbit(b)) ? T(-0.0) : sum;
@@ -64,11 +65,13 @@ template <class T> GPUPORT_DEVICE T add(T a, T b, Direction direction) {
 }
 
 template <class T> GPUPORT_DEVICE T multiply(T a, T b, Direction direction) {
+    GPUPORT_UNFUSED
     T product = a * b;
     return step(product, !finite(a, b) ? 0 : finite(product) ? excess(a, b, T(0), product) : -product, direction);
 }
 
 template <class T> GPUPORT_DEVICE T fuse(T a, T b, T c, Direction direction) {
+    GPUPORT_UNFUSED
     T result = sizeof(T) == 4 ? __builtin_fmaf(a, b, c) : __builtin_fma(a, b, c);
     double error = !finite(a, b, c) ? 0 : finite(result) ? excess(a, b, c, result) : -result;
     if (result == 0 && error == 0 && direction == down) return __builtin_signbit(a * b) || __builtin_signbit(c) ? T(-0.0) : result;
@@ -88,8 +91,6 @@ template <class T> GPUPORT_DEVICE T root(T a, Direction direction) {
 }
 
 } // namespace gpuport
-
-#pragma float_control(pop)
 
 GPUPORT_MISSING float __fadd_rd(float a, float b) { return gpuport::add(a, b, gpuport::down); }
 GPUPORT_MISSING float __fadd_ru(float a, float b) { return gpuport::add(a, b, gpuport::up); }

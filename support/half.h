@@ -16,6 +16,15 @@ template <class Pair, class F> GPUPORT_DEVICE Pair each_half(Pair a, Pair b, F o
     return Pair(Half(operation(float(a.x), float(b.x))), Half(operation(float(a.y), float(b.y))));
 }
 
+// a * b + c, rounded once. HIP's own rounds a bfloat16 twice.
+template <class Half> GPUPORT_DEVICE Half fused(Half a, Half b, Half c) {
+    GPUPORT_UNFUSED
+    double product = double(float(a)) * float(b), addend = float(c), sum = product + addend;
+    double rest = __builtin_fabs(product) > __builtin_fabs(addend) ? addend - (sum - product) : product - (sum - addend);
+    bool is_inexact = rest > 0 || rest < 0;
+    return Half(to_odd(is_inexact ? bits<double>((bits<long long>(sum) - ((rest > 0) != (sum > 0))) | 1) : sum));
+}
+
 template <class Half> GPUPORT_DEVICE Half rectified(Half value) {
     return float(value) != float(value) ? bits<Half>((unsigned short)0x7fff) : float(value) > 0 ? value : Half(0.0f);
 }
@@ -27,8 +36,10 @@ GPUPORT_DEVICE float nan_or(float a, float b, float otherwise) { return a != a |
 GPUPORT_MISSING __host__ __half __double2half(double a) { return gpuport::bits<__half>(_Float16(a)); }
 GPUPORT_MISSING signed char __half2char_rz(__half a) { return gpuport::to_integer<signed char>(float(a), gpuport::Round::rz); }
 GPUPORT_MISSING unsigned char __half2uchar_rz(__half a) { return gpuport::to_integer<unsigned char>(float(a), gpuport::Round::rz); }
-GPUPORT_MISSING __half2 __hmax2(__half2 a, __half2 b) { return gpuport::each_half(a, b, [](float x, float y) { return fmaxf(x, y); }); }
-GPUPORT_MISSING __half2 __hmin2(__half2 a, __half2 b) { return gpuport::each_half(a, b, [](float x, float y) { return fminf(x, y); }); }
+
+// HIP has these for bfloat16 only, and takes -0 and +0 for equal.
+template <class Pair> GPUPORT_DEVICE Pair gpuport_hmax2(Pair a, Pair b) { return gpuport::each_half(a, b, [](float x, float y) { return fmaxf(x, y); }); }
+template <class Pair> GPUPORT_DEVICE Pair gpuport_hmin2(Pair a, Pair b) { return gpuport::each_half(a, b, [](float x, float y) { return fminf(x, y); }); }
 
 template <class Pair> GPUPORT_DEVICE Pair __hmax2_nan(Pair a, Pair b) {
     return gpuport::each_half(a, b, [](float x, float y) { return gpuport::nan_or(x, y, fmaxf(x, y)); });
@@ -36,10 +47,10 @@ template <class Pair> GPUPORT_DEVICE Pair __hmax2_nan(Pair a, Pair b) {
 template <class Pair> GPUPORT_DEVICE Pair __hmin2_nan(Pair a, Pair b) {
     return gpuport::each_half(a, b, [](float x, float y) { return gpuport::nan_or(x, y, fminf(x, y)); });
 }
-template <class Half> GPUPORT_DEVICE Half __hfma_relu(Half a, Half b, Half c) { return gpuport::rectified(__hfma(a, b, c)); }
+template <class Half> GPUPORT_DEVICE Half __hfma_relu(Half a, Half b, Half c) { return gpuport::rectified(gpuport::fused(a, b, c)); }
 template <class Pair> GPUPORT_DEVICE Pair __hfma2_relu(Pair a, Pair b, Pair c) { return Pair(__hfma_relu(a.x, b.x, c.x), __hfma_relu(a.y, b.y, c.y)); }
 template <class Pair> GPUPORT_DEVICE Pair __hcmadd(Pair a, Pair b, Pair c) {
-    return Pair(__hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y)));
+    return Pair(gpuport::fused(__hneg(a.y), b.y, gpuport::fused(a.x, b.x, c.x)), gpuport::fused(a.y, b.x, gpuport::fused(a.x, b.y, c.y)));
 }
 template <class Half> GPUPORT_DEVICE Half htanh(Half a) { return Half(tanhf(float(a))); }
 template <class Half> GPUPORT_DEVICE Half htanh_approx(Half a) { return htanh(a); }
@@ -63,6 +74,11 @@ GPUPORT_PAIR_MASK(__hltu2_mask, !(x >= y))
 GPUPORT_PAIR_MASK(__hleu2_mask, !(x > y))
 GPUPORT_PAIR_MASK(__hgtu2_mask, !(x <= y))
 GPUPORT_PAIR_MASK(__hgeu2_mask, !(x < y))
+
+#else
+
+#define gpuport_hmax2 __hmax2
+#define gpuport_hmin2 __hmin2
 
 #endif
 

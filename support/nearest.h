@@ -6,22 +6,17 @@
 
 #ifdef __HIP__
 
-#pragma float_control(push)
-#pragma clang fp contract(off)
-
-GPUPORT_DEVICE float gpuport_fadd_rn(float a, float b) { return a + b; }
-GPUPORT_DEVICE float gpuport_fsub_rn(float a, float b) { return a - b; }
-GPUPORT_DEVICE float gpuport_fmul_rn(float a, float b) { return a * b; }
-GPUPORT_DEVICE double gpuport_dadd_rn(double a, double b) { return a + b; }
-GPUPORT_DEVICE double gpuport_dsub_rn(double a, double b) { return a - b; }
-GPUPORT_DEVICE double gpuport_dmul_rn(double a, double b) { return a * b; }
+GPUPORT_DEVICE float gpuport_fadd_rn(float a, float b) { GPUPORT_UNFUSED return a + b; }
+GPUPORT_DEVICE float gpuport_fsub_rn(float a, float b) { GPUPORT_UNFUSED return a - b; }
+GPUPORT_DEVICE float gpuport_fmul_rn(float a, float b) { GPUPORT_UNFUSED return a * b; }
+GPUPORT_DEVICE double gpuport_dadd_rn(double a, double b) { GPUPORT_UNFUSED return a + b; }
+GPUPORT_DEVICE double gpuport_dsub_rn(double a, double b) { GPUPORT_UNFUSED return a - b; }
+GPUPORT_DEVICE double gpuport_dmul_rn(double a, double b) { GPUPORT_UNFUSED return a * b; }
 // Doubles keep these exact under the flags that make division and roots of floats approximate.
 GPUPORT_DEVICE float gpuport_fdiv_rn(float a, float b) { return float(double(a) / double(b)); }
 GPUPORT_DEVICE float gpuport_frcp_rn(float a) { return float(1.0 / a); }
 GPUPORT_DEVICE float gpuport_fsqrt_rn(float a) { return float(__builtin_sqrt(a)); }
 GPUPORT_DEVICE float gpuport_frsqrt_rn(float a) { return float(1.0 / __builtin_sqrt(a)); }
-
-#pragma float_control(pop)
 
 #else
 

@@ -52,12 +52,9 @@ template <class T> constexpr int width = 8 * sizeof(T);
 template <class T> using Wrapping = std::conditional_t<is_whole<T>, Unsigned<sizeof(T) < 4 ? 4 : sizeof(T)>, T>;
 template <class T> using Wide = std::conditional_t<std::is_signed<T>::value, __int128, unsigned __int128>;
 
-#pragma float_control(push)
-#pragma clang fp contract(off)
-template <class T> GPUPORT_DEVICE T add(T a, T b) { return Wrapping<T>(a) + Wrapping<T>(b); }
-template <class T> GPUPORT_DEVICE T sub(T a, T b) { return Wrapping<T>(a) - Wrapping<T>(b); }
-template <class T> GPUPORT_DEVICE T mul(T a, T b) { return Wrapping<T>(a) * Wrapping<T>(b); }
-#pragma float_control(pop)
+template <class T> GPUPORT_DEVICE T add(T a, T b) { GPUPORT_UNFUSED return Wrapping<T>(a) + Wrapping<T>(b); }
+template <class T> GPUPORT_DEVICE T sub(T a, T b) { GPUPORT_UNFUSED return Wrapping<T>(a) - Wrapping<T>(b); }
+template <class T> GPUPORT_DEVICE T mul(T a, T b) { GPUPORT_UNFUSED return Wrapping<T>(a) * Wrapping<T>(b); }
 template <class T> GPUPORT_DEVICE T mul_hi(T a, T b) { return Wide<T>(a) * Wide<T>(b) >> width<T>; }
 template <class T> GPUPORT_DEVICE T cut24(T a) { return T(unsigned(a) << 8) >> 8; }
 

@@ -62,6 +62,11 @@ impl Compiler {
         &self.name[5..]
     }
 
+    /// A program of the compiler's own installation, or else of the system.
+    pub fn beside(&self, program: &str) -> PathBuf {
+        Some(self.command.with_file_name(program)).filter(|path| path.exists()).unwrap_or(program.into())
+    }
+
     /// Runs with exactly these arguments. Both results hold the compiler's messages.
     pub fn run(&self, folder: &Path, arguments: &[&str]) -> Result<String, String> {
         let output = Command::new(&self.command).args(arguments).current_dir(folder).output().unwrap();

@@ -1,0 +1,143 @@
+//! A tree in a temporary folder, and the command run in it.
+
+pub mod compilers;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub const GPUPORT: &str = env!("CARGO_BIN_EXE_gpuport");
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub struct Tree(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Run {
+    pub status: i32,
+    pub bytes: Vec<u8>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Run {
+        assert_eq!(self.status, status, "\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts that one of the two streams has a text.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Run {
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "no {text:?} in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    /// Each diagnostic of a JSON report as `path:line rule`.
+    pub fn findings(&self) -> Vec<String> {
+        let text = |found: &serde_json::Value| {
+            format!("{}:{} {}", found["path"].as_str().unwrap(), found["line"], found["rule"].as_str().unwrap())
+        };
+        self.json()["diagnostics"].as_array().unwrap().iter().map(text).collect()
+    }
+}
+
+fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let entries = ignore::WalkBuilder::new(folder).standard_filters(false).build().map(Result::unwrap);
+    let files = entries.filter(|entry| entry.file_type().unwrap().is_file()).map(ignore::DirEntry::into_path);
+    files.map(|path| (path.strip_prefix(folder).unwrap().to_string_lossy().into(), fs::read(&path).unwrap())).collect()
+}
+
+impl Tree {
+    pub fn new(files: &[(&str, &str)]) -> Tree {
+        let tree = Tree(tempfile::Builder::new().prefix("tree").tempdir().unwrap());
+        files.iter().for_each(|(name, text)| tree.write(name, text));
+        tree
+    }
+
+    /// A copy of a folder of the repository.
+    pub fn copy_of(folder: &str) -> Tree {
+        let tree = Tree::new(&[]);
+        files_under(&repository(folder)).iter().for_each(|(name, text)| tree.write(name, text));
+        tree
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        let path = self.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.path().join(name)).unwrap()).into()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.path().join(name).exists()
+    }
+
+    pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        files_under(self.path())
+    }
+
+    /// The files, less the undo records.
+    pub fn sources(&self) -> BTreeMap<String, Vec<u8>> {
+        self.files().into_iter().filter(|(name, _)| !name.starts_with(".gpuport/")).collect()
+    }
+
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.path()).env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    /// Runs gpuport with arguments as a shell would split them.
+    pub fn run(&self, arguments: &str) -> Run {
+        self.pipe(arguments, b"")
+    }
+
+    pub fn pipe(&self, arguments: &str, input: &[u8]) -> Run {
+        finish(self.command(GPUPORT).args(shlex::split(arguments).unwrap()), input)
+    }
+
+    /// Runs a shell command, with gpuport on its path.
+    pub fn shell(&self, script: &str) -> Run {
+        let path = format!("{}:{}", Path::new(GPUPORT).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        finish(self.command("bash").env("PATH", path).args(["-ec", script]), b"")
+    }
+}
+
+pub fn finish(command: &mut Command, input: &[u8]) -> Run {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // A command that refuses its arguments doesn't read.
+    let _ = child.stdin.take().unwrap().write_all(input);
+    let output = child.wait_with_output().unwrap();
+    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into());
+    Run { status: output.status.code().unwrap_or(-1), bytes: output.stdout, stdout, stderr }
+}
+
+/// Checks things in parallel, and fails with the message of each that is wrong.
+pub fn check_all<T: Sync>(items: &[T], check: impl Fn(&T) -> Result<(), String> + Sync + Send) {
+    use rayon::prelude::*;
+    let failures: Vec<_> = items.par_iter().with_max_len(1).filter_map(|item| check(item).err()).collect();
+    assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
+}

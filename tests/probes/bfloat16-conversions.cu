@@ -1,0 +1,33 @@
+// Conversions to and from bfloat16.
+#include <cuda_bf16.h>
+#include "probe.h"
+
+CHECKS(
+  CHECK(__bfloat162short_rn(__float2bfloat16(x))) CHECK(__bfloat162short_rd(__float2bfloat16(x)))
+  CHECK(__bfloat162short_ru(__float2bfloat16(x))) CHECK(__bfloat162short_rz(__float2bfloat16(x)))
+  CHECK(__bfloat162ushort_rn(__float2bfloat16(x))) CHECK(__bfloat162ushort_rd(__float2bfloat16(x)))
+  CHECK(__bfloat162ushort_ru(__float2bfloat16(x))) CHECK(__bfloat162ushort_rz(__float2bfloat16(x)))
+  CHECK(__bfloat162int_rn(__float2bfloat16(x))) CHECK(__bfloat162int_rd(__float2bfloat16(x)))
+  CHECK(__bfloat162int_ru(__float2bfloat16(x))) CHECK(__bfloat162int_rz(__float2bfloat16(x)))
+  CHECK(__bfloat162uint_rn(__float2bfloat16(x))) CHECK(__bfloat162uint_rd(__float2bfloat16(x)))
+  CHECK(__bfloat162uint_ru(__float2bfloat16(x))) CHECK(__bfloat162uint_rz(__float2bfloat16(x)))
+  CHECK(__bfloat162ll_rn(__float2bfloat16(x))) CHECK(__bfloat162ll_rd(__float2bfloat16(x)))
+  CHECK(__bfloat162ll_ru(__float2bfloat16(x))) CHECK(__bfloat162ll_rz(__float2bfloat16(x)))
+  CHECK(__bfloat162ull_rn(__float2bfloat16(x))) CHECK(__bfloat162ull_rd(__float2bfloat16(x)))
+  CHECK(__bfloat162ull_ru(__float2bfloat16(x))) CHECK(__bfloat162ull_rz(__float2bfloat16(x)))
+  CHECK((float)__short2bfloat16_rn((short)a)) CHECK((float)__short2bfloat16_rd((short)a))
+  CHECK((float)__short2bfloat16_ru((short)a)) CHECK((float)__short2bfloat16_rz((short)a))
+  CHECK((float)__ushort2bfloat16_rn((unsigned short)a)) CHECK((float)__ushort2bfloat16_rd((unsigned short)a))
+  CHECK((float)__ushort2bfloat16_ru((unsigned short)a)) CHECK((float)__ushort2bfloat16_rz((unsigned short)a))
+  CHECK((float)__int2bfloat16_rn((int)a)) CHECK((float)__int2bfloat16_rd((int)a))
+  CHECK((float)__int2bfloat16_ru((int)a)) CHECK((float)__int2bfloat16_rz((int)a))
+  CHECK((float)__uint2bfloat16_rn(a)) CHECK((float)__uint2bfloat16_rd(a)) CHECK((float)__uint2bfloat16_ru(a))
+  CHECK((float)__uint2bfloat16_rz(a)) CHECK((float)__ll2bfloat16_rn((long long)m >> b % 64))
+  CHECK((float)__ll2bfloat16_rd((long long)m >> b % 64)) CHECK((float)__ll2bfloat16_ru((long long)m >> b % 64))
+  CHECK((float)__ll2bfloat16_rz((long long)m >> b % 64)) CHECK((float)__ull2bfloat16_rn(m >> b % 64))
+  CHECK((float)__ull2bfloat16_rd(m >> b % 64)) CHECK((float)__ull2bfloat16_ru(m >> b % 64))
+  CHECK((float)__ull2bfloat16_rz(m >> b % 64)) CHECK((float)__float2bfloat16_rn(x))
+  CHECK((float)__float2bfloat16_rd(x)) CHECK((float)__float2bfloat16_ru(x)) CHECK((float)__float2bfloat16_rz(x))
+  CHECK(__bfloat162char_rz(__float2bfloat16(x))) CHECK(__bfloat162uchar_rz(__float2bfloat16(x)))
+  CHECK(__high2float(__floats2bfloat162_rn(x, y))) CHECK(__low2float(__float2bfloat162_rn(x)))
+)

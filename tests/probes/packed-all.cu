@@ -1,0 +1,25 @@
+// Every function on packed bytes and halfwords.
+#include "probe.h"
+
+CHECKS(
+  CHECK(__vabs2(a)) CHECK(__vabs4(a)) CHECK(__vabsdiffs2(a, b)) CHECK(__vabsdiffs4(a, b)) CHECK(__vabsdiffu2(a, b))
+  CHECK(__vabsdiffu4(a, b)) CHECK(__vabsss2(a)) CHECK(__vabsss4(a)) CHECK(__vadd2(a, b)) CHECK(__vadd4(a, b))
+  CHECK(__vaddss2(a, b)) CHECK(__vaddss4(a, b)) CHECK(__vaddus2(a, b)) CHECK(__vaddus4(a, b)) CHECK(__vavgs2(a, b))
+  CHECK(__vavgs4(a, b)) CHECK(__vavgu2(a, b)) CHECK(__vavgu4(a, b)) CHECK(__vcmpeq2(a, b)) CHECK(__vcmpeq4(a, b))
+  CHECK(__vcmpges2(a, b)) CHECK(__vcmpges4(a, b)) CHECK(__vcmpgeu2(a, b)) CHECK(__vcmpgeu4(a, b))
+  CHECK(__vcmpgts2(a, b)) CHECK(__vcmpgts4(a, b)) CHECK(__vcmpgtu2(a, b)) CHECK(__vcmpgtu4(a, b))
+  CHECK(__vcmples2(a, b)) CHECK(__vcmples4(a, b)) CHECK(__vcmpleu2(a, b)) CHECK(__vcmpleu4(a, b))
+  CHECK(__vcmplts2(a, b)) CHECK(__vcmplts4(a, b)) CHECK(__vcmpltu2(a, b)) CHECK(__vcmpltu4(a, b))
+  CHECK(__vcmpne2(a, b)) CHECK(__vcmpne4(a, b)) CHECK(__vhaddu2(a, b)) CHECK(__vhaddu4(a, b)) CHECK(__vmaxs2(a, b))
+  CHECK(__vmaxs4(a, b)) CHECK(__vmaxu2(a, b)) CHECK(__vmaxu4(a, b)) CHECK(__vmins2(a, b)) CHECK(__vmins4(a, b))
+  CHECK(__vminu2(a, b)) CHECK(__vminu4(a, b)) CHECK(__vneg2(a)) CHECK(__vneg4(a)) CHECK(__vnegss2(a))
+  CHECK(__vnegss4(a)) CHECK(__vsads2(a, b)) CHECK(__vsads4(a, b)) CHECK(__vsadu2(a, b)) CHECK(__vsadu4(a, b))
+  CHECK(__vseteq2(a, b)) CHECK(__vseteq4(a, b)) CHECK(__vsetges2(a, b)) CHECK(__vsetges4(a, b))
+  CHECK(__vsetgeu2(a, b)) CHECK(__vsetgeu4(a, b)) CHECK(__vsetgts2(a, b)) CHECK(__vsetgts4(a, b))
+  CHECK(__vsetgtu2(a, b)) CHECK(__vsetgtu4(a, b)) CHECK(__vsetles2(a, b)) CHECK(__vsetles4(a, b))
+  CHECK(__vsetleu2(a, b)) CHECK(__vsetleu4(a, b)) CHECK(__vsetlts2(a, b)) CHECK(__vsetlts4(a, b))
+  CHECK(__vsetltu2(a, b)) CHECK(__vsetltu4(a, b)) CHECK(__vsetne2(a, b)) CHECK(__vsetne4(a, b)) CHECK(__vsub2(a, b))
+  CHECK(__vsub4(a, b)) CHECK(__vsubss2(a, b)) CHECK(__vsubss4(a, b)) CHECK(__vsubus2(a, b)) CHECK(__vsubus4(a, b))
+  CHECK(__dp4a(a, b, c)) CHECK(__dp4a((int)a, (int)b, (int)c)) CHECK(__dp2a_lo(a, b, c))
+  CHECK(__dp2a_lo((int)a, (int)b, (int)c)) CHECK(__dp2a_hi(a, b, c)) CHECK(__dp2a_hi((int)a, (int)b, (int)c))
+)

@@ -1,0 +1,168 @@
+//! Converted kernels compute what an NVIDIA GPU recorded.
+//!
+//! hipcc compiles them for a real AMD GPU, as far as LLVM's code. That code is retargeted to the host, and runs on
+//! `harness/wavefront.cpp`.
+
+use crate::harness::compilers::{Compiler, compilers};
+use crate::harness::{Tree, check_all, finish, repository};
+use regex::{Captures, Regex};
+
+/// The converted probes, with `all.cu` to hold them all, and each one's name.
+fn converted() -> (Tree, Vec<String>) {
+    let tree = Tree::copy_of("tests/probes");
+    tree.run("convert . --to hip").exits(0);
+    let names: Vec<_> = tree.files().keys().filter_map(|name| name.strip_suffix(".cu").map(String::from)).collect();
+    let (mut includes, mut kernels) = (String::new(), String::new());
+    for (index, name) in names.iter().enumerate() {
+        let text = tree.read(&format!("{name}.cu"));
+        includes.extend(text.split_inclusive('\n').filter(|line| line.starts_with("#include")));
+        // The probes that try many functions all name theirs alike.
+        let (open, close) =
+            if text.contains("CHECKS(") { (format!("namespace probes{index} {{"), "}") } else { Default::default() };
+        kernels += &format!("#define probe probe{index}\n{open}\n#include \"{name}.cu\"\n{close}\n#undef probe\n");
+    }
+    tree.write("all.cu", includes + &kernels);
+    assert!(names.len() >= 60);
+    (tree, names)
+}
+
+fn retargeted(code: &str) -> String {
+    let removed = [
+        r"target (datalayout|triple) = .*",
+        r#" ?addrspace\(\d\)|amdgpu_kernel |protected |syncscope\("[\w-]*"\) |fastcc "#,
+        r#""(target-cpu|target-features|denormal-fp-math-f32)"="[^"]*""#,
+        r"(?m)^@llvm\.compiler\.used.*",
+        r" immarg",
+    ];
+    let mut code = removed
+        .iter()
+        .fold(code.to_owned(), |code, pattern| Regex::new(pattern).unwrap().replace_all(&code, "").into());
+    // AMD's GPUs saturate conversions to 32 bits and put +0 above -0, where LLVM promises neither.
+    let as_on_amd = [
+        (r"= fpto([su]i) float (\S+) to i32", "= call i32 @llvm.fpto$1.sat.i32.f32(float $2)"),
+        (r"@llvm\.(min|max)num\.", "@llvm.${1}imumnum."),
+    ];
+    for (pattern, replacement) in as_on_amd.into_iter().chain([
+        (r"(?m), *(, align)", "$1"),
+        (r",(\s*(,|\n))", "$1"),
+        ("addrspacecast", "bitcast"),
+        (r"llvm\.fmuladd\.", "llvm.fma."),
+    ]) {
+        code = Regex::new(pattern).unwrap().replace_all(&code, replacement).into();
+    }
+    let renamed = |found: &Captures| format!("@amdgcn{}", found[1].replace('.', "_"));
+    let code = Regex::new(r"@llvm\.amdgcn([\w.]+)").unwrap().replace_all(&code, renamed);
+    let mut declared = std::collections::HashSet::new();
+    code.split_inclusive('\n')
+        .filter(|line| !line.starts_with("declare") || declared.insert(line.split(" #").next()))
+        .collect()
+}
+
+fn simulate(compiler: &Compiler, arch: &str, lanes: &str) -> Result<(), String> {
+    let (tree, names) = converted();
+    // With contraction decided in the source's terms, it is the same on the host as on a GPU.
+    let flags = "-std=c++17 -x hip -O2 -w -ffp-contract=on -DROCPRIM_DISABLE_DPP=1 --cuda-device-only -S -emit-llvm all.cu -o all.ll";
+    compiler.run(tree.path(), &Vec::from_iter(flags.split(' ').chain([&*format!("--offload-arch={arch}")])))?;
+    tree.write("host.ll", retargeted(&tree.read("all.ll")));
+    tree.write("wavefront.cpp", std::fs::read(repository("tests/harness/wavefront.cpp")).unwrap());
+    // Unoptimised code keeps its order, which the scheduler goes by. Shared memory needs addresses of 32 bits.
+    let link = "-w -O0 -no-hip-rt -no-pie -rdynamic -static-libstdc++ -x c++ wavefront.cpp -x ir host.ll -o simulate";
+    compiler.run(tree.path(), &Vec::from_iter(link.split(' ')))?;
+    let wrong = names.iter().enumerate().filter_map(|(index, name)| {
+        let run =
+            finish(tree.command(compiler.beside("env")).args(["./simulate", lanes, &format!("probe{index}")]), b"")
+                .exits(0);
+        let recorded = tree.read(&format!("{name}.expected"));
+        let words: Vec<_> = run.stdout.split_whitespace().zip(recorded.split_whitespace()).collect();
+        let threads = Vec::from_iter((0..128).filter(|&thread| words[thread].0 != words[thread].1));
+        (!threads.is_empty()).then(|| format!("{}, {arch}: {name} is wrong in threads {threads:?}\n", compiler.name))
+    });
+    Some(wrong.collect::<String>()).filter(|wrong| !wrong.is_empty()).map_or(Ok(()), Err)
+}
+
+#[test]
+fn probes_give_the_recorded_words_on_64_and_32_lanes() {
+    let cases = compilers("hip")
+        .into_iter()
+        .flat_map(|compiler| [(compiler.clone(), "gfx942", "64"), (compiler, "gfx1100", "32")]);
+    check_all(&Vec::from_iter(cases), |(compiler, arch, lanes)| simulate(compiler, arch, lanes));
+}
+
+#[test]
+fn probes_compile_for_each_gpu_with_no_scratch_memory() {
+    let (tree, _) = converted();
+    let cases = compilers("hip")
+        .into_iter()
+        .flat_map(|compiler| ["gfx90a", "gfx942", "gfx950", "gfx1100"].map(|arch| (compiler.clone(), arch)));
+    check_all(&Vec::from_iter(cases), |(compiler, arch)| {
+        let (target, object) = (format!("--offload-arch={arch}"), format!("{}-{arch}.o", compiler.name));
+        let mut flags = vec![
+            "-std=c++17",
+            "-x",
+            "hip",
+            "-O2",
+            "-w",
+            "-Rpass-analysis=kernel-resource-usage",
+            &target,
+            "-c",
+            "all.cu",
+            "-o",
+            &object,
+        ];
+        if compiler.version() == "6.4" && *arch == "gfx950" {
+            // Debian's rocPRIM for 6.4 doesn't know this GPU.
+            flags.push("-D__gfx942__");
+        }
+        let log = compiler.run(tree.path(), &flags)?;
+        let sizes: Vec<_> = log.lines().filter(|line| line.contains("ScratchSize")).collect();
+        assert!(sizes.len() >= 60, "{log}");
+        sizes
+            .iter()
+            .find(|line| !line.contains("]: 0 "))
+            .map_or(Ok(()), |line| Err(format!("{}, {arch}: {line}", compiler.name)))
+    });
+}
+
+#[test]
+fn converted_probes_still_compile_for_cuda() {
+    let (tree, _) = converted();
+    tree.run("convert . --to cuda");
+    check_all(&compilers("cuda"), |compiler| compiler.compile(tree.path(), "all.cu", &["-arch=sm_90", "-w"]).map(drop));
+}
+
+#[test]
+fn a_shuffle_reduction_is_no_longer_than_with_hips_functions() {
+    let kernel = |mask: &str, width: &str| {
+        let step =
+            format!("for (int step = 16; step > 0; step /= 2) sum += __shfl_down_sync({mask}, sum, step{width});");
+        format!(
+            "#include <hip/hip_runtime.h>\n__global__ void reduce(float *p) {{ float sum = p[threadIdx.x]; {step} p[threadIdx.x] = sum; }}\n"
+        )
+    };
+    let tree = Tree::new(&[("ours.cu", &kernel("0xffffffff", ""))]);
+    tree.run("convert . --to hip").exits(0);
+    tree.write("theirs.cu", kernel("~0ull", ", 32"));
+    for compiler in compilers("hip") {
+        let [ours, theirs] = ["ours.cu", "theirs.cu"].map(|file| {
+            let flags = [
+                "-x",
+                "hip",
+                "-O3",
+                "-DHIP_ENABLE_WARP_SYNC_BUILTINS",
+                "--offload-arch=gfx942",
+                "--cuda-device-only",
+                "-S",
+                file,
+                "-o",
+                "-",
+            ];
+            let assembly = compiler.run(tree.path(), &flags).unwrap();
+            assembly
+                .lines()
+                .filter(|line| line.starts_with('\t') && line[1..].starts_with(|c: char| c.is_ascii_lowercase()))
+                .count()
+        });
+        println!("{}: {ours} instructions against {theirs}", compiler.name);
+        assert!(ours > 10 && ours <= theirs);
+    }
+}
