@@ -151,8 +151,9 @@ fn write_table(out: &Path, vendor: &str, rows: &Rows) -> Result<()> {
 
 fn write_support_list(out: &Path) -> Result<()> {
     let mut code = String::from("&[");
-    for path in files_in("support", "h")? {
-        let name = path.file_stem().unwrap_or_default();
+    for path in files_in("support", "h")?.into_iter().chain(files_in("support", "cmake")?) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let name = name.trim_end_matches(".h");
         write!(code, "({name:?}, include_str!({:?})),", fs::canonicalize(&path)?)?;
     }
     Ok(fs::write(out.join("support.rs"), code + "]")?)

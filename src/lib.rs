@@ -12,6 +12,7 @@
 
 mod analysis;
 mod baseline;
+mod build_files;
 mod cli;
 mod config;
 mod detection;
@@ -35,6 +36,7 @@ mod support;
 mod syntax;
 mod tree;
 mod vendor;
+mod verify;
 
 pub use cli::run;
 pub use diagnostic::{Diagnostic, Severity};

@@ -16,6 +16,8 @@ pub enum LaunchStyle {
 pub enum Support {
     /// Write the support headers that the tree needs to gpuport/
     Headers,
+    /// Put their code into each file that needs it
+    Inline,
     /// Only rename, and report what needs more
     None,
 }
@@ -88,6 +90,14 @@ impl Options {
             (options.target, options.version) = (target, None);
         }
         options
+    }
+
+    /// Gives findings the severities that the project has set.
+    pub fn apply_levels(&self, findings: &mut Vec<crate::diagnostic::Finding>) {
+        findings.retain_mut(|finding| match self.levels.iter().find(|(rule, _)| *rule == finding.rule.name) {
+            Some((_, level)) => level.severity().map(|severity| finding.severity = severity).is_some(),
+            None => true,
+        });
     }
 
     pub fn source(&self) -> Vendor {

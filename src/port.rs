@@ -1,11 +1,13 @@
 //! Converts a whole tree, a batch of files at a time.
 
-use crate::analysis::{Analysis, analyze};
+use crate::analysis::{Analysis, BuildNeeds, analyze};
+use crate::build_files::{self, Surroundings};
 use crate::failure::{OnFile, Result, refuse};
 use crate::header::{Header, Style, selection::Selection};
+use crate::language::BuildSystem;
 use crate::options::Purpose;
 use crate::output::{Change, Output};
-use crate::paths::{relative, with_slashes};
+use crate::paths::{common_ancestor, relative, with_slashes};
 use crate::project::{Project, map_files};
 use crate::renaming::Renaming;
 use crate::tree::{Target, Tree};
@@ -15,11 +17,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const FILES_IN_BATCH: usize = 128;
+const MOST_RELATED_MAKEFILES: usize = 64;
 
 pub struct Port<'a> {
     pub tree: &'a Tree,
     pub options: &'a Options,
     pub rename: bool,
+    pub build_files: bool,
     /// No converted file is written, so diagnostics point into the originals.
     pub keeps_originals: bool,
     /// The folder of the copy, if the result is one.
@@ -38,10 +42,13 @@ pub struct Ported {
     present: BTreeSet<&'static str>,
     /// The rows that a neutral header must hold.
     names: BTreeSet<String>,
+    /// The sources that need something of the build.
+    needs: Vec<(PathBuf, BuildNeeds)>,
 }
 
 struct Converted {
     name: String,
+    needs: (PathBuf, BuildNeeds),
     change: Option<Change>,
     diagnostics: Vec<Diagnostic>,
     support: BTreeSet<String>,
@@ -55,12 +62,7 @@ impl Port<'_> {
         let renaming =
             if self.rename { Renaming::plan(self.tree, &project, self.options.target)? } else { Renaming::default() };
         // A build file that can't be read must stop the run before it writes.
-        let build_files: Vec<_> = self
-            .tree
-            .build_files
-            .iter()
-            .map(|(_, target)| self.convert_build_file(target, &renaming))
-            .collect::<Result<_>>()?;
+        let scripts = self.tree.build_files.iter().map(|(_, target)| target.read()).collect::<Result<Vec<_>>>()?;
         self.existing_neutral_header()?;
         let mut ported = Ported { remarks: renaming.remarks.clone(), ..Ported::default() };
         let active: Vec<_> = sources.into_iter().filter(|&file| self.rename || !project.is_inert(file)).collect();
@@ -68,7 +70,13 @@ impl Port<'_> {
             let converted = map_files(batch, |file| self.convert_source(&project, file, &renaming));
             self.write(converted.into_iter().collect::<Result<_>>()?, output, &mut ported)?;
         }
-        self.write(build_files, output, &mut ported)?;
+        let all = Vec::from_iter(0..scripts.len());
+        let related = self.related_makefiles(&scripts);
+        for batch in all.chunks(FILES_IN_BATCH) {
+            let converted =
+                map_files(batch, |index| self.convert_build_file(index, &scripts, &related[index], &renaming, &ported));
+            self.write(converted, output, &mut ported)?;
+        }
         self.write_neutral_header(output, &mut ported)?;
         output.finish()?;
         Ok(ported)
@@ -78,7 +86,7 @@ impl Port<'_> {
         let target = &self.tree.sources[&file];
         let mut context = project.context(file);
         let folder = target.path.parent().unwrap_or(&self.tree.root);
-        context.support_path = with_slashes(&relative(folder, &self.tree.root.join(support::FOLDER)).join(""));
+        context.support_path = self.support_path(target);
         context.neutral_path = with_slashes(&relative(folder, &self.tree.root.join(self.neutral_header_name())));
         context.renamed_includes = renaming.includes_of(project, file);
         let text = target.read()?;
@@ -86,13 +94,61 @@ impl Port<'_> {
         Ok(self.conclude(target, renaming.new_paths.get(&file).cloned(), text, analysis))
     }
 
-    fn convert_build_file(&self, target: &Target, renaming: &Renaming) -> Result<Converted> {
-        let text = target.read()?;
-        let analysis = Analysis {
-            edits: crate::edit::Edits::new(renaming.mentions_in(&text)).unwrap_or_default(),
-            ..Analysis::default()
-        };
-        Ok(self.conclude(target, None, text, analysis))
+    /// By build file: the makefiles that it includes or that include it, however indirectly.
+    fn related_makefiles(&self, scripts: &[Vec<u8>]) -> Vec<BTreeSet<usize>> {
+        let files = &self.tree.build_files;
+        let mut related = vec![BTreeSet::new(); files.len()];
+        for top in (0..files.len()).filter(|&index| files[index].0 == BuildSystem::Make) {
+            let (mut pending, mut family) = (vec![top], BTreeSet::from([top]));
+            while let Some(index) = pending.pop() {
+                for name in build_files::included_names(&scripts[index])
+                    .filter_map(|name| Path::new(std::str::from_utf8(name).ok()?).file_name())
+                {
+                    let nearness =
+                        |&other: &usize| common_ancestor(&files[other].1.path, &files[index].1.path).as_os_str().len();
+                    let namesakes = (0..files.len())
+                        .filter(|&other| other != index && files[other].1.path.file_name() == Some(name));
+                    pending.extend(namesakes.max_by_key(nearness).filter(|&other| family.insert(other)));
+                }
+            }
+            family.iter().for_each(|&member| related[member].extend(family.iter().filter(|&&other| other != member)));
+        }
+        related
+    }
+
+    fn support_path(&self, target: &Target) -> String {
+        with_slashes(
+            &relative(target.path.parent().unwrap_or(&self.tree.root), &self.tree.root.join(support::FOLDER)).join(""),
+        )
+    }
+
+    fn convert_build_file(
+        &self,
+        index: usize,
+        scripts: &[Vec<u8>],
+        related: &BTreeSet<usize>,
+        renaming: &Renaming,
+        ported: &Ported,
+    ) -> Converted {
+        let ((system, target), text) = (&self.tree.build_files[index], &scripts[index]);
+        let related = related.iter().take(MOST_RELATED_MAKEFILES).map(|&other| &scripts[other][..]).collect();
+        let mut surroundings =
+            Surroundings { related, support_path: self.support_path(target), ..Surroundings::default() };
+        for (_, needs) in ported
+            .needs
+            .iter()
+            .filter(|(source, _)| target.path.parent().is_some_and(|folder| source.starts_with(folder)))
+        {
+            surroundings.needs.defines.extend(needs.defines.iter().cloned());
+            surroundings.needs.libraries.extend(&needs.libraries);
+        }
+        let system = (self.build_files && self.options.purpose == Purpose::Convert).then_some(*system);
+        self.conclude(
+            target,
+            None,
+            text.clone(),
+            build_files::analyze(text, system, self.options, &surroundings, renaming.mentions_in(text)),
+        )
     }
 
     fn conclude(&self, target: &Target, renamed: Option<PathBuf>, text: Vec<u8>, mut analysis: Analysis) -> Converted {
@@ -119,15 +175,26 @@ impl Port<'_> {
             before: Some(text),
             edits: analysis.edits,
         });
-        Converted { name, change, diagnostics, support: analysis.support, names: analysis.names }
+        Converted {
+            name,
+            needs: (target.path.clone(), analysis.build),
+            change,
+            diagnostics,
+            support: analysis.support,
+            names: analysis.names,
+        }
     }
 
     /// Support headers go first, so that no file ever includes one that is missing.
     fn write(&self, batch: Vec<Converted>, output: &mut dyn Output, ported: &mut Ported) -> Result<()> {
         let mut changes = Vec::new();
-        for (name, text) in
-            support::with_dependencies(batch.iter().flat_map(|converted| &converted.support).map(String::as_str))
-        {
+        for (name, text) in support::with_dependencies(
+            batch
+                .iter()
+                .filter(|_| self.options.support == crate::options::Support::Headers)
+                .flat_map(|converted| &converted.support)
+                .map(String::as_str),
+        ) {
             if ported.present.insert(name) {
                 changes.extend(self.support_header(name, text, ported)?);
             }
@@ -135,6 +202,7 @@ impl Port<'_> {
         for converted in batch {
             ported.diagnostics.extend(converted.diagnostics);
             ported.names.extend(converted.names);
+            ported.needs.extend(Some(converted.needs).filter(|(_, needs)| *needs != BuildNeeds::default()));
             ported.changed.extend(converted.change.as_ref().map(|_| converted.name));
             changes.extend(converted.change);
         }
@@ -184,7 +252,8 @@ impl Port<'_> {
 
     fn support_header(&self, name: &str, text: &str, ported: &mut Ported) -> Result<Option<Change>> {
         let folder = self.tree.root.join(support::FOLDER);
-        let (path, shown) = (folder.join(format!("{name}.h")), format!("{}/{name}.h", support::FOLDER));
+        let (path, shown) =
+            (folder.join(support::file_name(name)), format!("{}/{}", support::FOLDER, support::file_name(name)));
         if folder.is_symlink() || folder.exists() && !folder.is_dir() {
             return refuse(format!(
                 "{} is in the way of the support headers: move it, or use --support none",

@@ -11,7 +11,9 @@ pub const MARKER: &str = "// Written by gpuport";
 static HEADERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/support.rs"));
 
 pub fn is_generated(text: &[u8]) -> bool {
-    text[crate::syntax::bom_length(text)..].starts_with(MARKER.as_bytes())
+    let text = &text[crate::syntax::bom_length(text)..];
+    text.starts_with(MARKER.as_bytes())
+        || text.strip_prefix(b"#").is_some_and(|rest| rest.starts_with(&MARKER.as_bytes()[2..]))
 }
 
 fn text_of(name: &str) -> Option<(&'static str, &'static str)> {
@@ -20,7 +22,8 @@ fn text_of(name: &str) -> Option<(&'static str, &'static str)> {
 
 /// The header that a line of a support header includes, if it is another of them.
 pub fn included_by(line: &str) -> Option<&str> {
-    line.strip_prefix("#include \"")?.strip_suffix(".h\"")
+    let module = || line.strip_prefix("include(\"${CMAKE_CURRENT_LIST_DIR}/")?.strip_suffix("\")");
+    line.strip_prefix("#include \"").and_then(|rest| rest.strip_suffix(".h\"")).or_else(module)
 }
 
 /// The named headers and all that they include, each with its text.
@@ -35,9 +38,15 @@ pub fn with_dependencies<'a>(names: impl IntoIterator<Item = &'a str>) -> BTreeM
     found
 }
 
-/// A header as it is written into a tree.
+/// A header's name leaves out its extension, and a CMake module's doesn't.
+pub fn file_name(name: &str) -> String {
+    if name.contains('.') { name.into() } else { format!("{name}.h") }
+}
+
+/// A file as it is written into a tree.
 pub fn file_text(text: &str) -> String {
-    format!("{MARKER}. You may edit it, and use it under any licence.\n{text}")
+    let marker = if text.starts_with('#') { MARKER.replace("//", "#") } else { MARKER.into() };
+    format!("{marker}. You may edit it, and use it under any licence.\n{text}")
 }
 
 /// The named headers and all that they include, each after those that it includes.

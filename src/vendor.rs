@@ -48,6 +48,14 @@ impl Vendor {
         found.ok_or_else(|| format!("gpuport knows {} {}", self.sdk(), self.versions().join(" and ")))
     }
 
+    pub(crate) fn default_arch(self) -> &'static str {
+        self.pick("sm_80", "gfx942")
+    }
+
+    pub(crate) fn compiler(self) -> &'static str {
+        self.pick("nvcc", "hipcc")
+    }
+
     pub(crate) fn runtime_header(self) -> &'static str {
         self.pick("cuda_runtime.h", "hip/hip_runtime.h")
     }

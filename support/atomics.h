@@ -49,6 +49,31 @@ GPUPORT_MISSING float4 atomicAdd(float4 *to, float4 value) {
 GPUPORT_MISSING unsigned atomicInc_system(unsigned *address, unsigned limit) { return __builtin_amdgcn_atomic_inc32(address, limit, __ATOMIC_RELAXED, ""); }
 GPUPORT_MISSING unsigned atomicDec_system(unsigned *address, unsigned limit) { return __builtin_amdgcn_atomic_dec32(address, limit, __ATOMIC_RELAXED, ""); }
 
+// nvcc's builtins with an order and a scope.
+enum { __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQ_REL, __NV_ATOMIC_SEQ_CST };
+enum {
+    __NV_THREAD_SCOPE_THREAD = __HIP_MEMORY_SCOPE_SINGLETHREAD,
+    __NV_THREAD_SCOPE_BLOCK = __HIP_MEMORY_SCOPE_WORKGROUP,
+    __NV_THREAD_SCOPE_DEVICE = __HIP_MEMORY_SCOPE_AGENT,
+    __NV_THREAD_SCOPE_SYSTEM = __HIP_MEMORY_SCOPE_SYSTEM,
+};
+template <class T> GPUPORT_DEVICE gpuport::Same<T> __nv_atomic_load_n(T *address, int order, int scope = __NV_THREAD_SCOPE_SYSTEM) {
+    return __hip_atomic_load(address, order, scope);
+}
+#define GPUPORT_ATOMIC(name, builtin) \
+    template <class T> GPUPORT_DEVICE auto name(T *address, gpuport::Same<T> value, int order, int scope = __NV_THREAD_SCOPE_SYSTEM) { \
+        return builtin(address, value, order, scope); \
+    }
+GPUPORT_ATOMIC(__nv_atomic_store_n, __hip_atomic_store)
+GPUPORT_ATOMIC(__nv_atomic_exchange_n, __hip_atomic_exchange)
+GPUPORT_ATOMIC(__nv_atomic_fetch_add, __hip_atomic_fetch_add)
+GPUPORT_ATOMIC(__nv_atomic_fetch_sub, __hip_atomic_fetch_sub)
+GPUPORT_ATOMIC(__nv_atomic_fetch_and, __hip_atomic_fetch_and)
+GPUPORT_ATOMIC(__nv_atomic_fetch_or, __hip_atomic_fetch_or)
+GPUPORT_ATOMIC(__nv_atomic_fetch_xor, __hip_atomic_fetch_xor)
+GPUPORT_ATOMIC(__nv_atomic_fetch_min, __hip_atomic_fetch_min)
+GPUPORT_ATOMIC(__nv_atomic_fetch_max, __hip_atomic_fetch_max)
+
 // What is atomic for the device is atomic for a block.
 template <class T> GPUPORT_DEVICE T atomicAdd_block(T *address, gpuport::Same<T> value) { return atomicAdd(address, value); }
 template <class T> GPUPORT_DEVICE T atomicSub_block(T *address, gpuport::Same<T> value) { return atomicSub(address, value); }

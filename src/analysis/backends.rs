@@ -157,9 +157,23 @@ impl Classifier<'_> {
         let twins: FxHashSet<_> = for_target().flat_map(|chain| self.signs[chain].iter().filter_map(neutral)).collect();
         let edges: FxHashSet<_> =
             for_target().flat_map(|chain| [chains[chain].tokens.start, chains[chain].tokens.end]).collect();
+        let macros = |chain: usize| {
+            let tokens = chains[chain].tokens.clone();
+            let defined = tokens
+                .clone()
+                .filter(|&at| self.source.spelling(at) == b"define")
+                .map(|at| self.source.spelling(at + 1));
+            (tokens.len() < 10_000 && tokens.clone().all(|at| self.source.in_directive(at)))
+                .then(|| Vec::from_iter(defined))
+        };
+        let target_macros: FxHashSet<_> = for_target().filter_map(macros).flatten().collect();
         let has_rival = |&chain: &usize| {
             let is_adjacent = edges.contains(&chains[chain].tokens.start) || edges.contains(&chains[chain].tokens.end);
-            is_adjacent || self.signs[chain].iter().filter_map(neutral).any(|name| twins.contains(&name))
+            // Twins that only define macros, each under names of its own, serve different sources.
+            let is_separate = macros(chain)
+                .is_some_and(|names| names.iter().all(|name| !target_macros.contains(name)) && !names.is_empty());
+            !is_separate
+                && (is_adjacent || self.signs[chain].iter().filter_map(neutral).any(|name| twins.contains(&name)))
         };
         (0..chains.len()).filter(|&chain| only(chain, target.other())).filter(has_rival).collect()
     }

@@ -57,6 +57,15 @@ pub fn find_hits<'a>(source: &Source, table: &'a Table) -> Vec<Hit<'a>> {
     hits
 }
 
+/// What the build must add for a converted file.
+#[derive(Clone, Default, PartialEq)]
+pub struct BuildNeeds {
+    /// The macros that choose the target's branches.
+    pub defines: BTreeSet<String>,
+    /// The target's libraries for calls that needed none before.
+    pub libraries: BTreeSet<&'static str>,
+}
+
 #[derive(Default)]
 pub struct Analysis {
     pub edits: Edits,
@@ -68,6 +77,7 @@ pub struct Analysis {
     pub names: BTreeSet<String>,
     /// How many uses of the API convert.
     pub converted: usize,
+    pub build: BuildNeeds,
 }
 
 /// A fault in gpuport leaves the file as it is, and is reported like any other finding.

@@ -1,6 +1,6 @@
 //! What rules read and write while they work on one file.
 
-use super::{Analysis, Choices, Unit};
+use super::{Analysis, BuildNeeds, Choices, Unit};
 use crate::diagnostic::Finding;
 use crate::edit::{Edit, Edits};
 use crate::mapping::{HeaderSet, Row};
@@ -30,6 +30,7 @@ pub struct Pass<'a> {
     pub names: BTreeSet<String>,
     /// How many uses of the API convert.
     pub converted: usize,
+    pub build: BuildNeeds,
     edits: Vec<Edit>,
 }
 
@@ -49,6 +50,7 @@ impl<'a> Pass<'a> {
             added_headers,
             names,
             converted: 0,
+            build: BuildNeeds::default(),
             edits,
         }
     }
@@ -138,12 +140,7 @@ impl<'a> Pass<'a> {
         });
         self.findings.retain(|finding| !self.unit.comments.ignores(finding));
         self.findings.extend(self.unit.comments.mistakes.iter().cloned());
-        self.findings.retain_mut(|finding| {
-            match self.options.levels.iter().find(|(rule, _)| *rule == finding.rule.name) {
-                Some((_, level)) => level.severity().map(|severity| finding.severity = severity).is_some(),
-                None => true,
-            }
-        });
+        self.options.apply_levels(&mut self.findings);
         self.findings.sort_by_key(|finding| (finding.span.start, finding.rule.name));
         self.findings.dedup_by_key(|finding| (finding.span.start, finding.rule.name));
         let support = self.support.into_keys().collect();
@@ -153,6 +150,7 @@ impl<'a> Pass<'a> {
             support,
             names: self.names,
             converted: self.converted,
+            build: self.build,
         })
     }
 }

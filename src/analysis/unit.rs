@@ -94,7 +94,9 @@ impl<'a> Unit<'a> {
             hit.row.to.is_some() && !hit.is_renamed(source) && hit.row.rule.is_none() && hit.row.support.is_none();
         let is_never_declared = matches!(hit.row.kind, Kind::Header | Kind::Field | Kind::Guard);
         if is_never_declared
-            || keeps_its_name && matches!(hit.row.kind, Kind::Function | Kind::Keyword)
+            || keeps_its_name
+                && matches!(hit.row.kind, Kind::Function | Kind::Keyword)
+                && !crate::syntax::control::is_vector_type(source.spelling(at))
             || source.is_member_access(at)
         {
             return None;

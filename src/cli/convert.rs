@@ -32,6 +32,12 @@ pub struct Arguments {
     /// Swap .cu with .hip and .cuh with .hip.h, in includes and build files too
     #[arg(long)]
     rename: bool,
+    /// Leave CMake files, makefiles, shell scripts and setup.py as they are
+    #[arg(long)]
+    no_build_files: bool,
+    /// Then compile the result, as `gpuport verify` does
+    #[arg(long, conflicts_with = "diff")]
+    verify: bool,
     /// How to write launches for HIP
     #[arg(long, default_value = "chevrons")]
     launch: LaunchStyle,
@@ -94,10 +100,21 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         tree: &tree,
         options: &options,
         rename: arguments.rename,
+        build_files: !arguments.no_build_files,
         keeps_originals: arguments.diff,
         out: arguments.out.as_deref(),
     };
-    let ported = port.run(output.as_mut())?;
+    // A missing compiler must stop the run before it writes.
+    let compiler = arguments.verify.then(|| crate::verify::Compiler::find(options.target, None)).transpose()?;
+    let mut ported = port.run(output.as_mut())?;
+    if let Some(compiler) = compiler {
+        let existing = |path: &PathBuf| if path.exists() { path.clone() } else { root.clone() };
+        let paths = arguments.out.clone().map_or(arguments.paths.iter().map(existing).collect(), |out| vec![out]);
+        let result = Tree::find(&paths, &arguments.tree.exclude, &config)?;
+        let verified = crate::verify::Verification::new(&result, &config, None)?.run(&compiler, &options)?;
+        ported.remarks.push(verified.summary);
+        ported.diagnostics.extend(verified.diagnostics);
+    }
     let details = serde_json::json!({ "changed": ported.changed, "support": ported.support });
     let print = |out: &mut dyn Write| report::print(out, arguments.format, &ported.diagnostics, details);
     if arguments.diff {
@@ -116,7 +133,7 @@ fn summary(arguments: &Arguments, tree: &Tree, ported: &Ported) -> String {
     let mut text =
         format!("{verb} {} of {}", ported.changed.len(), counted(tree.sources.len() + tree.build_files.len(), "file"));
     if !ported.support.is_empty() {
-        text += &format!(", with {} in {}/", counted(ported.support.len(), "support header"), crate::support::FOLDER);
+        text += &format!(", with {} in {}/", counted(ported.support.len(), "support file"), crate::support::FOLDER);
     }
     text += &format!(".\n{}{}", ported.remarks.concat(), report::summary(&ported.diagnostics));
     if let Some(first) = ported.diagnostics.iter().find(|diagnostic| diagnostic.severity == crate::Severity::Error) {
@@ -135,7 +152,8 @@ fn convert_standard_input(arguments: &Arguments, here: &Path) -> Result<Outcome>
     if arguments.paths.len() > 1 || arguments.diff || arguments.out.is_some() || arguments.rename {
         return refuse("`-` takes no other paths, and none of --diff, --out and --rename");
     }
-    let options = Options { support: Support::None, ..arguments.options(&Config::find(here)?, None)? };
+    let support = if arguments.support == Support::Inline { Support::Inline } else { Support::None };
+    let options = Options { support, ..arguments.options(&Config::find(here)?, None)? };
     let mut text = Vec::new();
     let limit = crate::rules::unreadable::LARGEST_FILE;
     std::io::stdin().take(limit as u64 + 1).read_to_end(&mut text).on_file("read", Path::new("standard input"))?;

@@ -4,12 +4,14 @@ mod check;
 mod convert;
 mod explain;
 mod header;
+mod hipify;
 mod undo;
+mod verify;
 
 use crate::config::Config;
 use crate::failure::{Failure, Result};
 use crate::{Options, Vendor};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
@@ -36,6 +38,18 @@ enum Command {
     Check(check::Arguments),
     /// Write a compatibility header instead of rewriting
     Header(header::Arguments),
+    /// Compile with nvcc, hipcc or both, and report by source line
+    Verify(verify::Arguments),
+    /// Take hipify-perl's command line
+    #[command(disable_help_flag = true)]
+    Hipify {
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, as roff
+    Man,
     /// Show an API's counterpart, versions and caveats, or a rule's page
     Explain(explain::Arguments),
 }
@@ -106,7 +120,23 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 }
 
 fn dispatch(arguments: Vec<OsString>) -> Result<Outcome> {
+    if arguments
+        .first()
+        .and_then(|program| std::path::Path::new(program).file_stem())
+        .is_some_and(|name| name == "hipify-perl")
+    {
+        return hipify::run(&arguments[1..]);
+    }
+    let print = |text: Vec<u8>| print_results(|out| out.write_all(&text)).map(|()| Outcome::Done);
     match Cli::parse_from(arguments).command {
+        Command::Verify(arguments) => verify::run(&arguments),
+        Command::Hipify { arguments } => hipify::run(&arguments),
+        Command::Completions { shell } => {
+            let mut text = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "gpuport", &mut text);
+            print(text)
+        }
+        Command::Man => print(man_page()?),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Undo(arguments) => undo::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
@@ -135,4 +165,18 @@ fn explain_skipped(tree: &crate::tree::Tree) -> Result<()> {
             Ok(())
         }
     }
+}
+
+/// One page, with a section for each command.
+fn man_page() -> Result<Vec<u8>> {
+    let (mut text, mut cli) = (Vec::new(), Cli::command().disable_help_subcommand(true));
+    cli.build();
+    clap_mangen::Man::new(cli.clone()).render(&mut text)?;
+    for command in cli.get_subcommands().filter(|command| command.get_arguments().count() > 1) {
+        let mut options = Vec::new();
+        clap_mangen::Man::new(command.clone()).render_options_section(&mut options)?;
+        let heading = format!(".SH \"GPUPORT {}\"", command.get_name().to_uppercase());
+        text.extend(bstr::ByteSlice::replace(&options[..], ".SH OPTIONS", heading));
+    }
+    Ok(text)
 }

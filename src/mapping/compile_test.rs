@@ -5,14 +5,12 @@
 mod compilers;
 
 use super::{Kind, Row, Table};
-use crate::analysis::analyze;
 use crate::language::Language;
-use crate::project::{File, Project};
+use crate::project::analyze_alone;
 use crate::{Options, Severity, Vendor, support};
 use compilers::{Compiler, compilers};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
 
 /// Code that uses a row. Each item can be left out on its own.
 fn uses(name: &str, row: &Row, version: Option<&str>) -> Vec<String> {
@@ -135,11 +133,9 @@ fn compile(compiler: &Compiler, text: &[u8], headers: &BTreeSet<String>, is_conv
 
 /// Converts a program, less the items that gpuport reports: a diagnostic is a right answer too.
 fn convert(mut program: Program, options: &Options) -> (Vec<u8>, BTreeSet<String>, usize) {
-    let files = [File { path: "/rows.cu".into(), language: Language::Kernel, program: Path::new("/").into() }];
     loop {
         let text = program.text().into_bytes();
-        let context = Project::new(&files, &[0], options, &|_| text.clone()).context(0);
-        let analysis = analyze(&text, Language::Kernel, options, &context);
+        let analysis = analyze_alone(Language::Kernel, &text, options);
         let errors: BTreeSet<_> = analysis
             .findings
             .iter()

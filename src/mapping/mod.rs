@@ -80,6 +80,26 @@ impl Table {
         Table { compiled, custom: FxHashMap::default() }
     }
 
+    /// Has CUDA's libraries become AMD's own in place of the hip* ones.
+    pub fn add_roc_rows(&mut self, blas: bool, dnn: bool) {
+        let files = [
+            (blas, include_str!("../../mappings/roc/rocblas.toml")),
+            (dnn, include_str!("../../mappings/roc/miopen.toml")),
+        ];
+        for (_, text) in files.into_iter().filter(|(is_wanted, _)| *is_wanted) {
+            let file: schema::MappingFile = toml::from_str(text).expect("a test reads it");
+            let library = file.library.clone();
+            let [mut rows, _] = file.into_rows().expect("a test reads it");
+            for (name, row) in self.rows().filter(|(_, row)| row.library == library && row.kind != Kind::Field) {
+                let help = Some("convert without -roc, to hipBLAS".into());
+                let replaced = rows.entry(name.into()).or_insert(Row { none: true, help, ..Row::default() });
+                let Row { kind, library, header, signatures, only, .. } = row.clone();
+                *replaced = Row { kind, library, header, signatures, only, ..replaced.clone() };
+            }
+            rows.into_iter().for_each(|(name, row)| self.add(&name, row));
+        }
+    }
+
     pub fn add(&mut self, name: &str, row: Row) {
         self.custom.insert(name.as_bytes().into(), Row { name: name.into(), ..row });
     }

@@ -155,8 +155,28 @@ impl<'a> Project<'a> {
         let wants_runtime = self.runtime_needs[file] != 0;
         !self.summaries[file].has_candidates
             && !self.uses_warps[file]
+            && self.unmet_needs[file] == 0
             && !wants_runtime
             && !self.paste_fixes.contains_key(&file)
+    }
+
+    /// The folders that a compiler must search to find the project's headers that a file includes.
+    pub fn include_folders(&self, file: usize) -> std::collections::BTreeSet<&Path> {
+        let folders_of = |file: usize| {
+            let includes = self.summaries[file]
+                .includes
+                .iter()
+                .zip(&self.graph.resolved[file])
+                .filter(|(include, _)| !include.path.starts_with(b"."));
+            includes.filter_map(move |(include, header)| {
+                let folder = self.files[(*header)?]
+                    .path
+                    .ancestors()
+                    .nth(1 + include.path.iter().filter(|&&byte| byte == b'/').count())?;
+                (!include.is_quoted || Some(folder) != self.files[file].path.parent()).then_some(folder)
+            })
+        };
+        self.graph.downward([file]).into_iter().flat_map(folders_of).collect()
     }
 
     /// The rows of the vendor's headers that a file includes itself, with their names.
@@ -282,12 +302,14 @@ pub fn map_files<T: Send>(files: &[usize], work: impl Fn(usize) -> T + Sync) -> 
     }
 }
 
-/// Converts a file that has no tree around it.
+/// Analyses a file that has no tree around it.
+pub fn analyze_alone(language: Language, text: &[u8], options: &Options) -> crate::analysis::Analysis {
+    let files = [File { path: "/alone".into(), language, program: Path::new("/").into() }];
+    crate::analysis::analyze(text, language, options, &Project::new(&files, &[0], options, &|_| text.into()).context(0))
+}
+
 pub fn convert_alone(name: &str, text: &[u8], options: &Options) -> crate::Conversion {
-    let language = Language::of(Path::new(name)).unwrap_or(Language::Kernel);
-    let files = [File { path: Path::new("/").join(name), language, program: Path::new("/").into() }];
-    let context = Project::new(&files, &[0], options, &|_| text.into()).context(0);
-    let mut analysis = crate::analysis::analyze(text, language, options, &context);
+    let mut analysis = analyze_alone(Language::of(Path::new(name)).unwrap_or(Language::Kernel), text, options);
     let text = analysis.edits.apply(text);
     crate::Conversion { diagnostics: analysis.diagnostics_after(name, &text), text }
 }

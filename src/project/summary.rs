@@ -163,6 +163,7 @@ impl Summary {
             }
             if hit.row.kind != Kind::Namespace
                 && !unit.declarations.contains_key(name)
+                && (hit.row.to_header.is_some() || hit.row.define.is_some())
                 && !source.is_member_access(hit.at)
                 && unit.is_active(hit.at)
             {

@@ -17,6 +17,9 @@ fn first_type(pass: &Pass, name: usize) -> Option<Vec<u8>> {
             pass.unit.variables.resolve(source, at).map(|declared| declared.type_text)
         }
     })?;
+    if bstr::ByteSlice::contains_str(&declared[..], "long long") {
+        return Some(b"longlong".into());
+    }
     Some(
         declared
             .split(|&byte| byte == b' ')
@@ -46,7 +49,7 @@ pub fn convert_atomic_add(pass: &mut Pass, at: usize) {
             .call_arguments(at)
             .is_some_and(|arguments| !arguments[0].clone().any(|at| pass.source.is_member_access(at))),
         Some(name) if size_of(&name).is_some() => false,
-        _ => sees_small_floats && pass.options.support == crate::options::Support::Headers,
+        _ => sees_small_floats && pass.options.support != crate::options::Support::None,
     };
     if needs_help {
         require_or_report(pass, "atomics", at, "`atomicAdd` on this type");
@@ -54,8 +57,11 @@ pub fn convert_atomic_add(pass: &mut Pass, at: usize) {
 }
 
 pub fn convert_first_set(pass: &mut Pass, at: usize) {
-    let wanted = if pass.source.spelling(at) == b"__ffs" { 4 } else { 8 };
-    if first_type(pass, at).and_then(|name| size_of(&name)).is_some_and(|size| size.max(4) != wanted) {
+    let is_wide = pass.source.spelling(at) == b"__ffsll";
+    let fits = |name: Vec<u8>| {
+        if is_wide { name == b"longlong" } else { name == b"auto" || size_of(&name).is_some_and(|size| size <= 4) }
+    };
+    if first_type(pass, at).is_some_and(|name| !fits(name)) {
         require_or_report(pass, "intrinsics", at, "this function on this type");
     }
 }

@@ -229,7 +229,7 @@ pub fn is_ptx(word: &[u8]) -> bool {
 
 pub fn is_builtin(word: &[u8], vendor: Vendor) -> bool {
     let prefixes: &[&str] = if vendor == Vendor::Cuda {
-        &["__nvvm_"]
+        &["__nvvm_", "__nv_atomic_"]
     } else {
         &["__builtin_amdgcn_", "__ockl_", "__ocml_", "__llvm_amdgcn_"]
     };

@@ -50,7 +50,7 @@ pub fn dead_branches(
     options: &Options,
     level: Option<i64>,
 ) -> Vec<bool> {
-    let level = level.filter(|_| options.support == Support::Headers);
+    let level = level.filter(|_| options.support != Support::None);
     let arch = level.filter(|_| options.target == Vendor::Hip && compares_arch(source, conditionals, chain));
     let version = |name: &[u8]| options.table.get(name)?.value;
     let value_of = |name: &[u8], is_device: bool| {
@@ -118,7 +118,7 @@ fn report_undefined(pass: &mut Pass, at: usize, rule: &'static Rule) {
 pub fn convert_version(pass: &mut Pass, hit: Hit) {
     let (source, at) = (pass.source, hit.at);
     let rule = hit.row.rule.as_deref().and_then(super::named).unwrap_or(&VERSION_GATE);
-    let Some(value) = hit.row.value.filter(|_| pass.options.support == Support::Headers) else {
+    let Some(value) = hit.row.value.filter(|_| pass.options.support != Support::None) else {
         return report_undefined(pass, at, rule);
     };
     if source.spelling(before(at)) != b"undef" {

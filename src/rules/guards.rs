@@ -143,6 +143,7 @@ pub fn check_switches(pass: &mut Pass) {
     {
         let state =
             if sign_of(source.spelling(at)).is_some_and(|(of, _)| of == target) { "defined" } else { "undefined" };
+        pass.build.defines.extend((state == "defined").then(|| source.shown(at).into()));
         pass.report(&BACKEND_MACRO, at, format!("the build for {target} must have `{}` {state}", source.shown(at)))
             .is_guarded = true;
     }

@@ -24,7 +24,7 @@ pub static DYNAMIC_PARALLELISM: Rule = Rule {
     name: "dynamic-parallelism",
     severity: Severity::Error,
     help: "have the kernel record the work, and launch it from the host",
-    explanation: "A kernel launches another. HIP launches from the host only.",
+    explanation: "A kernel launches another, or calls the runtime. HIP does both from the host only.",
     example: Some((Vendor::Hip, "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }")),
 };
 
@@ -107,8 +107,21 @@ pub fn check(pass: &mut Pass) {
     };
     let mut totals: FxHashMap<Option<usize>, i64> = FxHashMap::default();
     let mut opts_in = false;
-    for at in unit.live_hits().map(|hit| hit.at) {
+    for Hit { at, row } in unit.live_hits() {
         match source.spelling(at) {
+            name if name.starts_with(b"cuda")
+                && row.kind == crate::mapping::Kind::Function
+                && source.is(at + 1, b'(')
+                && row.signatures.first().is_some_and(|signature| signature.contains("cudaError_t"))
+                && is_in_device_code(pass, at)
+                && pass.meaning(Hit { at, row }) == Meaning::Vendors =>
+            {
+                pass.report(
+                    &DYNAMIC_PARALLELISM,
+                    at,
+                    format!("device code calls `{}`, which HIP has on the host only", source.shown(at)),
+                );
+            }
             b"__shared__"
                 if options.target == Vendor::Cuda
                     || source.is_any(source.statement_end(at).wrapping_sub(1), b"]") && may_be_large(pass, at) =>
@@ -145,13 +158,17 @@ pub fn check(pass: &mut Pass) {
         if let Some((size, bytes)) = dynamic.and_then(|size| Some((size.start, pass.constant(&size)?))) {
             check_size(pass, size, bytes);
         }
-        if options.target == Vendor::Hip
-            && source.is_in_function_with(launch.open, &[b"__global__", b"__device__"])
-            && !source.is_in_function_with(launch.open, &[b"__host__"])
-        {
+        if options.target == Vendor::Hip && is_in_device_code(pass, launch.open) {
             pass.report(&DYNAMIC_PARALLELISM, launch.open, "device code launches a kernel".into());
         }
     }
+}
+
+fn is_in_device_code(pass: &Pass, at: usize) -> bool {
+    let source = pass.source;
+    let Some(head) = source.function_at(at).map(|brace| source.head(brace)) else { return false };
+    let has = |word: &[u8]| pass.unit.hits_in(head.clone()).iter().any(|hit| source.spelling(hit.at) == word);
+    (has(b"__global__") || has(b"__device__")) && !has(b"__host__")
 }
 
 /// nvcc allows 48 KiB, so only sizes written out are worth a look on the way to HIP.

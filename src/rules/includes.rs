@@ -4,6 +4,7 @@ use super::{Rule, names, placement};
 use crate::analysis::{Hit, Pass};
 use crate::language::{Language, renamed};
 use crate::mapping::{HeaderSet, Row};
+use crate::options::Support;
 use crate::syntax::before;
 use crate::{Options, Severity, Vendor};
 use bstr::ByteSlice;
@@ -28,7 +29,11 @@ pub static SLOW_PATH: Rule = Rule {
 /// What including one of the target's headers brings.
 pub fn provided_by(header: &[u8], options: &Options) -> HeaderSet {
     let inner = options.target_table.header(header).into_iter().flat_map(|row| &row.provides).map(String::as_str);
-    inner.chain(header.to_str()).fold(0, |set, header| set | options.table.target_header_set(header))
+    let implied = super::dialect::IMPLICIT_HEADERS
+        .iter()
+        .filter(|(_, others)| others.iter().any(|other| other.as_bytes() == header))
+        .map(|&(name, _)| name);
+    inner.chain(implied).chain(header.to_str()).fold(0, |set, header| set | options.table.target_header_set(header))
 }
 
 pub fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
@@ -65,7 +70,10 @@ pub fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
                     "`nvcuda::wmma` runs as portable code in HIP, far slower than on matrix cores".into(),
                 );
             }
-            pass.edit(span, format!("\"{}{header}.h\"", pass.context.support_path));
+            match source.directive_at(at).filter(|_| pass.options.support == Support::Inline) {
+                Some(line) => pass.edit(source.span(line.start).start..span.end, inlined(pass, header)),
+                None => pass.edit(span, format!("\"{}{header}.h\"", pass.context.support_path)),
+            }
             pass.included_support.entry(header.into()).or_insert(at);
         }
         return;
@@ -144,7 +152,27 @@ pub fn add_support(pass: &mut Pass) {
         let names_it = |&at: &usize| source.header_path(at).ends_with(ending.as_bytes());
         let mut existing = source.header_names().filter(names_it).chain(pass.included_support.get(&header).copied());
         if !existing.any(|at| at <= uses.start && placement::covers(pass.unit, at, &uses)) {
-            placement::add_include(pass, &format!("\"{path}\""), &uses);
+            let is_inline = pass.options.support == Support::Inline && !is_neutral;
+            if !is_inline || !source.text.contains_str(format!("#define GPUPORT_{}_H", header.to_uppercase())) {
+                placement::add_include(
+                    pass,
+                    &if is_inline { inlined(pass, &header) } else { format!("#include \"{path}\"") },
+                    &uses,
+                );
+            }
         }
     }
+}
+
+/// A support header's code, and all that it includes, to stand in a source.
+fn inlined(pass: &Pass, header: &str) -> String {
+    let target = pass.options.target;
+    let guarded = |(name, text): &(&str, &str)| {
+        let guard = format!("GPUPORT_{}_H", name.to_uppercase());
+        format!("#ifndef {guard}\n#define {guard}\n{}#endif\n", crate::support::specialized(text, target))
+    };
+    let code: String = crate::support::in_order([header]).iter().map(guarded).collect();
+    let runtime = if pass.unit.language == Language::C { target.runtime_api_header() } else { target.runtime_header() };
+    let runtime = if header == "gates" { String::new() } else { format!("#include <{runtime}>\n") };
+    format!("// gpuport: off\n{runtime}{code}// gpuport: on").replace('\n', pass.source.newline())
 }

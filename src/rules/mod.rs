@@ -4,6 +4,7 @@ mod argument_types;
 pub mod assembly;
 mod calls;
 mod device_pointers;
+pub mod dialect;
 pub mod fields;
 pub mod gates;
 pub mod guards;
@@ -43,6 +44,10 @@ pub struct Rule {
 pub static ALL: &[&Rule] = &[
     &assembly::INLINE_ASSEMBLY,
     &crate::analysis::comments::BAD_COMMENT,
+    &crate::build_files::BUILD_STEP,
+    &crate::build_files::DEFAULT_ARCH,
+    &crate::build_files::DROPPED_FLAG,
+    &crate::verify::COMPILE_ERROR,
     &calls::CALL_SHAPE,
     &fields::UNKNOWN_RECEIVER,
     &gates::ARCH_GATE,
@@ -103,7 +108,9 @@ pub fn run(pass: &mut Pass) {
     guards::keep_nvidia_branches(pass);
     pasted_names::apply(pass);
     includes::follow_renames(pass);
+    dialect::add_template_keywords(pass);
     runtime_include::add(pass);
+    dialect::add_implicit_headers(pass);
     includes::add_support(pass);
 
     assembly::check_builtins(pass);
@@ -136,6 +143,7 @@ fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
         _ => match source.spelling(hit.at) {
             b"warpSize" if source.is_member_access(hit.at) => fields::convert(pass, hit),
             b"__launch_bounds__" => hardware::convert_launch_bounds(pass, hit),
+            b"atomicMin" | b"atomicMax" | b"atomicSub" | b"min" | b"max" => dialect::prefer_own_function(pass, hit.at),
             b"atomicAdd" => argument_types::convert_atomic_add(pass, hit.at),
             b"__ffs" | b"__ffsll" => argument_types::convert_first_set(pass, hit.at),
             b"hipLaunchKernelGGL" | b"HIP_KERNEL_NAME" | b"HIP_SYMBOL" | b"HIP_DYNAMIC_SHARED" => {

@@ -108,13 +108,23 @@ pub fn rewrite(pass: &mut Pass, at: usize, general: &Row) {
     if super::warps::is_cub_class(general) {
         super::warps::give_cub_width(pass, at, general);
     }
-    if general.kind == Kind::Keyword && general.support.is_some() {
+    if general.name == "warpSize" && general.support.is_some() {
         pass.note_edit(at, "`warpSize`, which is a field too");
     }
     if super::neutral::rename(pass, at, general) {
         return;
     }
     pass.note_name(general);
+    if general.kind == Kind::Function && general.to.is_some() && pass.unit.is_active(at) {
+        // NVTX is headers alone, and HIP's runtime holds its driver API.
+        let needs_driver = general.to_header.as_deref() == Some("cuda.h")
+            || general.support.as_deref() == Some("context") && pass.options.target == Vendor::Cuda;
+        pass.build.libraries.extend(if needs_driver {
+            Some("cuda")
+        } else {
+            general.name.starts_with("nvtx").then_some("roctx64")
+        });
+    }
     let arguments = if general.calls.is_empty() && general.adapt.is_empty() { None } else { source.call_arguments(at) };
     let row = arguments.as_ref().map_or(general, |arguments| {
         general.for_call(arguments.len(), |index, r#type| pass.has_type(&arguments[index], r#type))
@@ -160,7 +170,7 @@ pub fn counterpart<'a>(pass: &mut Pass, at: usize, row: &'a Row) -> Option<Cow<'
         Some("warp") if is_native => ("warp_native", to.replace("gpuport_", "gpuport_wave_").into()),
         Some(header) => (header, Cow::from(to)),
     };
-    if pass.options.support == Support::Headers {
+    if pass.options.support != Support::None {
         pass.require(header, at);
         return Some(to);
     }
@@ -171,7 +181,7 @@ pub fn counterpart<'a>(pass: &mut Pass, at: usize, row: &'a Row) -> Option<Cow<'
 
 /// Asks for a support header for something that has no row. Without support headers, reports it and returns false.
 pub fn require_or_report(pass: &mut Pass, header: &str, at: usize, what: &str) -> bool {
-    let is_allowed = pass.options.support == Support::Headers;
+    let is_allowed = pass.options.support != Support::None;
     if is_allowed {
         pass.require(header, at);
     } else {

@@ -57,7 +57,9 @@ pub fn convert_members<'a>(pass: &mut Pass<'a>) {
             if is_vendors(namespace) {
                 convert_path(pass, namespace, at);
             }
-        } else if options.table.get(word).is_none() && source.is_any(at + 1, b"(<") || is_declared_type(pass, at) {
+        } else if options.table.get(word).is_none() && (source.is_any(at + 1, b"(<") || word.starts_with(b"BLOCK_"))
+            || is_declared_type(pass, at)
+        {
             let member = |namespace: &[u8]| options.table.get(&[namespace, b"::", word].concat());
             let found = open.iter().find_map(|namespace| member(namespace));
             if let Some(row) = found

@@ -34,7 +34,7 @@ pub fn find_fenced(pass: &Pass) -> Vec<Tokens> {
     let (source, unit) = (pass.source, pass.unit);
     let mut fenced = Vec::new();
     if pass.options.target != Vendor::Hip {
-        return fenced;
+        return super::dialect::find_polyfills(pass);
     }
     // By switch or scope, and by what the code becomes: what it was.
     let mut seen: FxHashMap<(Option<usize>, Vec<u8>), (usize, Vec<u8>)> = FxHashMap::default();
@@ -116,6 +116,16 @@ pub fn surround(pass: &mut Pass, tokens: &Tokens, opening: &str, closing: &str) 
 pub fn fence(pass: &mut Pass) {
     let source = pass.source;
     for tokens in &pass.choices.fenced {
+        if pass.options.target == Vendor::Cuda {
+            surround(pass, tokens, "#ifdef __HIP_PLATFORM_AMD__", "#endif");
+            pass.report(
+                &MERGED_NAMES,
+                tokens.start,
+                "CUDA has this function, so the project's is kept for HIP alone".into(),
+            );
+            pass.note_edit(tokens.start, "a function that CUDA has too");
+            continue;
+        }
         surround(pass, tokens, "#ifndef __HIP_PLATFORM_AMD__", "#endif");
         let is_label = source.spelling(tokens.start) == b"case";
         let is_absent = is_label

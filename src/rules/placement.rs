@@ -14,7 +14,7 @@ pub fn covers(unit: &Unit, at: usize, uses: &Tokens) -> bool {
 }
 
 /// Adds an include after the vendor's headers that come before `uses`, or else at the top.
-pub fn add_include(pass: &mut Pass, header: &str, uses: &Tokens) {
+pub fn add_include(pass: &mut Pass, lines: &str, uses: &Tokens) {
     let (source, unit, options) = (pass.source, pass.unit, pass.options);
     let is_vendors = |at: usize| {
         let path = source.header_path(at);
@@ -27,7 +27,7 @@ pub fn add_include(pass: &mut Pass, header: &str, uses: &Tokens) {
     let mut fitting =
         fitting.enumerate().take_while(|&(index, at)| index == 0 || first_macro.is_none_or(|line| at < line.start));
     match fitting.by_ref().last().and_then(|(_, at)| source.directive_at(at)) {
-        Some(line) => pass.insert_before(line.end, format!("{}#include {header}", source.newline())),
+        Some(line) => pass.insert_before(line.end, format!("{}{lines}", source.newline())),
         None => {
             // Code that only some builds compile must not give the others a GPU header.
             let branches = std::iter::successors(unit.conditionals.branch_at(uses.start), |&branch| {
@@ -43,10 +43,8 @@ pub fn add_include(pass: &mut Pass, header: &str, uses: &Tokens) {
                     && source.statement_start(branch.directive.start) == branch.directive.start
                     && !source.is_word(before(branch.directive.start))
             }) {
-                Some(branch) => {
-                    pass.insert_before(branch.directive.end, format!("{}#include {header}", source.newline()))
-                }
-                None => add_at_top(pass, header, uses),
+                Some(branch) => pass.insert_before(branch.directive.end, format!("{}{lines}", source.newline())),
+                None => add_at_top(pass, lines, uses),
             }
         }
     }
@@ -65,7 +63,7 @@ fn is_preamble(unit: &Unit, line: Directive) -> bool {
 }
 
 /// Adds an include before everything but the opening comments and the preamble.
-pub fn add_at_top(pass: &mut Pass, header: &str, uses: &Tokens) {
+pub fn add_at_top(pass: &mut Pass, lines: &str, uses: &Tokens) {
     let (source, unit) = (pass.source, pass.unit);
     let newline = source.newline();
     let mut first = 0;
@@ -76,12 +74,12 @@ pub fn add_at_top(pass: &mut Pass, header: &str, uses: &Tokens) {
     let starts_line = source.text[source.line_start(start)..start].trim_ascii().is_empty();
     if source.directive_at(first).is_some_and(|line| line.name == b"include") && starts_line {
         let offset = source.line_start(start);
-        pass.edit(offset..offset, format!("#include {header}{newline}"));
+        pass.edit(offset..offset, format!("{lines}{newline}"));
     } else if first > 0 {
-        pass.insert_before(first - 1, format!("{newline}#include {header}"));
+        pass.insert_before(first - 1, format!("{newline}{lines}"));
     } else {
         let offset = after_file_comment(source, start);
-        pass.edit(offset..offset, format!("#include {header}{newline}"));
+        pass.edit(offset..offset, format!("{lines}{newline}"));
     }
 }
 

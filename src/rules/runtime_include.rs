@@ -115,6 +115,6 @@ pub fn add(pass: &mut Pass) {
         }
     } else if is_needed && used.include.is_none_or(|include| include >= first) {
         let header = if unit.language == Language::C { target.runtime_api_header() } else { target.runtime_header() };
-        placement::add_at_top(pass, &format!("<{header}>"), &(first..source.len()));
+        placement::add_at_top(pass, &format!("#include <{header}>"), &(first..source.len()));
     }
 }

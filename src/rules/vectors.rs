@@ -18,7 +18,7 @@ pub fn convert(pass: &mut Pass) {
     for at in unit.live_hits().map(|hit| hit.at) {
         match (source.spelling(at), pass.options.target) {
             (b"operator", Vendor::Hip) => prefer_own_operator(pass, at),
-            (name, Vendor::Hip) if (name == b"dim3" || is_vector_type(name)) && narrows(pass, at) => {
+            (name, Vendor::Hip) if (name == b"dim3" || vector_named(pass, at).is_some()) && narrows(pass, at) => {
                 require_or_report(pass, "dialect", at, "a value that braces narrow");
             }
             (name, Vendor::Cuda) if is_vector_type(name) && vector_named(pass, at).is_some() => {

@@ -28,11 +28,21 @@ pub struct Source<'a> {
     pub text: &'a [u8],
     tokens: Vec<Token>,
     directive_starts: Vec<usize>,
+    newline: &'static str,
 }
 
 /// The index before `at`. Before the first token there is nothing.
 pub fn before(at: usize) -> usize {
     at.wrapping_sub(1)
+}
+
+/// How a text ends its first line.
+pub fn newline(text: &[u8]) -> &'static str {
+    match memchr::memchr2(b'\r', b'\n', text).map(|at| &text[at..]) {
+        Some([b'\r', b'\n', ..]) => "\r\n",
+        Some([b'\r', ..]) => "\r",
+        _ => "\n",
+    }
 }
 
 /// The value of an integer literal.
@@ -49,7 +59,7 @@ pub fn integer(spelling: &[u8]) -> Option<i64> {
 impl<'a> Source<'a> {
     pub fn new(text: &'a [u8]) -> Source<'a> {
         let (tokens, directive_starts) = lexer::lex(text);
-        Source { text, tokens, directive_starts }
+        Source { text, tokens, directive_starts, newline: newline(text) }
     }
 
     pub fn len(&self) -> usize {
@@ -170,11 +180,7 @@ impl<'a> Source<'a> {
 
     /// The file's own way to end a line.
     pub fn newline(&self) -> &'static str {
-        match memchr::memchr2(b'\r', b'\n', self.text).map(|at| &self.text[at..]) {
-            Some([b'\r', b'\n', ..]) => "\r\n",
-            Some([b'\r', ..]) => "\r",
-            _ => "\n",
-        }
+        self.newline
     }
 
     /// The start of the line that holds a byte offset.

@@ -1,0 +1,315 @@
+//! Makefiles and shell scripts: finds the commands that run the GPU compiler, and the variables that feed them.
+
+use super::flags::{Arch, List, TABLE, Takes};
+use super::script::{Role, Statement, parse};
+use super::words::Word;
+use super::{Porter, Surroundings};
+use crate::Vendor;
+use crate::language::BuildSystem;
+use bstr::ByteSlice;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What some words hold, themselves or through variables. The values are bits.
+mod has {
+    pub const COMPILER: u16 = 1;
+    /// A flag that names GPUs, in every configuration.
+    pub const ARCH: u16 = 2;
+    pub const COMPILE_ONLY: u16 = 4;
+    pub const SEPARABLE: u16 = 8;
+    pub const LANGUAGE: u16 = 16;
+    pub const OBJECT: u16 = 32;
+    /// A source that nvcc would take for host code, and hipcc wouldn't.
+    pub const DISGUISED_KERNEL: u16 = 64;
+    pub const C_SOURCE: u16 = 128;
+    pub const CPP_STANDARD: u16 = 256;
+    pub const TOOLKIT_HEADERS: u16 = 512;
+    pub const KERNEL: u16 = 1024;
+}
+
+struct Variables<'a> {
+    source: Vendor,
+    bits: FxHashMap<&'a str, u16>,
+    values: FxHashMap<&'a str, Vec<&'a Statement<'a>>>,
+}
+
+fn is_compiler(word: &str, vendor: Vendor) -> bool {
+    word.trim_start_matches(['@', '-', '+']).rsplit(['/', '=']).next() == Some(vendor.compiler())
+}
+
+fn is_message(statement: &Statement) -> bool {
+    let is_printer = |word: &Word| {
+        matches!(word.text.trim_start_matches(['@', '$', '(']), "echo" | "printf" | "info" | "warning" | "error")
+    };
+    !matches!(statement.role, Role::Assignment(_)) && statement.words.iter().take(2).any(is_printer)
+}
+
+impl<'a> Variables<'a> {
+    fn new(statements: &[&'a Statement<'a>], source: Vendor) -> Variables<'a> {
+        let mut variables = Variables { source, bits: FxHashMap::default(), values: FxHashMap::default() };
+        for statement in statements {
+            if let Role::Assignment(name) = statement.role {
+                variables.values.entry(name).or_default().push(statement);
+            }
+        }
+        // Each round follows one more reference, and real makefiles nest a few deep.
+        for _ in 0..8 {
+            let of_variable = |values: &[&Statement]| {
+                values.iter().fold(0, |bits, value| {
+                    bits | variables.of(&value.words) & if value.is_conditional { !has::ARCH } else { !0 }
+                })
+            };
+            let next = variables.values.iter().map(|(&name, values)| (name, of_variable(values))).collect();
+            if std::mem::replace(&mut variables.bits, next) == variables.bits {
+                break;
+            }
+        }
+        variables
+    }
+
+    fn of(&self, words: &[Word]) -> u16 {
+        let of_word = |(index, word): (usize, &Word)| {
+            let flag = TABLE
+                .recognize(self.source, word.text, words.get(index + 1).map(|next| next.text))
+                .map(|(flag, _)| flag);
+            let ends =
+                |endings: &[&str]| endings.iter().any(|ending| word.text.trim_end_matches(')').ends_with(ending));
+            let own = [
+                (is_compiler(word.text, self.source), has::COMPILER),
+                (flag.is_some_and(|flag| flag.takes == Some(Takes::Arch)), has::ARCH),
+                (
+                    matches!(
+                        word.text,
+                        "-c" | "-dc" | "--compile" | "--device-c" | "-E" | "-M" | "-MM" | "-fatbin" | "--genco"
+                    ),
+                    has::COMPILE_ONLY,
+                ),
+                (flag.is_some_and(|flag| flag.separable), has::SEPARABLE),
+                (word.text.starts_with("-x") || word.text == "--x", has::LANGUAGE),
+                (
+                    ends(&[".o", ".a", ".obj", ".so"])
+                        && index.checked_sub(1).is_none_or(|previous| words[previous].text != "-o"),
+                    has::OBJECT,
+                ),
+                (ends(&[".cpp", ".cc", ".cxx", ".hip"]), has::DISGUISED_KERNEL),
+                (ends(&[".c"]), has::C_SOURCE),
+                (ends(&[".cu"]), has::KERNEL),
+                (word.text.contains("std=c++"), has::CPP_STANDARD),
+                (
+                    word.text.contains("include") && (word.text.contains("/cuda") || word.text.contains("CUDA")),
+                    has::TOOLKIT_HEADERS,
+                ),
+            ];
+            // `$(sources:.cu=.o)` names objects, whatever the variable holds.
+            let mask = if word.text.contains("=.o") || word.text.contains("%.o") { has::OBJECT } else { !0 };
+            let inherited = word.references().map(|name| {
+                self.bits.get(name).copied().unwrap_or(if name.eq_ignore_ascii_case(self.source.compiler()) {
+                    has::COMPILER
+                } else {
+                    0
+                })
+            });
+            own.iter().filter(|(holds, _)| *holds).map(|&(_, bit)| bit).chain(inherited).fold(0, |bits, bit| bits | bit)
+                & mask
+        };
+        words.iter().enumerate().map(of_word).fold(0, |bits, bit| bits | bit)
+    }
+
+    /// The word of a command that runs the GPU compiler.
+    fn compiler_in(&self, statement: &Statement) -> Option<usize> {
+        let is_query = statement
+            .words
+            .iter()
+            .any(|word| matches!(word.text, "--version" | "-V" | "--help" | "which" | "command" | "test" | "["));
+        let is_run = matches!(statement.role, Role::Command(_)) && !is_query && !is_message(statement);
+        statement.words.iter().take(4).position(|word| {
+            is_run && !word.text.contains('=') && self.of(std::slice::from_ref(word)) & has::COMPILER != 0
+        })
+    }
+
+    /// Adds all that some variables refer to, however indirectly.
+    fn closure(&self, names: impl Iterator<Item = &'a str>) -> FxHashSet<&'a str> {
+        let (mut pending, mut reached) = (Vec::from_iter(names), FxHashSet::default());
+        while let Some(name) = pending.pop() {
+            if reached.insert(name) {
+                pending.extend(
+                    self.values
+                        .get(name)
+                        .into_iter()
+                        .flatten()
+                        .flat_map(|value| &value.words)
+                        .flat_map(Word::references),
+                );
+            }
+        }
+        reached
+    }
+
+    /// Whether each value of a variable is the name of one GPU.
+    fn holds_arch(&self, name: &str) -> bool {
+        let is_arch = |value: &&Statement| matches!(&value.words[..], [word] if crate::vendor::parse_arch(word.text).is_ok() || word.text == "native");
+        self.values.get(name).is_some_and(|values| values.iter().all(is_arch))
+    }
+}
+
+pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surroundings) {
+    let (source, target) = (porter.options.source(), porter.options.target);
+    let own = parse(porter.text, system);
+    let related = Vec::from_iter(surroundings.related.iter().flat_map(|text| parse(text, system)));
+    let all = Vec::from_iter(own.iter().chain(&related));
+    let variables = Variables::new(&all, source);
+    let commands = || all.iter().filter(|statement| variables.compiler_in(statement).is_some());
+    let is_script_for_gpu =
+        commands().next().is_some() || variables.bits.values().any(|bits| bits & has::COMPILER != 0);
+    let names_target = all.iter().flat_map(|statement| &statement.words).any(|word| is_compiler(word.text, target));
+    if system == BuildSystem::Shell && !is_script_for_gpu || names_target && is_script_for_gpu {
+        return keep_dual(porter, &own, names_target);
+    }
+    let is_builtin_compiler =
+        ["CC", "CXX"].iter().any(|name| variables.bits.get(name).is_some_and(|bits| bits & has::COMPILER != 0))
+            && commands().next().is_none();
+    let implicit = ["CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "LDLIBS"].into_iter().filter(|_| is_builtin_compiler);
+    let named =
+        variables.values.keys().copied().filter(|name| {
+            variables.bits[name] & has::COMPILER != 0 || name.to_lowercase().contains(source.compiler())
+        });
+    let for_compiler = variables
+        .closure(commands().flat_map(|command| &command.words).flat_map(Word::references).chain(implicit).chain(named));
+    let is_separable = commands().any(|command| variables.of(&command.words) & has::SEPARABLE != 0);
+    let is_ported_arch =
+        |name: &str| variables.holds_arch(name) && (target == Vendor::Hip || porter.options.arch.len() < 2);
+    for statement in own.iter().filter(|statement| !is_message(statement)) {
+        let compiler = variables.compiler_in(statement);
+        let variable = if let Role::Assignment(name) = statement.role { Some(name) } else { None };
+        if variable.is_some_and(|name| for_compiler.contains(name) && is_ported_arch(name)) {
+            let (span, is_sources) = (
+                statement.words[0].span.clone(),
+                statement.words[0].text.starts_with("gfx") == (source == Vendor::Hip),
+            );
+            if is_sources || statement.words[0].text == "native" && !porter.options.arch.is_empty() {
+                let names = porter.architectures(&span).join(",");
+                porter.edit(span, names);
+            }
+            continue;
+        }
+        for word in statement.words.iter().filter(|word| {
+            is_compiler(word.text, source) && (variable.is_some() || !word.text.starts_with('-') || compiler.is_some())
+        }) {
+            let lead = word
+                .text
+                .rfind('=')
+                .map_or(word.text.len() - word.text.trim_start_matches(['@', '-', '+']).len(), |at| at + 1);
+            // A path to one toolkit says nothing of where the other is.
+            let is_file_test = statement.words.iter().any(|word| {
+                word.text.contains("wildcard")
+                    || matches!(word.text, "-x" | "-e" | "-f") && compiler.is_none() && variable.is_none()
+            });
+            let start = if is_file_test { word.span.end - source.compiler().len() } else { word.span.start + lead };
+            porter.edit(start..word.span.end, target.compiler());
+        }
+        let is_for_compiler = compiler.is_some() || variable.is_some_and(|name| for_compiler.contains(name));
+        porter.port_flags(
+            &statement.words,
+            List { is_for_compiler, separator: " ", arch: Arch::Replace(&is_ported_arch) },
+        );
+        porter.port_paths(statement.span.clone());
+        match compiler {
+            Some(index) => complete(porter, statement, index, &variables, is_separable, surroundings),
+            None if target == Vendor::Hip
+                && matches!(statement.role, Role::Command(_))
+                && variables.of(&statement.words) & has::TOOLKIT_HEADERS != 0
+                && is_script_for_gpu =>
+            {
+                let is_compile =
+                    variables.of(&statement.words) & (has::COMPILE_ONLY | has::DISGUISED_KERNEL | has::C_SOURCE) != 0;
+                statement
+                    .words
+                    .first()
+                    .filter(|_| is_compile)
+                    .into_iter()
+                    .for_each(|word| porter.insert(word.span.end, " -D__HIP_PLATFORM_AMD__"));
+            }
+            None => {}
+        }
+    }
+}
+
+/// A file that names both compilers already chooses between them.
+fn keep_dual(porter: &mut Porter, statements: &[Statement], is_dual: bool) {
+    let source = porter.options.source();
+    if let Some(word) =
+        statements.iter().flat_map(|statement| &statement.words).find(|word| is_dual && is_compiler(word.text, source))
+    {
+        let message = "this file names both vendors' compilers, and is left as it is".into();
+        let finding = porter.report(&super::BUILD_STEP, word.span.clone(), message);
+        (finding.severity, finding.help) =
+            (crate::Severity::Warning, format!("build it with its own setting for {}", source.other()));
+    }
+}
+
+/// Adds what the target's compiler needs to be told, and the source's did by itself.
+fn complete(
+    porter: &mut Porter,
+    command: &Statement,
+    compiler: usize,
+    variables: &Variables,
+    is_separable: bool,
+    surroundings: &Surroundings,
+) {
+    let mut bits = variables.of(&command.words);
+    if let Role::Command(prerequisites) = command.role {
+        let mut inputs = super::words::split(prerequisites, 0..prerequisites.len().min(1 << 16), b"");
+        let text = &porter.text[command.span.clone()];
+        inputs.truncate(if text.contains_str("$^") || text.contains_str("$+") {
+            usize::MAX
+        } else {
+            usize::from(text.contains_str("$<"))
+        });
+        bits |= variables.of(&inputs) & (has::OBJECT | has::DISGUISED_KERNEL | has::C_SOURCE | has::KERNEL);
+    }
+    let (place, links) = (command.words[compiler].span.clone(), bits & has::COMPILE_ONLY == 0);
+    let has_sources = !links || bits & (has::KERNEL | has::DISGUISED_KERNEL) != 0;
+    let (mut early, mut late) = (Vec::new(), Vec::new());
+    if bits & has::ARCH == 0 && (has_sources || is_separable) {
+        early.push(porter.arch_flags(&place));
+    }
+    if porter.options.target == Vendor::Hip {
+        if links && is_separable {
+            early.push(if bits & has::SEPARABLE == 0 { "-fgpu-rdc --hip-link" } else { "--hip-link" }.into());
+        }
+        early.extend((bits & has::C_SOURCE != 0).then(|| "-D__HIP_PLATFORM_AMD__".into()));
+        // nvcc leaves a C++ standard out for a C file, and clang stops at it.
+        if !links
+            && bits & has::C_SOURCE != 0
+            && bits & has::CPP_STANDARD != 0
+            && bits & (has::KERNEL | has::DISGUISED_KERNEL | has::LANGUAGE) == 0
+        {
+            late.push("-std=gnu17".into());
+        }
+    } else {
+        early.push("-forward-unknown-to-host-compiler".into());
+        if has_sources {
+            early.push("--extended-lambda --expt-relaxed-constexpr".into());
+        }
+        if bits & has::DISGUISED_KERNEL != 0 && bits & has::LANGUAGE == 0 && (!links || bits & has::OBJECT == 0) {
+            early.push("-x cu".into());
+        }
+    }
+    early.extend(surroundings.needs.defines.iter().filter(|_| has_sources).map(|name| format!("-D{name}")));
+    late.extend(surroundings.needs.libraries.iter().filter(|_| links).map(|name| format!("-l{name}")));
+    let after = |word: &Word| {
+        word.span.end + usize::from(porter.text.get(word.span.end).is_some_and(|byte| b"\"'".contains(byte)))
+    };
+    let last = command
+        .words
+        .iter()
+        .take_while(|word| !word.text.trim_start_matches(['1', '2']).starts_with('>'))
+        .last()
+        .unwrap_or(&command.words[compiler]);
+    let ends = [
+        after(&command.words[compiler]),
+        after(last) + porter.text[last.span.end..command.span.end].iter().take_while(|&&byte| byte == b')').count(),
+    ];
+    for (offset, flags) in ends.into_iter().zip([early, late]) {
+        porter.insert(offset, &flags.iter().map(|flag| format!(" {flag}")).collect::<String>());
+    }
+}

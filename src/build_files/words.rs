@@ -1,0 +1,63 @@
+//! Splits command lines and lists of flags into words.
+
+use std::ops::Range;
+
+#[derive(Clone, Debug)]
+pub struct Word<'a> {
+    pub span: Range<usize>,
+    /// Empty if it isn't UTF-8, and so no flag.
+    pub text: &'a str,
+}
+
+impl<'a> Word<'a> {
+    pub fn new(text: &'a [u8], span: Range<usize>) -> Word<'a> {
+        Word { text: std::str::from_utf8(&text[span.clone()]).unwrap_or_default(), span }
+    }
+
+    /// The variables that it refers to: `$(NAME)`, `${NAME}` and `$NAME`.
+    pub fn references(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let name = |rest: &'a str| {
+            rest.trim_start_matches(['(', '{']).split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next()
+        };
+        self.text.split('$').skip(1).filter_map(name).filter(|name| !name.is_empty())
+    }
+
+    /// The variable that is the whole word.
+    pub fn variable(&self) -> Option<&'a str> {
+        self.references()
+            .next()
+            .filter(|name| self.text.starts_with('$') && self.text.trim_matches(['$', '(', ')', '{', '}']) == *name)
+    }
+}
+
+/// Words end at blanks, quotes, `separators`, and closing brackets that they didn't open.
+pub fn split<'a>(text: &'a [u8], span: Range<usize>, separators: &[u8]) -> Vec<Word<'a>> {
+    let (mut words, mut start, mut depth) = (Vec::new(), span.start, 0usize);
+    for at in span.start..=span.end {
+        let byte = if at == span.end { b' ' } else { text[at] };
+        let is_escape = byte == b'\\' && text.get(at + 1).is_none_or(|next| b"\r\n\"".contains(next));
+        let ends = match byte {
+            b'(' if at > start && text[at - 1] == b'$' || depth > 0 && byte == b'(' => {
+                depth += 1;
+                false
+            }
+            b'(' | b')' if depth == 0 => true,
+            b')' => {
+                depth -= 1;
+                false
+            }
+            _ => is_escape || byte.is_ascii_whitespace() || b"\"'`".contains(&byte) || separators.contains(&byte),
+        };
+        if ends {
+            words.extend((at > start).then(|| Word::new(text, start..at)));
+            (start, depth) = (at + 1, 0);
+        }
+    }
+    words
+}
+
+/// The line around an offset, as far as a line of a build file is worth reading.
+pub fn line_at(text: &[u8], offset: usize) -> &[u8] {
+    let rest = &text[offset..text.len().min(offset + 1000)];
+    &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())]
+}

@@ -1,0 +1,36 @@
+# Has CMake build .hip files as CUDA, with what HIP allows by default. It acts when the including folder is done.
+if(CMAKE_VERSION VERSION_LESS 3.21)
+  message(FATAL_ERROR "This build needs CMake 3.21 or later")
+endif()
+cmake_policy(VERSION 3.21)
+
+find_package(CUDAToolkit QUIET)
+
+# As with hip::device, the C++ sources of a target that links this hold kernels.
+if(NOT TARGET gpuport::device)
+  add_library(gpuport::device INTERFACE IMPORTED GLOBAL)
+endif()
+
+function(gpuport_prepare_target target folder)
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(libraries ${target} LINK_LIBRARIES)
+  set(extensions "hip")
+  if("gpuport::device" IN_LIST libraries)
+    set(extensions "hip|cpp|cc|cxx")
+  endif()
+  list(FILTER sources INCLUDE REGEX "\\.(${extensions})$")
+  foreach(source IN LISTS sources)
+    get_filename_component(source "${source}" ABSOLUTE BASE_DIR "${folder}")
+    set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE CUDA)
+  endforeach()
+  set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr>")
+  set_property(TARGET ${target} APPEND PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+
+  get_target_property(options ${target} COMPILE_OPTIONS)
+  get_directory_property(language_flags DIRECTORY "${folder}" DEFINITION CMAKE_CUDA_FLAGS)
+  if("${options} ${language_flags}" MATCHES "-rdc=true")
+    set_target_properties(${target} PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+  endif()
+endfunction()
+
+include("${CMAKE_CURRENT_LIST_DIR}/targets.cmake")
