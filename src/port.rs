@@ -44,6 +44,7 @@ pub struct Ported {
     names: BTreeSet<String>,
     /// The sources that need something of the build.
     needs: Vec<(PathBuf, BuildNeeds)>,
+    named_arch: bool,
 }
 
 struct Converted {
@@ -141,6 +142,7 @@ impl Port<'_> {
         {
             surroundings.needs.defines.extend(needs.defines.iter().cloned());
             surroundings.needs.libraries.extend(&needs.libraries);
+            surroundings.needs.has_kernels_in_cpp |= needs.has_kernels_in_cpp;
         }
         let system = (self.build_files && self.options.purpose == Purpose::Convert).then_some(*system);
         self.conclude(
@@ -200,7 +202,11 @@ impl Port<'_> {
             }
         }
         for converted in batch {
-            ported.diagnostics.extend(converted.diagnostics);
+            // Once is enough to say which GPU the build is for.
+            let is_default = |diagnostic: &Diagnostic| diagnostic.rule == build_files::DEFAULT_ARCH.name;
+            let is_news =
+                |diagnostic: &Diagnostic| !is_default(diagnostic) || !std::mem::replace(&mut ported.named_arch, true);
+            ported.diagnostics.extend(converted.diagnostics.into_iter().filter(is_news));
             ported.names.extend(converted.names);
             ported.needs.extend(Some(converted.needs).filter(|(_, needs)| *needs != BuildNeeds::default()));
             ported.changed.extend(converted.change.as_ref().map(|_| converted.name));

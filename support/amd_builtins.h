@@ -39,6 +39,39 @@ template <class T> __device__ inline T __builtin_amdgcn_readfirstlane(T value) {
     return __shfl_sync(active, value, __ffs(active) - 1);
 }
 
+// HIP has these for floating point too.
+template <class T, class Bits> __device__ inline T gpuport_atomic_pick(T *address, T value, bool wants_greater) {
+    Bits *word = reinterpret_cast<Bits *>(address), seen = *static_cast<volatile Bits *>(word), wanted;
+    memcpy(&wanted, &value, sizeof value);
+    for (;;) {
+        T old;
+        memcpy(&old, &seen, sizeof old);
+        if (!(wants_greater ? old < value : value < old)) return old;
+        Bits found = atomicCAS(word, seen, wanted);
+        if (found == seen) return old;
+        seen = found;
+    }
+}
+template <class = void> __device__ inline float atomicMax(float *to, float value) { return gpuport_atomic_pick<float, unsigned>(to, value, true); }
+template <class = void> __device__ inline float atomicMin(float *to, float value) { return gpuport_atomic_pick<float, unsigned>(to, value, false); }
+template <class = void> __device__ inline double atomicMax(double *to, double value) { return gpuport_atomic_pick<double, unsigned long long>(to, value, true); }
+template <class = void> __device__ inline double atomicMin(double *to, double value) { return gpuport_atomic_pick<double, unsigned long long>(to, value, false); }
+template <class = void> __device__ inline float atomicSub(float *to, float value) { return atomicAdd(to, -value); }
+template <class = void> __device__ inline double atomicSub(double *to, double value) { return atomicAdd(to, -value); }
+
+// nvcc has the compiler's atomic builtins on the host only.
+template <class T> __device__ inline T gpuport_atomic_load_n(const T *address, int order) {
+    if (order == __ATOMIC_SEQ_CST) __threadfence_system();
+    T value = *static_cast<const volatile T *>(address);
+    if (order != __ATOMIC_RELAXED) __threadfence_system();
+    return value;
+}
+template <class T, class V> __device__ inline void gpuport_atomic_store_n(T *address, V value, int order) {
+    if (order != __ATOMIC_RELAXED) __threadfence_system();
+    *static_cast<volatile T *>(address) = value;
+    if (order == __ATOMIC_SEQ_CST) __threadfence_system();
+}
+
 // Streaming is only a hint.
 template <class T> __host__ __device__ inline T gpuport_nontemporal_load(const T *address) { return *address; }
 template <class T, class V> __host__ __device__ inline void gpuport_nontemporal_store(V value, T *address) { *address = value; }
@@ -47,6 +80,8 @@ template <class T, class V> __host__ __device__ inline void gpuport_nontemporal_
 
 #else
 
+#define gpuport_atomic_load_n __atomic_load_n
+#define gpuport_atomic_store_n __atomic_store_n
 #define gpuport_nontemporal_load __builtin_nontemporal_load
 #define gpuport_nontemporal_store __builtin_nontemporal_store
 

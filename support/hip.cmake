@@ -6,6 +6,13 @@ cmake_policy(VERSION 3.21)
 
 find_package(hip QUIET)
 
+# Debian's hipsolver package names a file that it doesn't ship, and so can't be loaded.
+link_directories(${hip_LIB_INSTALL_DIR})
+if(NOT TARGET roc::hipsolver)
+  add_library(roc::hipsolver INTERFACE IMPORTED)
+  set_target_properties(roc::hipsolver PROPERTIES INTERFACE_LINK_LIBRARIES hipsolver)
+endif()
+
 # Tests of CUDA's version take the branches that the sources' tests do.
 foreach(name CUDAToolkit_VERSION CUDA_VERSION CUDA_VERSION_STRING CMAKE_CUDA_COMPILER_VERSION)
   set(${name} 12.9)

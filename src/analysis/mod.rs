@@ -64,6 +64,8 @@ pub struct BuildNeeds {
     pub defines: BTreeSet<String>,
     /// The target's libraries for calls that needed none before.
     pub libraries: BTreeSet<&'static str>,
+    /// A file named as plain C++ has device code.
+    pub has_kernels_in_cpp: bool,
 }
 
 #[derive(Default)]

@@ -255,7 +255,8 @@ impl CMake<'_, '_> {
         let is_toolkit = if self.to_hip() {
             matches!(package, "CUDAToolkit" | "CUDA")
         } else {
-            package == "HIP" || TABLE.library.iter().any(|library| library.package.as_deref() == Some(package))
+            package == "HIP"
+                || TABLE.library.iter().any(|library| library.package.as_ref().unwrap_or(&library.hip) == package)
         };
         let (Some(first), Some(last), true) = (command.arguments.first(), command.arguments.last(), is_toolkit) else {
             return;

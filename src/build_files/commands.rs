@@ -24,6 +24,7 @@ mod has {
     pub const CPP_STANDARD: u16 = 256;
     pub const TOOLKIT_HEADERS: u16 = 512;
     pub const KERNEL: u16 = 1024;
+    pub const HIP_SOURCE: u16 = 2048;
 }
 
 struct Variables<'a> {
@@ -93,6 +94,7 @@ impl<'a> Variables<'a> {
                 (ends(&[".cpp", ".cc", ".cxx", ".hip"]), has::DISGUISED_KERNEL),
                 (ends(&[".c"]), has::C_SOURCE),
                 (ends(&[".cu"]), has::KERNEL),
+                (ends(&[".hip"]), has::HIP_SOURCE),
                 (word.text.contains("std=c++"), has::CPP_STANDARD),
                 (
                     word.text.contains("include") && (word.text.contains("/cuda") || word.text.contains("CUDA")),
@@ -264,7 +266,8 @@ fn complete(
         } else {
             usize::from(text.contains_str("$<"))
         });
-        bits |= variables.of(&inputs) & (has::OBJECT | has::DISGUISED_KERNEL | has::C_SOURCE | has::KERNEL);
+        bits |= variables.of(&inputs)
+            & (has::OBJECT | has::DISGUISED_KERNEL | has::C_SOURCE | has::KERNEL | has::HIP_SOURCE);
     }
     let (place, links) = (command.words[compiler].span.clone(), bits & has::COMPILE_ONLY == 0);
     let has_sources = !links || bits & (has::KERNEL | has::DISGUISED_KERNEL) != 0;
@@ -290,7 +293,9 @@ fn complete(
         if has_sources {
             early.push("--extended-lambda --expt-relaxed-constexpr".into());
         }
-        if bits & has::DISGUISED_KERNEL != 0 && bits & has::LANGUAGE == 0 && (!links || bits & has::OBJECT == 0) {
+        let hides_kernels =
+            bits & has::HIP_SOURCE != 0 || bits & has::DISGUISED_KERNEL != 0 && surroundings.needs.has_kernels_in_cpp;
+        if hides_kernels && bits & has::LANGUAGE == 0 && (!links || bits & has::OBJECT == 0) {
             early.push("-x cu".into());
         }
     }

@@ -198,3 +198,20 @@ fn every_cuda_row_compiles_on_both_sides() {
 fn every_hip_row_compiles_on_both_sides() {
     confirm_rows(Vendor::Hip);
 }
+
+#[test]
+fn every_row_for_amds_own_libraries_compiles() {
+    let mut options = Options::new(Vendor::Hip);
+    options.table.add_roc_rows(true, true);
+    let converts =
+        |row: &Row| row.library == "blas" && options.table.get(row.name.as_bytes()).is_some_and(|row| row.to.is_some());
+    let mut program = programs(Vendor::Cuda, None, converts).remove("blas").unwrap();
+    program.includes += "#include <cuComplex.h>\n#include <cuda_fp16.h>\n#include <cudnn.h>\n";
+    let dnn = options.table.rows().filter(|(_, row)| row.library == "dnn" && row.to.is_some() && row.adapt.is_empty());
+    program.items.extend(dnn.flat_map(|(name, row)| uses(name, row, None)));
+    let (text, headers, count) = convert(program, &options);
+    assert!(count > 600);
+    for compiler in compilers("hip").iter().filter(|compiler| compiler.version() == "7.2") {
+        assert_eq!(compile(compiler, &text, &headers, true).unwrap_or_default(), "");
+    }
+}

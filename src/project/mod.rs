@@ -49,6 +49,8 @@ pub struct Context {
     /// The target's headers that a translation unit with this file needs, and that no converted include gives it.
     pub unmet_needs: HeaderSet,
     pub is_included: bool,
+    /// It has device code, or includes a file that has.
+    pub sees_device_code: bool,
     /// Kernels of the tree may count on the width of a warp.
     pub uses_warps: bool,
     /// So do those of a translation unit with this file.
@@ -257,6 +259,7 @@ impl<'a> Project<'a> {
             context.vendor_headers.extend(row.provides.iter().cloned().chain([String::from_utf8_lossy(path).into()]));
             context.libraries.insert(row.library.clone());
         }
+        context.sees_device_code = included.iter().any(|&other| self.summaries[other].has_device_code);
         let is_targets = |path: &[u8]| self.options.target_table.header(path).is_some();
         context.sees_any_sdk = !context.vendor_headers.is_empty()
             || included.iter().any(|&other| self.outside_includes(other).any(is_targets));

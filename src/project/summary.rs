@@ -45,6 +45,7 @@ pub struct Summary {
     /// The target's headers that the converted names come from.
     pub needs: HeaderSet,
     pub runtime: RuntimeUse,
+    pub has_device_code: bool,
     pub uses_warps: bool,
     pub uses_warp_groups: bool,
     pub pastes: Vec<Paste>,
@@ -105,6 +106,10 @@ impl Summary {
         let mut summary = Summary {
             includes: includes.collect(),
             runtime,
+            has_device_code: !unit.launches.is_empty()
+                || unit.live_hits().any(|hit| {
+                    matches!(source.spelling(hit.at), b"__global__" | b"__device__" | b"hipLaunchKernelGGL" | b"thrust")
+                }),
             uses_warps: rules::warps::uses_warps(&unit),
             uses_warp_groups: options.target == crate::Vendor::Hip && rules::warps::uses_warp_groups(&unit),
             pastes,

@@ -1,4 +1,4 @@
-//! Device functions that HIP has, and not for every type that CUDA takes.
+//! Device functions that both vendors have, and not for the same types.
 
 use super::names::require_or_report;
 use crate::analysis::Pass;
@@ -63,5 +63,13 @@ pub fn convert_first_set(pass: &mut Pass, at: usize) {
     };
     if first_type(pass, at).is_some_and(|name| !fits(name)) {
         require_or_report(pass, "intrinsics", at, "this function on this type");
+    }
+}
+
+/// CUDA has these for integers only.
+pub fn convert_float_atomic(pass: &mut Pass, at: usize) {
+    let is_declared = || !pass.unit.variables.declarations(pass.source, pass.source.spelling(at)).is_empty();
+    if first_type(pass, at).is_some_and(|name| matches!(&name[..], b"float" | b"double")) && !is_declared() {
+        require_or_report(pass, "amd_builtins", at, "this atomic function on floating point");
     }
 }

@@ -164,7 +164,7 @@ pub fn check(pass: &mut Pass) {
     }
 }
 
-fn is_in_device_code(pass: &Pass, at: usize) -> bool {
+pub fn is_in_device_code(pass: &Pass, at: usize) -> bool {
     let source = pass.source;
     let Some(head) = source.function_at(at).map(|brace| source.head(brace)) else { return false };
     let has = |word: &[u8]| pass.unit.hits_in(head.clone()).iter().any(|hit| source.spelling(hit.at) == word);

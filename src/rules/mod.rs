@@ -143,6 +143,10 @@ fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
         _ => match source.spelling(hit.at) {
             b"warpSize" if source.is_member_access(hit.at) => fields::convert(pass, hit),
             b"__launch_bounds__" => hardware::convert_launch_bounds(pass, hit),
+            b"atomicMin" | b"atomicMax" | b"atomicSub" if pass.options.target == Vendor::Cuda => {
+                argument_types::convert_float_atomic(pass, hit.at)
+            }
+            b"__atomic_load_n" | b"__atomic_store_n" if !hardware::is_in_device_code(pass, hit.at) => {}
             b"atomicMin" | b"atomicMax" | b"atomicSub" | b"min" | b"max" => dialect::prefer_own_function(pass, hit.at),
             b"atomicAdd" => argument_types::convert_atomic_add(pass, hit.at),
             b"__ffs" | b"__ffsll" => argument_types::convert_first_set(pass, hit.at),

@@ -33,7 +33,10 @@ pub fn errors(ending: Ending, folder: &Path, tree: &Tree, unit: usize, limit: Du
     let log = match ending {
         Ending::Passed => return Vec::new(),
         Ending::Stopped => {
-            return vec![whole(format!("the compiler was stopped after {} s; --time-limit sets that", limit.as_secs()))];
+            return vec![whole(format!(
+                "the compiler was stopped after {} s; --time-limit sets that",
+                limit.as_secs()
+            ))];
         }
         Ending::Failed(log) => log,
     };
