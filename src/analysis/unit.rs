@@ -113,7 +113,10 @@ impl<'a> Unit<'a> {
             && hit.is_renamed(source)
             && source.spelling(at).starts_with(b"__")
             && matches!(declaration.what, Declared::Function { .. });
-        let follows_vendor = follows_vendor || is_overload;
+        // A macro that wraps the name it hides may be off in some builds, where its uses are the vendor's.
+        let wraps = |define: crate::syntax::Define| self.hits_in(define.body).iter().any(|inner| source.spelling(inner.at) == source.spelling(at));
+        let is_wrapper = declaration.what == Declared::Macro && hit.is_renamed(source) && hit.row.is_plain_rename() != hit.row.support.is_some() && source.define_at(at).is_some_and(wraps);
+        let follows_vendor = follows_vendor || is_overload || is_wrapper;
         (!(is_global && follows_vendor)).then_some(declaration)
     }
 

@@ -89,6 +89,9 @@ struct CMake<'a, 'p> {
     /// The packages that every later command can count on.
     found: BTreeSet<&'static str>,
     sets_arch: bool,
+    enables_language: bool,
+    /// The variable in `enable_language(${NAME})`, where its default is the source's language.
+    language_variable: Option<String>,
 }
 
 pub fn port(porter: &mut Porter, surroundings: &Surroundings) {
@@ -110,7 +113,11 @@ pub fn port(porter: &mut Porter, surroundings: &Surroundings) {
     let sets_arch = commands.iter().any(|command| {
         command.name == "set" && command.is_top_level && command.argument(0) == variable && !command.has("CACHE")
     });
-    let mut cmake = CMake { porter, surroundings, old, new, found: BTreeSet::new(), sets_arch };
+    let chosen_by = commands.iter().filter(|command| command.name == "enable_language").find_map(|command| command.arguments.first()?.variable());
+    let has_default = |name: &&str| commands.iter().any(|command| command.name == "set" && command.argument(0) == *name && command.argument(1) == old);
+    let language_variable = chosen_by.filter(has_default).map(String::from);
+    let enables_language = enables(&old).or(enables(&new)).is_some() || chosen_by.is_some();
+    let mut cmake = CMake { enables_language, language_variable, porter, surroundings, old, new, found: BTreeSet::new(), sets_arch };
     for command in commands
         .iter()
         .filter(|command| command.name != "message" || command.arguments.iter().any(|word| word.text.contains('$')))
@@ -185,6 +192,7 @@ impl CMake<'_, '_> {
     fn port_command(&mut self, command: &Command) {
         let is_language = |index: usize| match &*command.name {
             "project" => index > 0,
+            "set" => index == 1 && self.language_variable.as_deref() == Some(command.argument(0)),
             "enable_language" | "check_language" => true,
             _ => index > 0 && matches!(command.argument(index - 1), "LANGUAGE" | "LINKER_LANGUAGE"),
         };
@@ -197,10 +205,14 @@ impl CMake<'_, '_> {
                 self.prepare_language(command, true);
             }
         }
+        if command.name == "enable_language" && self.language_variable.is_some() && command.argument(0).starts_with('$') {
+            self.prepare_language(command, true);
+        }
         let name = command.span.start..command.span.start + command.name.len();
         let old = self.porter.options.source().key();
         match (&*command.name, self.to_hip()) {
             ("find_package" | "find_dependency", _) => self.port_package(command),
+            ("find_library", _) => self.port_search(command),
             ("include", _) if command.argument(0).ends_with(&format!("gpuport/{old}.cmake")) => {
                 let end = command.arguments[0].span.start + command.arguments[0].text.rfind(".cmake").unwrap_or(0);
                 self.porter.edit(end - old.len()..end, self.porter.options.target.key());
@@ -226,12 +238,20 @@ impl CMake<'_, '_> {
             ("set", true) if command.argument(0) == "CUDA_SEPARABLE_COMPILATION" => {
                 self.porter.insert(command.arguments[0].span.start, "CMAKE_")
             }
+            // These give objects to list in a target, where the sources can stand as well.
+            ("cuda_compile" | "cuda_wrap_srcs", true) if command.name == "cuda_compile" || command.argument(1) == "OBJ" => {
+                let kept = command.arguments.iter().skip(if command.name == "cuda_compile" { 0 } else { 2 }).map(|word| word.text);
+                let kept = kept.take_while(|&word| word != "OPTIONS").filter(|word| !matches!(*word, "STATIC" | "SHARED" | "MODULE"));
+                self.porter.edit(command.span.clone(), format!("set({})", Vec::from_iter(kept).join(" ")));
+                if command.has("OPTIONS") {
+                    let finding = self.porter.report(&BUILD_STEP, name, "the options of this command are dropped".into());
+                    (finding.severity, finding.help) = (Severity::Warning, "add those that aren't in CMAKE_HIP_FLAGS with target_compile_options".into());
+                }
+            }
             ("cuda_select_nvcc_arch_flags", true) => {
                 self.porter.edit(command.span.clone(), format!("set({} \"\")", command.argument(0)))
             }
-            (
-                "cuda_compile"
-                | "cuda_compile_ptx"
+            ("cuda_compile_ptx"
                 | "cuda_compile_fatbin"
                 | "cuda_compile_cubin"
                 | "cuda_wrap_srcs"
@@ -266,13 +286,25 @@ impl CMake<'_, '_> {
         self.porter.edit(first.span.start..last.span.end, arguments.join(" "));
         if command.name == "find_package"
             && (package == "CUDA" || package.eq_ignore_ascii_case("hip"))
-            && !bstr::ByteSlice::contains_str(self.porter.text, format!("{})", self.old))
+            && !self.enables_language
         {
             // The old packages compile kernels by themselves, where the new way is a language.
             self.add_after(command, &format!("enable_language({})", self.new));
             self.prepare_language(command, true);
         } else if command.name == "find_package" && self.to_hip() {
             self.prepare_language(command, false);
+        }
+    }
+
+    fn port_search(&mut self, command: &Command) {
+        let (source, index) = (self.porter.options.source(), 1 + usize::from(command.argument(1).starts_with("NAME")));
+        let name = command.argument(index);
+        if let Some(library) = TABLE.library(source, name) {
+            self.porter.edit(command.arguments[index].span.clone(), if self.to_hip() { &library.hip } else { &library.cuda[0] });
+        } else if TABLE.is_unmatched(source, name) {
+            // A plain name lets the rest of the project configure, and fails when this target links.
+            self.porter.report(&BUILD_STEP, command.arguments[index].span.clone(), format!("{} has no counterpart of the library {name}", self.new));
+            self.porter.edit(command.span.clone(), format!("set({} {name})", command.argument(0)));
         }
     }
 

@@ -10,7 +10,7 @@ pub mod launches;
 mod lexer;
 pub mod scopes;
 
-pub use directives::Directive;
+pub use directives::{Define, Directive};
 pub use lexer::{TokenKind, bom_length, is_word_byte};
 
 use lexer::{NO_TOKEN, Token};

@@ -3,4 +3,14 @@
 #[path = "../harness/mod.rs"]
 mod harness;
 
+mod builds;
+mod check;
+mod convert;
+mod docs;
+mod fixtures;
+mod headers;
+mod hipify;
 mod probes;
+mod properties;
+mod safety;
+mod verify;

@@ -93,9 +93,10 @@ class Pairing:
         for name in source.names():
             if name in pairs or name in self.settings.curated[source.name] or not self.settings.is_public(source, name):
                 continue
-            if source.declaration(name).kind == "type" and source.having((mine := source.resolved(name)).base):
-                if (other := known.get((mine.base, mine.depth), "")) and not mine.base.startswith(("float", "double")):
-                    pairs[name] = other
+            if source.declaration(name).kind != "type" or not source.having((mine := source.resolved(name)).base):
+                continue
+            if (other := known.get((mine.base, mine.depth), "")) and not mine.base.startswith(("float", "double")):
+                pairs[name] = other
 
     def reverse(self, functions: bool) -> None:
         offers: dict[str, list[str]] = defaultdict(list)

@@ -1,0 +1,1 @@
+__device__ float factor() { return 2; }

@@ -1,0 +1,86 @@
+//! Build files.
+
+use crate::harness::compilers::{Compiler, compilers};
+use crate::harness::{Tree, check_all, finish};
+
+fn build(tree: &Tree, compiler: &Compiler, script: &str) -> Result<(), String> {
+    let path = format!("{}:{}", compiler.command.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let run = finish(tree.command(compiler.beside("env")).env("PATH", path).env_remove("NVCC").args(["sh", "-ec", script]), b"");
+    if run.status == 0 { Ok(()) } else { Err(format!("{}: {script}\n{}{}", compiler.name, run.stdout, run.stderr)) }
+}
+
+#[test]
+fn the_bundled_projects_build_there_and_back() {
+    let (cmake, make) = ("rm -rf build; cmake -B build; cmake --build build; test -x build/app/app", "make -B");
+    let cases = [("examples/library", cmake, ""), ("examples/library", cmake, "--rename"), ("examples/library", make, ""), ("examples/library", make, "--rename"), ("examples/saxpy", make, "")];
+    check_all(&cases, |(folder, script, flags)| {
+        let tree = Tree::copy_of(folder);
+        tree.write(".gitignore", "build/\n");
+        for vendor in ["hip", "cuda"] {
+            tree.run(&format!("convert . --to {vendor} {flags}")).exits(0);
+            tree.run(&format!("convert . --to {vendor} {flags}")).says("Changed 0");
+            compilers(vendor).iter().try_for_each(|compiler| build(&tree, compiler, script))?;
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_project_with_the_old_cmake_module_builds() {
+    let tree = Tree::copy_of("examples/library");
+    tree.write(
+        "CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.10)\nproject(old CXX)\nfind_package(CUDA 10.0 REQUIRED)\nset(CUDA_SEPARABLE_COMPILATION ON)\n\
+         list(APPEND CUDA_NVCC_FLAGS -gencode arch=compute_70,code=sm_70 -Xcompiler -Wall)\ninclude_directories(include ${CUDA_INCLUDE_DIRS})\n\
+         if(CUDA_VERSION VERSION_LESS 11)\n  message(FATAL_ERROR \"CUDA is too old\")\nendif()\n\
+         cuda_add_executable(app app/main.cpp src/vectors.cu src/factor.cu)\ntarget_link_libraries(app ${CUDA_CUBLAS_LIBRARIES})\n",
+    );
+    tree.run("convert . --to hip").exits(0);
+    check_all(&compilers("hip")[..1], |compiler| build(&tree, compiler, "cmake -B build; cmake --build build"));
+}
+
+#[track_caller]
+fn ported(name: &str, text: &str, arguments: &str) -> String {
+    let tree = Tree::new(&[(name, text)]);
+    assert!(tree.run(&format!("convert . {arguments}")).status < 2);
+    tree.read(name)
+}
+
+#[test]
+fn only_the_gpu_compilers_flags_change() {
+    let before = "CUDA_HOME ?= /usr/local/cuda-12.4\nNVCC = $(CUDA_HOME)/bin/nvcc\nARCH = sm_70\nOPTS = -G -arch=$(ARCH) -Xcompiler \"-Wall -fPIC\" -t 4\n\
+        GEN = -G Ninja\nall: a.cu\n\t@echo nvcc -G\n\t$(NVCC) $(OPTS) -L$(CUDA_HOME)/lib64 -lcufft $< # nvcc -G\n\tcmake $(GEN) && ./a -t 4\n";
+    let after = "ROCM_PATH ?= /opt/rocm\nNVCC = hipcc\nARCH = gfx90a,gfx1100\nOPTS = -g --offload-arch=$(ARCH) -Wall -fPIC\n\
+        GEN = -G Ninja\nall: a.cu\n\t@echo nvcc -G\n\t$(NVCC) $(OPTS) -L$(ROCM_PATH)/lib -lhipfft $< # nvcc -G\n\tcmake $(GEN) && ./a -t 4\n";
+    assert_eq!(ported("Makefile", before, "--to hip --arch gfx90a,gfx1100"), after);
+    assert_eq!(ported("Makefile", &before.replace('\n', "\r\n"), "--to hip --arch gfx90a,gfx1100"), after.replace('\n', "\r\n"));
+    assert_eq!(ported("Makefile", before, "--to hip --no-build-files"), before);
+}
+
+#[test]
+fn a_command_with_no_architecture_gets_one_and_says_so() {
+    let tree = Tree::new(&[("build.sh", "set -e\nnvcc -O2 -maxrregcount=32 a.cu -o a\n")]);
+    tree.run("convert . --to hip").exits(0).says("build.sh:2:1: warning[default-arch]").says("`-maxrregcount` is dropped: hipcc has no cap");
+    assert_eq!(tree.read("build.sh"), "set -e\nhipcc --offload-arch=gfx942 -O2 a.cu -o a\n");
+    tree.run("convert . --to hip --arch 'gfx942;ls'").exits(2);
+}
+
+#[test]
+fn a_step_with_no_counterpart_is_an_error() {
+    Tree::new(&[("Makefile", "a:\n\tnvcc -arch=sm_80 -dlink b.o\n")]).run("convert . --to hip").exits(1).says("error[build-step]: `-dlink`");
+}
+
+#[test]
+fn the_macro_that_chooses_the_targets_branch_is_defined() {
+    let source = "#ifdef USE_ROCM\nhipStream_t s;\n#else\ncudaStream_t s;\n#endif\n";
+    let tree = Tree::new(&[("a.cu", source), ("Makefile", "a.o: a.cu\n\tnvcc -arch=sm_80 -c $<\n")]);
+    tree.run("convert . --to hip").exits(0).says("warning[backend-macro]");
+    assert!(tree.read("Makefile").contains("hipcc -DUSE_ROCM "));
+}
+
+#[test]
+fn a_pytorch_extension_keeps_its_shape() {
+    let script = |flags: &str| format!("CUDAExtension('m', ['m.cu'], libraries=['{}'], extra_compile_args={{'cxx': ['-G'], 'nvcc': [{flags}]}})\n", if flags.contains("-rdc=") { "cublas" } else { "hipblas" });
+    let before = script("'-O3', '-gencode', 'arch=compute_80,code=sm_80', '--expt-relaxed-constexpr', '-Xcompiler', '-Wall,-g', '-rdc=true'");
+    assert_eq!(ported("setup.py", &before, "--to hip"), script("'-O3', '-Wall', '-g', '-fgpu-rdc'"));
+}

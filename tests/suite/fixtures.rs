@@ -1,0 +1,91 @@
+//! Each folder of `fixtures/` has an input, and an `expect.txt` that docs/contributing.md describes.
+
+use crate::harness::compilers::compilers;
+use crate::harness::{Tree, check_all, repository};
+
+struct Fixture {
+    name: String,
+    expected: Vec<(String, String)>,
+}
+
+impl Fixture {
+    fn values(&self, key: &'static str) -> impl Iterator<Item = &str> {
+        self.expected.iter().filter(move |(found, _)| found == key).map(|(_, value)| value.as_str())
+    }
+
+    /// The target, the way back and the input's name.
+    fn sides(&self) -> (&str, &str, &str) {
+        if self.values("to").next() == Some("hip") { ("hip", "cuda", "input.cu") } else { ("cuda", "hip", "input.hip") }
+    }
+
+    fn tree(&self) -> Tree {
+        Tree::copy_of(&format!("fixtures/{}", self.name))
+    }
+}
+
+fn fixtures() -> Vec<Fixture> {
+    let read = |folder: std::fs::DirEntry| {
+        let text = std::fs::read_to_string(folder.path().join("expect.txt")).unwrap();
+        let expected = text.lines().map(|line| line.split_once(": ").map(|(key, value)| (key.into(), value.into())).unwrap()).collect();
+        Fixture { name: folder.file_name().into_string().unwrap(), expected }
+    };
+    std::fs::read_dir(repository("fixtures")).unwrap().map(Result::unwrap).map(read).collect()
+}
+
+#[test]
+fn fixtures_convert_as_expected_and_only_once() {
+    for fixture in fixtures() {
+        let (tree, (target, _, input), name) = (fixture.tree(), fixture.sides(), &fixture.name);
+        let findings = tree.run(&format!("check --to {target} --format json")).findings();
+        for line in fixture.values("flagged") {
+            assert!(findings.iter().any(|finding| finding.starts_with(&format!("{input}:{line} "))), "{name}: {findings:?}");
+        }
+        let report = tree.run(&format!("convert . --to {target}")).stdout;
+        let (text, converted) = (tree.read(input), tree.sources());
+        fixture.values("keep").chain(fixture.values("has")).for_each(|wanted| assert!(text.contains(wanted), "{name} lacks {wanted}:\n{text}"));
+        fixture.values("gone").for_each(|unwanted| assert!(!text.contains(unwanted), "{name} has {unwanted}"));
+        tree.run(&format!("convert . --to {target}"));
+        assert!(tree.sources() == converted, "{name} changed again:\n{}", tree.read(input));
+        insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
+            insta::assert_snapshot!(name.as_str(), format!("{text}-----\n{report}"));
+        });
+    }
+}
+
+#[test]
+fn fixtures_compile_there_and_back() {
+    let compiled = Vec::from_iter(fixtures().into_iter().filter(|fixture| fixture.values("compiles").next().is_some()));
+    check_all(&compiled, |fixture| {
+        let (tree, (target, back, input)) = (fixture.tree(), fixture.sides());
+        for vendor in [target, back] {
+            tree.run(&format!("convert . --to {vendor}"));
+            for compiler in compilers(vendor) {
+                compiler.compile(tree.path(), input, &["-w"]).map_err(|log| format!("{}: {log}", fixture.name))?;
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_file_converts_alike_however_it_was_saved() {
+    type Saving = fn(&str) -> Vec<u8>;
+    let savings: [Saving; 4] = [
+        |text| text.replace('\n', "\r\n").into(),
+        |text| text.replace('\n', "\r").into(),
+        |text| format!("\u{FEFF}{text}").into(),
+        // Latin-1, and a Shift-JIS character whose second byte is a backslash.
+        |text| [text.as_bytes(), b"/* caf\xE9 \x95\x5C */ const char *name = \"\xE9\";"].concat(),
+    ];
+    for fixture in fixtures() {
+        let (clean, (target, _, input)) = (fixture.tree(), fixture.sides());
+        let original = clean.read(input);
+        clean.run(&format!("convert . --to {target}"));
+        for (index, save) in savings.iter().enumerate() {
+            let tree = fixture.tree();
+            tree.write(input, save(&original));
+            tree.run(&format!("convert . --to {target}"));
+            assert!(tree.files()[input] == save(&clean.read(input)), "{}, way {index}:\n{}", fixture.name, tree.read(input));
+        }
+    }
+}

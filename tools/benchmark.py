@@ -1,0 +1,102 @@
+"""Times gpuport beside hipify-perl on the CUDA files of any tree. The tree is copied, and never changed.
+
+usage: python3 tools/benchmark.py TREE [--gpuport PROGRAM] [--hipify-perl PROGRAM] [--scale]
+"""
+
+import argparse
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+CUDA_SUFFIXES = {".cu", ".cuh"}
+
+
+@dataclass
+class Cost:
+    wall: float
+    cpu: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.wall * 1000:10.1f} ms wall {self.cpu * 1000:10.1f} ms CPU {self.megabytes:6.1f} MB"
+
+
+def run_once(command: Sequence[str | Path], folder: Path) -> Cost:
+    # A child of Python starts with Python's memory on its account, so a small program does the measuring.
+    with tempfile.NamedTemporaryFile("r") as log:
+        timed = ["/usr/bin/time", "-q", "-f", "%U %S %M", "-o", log.name, *command]
+        start = time.perf_counter()
+        status = subprocess.run(timed, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).returncode
+        wall = time.perf_counter() - start
+        if status not in (0, 1):
+            raise SystemExit(f"{command[0]} exited with {status}")
+        user, system, kilobytes = map(float, log.read().split())
+    return Cost(wall, user + system, kilobytes / 1024)
+
+
+def measure(label: str, command: Sequence[str | Path], folder: Path, rounds: int) -> Cost:
+    """Prints and returns the median times and the peak memory."""
+    costs = [run_once(command, folder) for _ in range(rounds)]
+    wall, cpu = statistics.median(c.wall for c in costs), statistics.median(c.cpu for c in costs)
+    cost = Cost(wall, cpu, max(c.megabytes for c in costs))
+    print(f"{label:42}{cost}", flush=True)
+    return cost
+
+
+def copy_cuda_files(tree: Path, folder: Path) -> list[Path]:
+    """Returns their paths from `folder`."""
+    files = sorted(
+        path.relative_to(tree) for path in tree.rglob("*") if path.suffix in CUDA_SUFFIXES and path.is_file()
+    )
+    for file in files:
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(tree / file, folder / file)
+    return files
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("tree", type=Path)
+    parser.add_argument("--gpuport", default=Path(__file__).resolve().parent.parent / "target/release/gpuport")
+    parser.add_argument("--hipify-perl", default="hipify-perl")
+    parser.add_argument("--scale", action="store_true", help="also time ten copies of the tree")
+    arguments = parser.parse_args()
+    ours, theirs = arguments.gpuport, arguments.hipify_perl
+    convert = [ours, "convert", "--to", "hip", "--diff"]
+    with tempfile.TemporaryDirectory() as name:
+        work = Path(name)
+        tree = work / "copies" / "0"
+        files = copy_cuda_files(arguments.tree, tree)
+        if not files:
+            raise SystemExit(f"{arguments.tree} has no CUDA files")
+        (tree / "gpuport.toml").touch()
+        print(f"{len(files)} files, {sum((tree / file).stat().st_size for file in files) / 1e6:.1f} MB")
+
+        whole = measure("gpuport convert --diff, tree", [*convert, "."], tree, 7)
+        header = measure("gpuport header, tree", [ours, "header", "--emit", "-", "."], tree, 7)
+        peer = measure("hipify-perl, tree", [theirs, *files], tree, 1)
+        print(f"  {peer.cpu / max(whole.cpu, 0.01):.0f} times less CPU")
+        print(f"  header takes {header.wall / whole.wall:.2f} of convert")
+
+        small = min(files, key=lambda file: abs((tree / file).stat().st_size - 3000))
+        (work / "alone").mkdir()
+        shutil.copyfile(tree / small, work / "alone" / small.name)
+        alone = measure("gpuport convert --diff, one small file", [*convert, small.name], work / "alone", 31)
+        check = measure("gpuport check, that file in the tree", [ours, "check", small], tree, 31)
+        peer = measure("hipify-perl, that file", [theirs, small], tree, 11)
+        print(f"  {peer.wall / alone.wall:.0f} times faster; check takes {check.wall / peer.wall:.2f} of hipify-perl")
+
+        if arguments.scale:
+            for copy in range(1, 10):
+                shutil.copytree(tree, work / "copies" / str(copy))
+            large = measure("gpuport convert --diff, ten copies", [*convert, "."], work / "copies", 3)
+            print(f"  {large.cpu / whole.cpu:.1f} times the CPU, {large.wall / whole.wall:.1f} times the wall time")
+
+
+if __name__ == "__main__":
+    main()
