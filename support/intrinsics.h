@@ -22,6 +22,13 @@ GPUPORT_MISSING void *__cvta_shared_to_generic(size_t offset) { return (void *)(
 GPUPORT_MISSING size_t __cvta_generic_to_global(const void *pointer) { return size_t(pointer); }
 GPUPORT_MISSING void *__cvta_global_to_generic(size_t address) { return (void *)address; }
 
+GPUPORT_MISSING __host__ unsigned umin(unsigned a, unsigned b) { return a < b ? a : b; }
+GPUPORT_MISSING __host__ unsigned umax(unsigned a, unsigned b) { return a > b ? a : b; }
+GPUPORT_MISSING __host__ long long llmin(long long a, long long b) { return a < b ? a : b; }
+GPUPORT_MISSING __host__ long long llmax(long long a, long long b) { return a > b ? a : b; }
+GPUPORT_MISSING __host__ unsigned long long ullmin(unsigned long long a, unsigned long long b) { return a < b ? a : b; }
+GPUPORT_MISSING __host__ unsigned long long ullmax(unsigned long long a, unsigned long long b) { return a > b ? a : b; }
+
 // HIP has several overloads of these where CUDA has one, so an argument of another type fits none best.
 template <class T> GPUPORT_DEVICE int __ffs(T value) { return __ffs(int(value)); }
 template <class T> GPUPORT_DEVICE int __ffsll(T value) { return __ffsll((long long)value); }

@@ -114,8 +114,13 @@ impl<'a> Unit<'a> {
             && source.spelling(at).starts_with(b"__")
             && matches!(declaration.what, Declared::Function { .. });
         // A macro that wraps the name it hides may be off in some builds, where its uses are the vendor's.
-        let wraps = |define: crate::syntax::Define| self.hits_in(define.body).iter().any(|inner| source.spelling(inner.at) == source.spelling(at));
-        let is_wrapper = declaration.what == Declared::Macro && hit.is_renamed(source) && hit.row.is_plain_rename() != hit.row.support.is_some() && source.define_at(at).is_some_and(wraps);
+        let wraps = |define: crate::syntax::Define| {
+            self.hits_in(define.body).iter().any(|inner| source.spelling(inner.at) == source.spelling(at))
+        };
+        let is_wrapper = declaration.what == Declared::Macro
+            && hit.is_renamed(source)
+            && hit.row.is_plain_rename() != hit.row.support.is_some()
+            && source.define_at(at).is_some_and(wraps);
         let follows_vendor = follows_vendor || is_overload || is_wrapper;
         (!(is_global && follows_vendor)).then_some(declaration)
     }

@@ -113,11 +113,27 @@ pub fn port(porter: &mut Porter, surroundings: &Surroundings) {
     let sets_arch = commands.iter().any(|command| {
         command.name == "set" && command.is_top_level && command.argument(0) == variable && !command.has("CACHE")
     });
-    let chosen_by = commands.iter().filter(|command| command.name == "enable_language").find_map(|command| command.arguments.first()?.variable());
-    let has_default = |name: &&str| commands.iter().any(|command| command.name == "set" && command.argument(0) == *name && command.argument(1) == old);
+    let chosen_by = commands
+        .iter()
+        .filter(|command| command.name == "enable_language")
+        .find_map(|command| command.arguments.first()?.variable());
+    let has_default = |name: &&str| {
+        commands
+            .iter()
+            .any(|command| command.name == "set" && command.argument(0) == *name && command.argument(1) == old)
+    };
     let language_variable = chosen_by.filter(has_default).map(String::from);
     let enables_language = enables(&old).or(enables(&new)).is_some() || chosen_by.is_some();
-    let mut cmake = CMake { enables_language, language_variable, porter, surroundings, old, new, found: BTreeSet::new(), sets_arch };
+    let mut cmake = CMake {
+        enables_language,
+        language_variable,
+        porter,
+        surroundings,
+        old,
+        new,
+        found: BTreeSet::new(),
+        sets_arch,
+    };
     for command in commands
         .iter()
         .filter(|command| command.name != "message" || command.arguments.iter().any(|word| word.text.contains('$')))
@@ -205,7 +221,8 @@ impl CMake<'_, '_> {
                 self.prepare_language(command, true);
             }
         }
-        if command.name == "enable_language" && self.language_variable.is_some() && command.argument(0).starts_with('$') {
+        if command.name == "enable_language" && self.language_variable.is_some() && command.argument(0).starts_with('$')
+        {
             self.prepare_language(command, true);
         }
         let name = command.span.start..command.span.start + command.name.len();
@@ -239,19 +256,32 @@ impl CMake<'_, '_> {
                 self.porter.insert(command.arguments[0].span.start, "CMAKE_")
             }
             // These give objects to list in a target, where the sources can stand as well.
-            ("cuda_compile" | "cuda_wrap_srcs", true) if command.name == "cuda_compile" || command.argument(1) == "OBJ" => {
-                let kept = command.arguments.iter().skip(if command.name == "cuda_compile" { 0 } else { 2 }).map(|word| word.text);
-                let kept = kept.take_while(|&word| word != "OPTIONS").filter(|word| !matches!(*word, "STATIC" | "SHARED" | "MODULE"));
+            ("cuda_compile" | "cuda_wrap_srcs", true)
+                if command.name == "cuda_compile" || command.argument(1) == "OBJ" =>
+            {
+                let kept = command
+                    .arguments
+                    .iter()
+                    .skip(if command.name == "cuda_compile" { 0 } else { 2 })
+                    .map(|word| word.text);
+                let kept = kept
+                    .take_while(|&word| word != "OPTIONS")
+                    .filter(|word| !matches!(*word, "STATIC" | "SHARED" | "MODULE"));
                 self.porter.edit(command.span.clone(), format!("set({})", Vec::from_iter(kept).join(" ")));
                 if command.has("OPTIONS") {
-                    let finding = self.porter.report(&BUILD_STEP, name, "the options of this command are dropped".into());
-                    (finding.severity, finding.help) = (Severity::Warning, "add those that aren't in CMAKE_HIP_FLAGS with target_compile_options".into());
+                    let finding =
+                        self.porter.report(&BUILD_STEP, name, "the options of this command are dropped".into());
+                    (finding.severity, finding.help) = (
+                        Severity::Warning,
+                        "add those that aren't in CMAKE_HIP_FLAGS with target_compile_options".into(),
+                    );
                 }
             }
             ("cuda_select_nvcc_arch_flags", true) => {
                 self.porter.edit(command.span.clone(), format!("set({} \"\")", command.argument(0)))
             }
-            ("cuda_compile_ptx"
+            (
+                "cuda_compile_ptx"
                 | "cuda_compile_fatbin"
                 | "cuda_compile_cubin"
                 | "cuda_wrap_srcs"
@@ -300,10 +330,17 @@ impl CMake<'_, '_> {
         let (source, index) = (self.porter.options.source(), 1 + usize::from(command.argument(1).starts_with("NAME")));
         let name = command.argument(index);
         if let Some(library) = TABLE.library(source, name) {
-            self.porter.edit(command.arguments[index].span.clone(), if self.to_hip() { &library.hip } else { &library.cuda[0] });
+            self.porter.edit(
+                command.arguments[index].span.clone(),
+                if self.to_hip() { &library.hip } else { &library.cuda[0] },
+            );
         } else if TABLE.is_unmatched(source, name) {
             // A plain name lets the rest of the project configure, and fails when this target links.
-            self.porter.report(&BUILD_STEP, command.arguments[index].span.clone(), format!("{} has no counterpart of the library {name}", self.new));
+            self.porter.report(
+                &BUILD_STEP,
+                command.arguments[index].span.clone(),
+                format!("{} has no counterpart of the library {name}", self.new),
+            );
             self.porter.edit(command.span.clone(), format!("set({} {name})", command.argument(0)));
         }
     }

@@ -56,7 +56,8 @@ impl<'a> Variables<'a> {
         for _ in 0..8 {
             let of_variable = |values: &[&Statement]| {
                 values.iter().fold(0, |bits, value| {
-                    bits | variables.of(&value.words) & if value.is_conditional { !(has::ARCH | has::LANGUAGE) } else { !0 }
+                    bits | variables.of(&value.words)
+                        & if value.is_conditional { !(has::ARCH | has::LANGUAGE) } else { !0 }
                 })
             };
             let next = variables.values.iter().map(|(&name, values)| (name, of_variable(values))).collect();

@@ -82,9 +82,16 @@ impl<'a> Porter<'a> {
     fn remove(&mut self, mut span: Range<usize>) {
         let is_taken = self.edits.last().is_some_and(|last| last.span.end >= span.start);
         // A word that starts a continued line takes the line break along.
-        let joined = self.text[..span.start].trim_ascii_end().strip_suffix(b"\\").map(|lead| lead.trim_ascii_end().len());
+        let joined =
+            self.text[..span.start].trim_ascii_end().strip_suffix(b"\\").map(|lead| lead.trim_ascii_end().len());
         let floor = self.edits.last().map_or(0, |last| last.span.end);
-        if let Some(start) = joined.filter(|&start| start >= floor && self.text[span.end..].trim_ascii_start().first().is_none_or(|_| !words::line_at(self.text, span.end).iter().any(u8::is_ascii_alphanumeric))) {
+        if let Some(start) = joined.filter(|&start| {
+            start >= floor
+                && self.text[span.end..]
+                    .trim_ascii_start()
+                    .first()
+                    .is_none_or(|_| !words::line_at(self.text, span.end).iter().any(u8::is_ascii_alphanumeric))
+        }) {
             span.start = start;
         } else if !is_taken && span.start > 0 && b" ;".contains(&self.text[span.start - 1]) {
             span.start -= 1;

@@ -80,6 +80,7 @@ pub static ALL: &[&Rule] = &[
     &warps::WARP_MASK,
     &warps::WARP_WIDTH,
     &warps::WAVEFRONT_WIDTH,
+    &warps::WIDE_TILE,
     &neutral::DIRECT_VENDOR_CALL,
     &neutral::NEEDS_EDIT,
     &pasted_names::PASTED_NAME,
@@ -148,6 +149,7 @@ fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
             }
             b"__atomic_load_n" | b"__atomic_store_n" if !hardware::is_in_device_code(pass, hit.at) => {}
             b"atomicMin" | b"atomicMax" | b"atomicSub" | b"min" | b"max" => dialect::prefer_own_function(pass, hit.at),
+            b"tiled_partition" if pass.options.target == Vendor::Hip => warps::check_tile(pass, hit.at),
             b"atomicAdd" => argument_types::convert_atomic_add(pass, hit.at),
             b"__ffs" | b"__ffsll" => argument_types::convert_first_set(pass, hit.at),
             b"hipLaunchKernelGGL" | b"HIP_KERNEL_NAME" | b"HIP_SYMBOL" | b"HIP_DYNAMIC_SHARED" => {

@@ -35,6 +35,18 @@ pub static WAVEFRONT_WIDTH: Rule = Rule {
     example: Some((Vendor::Hip, "#include <cub/cub.cuh>\n__device__ int lane() { return cub::LaneId(); }")),
 };
 
+pub static WIDE_TILE: Rule = Rule {
+    name: "wide-tile",
+    severity: Severity::Error,
+    help: "work in tiles of 32, and combine their results through shared memory and the block's barrier",
+    explanation: "A tile of cooperative groups has at most 32 threads in HIP, and a wider one doesn't compile. It is a \
+        warning where gpuport can't work out the size, and the function has the memory that only wider tiles use.",
+    example: Some((
+        Vendor::Hip,
+        "__device__ void f() { auto tile = cg::tiled_partition<128>(cg::this_thread_block()); }",
+    )),
+};
+
 /// CUB's warp classes: how many template arguments come before the width, and the default of the last of those.
 const CUB_CLASSES: [(&str, usize, &str); 6] = [
     ("cub::WarpReduce", 1, ""),
@@ -100,6 +112,24 @@ pub fn uses_warps(unit: &Unit) -> bool {
         || unit
             .live_hits()
             .any(|hit| is_lane_operation(source, &hit) && !source.is_member_access(hit.at) || is_other(&hit))
+}
+
+pub fn check_tile(pass: &mut Pass, at: usize) {
+    let source = pass.source;
+    let Some(close) = source.template_closer(at + 1) else { return };
+    let has_memory = || {
+        let uses = pass.unit.variables.occurrences(source, b"block_tile_memory");
+        uses.iter().take(64).any(|&other| source.function_at(other) == source.function_at(at))
+    };
+    match pass.constant(&(at + 2..close)) {
+        Some(size @ 33..) => {
+            drop(pass.report(&WIDE_TILE, at, format!("this tile has {size} threads, and HIP's have up to 32")))
+        }
+        None if has_memory() => {
+            pass.report(&WIDE_TILE, at, "this tile may have more than 32 threads".into()).severity = Severity::Warning;
+        }
+        _ => {}
+    }
 }
 
 pub fn check(pass: &mut Pass) {

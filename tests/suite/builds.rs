@@ -5,14 +5,23 @@ use crate::harness::{Tree, check_all, finish};
 
 fn build(tree: &Tree, compiler: &Compiler, script: &str) -> Result<(), String> {
     let path = format!("{}:{}", compiler.command.parent().unwrap().display(), std::env::var("PATH").unwrap());
-    let run = finish(tree.command(compiler.beside("env")).env("PATH", path).env_remove("NVCC").args(["sh", "-ec", script]), b"");
+    let run = finish(
+        tree.command(compiler.beside("env")).env("PATH", path).env_remove("NVCC").args(["sh", "-ec", script]),
+        b"",
+    );
     if run.status == 0 { Ok(()) } else { Err(format!("{}: {script}\n{}{}", compiler.name, run.stdout, run.stderr)) }
 }
 
 #[test]
 fn the_bundled_projects_build_there_and_back() {
     let (cmake, make) = ("rm -rf build; cmake -B build; cmake --build build; test -x build/app/app", "make -B");
-    let cases = [("examples/library", cmake, ""), ("examples/library", cmake, "--rename"), ("examples/library", make, ""), ("examples/library", make, "--rename"), ("examples/saxpy", make, "")];
+    let cases = [
+        ("examples/library", cmake, ""),
+        ("examples/library", cmake, "--rename"),
+        ("examples/library", make, ""),
+        ("examples/library", make, "--rename"),
+        ("examples/saxpy", make, ""),
+    ];
     check_all(&cases, |(folder, script, flags)| {
         let tree = Tree::copy_of(folder);
         tree.write(".gitignore", "build/\n");
@@ -53,21 +62,30 @@ fn only_the_gpu_compilers_flags_change() {
     let after = "ROCM_PATH ?= /opt/rocm\nNVCC = hipcc\nARCH = gfx90a,gfx1100\nOPTS = -g --offload-arch=$(ARCH) -Wall -fPIC\n\
         GEN = -G Ninja\nall: a.cu\n\t@echo nvcc -G\n\t$(NVCC) $(OPTS) -L$(ROCM_PATH)/lib -lhipfft $< # nvcc -G\n\tcmake $(GEN) && ./a -t 4\n";
     assert_eq!(ported("Makefile", before, "--to hip --arch gfx90a,gfx1100"), after);
-    assert_eq!(ported("Makefile", &before.replace('\n', "\r\n"), "--to hip --arch gfx90a,gfx1100"), after.replace('\n', "\r\n"));
+    assert_eq!(
+        ported("Makefile", &before.replace('\n', "\r\n"), "--to hip --arch gfx90a,gfx1100"),
+        after.replace('\n', "\r\n")
+    );
     assert_eq!(ported("Makefile", before, "--to hip --no-build-files"), before);
 }
 
 #[test]
 fn a_command_with_no_architecture_gets_one_and_says_so() {
     let tree = Tree::new(&[("build.sh", "set -e\nnvcc -O2 -maxrregcount=32 a.cu -o a\n")]);
-    tree.run("convert . --to hip").exits(0).says("build.sh:2:1: warning[default-arch]").says("`-maxrregcount` is dropped: hipcc has no cap");
+    tree.run("convert . --to hip")
+        .exits(0)
+        .says("build.sh:2:1: warning[default-arch]")
+        .says("`-maxrregcount` is dropped: hipcc has no cap");
     assert_eq!(tree.read("build.sh"), "set -e\nhipcc --offload-arch=gfx942 -O2 a.cu -o a\n");
     tree.run("convert . --to hip --arch 'gfx942;ls'").exits(2);
 }
 
 #[test]
 fn a_step_with_no_counterpart_is_an_error() {
-    Tree::new(&[("Makefile", "a:\n\tnvcc -arch=sm_80 -dlink b.o\n")]).run("convert . --to hip").exits(1).says("error[build-step]: `-dlink`");
+    Tree::new(&[("Makefile", "a:\n\tnvcc -arch=sm_80 -dlink b.o\n")])
+        .run("convert . --to hip")
+        .exits(1)
+        .says("error[build-step]: `-dlink`");
 }
 
 #[test]
@@ -80,7 +98,14 @@ fn the_macro_that_chooses_the_targets_branch_is_defined() {
 
 #[test]
 fn a_pytorch_extension_keeps_its_shape() {
-    let script = |flags: &str| format!("CUDAExtension('m', ['m.cu'], libraries=['{}'], extra_compile_args={{'cxx': ['-G'], 'nvcc': [{flags}]}})\n", if flags.contains("-rdc=") { "cublas" } else { "hipblas" });
-    let before = script("'-O3', '-gencode', 'arch=compute_80,code=sm_80', '--expt-relaxed-constexpr', '-Xcompiler', '-Wall,-g', '-rdc=true'");
+    let script = |flags: &str| {
+        format!(
+            "CUDAExtension('m', ['m.cu'], libraries=['{}'], extra_compile_args={{'cxx': ['-G'], 'nvcc': [{flags}]}})\n",
+            if flags.contains("-rdc=") { "cublas" } else { "hipblas" }
+        )
+    };
+    let before = script(
+        "'-O3', '-gencode', 'arch=compute_80,code=sm_80', '--expt-relaxed-constexpr', '-Xcompiler', '-Wall,-g', '-rdc=true'",
+    );
     assert_eq!(ported("setup.py", &before, "--to hip"), script("'-O3', '-Wall', '-g', '-fgpu-rdc'"));
 }

@@ -12,12 +12,18 @@ fn findings(tree: &Tree, arguments: &str) -> Vec<String> {
 #[test]
 fn each_rules_example_is_reported_by_that_rule() {
     let pages = Tree::new(&[]).run("explain rules").stdout;
-    let examples = Vec::from_iter(pages.split("\n## ").filter_map(|page| Some((page.lines().next()?, page.split_once("On the way to ")?.1))));
+    let examples = Vec::from_iter(
+        pages.split("\n## ").filter_map(|page| Some((page.lines().next()?, page.split_once("On the way to ")?.1))),
+    );
     assert!(examples.len() > 25);
     for (rule, example) in examples {
         let tree = Tree::new(&[("a.cu", example.split("```").nth(1).unwrap().trim_start_matches("cpp\n"))]);
         let target = if example.starts_with("HIP") { "hip" } else { "cuda" };
-        let found = [findings(&tree, &format!("--to {target} --strict")), tree.run(&format!("convert . --to {target} --format json")).findings()].concat();
+        let found = [
+            findings(&tree, &format!("--to {target} --strict")),
+            tree.run(&format!("convert . --to {target} --format json")).findings(),
+        ]
+        .concat();
         assert!(found.iter().any(|finding| finding.ends_with(&format!(" {rule}"))), "{rule}: {found:?}");
     }
 }
@@ -41,9 +47,14 @@ fn what_convert_makes_right_is_reported_only_when_strict() {
 
 #[test]
 fn code_under_a_guard_or_a_comment_is_no_finding() {
-    let guarded = ["#ifdef __CUDACC__", "#ifndef __HIP_PLATFORM_AMD__", "#if !defined(USE_ROCM)", "#ifdef GREEN"].map(|test| format!("{test}\n{UNPORTABLE}#endif\n"));
-    let comments = format!("// gpuport: ignore[unsupported-name]\n{UNPORTABLE}{} // gpuport: ignore[texture]\n", UNPORTABLE.trim());
-    let tree = Tree::new(&[("a.cu", &guarded.concat()), ("b.cu", &comments), ("gpuport.toml", "guards.cuda = [\"GREEN\"]")]);
+    let guarded = ["#ifdef __CUDACC__", "#ifndef __HIP_PLATFORM_AMD__", "#if !defined(USE_ROCM)", "#ifdef GREEN"]
+        .map(|test| format!("{test}\n{UNPORTABLE}#endif\n"));
+    let comments = format!(
+        "// gpuport: ignore[unsupported-name]\n{UNPORTABLE}{} // gpuport: ignore[texture]\n",
+        UNPORTABLE.trim()
+    );
+    let tree =
+        Tree::new(&[("a.cu", &guarded.concat()), ("b.cu", &comments), ("gpuport.toml", "guards.cuda = [\"GREEN\"]")]);
     assert_eq!(findings(&tree, "--to hip"), ["b.cu:3 unsupported-name"]);
 }
 
@@ -79,7 +90,11 @@ fn a_baseline_survives_moved_lines_and_shows_new_findings() {
 fn the_configuration_sets_the_target_levels_extensions_and_rows() {
     let config = "\u{FEFF}target = \"hip\"\r\nmappings = [\"rows.toml\"]\r\nextensions.kern = \"kernel\"\r\nrules.unsupported-name = \"warning\"\r\n";
     let rows = "version = 1\n[cuda]\nmyCudaPool = { to = \"myHipPool\" }\n";
-    let tree = Tree::new(&[("gpuport.toml", config), ("rows.toml", rows), ("deep/a.kern", &format!("myCudaPool pool;\n{UNPORTABLE}"))]);
+    let tree = Tree::new(&[
+        ("gpuport.toml", config),
+        ("rows.toml", rows),
+        ("deep/a.kern", &format!("myCudaPool pool;\n{UNPORTABLE}")),
+    ]);
     tree.shell("cd deep && gpuport convert .").exits(0).says("warning[unsupported-name]");
     assert!(tree.read("deep/a.kern").contains("myHipPool pool;"));
 }
@@ -93,7 +108,8 @@ fn a_mistake_in_the_configuration_has_its_line_and_a_suggestion() {
         ("version = 2", "gpuport.toml:1", "upgrade"),
         ("mappings = [\"rows.toml\"]", "rows.toml:3", "`to`"),
     ] {
-        let tree = Tree::new(&[("gpuport.toml", config), ("rows.toml", "version = 1\n[cuda]\nmine = { too = \"x\" }\n")]);
+        let tree =
+            Tree::new(&[("gpuport.toml", config), ("rows.toml", "version = 1\n[cuda]\nmine = { too = \"x\" }\n")]);
         tree.run("check").exits(2).says(place).says(help);
     }
 }
@@ -108,14 +124,18 @@ fn a_project_with_a_neutral_header_must_go_through_it() {
 }
 
 fn tree_with_markup() -> Tree {
-    Tree::new(&[("a,<b>.cu", "#include <cuda/%0A\x1b[2J>\nvoid f() { cudaFree(0); cudaLaunchKernelEx(\"</pre><script>document.title='ran'</script>\"); }\n")])
+    Tree::new(&[(
+        "a,<b>.cu",
+        "#include <cuda/%0A\x1b[2J>\nvoid f() { cudaFree(0); cudaLaunchKernelEx(\"</pre><script>document.title='ran'</script>\"); }\n",
+    )])
 }
 
 #[test]
 fn source_text_stays_text_in_each_format() {
     let tree = tree_with_markup();
     assert!(!tree.shell("NO_COLOR= CLICOLOR_FORCE=1 gpuport check").stdout.contains("\x1b[2J"));
-    tree.run("check --format github").says("::error file=a%2C<b>.cu,line=1,col=10,title=gpuport unsupported-header::`cuda/%250A");
+    tree.run("check --format github")
+        .says("::error file=a%2C<b>.cu,line=1,col=10,title=gpuport unsupported-header::`cuda/%250A");
     let result = &tree.run("check --format sarif").json()["runs"][0]["results"][1];
     assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "a%2C%3Cb%3E.cu");
     assert_eq!(result["ruleId"], "unsupported-name");
@@ -131,15 +151,28 @@ fn the_report_shows_in_a_browser() {
     let tree = tree_with_markup();
     tree.run("check --report out.html").exits(1);
     let quiet = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-    let script = format!("'{}' {quiet} $([ $(id -u) != 0 ] || echo --no-sandbox) --user-data-dir=profile --dump-dom \"file://$PWD/out.html\"", browser.display());
-    let page = tree.shell(&script).exits(0).says("<title>Porting report</title>").says("<mark>cudaLaunchKernelEx</mark>").says("&lt;script&gt;").stdout;
+    let script = format!(
+        "'{}' {quiet} $([ $(id -u) != 0 ] || echo --no-sandbox) --user-data-dir=profile --dump-dom \"file://$PWD/out.html\"",
+        browser.display()
+    );
+    let page = tree
+        .shell(&script)
+        .exits(0)
+        .says("<title>Porting report</title>")
+        .says("<mark>cudaLaunchKernelEx</mark>")
+        .says("&lt;script&gt;")
+        .stdout;
     assert!(!page.contains("<script") && page.matches("class=\"bar\"").count() == 4);
 }
 
 #[test]
 fn explain_knows_both_vendors_names_and_near_ones() {
     let tree = Tree::new(&[]);
-    tree.run("explain cudaMallocAsync").exits(0).says("hipMallocAsync").says("<hip/hip_runtime.h>").says("ROCm 6.4 and 7.2");
+    tree.run("explain cudaMallocAsync")
+        .exits(0)
+        .says("hipMallocAsync")
+        .says("<hip/hip_runtime.h>")
+        .says("ROCm 6.4 and 7.2");
     tree.run("explain hipHostMalloc").exits(0).says("with 2 arguments: cudaMallocHost");
     tree.run("explain warp-mask").exits(0).says("```cpp");
     tree.run("explain cudaMalocAsync").exits(2).says("did you mean cudaMallocAsync");

@@ -24,14 +24,19 @@ fn the_patch_gives_what_converting_in_place_does() {
 
 #[test]
 fn the_patch_is_coloured_for_a_terminal() {
-    Tree::new(&[("a.cu", SOURCE)]).shell("NO_COLOR= CLICOLOR_FORCE=1 gpuport convert a.cu --to hip --diff").says("\x1b[32m+#include <hip");
+    Tree::new(&[("a.cu", SOURCE)])
+        .shell("NO_COLOR= CLICOLOR_FORCE=1 gpuport convert a.cu --to hip --diff")
+        .says("\x1b[32m+#include <hip");
 }
 
 #[test]
 fn a_copy_is_complete_and_overwrites_nothing() {
     let tree = Tree::new(&[("a.cu", SOURCE), ("data/input.bin", "1"), (".hidden", "2")]);
     tree.run("convert . --to hip --out ported").exits(0);
-    assert_eq!([tree.read("a.cu"), tree.read("ported/a.cu"), tree.read("ported/data/input.bin"), tree.read("ported/.hidden")], [SOURCE, CONVERTED, "1", "2"]);
+    assert_eq!(
+        [tree.read("a.cu"), tree.read("ported/a.cu"), tree.read("ported/data/input.bin"), tree.read("ported/.hidden")],
+        [SOURCE, CONVERTED, "1", "2"]
+    );
     assert!(!tree.has("ported/ported"));
     tree.run("convert . --to hip --out ported").exits(2).says("already holds files");
     tree.run("convert . --to hip --out .").exits(2).says("input's own folder");
@@ -48,9 +53,13 @@ fn standard_input_goes_to_standard_output() {
 
 #[test]
 fn renaming_follows_includes_and_build_files() {
-    let tree = Tree::new(&[("a.cu", "#include \"b.cuh\"\n"), ("b.cuh", ""), ("Makefile", "a: a.cu b.cuh\n%.o: %.cu\n")]);
+    let tree =
+        Tree::new(&[("a.cu", "#include \"b.cuh\"\n"), ("b.cuh", ""), ("Makefile", "a: a.cu b.cuh\n%.o: %.cu\n")]);
     tree.run("convert . --to hip --rename").exits(0);
-    assert_eq!([tree.read("a.hip"), tree.read("Makefile")], ["#include \"b.hip.h\"\n", "a: a.hip b.hip.h\n%.o: %.hip\n"]);
+    assert_eq!(
+        [tree.read("a.hip"), tree.read("Makefile")],
+        ["#include \"b.hip.h\"\n", "a: a.hip b.hip.h\n%.o: %.hip\n"]
+    );
     tree.write("a.cu", "mine");
     tree.run("convert . --to cuda --rename").exits(2).says("a.cu exists");
     assert!(tree.has("b.hip.h"));
@@ -58,7 +67,8 @@ fn renaming_follows_includes_and_build_files() {
 
 #[test]
 fn launches_can_become_the_macro() {
-    let run = Tree::new(&[]).pipe("convert - --to hip --launch ggl", b"void f() { a<T, 2><<<g, dim3{1, 2}>>>(x); b<<<1, 2, 3, s>>>(); }");
+    let run = Tree::new(&[])
+        .pipe("convert - --to hip --launch ggl", b"void f() { a<T, 2><<<g, dim3{1, 2}>>>(x); b<<<1, 2, 3, s>>>(); }");
     run.says("{ hipLaunchKernelGGL(HIP_KERNEL_NAME(a<T, 2>), g, (dim3{1, 2}), 0, 0, x); hipLaunchKernelGGL(b, 1, 2, 3, s); }");
 }
 
@@ -74,7 +84,11 @@ fn excluded_and_ignored_files_stay() {
 
 #[test]
 fn a_name_that_the_project_declares_stays_in_every_file() {
-    let tree = Tree::new(&[("Makefile", ""), ("include/pool.h", "int cudaMalloc(int);\n"), ("src/a.cpp", "#include <pool.h>\nint n = cudaMalloc(1);\n")]);
+    let tree = Tree::new(&[
+        ("Makefile", ""),
+        ("include/pool.h", "int cudaMalloc(int);\n"),
+        ("src/a.cpp", "#include <pool.h>\nint n = cudaMalloc(1);\n"),
+    ]);
     tree.run("convert src/a.cpp --to hip").exits(0).says("Changed 0");
 }
 
@@ -91,7 +105,9 @@ fn native_warps_keep_the_width_and_report_each_assumption() {
     let findings = tree.run("convert . --to hip --warp native --format json").exits(1).findings();
     assert_eq!(findings, ["a.cu:4 warp-mask", "a.cu:4 warp-mask", "a.cu:5 warp-width"]);
     assert!(tree.read("a.cu").contains("votes + warpSize"));
-    crate::harness::compilers::compilers("hip").iter().for_each(|compiler| drop(compiler.compile(tree.path(), "a.cu", &[]).unwrap()));
+    crate::harness::compilers::compilers("hip")
+        .iter()
+        .for_each(|compiler| drop(compiler.compile(tree.path(), "a.cu", &[]).unwrap()));
 }
 
 #[test]

@@ -8,7 +8,10 @@ use std::fs;
 fn the_generated_pages_are_current() {
     for page in ["rules", "coverage"] {
         let text = fs::read_to_string(repository(&format!("docs/{page}.md"))).unwrap();
-        assert!(Tree::new(&[]).run(&format!("explain {page}")).stdout == text, "run: cargo run -- explain {page} >docs/{page}.md");
+        assert!(
+            Tree::new(&[]).run(&format!("explain {page}")).stdout == text,
+            "run: cargo run -- explain {page} >docs/{page}.md"
+        );
     }
 }
 
@@ -22,13 +25,20 @@ fn the_table_has_at_least_4600_pairs() {
 /// Each `sh` block runs in a fresh copy of the examples.
 #[test]
 fn the_commands_of_the_manual_work() {
-    let pages = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path()).chain([repository("README.md")]);
-    let found = [("NVCC", "cuda"), ("HIPCC", "hip")].map(|(variable, vendor)| Some(format!("export {variable}='{}'\n", compilers(vendor).first()?.command.display())));
+    let pages =
+        fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path()).chain([repository("README.md")]);
+    let found = [("NVCC", "cuda"), ("HIPCC", "hip")].map(|(variable, vendor)| {
+        Some(format!("export {variable}='{}'\n", compilers(vendor).first()?.command.display()))
+    });
     let mut count = 0;
     for text in pages.map(|page| fs::read_to_string(page).unwrap()) {
         for block in text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()) {
             let tree = Tree::new(&[]);
-            let prepare = format!("cp -r '{}' .\n{}", repository("examples").display(), found.iter().flatten().cloned().collect::<String>());
+            let prepare = format!(
+                "cp -r '{}' .\n{}",
+                repository("examples").display(),
+                found.iter().flatten().cloned().collect::<String>()
+            );
             if !block.contains("verify") || found.iter().all(Option::is_some) {
                 tree.shell(&(prepare + &block.replace("cargo run --release --", "gpuport"))).exits(0);
                 count += 1;

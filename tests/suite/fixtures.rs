@@ -26,7 +26,10 @@ impl Fixture {
 fn fixtures() -> Vec<Fixture> {
     let read = |folder: std::fs::DirEntry| {
         let text = std::fs::read_to_string(folder.path().join("expect.txt")).unwrap();
-        let expected = text.lines().map(|line| line.split_once(": ").map(|(key, value)| (key.into(), value.into())).unwrap()).collect();
+        let expected = text
+            .lines()
+            .map(|line| line.split_once(": ").map(|(key, value)| (key.into(), value.into())).unwrap())
+            .collect();
         Fixture { name: folder.file_name().into_string().unwrap(), expected }
     };
     std::fs::read_dir(repository("fixtures")).unwrap().map(Result::unwrap).map(read).collect()
@@ -38,11 +41,17 @@ fn fixtures_convert_as_expected_and_only_once() {
         let (tree, (target, _, input), name) = (fixture.tree(), fixture.sides(), &fixture.name);
         let findings = tree.run(&format!("check --to {target} --format json")).findings();
         for line in fixture.values("flagged") {
-            assert!(findings.iter().any(|finding| finding.starts_with(&format!("{input}:{line} "))), "{name}: {findings:?}");
+            assert!(
+                findings.iter().any(|finding| finding.starts_with(&format!("{input}:{line} "))),
+                "{name}: {findings:?}"
+            );
         }
         let report = tree.run(&format!("convert . --to {target}")).stdout;
         let (text, converted) = (tree.read(input), tree.sources());
-        fixture.values("keep").chain(fixture.values("has")).for_each(|wanted| assert!(text.contains(wanted), "{name} lacks {wanted}:\n{text}"));
+        fixture
+            .values("keep")
+            .chain(fixture.values("has"))
+            .for_each(|wanted| assert!(text.contains(wanted), "{name} lacks {wanted}:\n{text}"));
         fixture.values("gone").for_each(|unwanted| assert!(!text.contains(unwanted), "{name} has {unwanted}"));
         tree.run(&format!("convert . --to {target}"));
         assert!(tree.sources() == converted, "{name} changed again:\n{}", tree.read(input));
@@ -85,7 +94,12 @@ fn a_file_converts_alike_however_it_was_saved() {
             let tree = fixture.tree();
             tree.write(input, save(&original));
             tree.run(&format!("convert . --to {target}"));
-            assert!(tree.files()[input] == save(&clean.read(input)), "{}, way {index}:\n{}", fixture.name, tree.read(input));
+            assert!(
+                tree.files()[input] == save(&clean.read(input)),
+                "{}, way {index}:\n{}",
+                fixture.name,
+                tree.read(input)
+            );
         }
     }
 }

@@ -9,10 +9,15 @@ const STYLES: [&str; 5] = ["cuda", "hip", "prefix", "namespace", "traits"];
 /// A CUDA name of `harness/program.cu` in a style.
 fn respelled(style: &str, name: &str) -> String {
     let core = name.replace("cublas", "blas").replace("CUBLAS_STATUS_SUCCESS", "blasStatusSuccess").replace("cuda", "");
-    let snake = Regex::new("([a-z])([A-Z])").unwrap().replace_all(&core.replace("MemPool", "Mempool"), "${1}_$2").to_lowercase();
+    let snake = Regex::new("([a-z])([A-Z])")
+        .unwrap()
+        .replace_all(&core.replace("MemPool", "Mempool"), "${1}_$2")
+        .to_lowercase();
     let first = if name.ends_with("_t") { core[..1].to_uppercase() } else { core[..1].to_lowercase() };
     match (style, name) {
-        ("namespace" | "traits", "CHECK" | "LAUNCH") => format!("gpu::{}{}", if style == "traits" { "Api::" } else { "" }, name.to_lowercase()),
+        ("namespace" | "traits", "CHECK" | "LAUNCH") => {
+            format!("gpu::{}{}", if style == "traits" { "Api::" } else { "" }, name.to_lowercase())
+        }
         (_, "CHECK") => "GPU_CHECK".into(),
         ("hip", "LAUNCH") => "hipLaunchKernelGGL".into(),
         (_, "LAUNCH") => "gpuLaunchKernel".into(),
@@ -40,18 +45,26 @@ fn program(style: &str) -> Tree {
 }
 
 fn cases() -> Vec<(&'static str, crate::harness::compilers::Compiler)> {
-    STYLES.iter().flat_map(|&style| ["cuda", "hip"].into_iter().flat_map(compilers).map(move |compiler| (style, compiler))).collect()
+    STYLES
+        .iter()
+        .flat_map(|&style| ["cuda", "hip"].into_iter().flat_map(compilers).map(move |compiler| (style, compiler)))
+        .collect()
 }
 
 fn strict(is_hip: bool) -> Vec<&'static str> {
-    if is_hip { vec!["-Wall", "-Wextra", "-Werror", "--offload-arch=gfx942"] } else { vec!["-Xcompiler=-Wall,-Wextra", "-Werror=all-warnings", "-arch=sm_80"] }
+    if is_hip {
+        vec!["-Wall", "-Wextra", "-Werror", "--offload-arch=gfx942"]
+    } else {
+        vec!["-Xcompiler=-Wall,-Wextra", "-Werror=all-warnings", "-arch=sm_80"]
+    }
 }
 
 #[test]
 fn a_program_in_each_style_builds_and_links_with_no_warning() {
     check_all(&cases(), |(style, compiler)| {
         let library = if compiler.is_hip() { "-lhipblas" } else { "-lcublas" };
-        let arguments = [strict(compiler.is_hip()), vec!["-std=c++17", "main.cu", "other.cu", library, "-o", "program"]].concat();
+        let arguments =
+            [strict(compiler.is_hip()), vec!["-std=c++17", "main.cu", "other.cu", library, "-o", "program"]].concat();
         compiler.run(program(style).path(), &arguments).map(drop).map_err(|log| format!("{style}: {log}"))
     });
 }
@@ -62,45 +75,75 @@ fn the_whole_table_compiles_in_each_style() {
         let tree = Tree::new(&[("a.cu", "#include \"compat.h\"\n")]);
         tree.run(&format!("header --emit compat.h --style {style} --library all")).exits(0);
         let flags = [strict(compiler.is_hip()), vec!["-Wno-deprecated-declarations"]].concat();
-        compiler.compile(tree.path(), "a.cu", &flags).map(drop).map_err(|log| format!("{style}: {}", log.chars().take(2500).collect::<String>()))
+        compiler
+            .compile(tree.path(), "a.cu", &flags)
+            .map(drop)
+            .map_err(|log| format!("{style}: {}", log.chars().take(2500).collect::<String>()))
     });
 }
 
 #[test]
 fn the_macro_styles_are_c() {
-    check_all(&Vec::from_iter(cases().into_iter().filter(|(style, _)| STYLES[..3].contains(style))), |(style, compiler)| {
-        let [free, check] = ["cudaFreeAsync", "CHECK"].map(|name| respelled(style, name));
-        let tree = Tree::new(&[("a.c", &format!("#include \"compat.h\"\nvoid drop(void *p) {{ {check}({free}(p, 0)); }}\n"))]);
-        tree.run(&format!("header --emit compat.h --style {style} --library blas")).exits(0);
-        // nvcc hands a C file to gcc.
-        if !compiler.is_hip() {
-            return compiler.run(tree.path(), &["-Xcompiler=-Wall,-Werror", "-c", "a.c"]).map(drop);
-        }
-        let run = crate::harness::finish(tree.command(compiler.beside("env")).args("gcc -Wall -Werror -D__HIP_PLATFORM_AMD__ -c a.c".split(' ')), b"");
-        if run.status == 0 { Ok(()) } else { Err(format!("{style}: {}", run.stderr)) }
-    });
+    check_all(
+        &Vec::from_iter(cases().into_iter().filter(|(style, _)| STYLES[..3].contains(style))),
+        |(style, compiler)| {
+            let [free, check] = ["cudaFreeAsync", "CHECK"].map(|name| respelled(style, name));
+            let tree = Tree::new(&[(
+                "a.c",
+                &format!("#include \"compat.h\"\nvoid drop(void *p) {{ {check}({free}(p, 0)); }}\n"),
+            )]);
+            tree.run(&format!("header --emit compat.h --style {style} --library blas")).exits(0);
+            // nvcc hands a C file to gcc.
+            if !compiler.is_hip() {
+                return compiler.run(tree.path(), &["-Xcompiler=-Wall,-Werror", "-c", "a.c"]).map(drop);
+            }
+            let run = crate::harness::finish(
+                tree.command(compiler.beside("env")).args("gcc -Wall -Werror -D__HIP_PLATFORM_AMD__ -c a.c".split(' ')),
+                b"",
+            );
+            if run.status == 0 { Ok(()) } else { Err(format!("{style}: {}", run.stderr)) }
+        },
+    );
 }
 
 #[test]
 fn with_no_toolkit_code_for_both_sides_builds() {
     for style in STYLES {
         let tree = Tree::new(&[("a.cpp", "#include \"compat.h\"\n__host__ __device__ int one() { return 1; }\n")]);
-        tree.shell(&format!("gpuport header --emit compat.h --style {style} && c++ -DGPUPORT_NO_GPU -Wall -Werror -c a.cpp")).exits(0);
+        tree.shell(&format!(
+            "gpuport header --emit compat.h --style {style} && c++ -DGPUPORT_NO_GPU -Wall -Werror -c a.cpp"
+        ))
+        .exits(0);
     }
 }
 
 #[test]
 fn each_style_has_what_hand_written_layers_do() {
     let by_style = [
-        ("cuda --library driver,cub", "cudaMalloc hipMalloc|cub hipcub|cudaDeviceProp hipDeviceProp_t|cudaErrorPeerAccessAlreadyEnabled hipError|cudaMemcpyToSymbol|\
-          cuDeviceGetAttribute|CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH hipDeviceAttributeMemoryBusWidth|CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE|cudaRuntimeGetVersion"),
-        ("hip", "wall_clock64 clock64|gcnArchName name|hipDeviceProp_t cudaDeviceProp|hipDeviceAttributeClockRate cudaDevAttrClockRate|hipHostFree cudaFreeHost|\
-          cudaMallocHost(|hipFuncCachePreferShared cudaFunc|hipDeviceGetPCIBusId cuda|operator+=|GPU_CHECK|hipThreadIdx_x threadIdx.x"),
-        ("prefix --prefix acc --backend-macro MY_ROCM", "accLaunchKernel(kernel|hipGridDim_z gridDim.z|accBlockIdx_y blockIdx.y|accMalloc hipMalloc|defined(MY_ROCM)"),
-        ("namespace --namespace fz", "namespace fz|stream_t = ::hipStream_t|event_t = ::cudaEvent_t|mempool_t = ::hipMemPool_t|error_t = ::hipError_t|graph_t = |\
-          graph_exec_t = |success = hipSuccess|get_error_string(|mempool_get_attribute(|mempool_attr_used_mem_high = hipMemPoolAttrUsedMemHigh"),
-        ("traits", "struct ApiHip|struct ApiCuda|Stream_t = ::hipStream_t|DeviceAttr_t = ::hipDeviceAttribute_t|errorNotReady = hipErrorNotReady|\
-          hostAllocMapped = hipHostMallocMapped|limitPrintfFifoSize = |memoryTypeManaged = |eventCreateWithFlags(|pointer ? hipFreeAsync|(const void *)a2|int version"),
+        (
+            "cuda --library driver,cub",
+            "cudaMalloc hipMalloc|cub hipcub|cudaDeviceProp hipDeviceProp_t|cudaErrorPeerAccessAlreadyEnabled hipError|cudaMemcpyToSymbol|\
+          cuDeviceGetAttribute|CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH hipDeviceAttributeMemoryBusWidth|CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE|cudaRuntimeGetVersion",
+        ),
+        (
+            "hip",
+            "wall_clock64 clock64|gcnArchName name|hipDeviceProp_t cudaDeviceProp|hipDeviceAttributeClockRate cudaDevAttrClockRate|hipHostFree cudaFreeHost|\
+          cudaMallocHost(|hipFuncCachePreferShared cudaFunc|hipDeviceGetPCIBusId cuda|operator+=|GPU_CHECK|hipThreadIdx_x threadIdx.x",
+        ),
+        (
+            "prefix --prefix acc --backend-macro MY_ROCM",
+            "accLaunchKernel(kernel|hipGridDim_z gridDim.z|accBlockIdx_y blockIdx.y|accMalloc hipMalloc|defined(MY_ROCM)",
+        ),
+        (
+            "namespace --namespace fz",
+            "namespace fz|stream_t = ::hipStream_t|event_t = ::cudaEvent_t|mempool_t = ::hipMemPool_t|error_t = ::hipError_t|graph_t = |\
+          graph_exec_t = |success = hipSuccess|get_error_string(|mempool_get_attribute(|mempool_attr_used_mem_high = hipMemPoolAttrUsedMemHigh",
+        ),
+        (
+            "traits",
+            "struct ApiHip|struct ApiCuda|Stream_t = ::hipStream_t|DeviceAttr_t = ::hipDeviceAttribute_t|errorNotReady = hipErrorNotReady|\
+          hostAllocMapped = hipHostMallocMapped|limitPrintfFifoSize = |memoryTypeManaged = |eventCreateWithFlags(|pointer ? hipFreeAsync|(const void *)a2|int version",
+        ),
     ];
     for (style, equivalences) in by_style {
         let run = Tree::new(&[]).run(&format!("header --emit - --style {style}")).exits(0);
@@ -129,13 +172,23 @@ fn a_name_with_no_counterpart_is_an_error_that_explains_itself() {
     let tree = Tree::new(&[("a.cu", "#include \"compat.h\"\nvoid f() { cudaCtxResetPersistingL2Cache(); }\n")]);
     tree.run("header --emit compat.h .").exits(1).says("a.cu:2:12: error[unsupported-name]");
     for compiler in compilers("hip") {
-        assert!(compiler.compile(tree.path(), "a.cu", &[]).unwrap_err().contains("cudaCtxResetPersistingL2Cache has no counterpart in HIP"));
+        assert!(
+            compiler
+                .compile(tree.path(), "a.cu", &[])
+                .unwrap_err()
+                .contains("cudaCtxResetPersistingL2Cache has no counterpart in HIP")
+        );
     }
 }
 
 #[test]
 fn shims_build_a_tree_with_no_edit() {
-    for (fixture, input, style, vendor) in [("missing-runtime-include", "input.cu", "cuda", "hip"), ("shuffle-32-bit-mask", "input.cu", "cuda", "hip"), ("cub-component-header", "input.cu", "cuda", "hip"), ("hip-launch-macro", "input.hip", "hip", "cuda")] {
+    for (fixture, input, style, vendor) in [
+        ("missing-runtime-include", "input.cu", "cuda", "hip"),
+        ("shuffle-32-bit-mask", "input.cu", "cuda", "hip"),
+        ("cub-component-header", "input.cu", "cuda", "hip"),
+        ("hip-launch-macro", "input.hip", "hip", "cuda"),
+    ] {
         let tree = Tree::copy_of(&format!("fixtures/{fixture}"));
         tree.run(&format!("header --emit compat.h --shims shims --style {style} .")).exits(0);
         check_all(&compilers(vendor), |compiler| compiler.compile(tree.path(), input, &["-Ishims"]).map(drop));
@@ -144,11 +197,21 @@ fn shims_build_a_tree_with_no_edit() {
 
 #[test]
 fn a_neutral_tree_builds_for_both_vendors() {
-    for (folder, input) in [("examples/saxpy", "saxpy.cu"), ("fixtures/hip-launch-macro", "input.hip"), ("fixtures/argument-counts", "input.cu")] {
+    for (folder, input) in [
+        ("examples/saxpy", "saxpy.cu"),
+        ("fixtures/hip-launch-macro", "input.hip"),
+        ("fixtures/argument-counts", "input.cu"),
+    ] {
         let tree = Tree::copy_of(folder);
         tree.run("convert . --to neutral --prefix acc").exits(0);
-        assert!(tree.read(input).contains("#include \"acc_compat.h\"") && !tree.read(input).contains("cudaM") && !tree.read(input).contains("hipM"));
+        assert!(
+            tree.read(input).contains("#include \"acc_compat.h\"")
+                && !tree.read(input).contains("cudaM")
+                && !tree.read(input).contains("hipM")
+        );
         tree.run("header --emit acc_compat.h --style prefix --prefix acc . --check").exits(0);
-        check_all(&[compilers("cuda"), compilers("hip")].concat(), |compiler| compiler.compile(tree.path(), input, &["-w"]).map(drop));
+        check_all(&[compilers("cuda"), compilers("hip")].concat(), |compiler| {
+            compiler.compile(tree.path(), input, &["-w"]).map(drop)
+        });
     }
 }

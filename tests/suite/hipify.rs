@@ -12,7 +12,10 @@ fn output_goes_where_the_flags_say_and_no_other_file_is_written() {
     assert!(text.contains("hipblasHandle_t") && tree.files().len() == 2);
     assert_eq!(tree.run("hipify -o=out.hip -whitelist cudaLaunchKernelEx -experimental old/b.txt").stderr, "");
     assert_eq!(tree.read("out.hip"), text);
-    assert_eq!(tree.run("hipify --examine -quiet-warnings a.cu").says("  cublasHandle_t => hipblasHandle_t: 1").stdout, "");
+    assert_eq!(
+        tree.run("hipify --examine -quiet-warnings a.cu").says("  cublasHandle_t => hipblasHandle_t: 1").stdout,
+        ""
+    );
     assert_eq!(tree.run("hipify -exclude-dirs=old -exclude-files=a.cu a.cu old/b.txt").exits(0).stdout, "");
     for _ in 0..2 {
         tree.run("hipify -inplace a.cu").exits(0);
@@ -25,7 +28,9 @@ fn output_goes_where_the_flags_say_and_no_other_file_is_written() {
 #[test]
 fn the_binary_answers_to_the_other_tools_name() {
     let tree = Tree::new(&[("a.cu", SOURCE)]);
-    let run = tree.shell(&format!("ln -s '{GPUPORT}' hipify-perl; ./hipify-perl -version; ./hipify-perl -roc -hip-kernel-execution-syntax a.cu"));
+    let run = tree.shell(&format!(
+        "ln -s '{GPUPORT}' hipify-perl; ./hipify-perl -version; ./hipify-perl -roc -hip-kernel-execution-syntax a.cu"
+    ));
     run.exits(0).says("HIP version 7.2").says("rocblas_handle h").says("hipLaunchKernelGGL(k, 1, 2, 0, 0)");
     tree.pipe("hipify -miopen -", b"#include <cudnn.h>\ncudnnHandle_t h;").says("miopenHandle_t h");
 }

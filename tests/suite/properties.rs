@@ -27,7 +27,8 @@ const MAKE: &str = "nvcc |hipcc |$(CC) |CC = |F += |$(F) |-arch=|sm_70 |-gencode
     \n|\n\t|\\\n|a: b.cu|#|;|&&|ifeq |endif|include Makefile|/usr/local/cuda|$(CUDA_HOME)/lib64|=|é|project(|set(|CUDA|CUDA::cublas |$<|>|CMAKE_CUDA_FLAGS ";
 
 fn made_of(pieces: &'static str, most: usize) -> impl Strategy<Value = String> {
-    prop::collection::vec(prop::sample::select(Vec::from_iter(pieces.split('|'))), 0..most).prop_map(|pieces| pieces.concat())
+    prop::collection::vec(prop::sample::select(Vec::from_iter(pieces.split('|'))), 0..most)
+        .prop_map(|pieces| pieces.concat())
 }
 
 fn vendor() -> impl Strategy<Value = Vendor> {

@@ -9,7 +9,9 @@ const SOURCE: &str = "#include <cuda_runtime.h>\ncudaStream_t queue;\n";
 
 fn many_files() -> Tree {
     let tree = Tree::new(&[]);
-    (0..300).for_each(|index| tree.write(&format!("d{}/f{index}.cu", index % 7), format!("{SOURCE}int n{index} = warpSize;\n")));
+    (0..300).for_each(|index| {
+        tree.write(&format!("d{}/f{index}.cu", index % 7), format!("{SOURCE}int n{index} = warpSize;\n"))
+    });
     tree
 }
 
@@ -21,7 +23,10 @@ fn modes_stay_and_unchanged_files_are_not_touched() {
     let inode = metadata("plain.cpp").ino();
     for command in ["convert . --to hip --rename", "undo"] {
         tree.run(command).exits(0);
-        assert_eq!((metadata(if tree.has("a.cu") { "a.cu" } else { "a.hip" }).mode() & 0o777, metadata("plain.cpp").ino()), (0o451, inode));
+        assert_eq!(
+            (metadata(if tree.has("a.cu") { "a.cu" } else { "a.hip" }).mode() & 0o777, metadata("plain.cpp").ino()),
+            (0o451, inode)
+        );
     }
 }
 
@@ -52,7 +57,8 @@ fn a_killed_run_leaves_whole_files_and_is_undone() {
     tree.run("undo").exits(0);
     let rounds: u32 = std::env::var("GPUPORT_KILLS").map_or(12, |rounds| rounds.parse().unwrap());
     for round in 0..rounds {
-        let mut child = tree.command(GPUPORT).args(["convert", ".", "--to", "hip"]).stderr(Stdio::null()).spawn().unwrap();
+        let mut child =
+            tree.command(GPUPORT).args(["convert", ".", "--to", "hip"]).stderr(Stdio::null()).spawn().unwrap();
         std::thread::sleep(duration.mul_f64((f64::from(round) * 0.618_034).fract()));
         child.kill().and_then(|()| child.wait()).unwrap();
         let now = tree.files();
@@ -87,7 +93,9 @@ fn a_failed_write_names_the_file_and_changes_nothing() {
 #[test]
 fn links_are_not_followed_and_a_file_named_twice_converts_once() {
     let (outside, tree) = (Tree::new(&[("theirs.cu", SOURCE)]), Tree::new(&[("a.cu", SOURCE)]));
-    for (to, name) in [(outside.path().join("theirs.cu"), "file.cu"), (outside.path().into(), "folder"), (".".into(), "loop")] {
+    for (to, name) in
+        [(outside.path().join("theirs.cu"), "file.cu"), (outside.path().into(), "folder"), (".".into(), "loop")]
+    {
         symlink(to, tree.path().join(name)).unwrap();
     }
     tree.run("convert . a.cu ./loop/a.cu --to hip").exits(0).says("Changed 1 of 1 file");
@@ -112,5 +120,8 @@ fn files_that_cannot_be_read_are_named() {
     let tree = Tree::new(&[]);
     tree.write("wide.cu", Vec::from_iter([0xFEFF].into_iter().chain(SOURCE.encode_utf16()).flat_map(u16::to_le_bytes)));
     std::fs::File::create(tree.path().join("huge.cu")).unwrap().set_len(1 << 30).unwrap();
-    tree.run("convert . --to hip").exits(1).says("wide.cu:1:1: error[unreadable-file]: the file is in UTF-16").says("limit of 256 MiB");
+    tree.run("convert . --to hip")
+        .exits(1)
+        .says("wide.cu:1:1: error[unreadable-file]: the file is in UTF-16")
+        .says("limit of 256 MiB");
 }

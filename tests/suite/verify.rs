@@ -8,7 +8,9 @@ fn a_converted_tree_passes_and_nothing_is_left_in_it() {
     for compiler in compilers("hip") {
         let tree = Tree::copy_of("examples/library");
         let command = compiler.command.display();
-        tree.shell(&format!("HIPCC='{command}' gpuport convert . --to hip --verify")).exits(1).says("hipcc compiled 2 of 3 files");
+        tree.shell(&format!("HIPCC='{command}' gpuport convert . --to hip --verify"))
+            .exits(1)
+            .says("hipcc compiled 2 of 3 files");
         let before = tree.files();
         tree.run(&format!("verify --hipcc '{command}' -- -rdc=true")).exits(0).says("hipcc compiled 3 of 3 files");
         assert!(tree.files() == before);
@@ -20,8 +22,15 @@ fn an_error_appears_once_at_the_users_line_with_help() {
     check_all(&[compilers("cuda"), compilers("hip")].concat(), |compiler| {
         let (with, foreign) = if compiler.is_hip() { ("hipcc", "cudaFree") } else { ("nvcc", "hipFree") };
         let header = format!("\ninline void a() {{ {foreign}(0); }}\ninline void b() {{ {foreign}(0); }}\n");
-        let tree = Tree::new(&[("shared.h", &header), ("one.cu", "#include \"shared.h\"\n"), ("two $(touch made).cu", "#include \"shared.h\"\n")]);
-        let run = tree.run(&format!("verify --with {with} --{with} '{}' --format json", compiler.command.display())).exits(1).says("ports it");
+        let tree = Tree::new(&[
+            ("shared.h", &header),
+            ("one.cu", "#include \"shared.h\"\n"),
+            ("two $(touch made).cu", "#include \"shared.h\"\n"),
+        ]);
+        let run = tree
+            .run(&format!("verify --with {with} --{with} '{}' --format json", compiler.command.display()))
+            .exits(1)
+            .says("ports it");
         assert_eq!(run.findings(), ["shared.h:2 compile-error"]);
         assert!(!tree.has("made"));
         Ok(())
@@ -41,7 +50,10 @@ fn flags_come_from_the_other_compilers_database() {
 #[test]
 fn a_missing_compiler_is_explained_before_anything_changes() {
     let tree = Tree::new(&[("a.cu", "cudaStream_t s;\n")]);
-    tree.shell("HIPCC=nowhere gpuport convert . --to hip --verify").exits(2).says("can't find nowhere").says("install ROCm");
+    tree.shell("HIPCC=nowhere gpuport convert . --to hip --verify")
+        .exits(2)
+        .says("can't find nowhere")
+        .says("install ROCm");
     assert_eq!(tree.read("a.cu"), "cudaStream_t s;\n");
 }
 
@@ -50,9 +62,14 @@ fn a_missing_compiler_is_explained_before_anything_changes() {
 fn a_time_limit_or_an_interrupt_leaves_no_child() {
     let start = "gpuport verify --with nvcc --nvcc ./slow";
     let interrupt = format!("set -m; {start} & until [ -s child ]; do sleep 0.05; done; kill -INT $!; wait $!");
-    for (script, status, message) in [(format!("{start} --time-limit 1"), 1, "stopped after 1 s"), (interrupt, 2, "interrupted")] {
+    for (script, status, message) in
+        [(format!("{start} --time-limit 1"), 1, "stopped after 1 s"), (interrupt, 2, "interrupted")]
+    {
         let tree = Tree::new(&[("a.cu", ""), ("slow", "#!/bin/sh\nsleep 600 &\necho $! >child\nwait\n")]);
         tree.shell(&format!("chmod +x slow; {script}")).exits(status).says(message);
-        tree.shell("for _ in $(seq 100); do grep -qs sleep /proc/$(cat child)/cmdline || exit 0; sleep 0.05; done; exit 1").exits(0);
+        tree.shell(
+            "for _ in $(seq 100); do grep -qs sleep /proc/$(cat child)/cmdline || exit 0; sleep 0.05; done; exit 1",
+        )
+        .exits(0);
     }
 }

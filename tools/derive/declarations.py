@@ -184,6 +184,7 @@ class Scanner:
         if not items or items[0] in ("static_assert", "template", "friend"):
             return
         first, last = items[0], items[-1]
+        is_type_body = is_group(last, "{") and not any(is_group(item, "(") for item in items[-2:])
         if isinstance(last, Group) and last.opener == "{" and (first == "namespace" or len(items) == 1):
             name = spell(items[1:-1])
             if raw[0] == "inline" or re.fullmatch(r"__v\d+", name):  # a version that users never spell
@@ -195,7 +196,7 @@ class Scanner:
             self.using(items, scope, notes)
         elif first == "typedef":
             self.typedef(items[1:], scope, notes)
-        elif isinstance(first, str) and first in TAGS and (len(items) <= 3 or is_group(last, "{")):
+        elif isinstance(first, str) and first in TAGS and (len(items) <= 3 or is_type_body):
             self.tagged(items, scope, notes)
         else:
             self.function_or_variable(items, scope, notes, template)

@@ -3,6 +3,7 @@ import tomllib
 import benchmark
 import pytest
 from derive.__main__ import toml
+from derive.declarations import scan
 from derive.rows import only_one, respell
 from derive.settings import Settings
 from derive.vendor import Type
@@ -11,6 +12,11 @@ from derive.vendor import Type
 def test_a_row_is_toml_without_its_empty_fields():
     row = {"to": 'a "b"', "none": False, "needs": None, "adapt": [{"cast": 1, "type": "void *"}]}
     assert tomllib.loads(f"row = {toml(row)}")["row"] == {"to": 'a "b"', "adapt": [{"cast": 1, "type": "void *"}]}
+
+
+def test_a_function_that_returns_a_struct_is_a_function():
+    found = scan("struct size { int w; }; static struct size make_size(int w) { return {w}; }")
+    assert [found["size"].members, found["make_size"].kind] == [["w"], "function"]
 
 
 def test_headers_are_respelled_by_the_first_rule_that_fits():
