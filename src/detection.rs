@@ -15,7 +15,7 @@ fn lean(text: &[u8]) -> isize {
         let hits = crate::analysis::find_hits(&source, &table);
         let is_own = |hit: &&crate::analysis::Hit| {
             !matches!(hit.row.kind, Kind::Field | Kind::Keyword)
-                && hit.is_renamed(&source)
+                && (hit.is_renamed(&source) || hit.row.to.is_none() && hit.is_distinctive(&source))
                 && !source.spelling(hit.at).starts_with(b"__")
         };
         let builtins = source.words().filter(|(_, word)| crate::rules::assembly::is_builtin(word, vendor)).count();

@@ -103,6 +103,10 @@ impl<'a> Unit<'a> {
         }
         let status = self.status(at);
         let declaration = source.declaration_at(at).filter(|_| !status.is_foreign)?;
+        // In `void __cluster_dims__(2) kernel()` an attribute stands where a name could.
+        if hit.row.kind == Kind::Macro && source.spelling(at).ends_with(b"__") && declaration.what != Declared::Macro {
+            return None;
+        }
         let is_global = declaration.visible.is_none() && !declaration.is_member;
         // A stand-in for the vendor's name takes the new name too, so that the build with no GPU goes on working.
         let follows_vendor = status.is_disabled

@@ -85,11 +85,7 @@ fn specifiers(header: &Header) -> (&'static str, &'static str) {
 
 fn conveniences(header: &Header, vendor: Vendor) -> String {
     let ((function, constant), api) = (specifiers(header), vendor.key());
-    let version = if vendor == Vendor::Hip {
-        "HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR"
-    } else {
-        "CUDART_VERSION / 1000 * 100 + CUDART_VERSION % 1000 / 10"
-    };
+    let version = frame::sdk_version(vendor);
     let (compiler, clock) =
         if vendor == Vendor::Hip { ("__HIP__", "::wall_clock64") } else { ("__CUDACC__", "::clock64") };
     let clock_name = if header.style == Style::Traits { "wallClock64" } else { "wall_clock64" };

@@ -27,7 +27,15 @@ pub fn condition_without_macros(header: &Header, vendor: Vendor) -> String {
     if vendor == Vendor::Hip { format!("#if {}", hip_test(header)) } else { format!("#elif {CUDA_TEST}") }
 }
 
-pub fn closing(_: &Header) -> String {
+/// An expression for the SDK's version, as in 702 for 7.2.
+pub fn sdk_version(vendor: Vendor) -> &'static str {
+    match vendor {
+        Vendor::Hip => "HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR",
+        Vendor::Cuda => "CUDART_VERSION / 1000 * 100 + CUDART_VERSION % 1000 / 10",
+    }
+}
+
+pub fn closing() -> String {
     let empty = ["__host__", "__device__"].map(|name| format!("#ifndef {name}\n#define {name}\n#endif\n")).concat();
     format!("\n#else\n\n// There is no GPU toolkit, so only code for both sides builds.\n{empty}\n#endif\n")
 }

@@ -1,8 +1,9 @@
 //! The styles that rename with the preprocessor, and are valid C.
 
-use super::{Entry, Header, Style, explanation, frame, sections, wrappers};
+use super::{Entry, Header, Style, explanation, frame, sections, under, wrappers};
 use crate::Vendor;
-use crate::mapping::Kind;
+use crate::mapping::{Kind, Table};
+use std::collections::BTreeSet;
 
 pub fn body(header: &Header, entries: &[Entry], vendor: Vendor) -> String {
     let lines = entries.iter().map(|entry| {
@@ -12,7 +13,31 @@ pub fn body(header: &Header, entries: &[Entry], vendor: Vendor) -> String {
             if text.starts_with("#define") { String::new() } else { frame::condition_of(header, entry.row, vendor) };
         (entry, condition, text)
     });
-    sections(lines) + &conveniences(header, vendor)
+    let names = sections(lines);
+    typedefs_for_c(header, &names, vendor) + &without_deprecation_warnings(&names) + &conveniences(header, vendor)
+}
+
+/// C can't name a tag without its keyword. The model vendor's code has the keywords that it needs.
+fn typedefs_for_c(header: &Header, names: &str, vendor: Vendor) -> String {
+    let table = Table::new(vendor);
+    let words = names
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|_| header.style.is_neutral() || vendor != header.style.model());
+    let typedef = |word: &str| {
+        let row = table.get(word.as_bytes()).filter(|row| row.header.as_deref() == Some(vendor.runtime_header()))?;
+        let line = format!("typedef {} {word} {word};\n", row.tag.as_ref()?);
+        Some(under(&row.only.as_ref().map(|only| wrappers::version_test(vendor, only)).unwrap_or_default(), &line))
+    };
+    under("!defined(__cplusplus)", &String::from_iter(BTreeSet::from_iter(words.filter_map(typedef))))
+}
+
+/// A function that only passes a call on shouldn't warn those who never call it.
+fn without_deprecation_warnings(names: &str) -> String {
+    if !names.contains("static inline") {
+        return names.into();
+    }
+    let ignore = "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"";
+    format!("#pragma GCC diagnostic push\n{ignore}\n{names}#pragma GCC diagnostic pop\n")
 }
 
 fn definition(header: &Header, entry: &Entry, vendor: Vendor) -> String {
@@ -65,11 +90,7 @@ fn definition(header: &Header, entry: &Entry, vendor: Vendor) -> String {
 /// The check and launch macros, and the names that only one vendor has.
 fn conveniences(header: &Header, vendor: Vendor) -> String {
     let (stem, upper, api) = (header.stem, header.stem.to_uppercase(), vendor.key());
-    let version = if vendor == Vendor::Hip {
-        "HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR"
-    } else {
-        "CUDART_VERSION / 1000 * 100 + CUDART_VERSION % 1000 / 10"
-    };
+    let version = frame::sdk_version(vendor);
     let mut text = format!(
         r#"
 // The SDK's version, as in 702 for 7.2.

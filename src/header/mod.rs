@@ -79,7 +79,7 @@ impl<'a> Header<'a> {
                 frame::helpers(self, &entries, vendor, &body)
             );
         }
-        text + &frame::closing(self)
+        text + &frame::closing()
     }
 
     /// In order of topic. Of rows that get one name, the first has it.

@@ -93,6 +93,7 @@ fn add_neutral_uses(
         let is_qualified = source.is_qualified(at) && source.spelling(at - 2) != b"std";
         let Some(row) = neutral
             .get(word)
+            .filter(|_| !matches!(word, b"launch" | b"check" | b"version")) // the header's own conveniences
             .filter(|_| style == Style::Prefix || is_qualified || has_using && !source.is_member_access(at))
         else {
             continue;

@@ -93,6 +93,8 @@ pub struct Row {
     pub deprecated: bool,
     /// No supported version of this SDK has the name.
     pub removed: bool,
+    /// The keyword that C needs before a type that has no typedef.
+    pub tag: Option<String>,
     pub signatures: Vec<String>,
     /// The headers that this header includes.
     pub provides: Vec<String>,

@@ -49,6 +49,8 @@ pub struct Context {
     /// The target's headers that a translation unit with this file needs, and that no converted include gives it.
     pub unmet_needs: HeaderSet,
     pub is_included: bool,
+    /// It is a C file, or one includes it.
+    pub is_compiled_as_c: bool,
     /// It has device code, or includes a file that has.
     pub sees_device_code: bool,
     /// Kernels of the tree may count on the width of a warp.
@@ -88,6 +90,7 @@ pub struct Project<'a> {
     brings_runtime: Vec<bool>,
     runtime_needs: Vec<u8>,
     is_nested: Vec<bool>,
+    is_compiled_as_c: Vec<bool>,
     /// False only if the whole tree was read, and has no warp code.
     may_use_warps: bool,
     uses_warps: Vec<bool>,
@@ -127,6 +130,7 @@ impl<'a> Project<'a> {
             header.iter().for_each(|&header| is_nested[header] |= include.is_nested && include.is_active);
         }
         let is_nested = graph.spread(is_nested);
+        let is_compiled_as_c = graph.spread(files.iter().map(|file| file.language == Language::C).collect());
         let uses_warps = graph.spread(graph.gather(summaries.iter().map(|summary| summary.uses_warps).collect()));
         let may_use_warps = wanted.len() < files.len() || uses_warps.contains(&true);
         let uses_warp_groups = warp_group_users(&summaries, &graph);
@@ -140,6 +144,7 @@ impl<'a> Project<'a> {
             brings_runtime,
             runtime_needs,
             is_nested,
+            is_compiled_as_c,
             may_use_warps,
             uses_warps,
             uses_warp_groups,
@@ -241,6 +246,7 @@ impl<'a> Project<'a> {
             unmet_needs: self.unmet_needs[file],
             is_included: !self.graph.includers[file].is_empty(),
             is_nested: self.is_nested[file],
+            is_compiled_as_c: self.is_compiled_as_c[file],
             uses_warps: self.may_use_warps,
             includers_use_warps: self.uses_warps[file],
             uses_warp_groups: self.uses_warp_groups[file],

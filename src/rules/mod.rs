@@ -147,7 +147,8 @@ fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
             b"atomicMin" | b"atomicMax" | b"atomicSub" if pass.options.target == Vendor::Cuda => {
                 argument_types::convert_float_atomic(pass, hit.at)
             }
-            b"__atomic_load_n" | b"__atomic_store_n" if !hardware::is_in_device_code(pass, hit.at) => {}
+            b"__atomic_load_n" | b"__atomic_store_n" | b"__builtin_trap"
+                if !hardware::is_in_device_code(pass, hit.at) => {}
             b"atomicMin" | b"atomicMax" | b"atomicSub" | b"min" | b"max" => dialect::prefer_own_function(pass, hit.at),
             b"tiled_partition" if pass.options.target == Vendor::Hip => warps::check_tile(pass, hit.at),
             b"atomicAdd" => argument_types::convert_atomic_add(pass, hit.at),

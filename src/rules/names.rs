@@ -133,12 +133,21 @@ pub fn rewrite(pass: &mut Pass, at: usize, general: &Row) {
     if !calls::adapt(pass, at, general, row, arguments.as_deref()) {
         return;
     }
-    if row.untagged && matches!(source.spelling(before(at)), b"struct" | b"enum" | b"union") {
-        pass.replace(before(at), "");
-    }
+    adapt_tag(pass, at, row, &to);
     super::device_pointers::cast_arguments(pass, at, row);
     pass.replace(at, if general.is_qualified { to.rsplit("::").next().unwrap_or(&to) } else { &to });
     remark(pass, at, if row.needs.is_some() { row } else { general });
+}
+
+/// One vendor's type may be a tag where the other's is a typedef.
+fn adapt_tag(pass: &mut Pass, at: usize, row: &Row, to: &str) {
+    let is_tagged = matches!(pass.source.spelling(before(at)), b"struct" | b"enum" | b"union");
+    if is_tagged && row.untagged {
+        pass.replace(before(at), "");
+    } else if !is_tagged && row.kind == Kind::Type && pass.context.is_compiled_as_c {
+        let tag = pass.options.target_table.get(to.as_bytes()).and_then(|other| other.tag.as_ref());
+        tag.filter(|_| row.tag.is_none()).into_iter().for_each(|tag| pass.insert_before(at, format!("{tag} ")));
+    }
 }
 
 /// What to write for a row. If there is nothing, that is reported.

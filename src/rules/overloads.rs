@@ -37,7 +37,7 @@ pub fn find_fenced(pass: &Pass) -> Vec<Tokens> {
         return super::dialect::find_polyfills(pass);
     }
     // By switch or scope, and by what the code becomes: what it was.
-    let mut seen: FxHashMap<(Option<usize>, Vec<u8>), (usize, Vec<u8>)> = FxHashMap::default();
+    let mut seen: FxHashMap<(_, Vec<u8>), _> = FxHashMap::default();
     for hit in unit
         .live_hits()
         .filter(|hit| matches!(hit.row.kind, Kind::Constant | Kind::Type) && !source.in_directive(hit.at))

@@ -88,7 +88,7 @@ pub fn find_pastes(source: &Source, file: usize, options: &Options) -> Vec<Paste
                 options
                     .table
                     .get(source.spelling(at))
-                    .is_none_or(|row| !row.to.as_ref().is_some_and(|to| to.as_bytes() != source.spelling(at)))
+                    .is_none_or(|row| row.to.as_ref().is_none_or(|to| to.as_bytes() == source.spelling(at)))
             };
             if (is_pasted || is_joined && has_no_row())
                 && swap_prefix(source.spelling(at), options.target).is_some()

@@ -123,7 +123,7 @@ pub fn check_tile(pass: &mut Pass, at: usize) {
     };
     match pass.constant(&(at + 2..close)) {
         Some(size @ 33..) => {
-            drop(pass.report(&WIDE_TILE, at, format!("this tile has {size} threads, and HIP's have up to 32")))
+            pass.report(&WIDE_TILE, at, format!("this tile has {size} threads, and HIP's have up to 32"));
         }
         None if has_memory() => {
             pass.report(&WIDE_TILE, at, "this tile may have more than 32 threads".into()).severity = Severity::Warning;

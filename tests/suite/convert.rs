@@ -125,3 +125,15 @@ fn a_named_version_decides_what_only_one_has() {
     assert!(!tree.run("convert . --to hip --diff --rocm 7").exits(0).stderr.contains("needs-version"));
     tree.run("convert . --to hip --rocm 5.2").exits(2).says("6.4 and 7.2");
 }
+
+#[test]
+fn c_gets_the_keywords_that_cudas_types_need() {
+    let shared = "#include <hip/hip_runtime_api.h>\nvoid copy(hipMemcpyKind kind, struct hipDeviceProp_t *device);\n";
+    let tree =
+        Tree::new(&[("a.h", shared), ("a.c", "#include \"a.h\"\nhipDeviceProp_t device;\nhipStream_t queue;\n")]);
+    tree.run("convert . --to cuda").exits(0);
+    assert!(tree.read("a.c").ends_with("\nstruct cudaDeviceProp device;\ncudaStream_t queue;\n"));
+    for compiler in crate::harness::compilers::compilers("cuda") {
+        compiler.run(tree.path(), &["-c", "a.c"]).unwrap();
+    }
+}

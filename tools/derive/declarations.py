@@ -52,6 +52,8 @@ class Declaration:
     members: list[str] = field(default_factory=list)
     is_enum: bool = False
     is_tag: bool = False
+    keyword: str = ""
+    has_typedef: bool = False
     enum: str = ""
     value: int | None = None
 
@@ -223,12 +225,15 @@ class Scanner:
             alias = declarator(part)
             if alias.name and alias.name != alias.type:
                 self.declare(scope + alias.name, "type", notes).alias_of = alias.type
+            if alias.name:
+                self.declare(scope + alias.name, "type", notes).has_typedef = True
 
     def tagged(self, items: list[Item], scope: str, notes: str, is_tag: bool = True) -> None:
         is_scoped = items[1] in ("class", "struct")
         name = items[1 + is_scoped]
         declaration = self.declare(f"{scope}{name}", "type", notes) if is_name(name) else Declaration("", "type")
         declaration.is_tag = is_tag
+        declaration.keyword = "" if is_scoped or items[0] == "class" else str(items[0])
         body = items[-1]
         if not isinstance(body, Group):
             return

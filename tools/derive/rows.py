@@ -66,6 +66,8 @@ class RowWriter:
         row |= {"kind": declaration.kind, "header": header}
         row["only"] = self.source.only_version(self.source.having(name), header)
         row["deprecated"] = all(sdk.declarations[name].deprecated for sdk in self.source.having(name))
+        if not declaration.has_typedef and "::" not in name and self.settings.library_of[header] != "device":
+            row["tag"] = declaration.keyword
         if not other:
             if not row["none"]:
                 row["signatures"] = self.spelled_signatures(name)
