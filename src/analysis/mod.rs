@@ -50,7 +50,8 @@ impl Hit<'_> {
 }
 
 pub fn find_hits<'a>(source: &Source, table: &'a Table) -> Vec<Hit<'a>> {
-    let mut hits: Vec<_> = source.words().filter_map(|(at, word)| Some(Hit { at, row: table.get(word)? })).collect();
+    let candidates = source.words_passing(|first, second| table.may_start_with(first, second));
+    let mut hits: Vec<_> = candidates.filter_map(|at| Some(Hit { at, row: table.get(source.spelling(at))? })).collect();
     hits.extend(source.header_names().filter_map(|at| Some(Hit { at, row: table.header(source.header_path(at))? })));
     hits.sort_by_key(|hit| hit.at);
     debug_assert!(hits.iter().all(|hit| matches!(source.kind(hit.at), TokenKind::Word | TokenKind::HeaderName)));

@@ -37,10 +37,8 @@ impl<'a> Unit<'a> {
         let conditionals = Conditionals::new(&source);
         let backends = Backends::new(&source, &conditionals, &hits, options, choices);
         let launches = source.launch_openers().collect();
-        let is_builtin = |word: &[u8]| {
-            crate::rules::assembly::is_builtin(word, options.source()) && options.table.get(word).is_none()
-        };
-        let builtins = source.words().filter(|(_, word)| is_builtin(word)).map(|(at, _)| at).collect();
+        let builtins = crate::rules::assembly::find_builtins(&source, options.source());
+        let builtins = builtins.filter(|&at| options.table.get(source.spelling(at)).is_none()).collect();
         let (variables, declarations) = Default::default();
         let comments = Comments::new(&source);
         let mut unit = Unit {

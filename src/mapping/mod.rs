@@ -51,9 +51,14 @@ impl Compiled {
     }
 
     #[inline]
+    fn may_start_with(&self, first: u8, second: u8) -> bool {
+        self.starts[usize::from(first)] >> (second % 64) & 1 != 0
+    }
+
+    #[inline]
     fn find(&self, name: &[u8]) -> Option<usize> {
         let [first, second, ..] = *name else { return None };
-        if self.starts[usize::from(first)] >> (second % 64) & 1 == 0 {
+        if !self.may_start_with(first, second) {
             return None;
         }
         let hash = schema::hash(name);
@@ -107,6 +112,12 @@ impl Table {
     #[inline]
     pub fn get(&self, name: &[u8]) -> Option<&Row> {
         self.custom.get(name).or_else(|| self.compiled.find(name).map(|index| self.compiled.row(index)))
+    }
+
+    /// False only if no row's name starts with these bytes.
+    #[inline]
+    pub fn may_start_with(&self, first: u8, second: u8) -> bool {
+        self.compiled.may_start_with(first, second) | !self.custom.is_empty()
     }
 
     /// Every row in order of name, the user's last.

@@ -130,7 +130,7 @@ impl Summary {
                 self.own_names.push((name.into(), own));
             }
         }
-        for (using, _) in source.words().filter(|&(_, word)| word == b"using") {
+        for using in source.words_starting("using").filter(|&at| source.spelling(at) == b"using") {
             let is_directive = source.spelling(using + 1) == b"namespace";
             let path = (using + 1..source.statement_end(using)).take_while(|&at| !source.is(at, b'='));
             let owners =

@@ -227,13 +227,13 @@ pub fn is_ptx(word: &[u8]) -> bool {
         || word.starts_with(b"vote.")
 }
 
-pub fn is_builtin(word: &[u8], vendor: Vendor) -> bool {
-    let prefixes: &[&str] = if vendor == Vendor::Cuda {
-        &["__nvvm_", "__nv_atomic_"]
-    } else {
-        &["__builtin_amdgcn_", "__ockl_", "__ocml_", "__llvm_amdgcn_"]
+/// The uses of a vendor's compiler's own functions.
+pub fn find_builtins(source: &Source, vendor: Vendor) -> impl Iterator<Item = usize> {
+    let prefixes: &[&str] = match vendor {
+        Vendor::Cuda => &["__nvvm_", "__nv_atomic_"],
+        Vendor::Hip => &["__builtin_amdgcn_", "__ockl_", "__ocml_", "__llvm_amdgcn_"],
     };
-    word.starts_with(b"__") && prefixes.iter().any(|prefix| word.starts_with(prefix.as_bytes()))
+    prefixes.iter().flat_map(|prefix| source.words_starting(prefix))
 }
 
 pub fn check_builtins(pass: &mut Pass) {

@@ -38,7 +38,7 @@ pub fn read(source: &Source, statement: Tokens, scope: Scope, name: usize) -> Re
     let mut offset = None;
     let mut at = statement.start;
     while at < statement.end {
-        if text.len() > LONGEST_FRAGMENT {
+        if text.len() > LONGEST_FRAGMENT || source.is_any(at, b"([") && source.closer(at).is_none() {
             return Reading::Unknown;
         }
         let touches_next = source.span(at).end == source.span(at + 1).start;

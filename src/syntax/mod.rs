@@ -116,6 +116,25 @@ impl<'a> Source<'a> {
         words.map(move |(at, token)| (at, &text[token.start as usize..token.extent as usize]))
     }
 
+    /// The words whose first two bytes pass a test. The loop has no branch, since a token's kind can't be predicted.
+    pub fn words_passing(&self, test: impl Fn(u8, u8) -> bool) -> impl Iterator<Item = usize> {
+        self.tokens.chunks(64).enumerate().flat_map(move |(chunk, tokens)| {
+            let byte = |offset: u32| self.text.get(offset as usize).copied().unwrap_or(0);
+            let passes =
+                |token: &Token| matches!(token.kind, TokenKind::Word) & test(byte(token.start), byte(token.start + 1));
+            let bits = tokens.iter().rev().fold(0u64, |bits, token| bits << 1 | u64::from(passes(token)));
+            let rests = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+            rests.take_while(|&bits| bits != 0).map(move |bits| chunk * 64 + bits.trailing_zeros() as usize)
+        })
+    }
+
+    /// The words that start with a rare prefix. It is quicker than a look at each word.
+    pub fn words_starting(&self, prefix: &'static str) -> impl Iterator<Item = usize> {
+        let word_at =
+            |offset| Some(self.token_from(offset)).filter(|&at| self.is_word(at) && self.span(at).start == offset);
+        memchr::memmem::find_iter(self.text, prefix).filter_map(word_at)
+    }
+
     pub fn in_directive(&self, at: usize) -> bool {
         self.tokens.get(at).is_some_and(|token| token.in_directive)
     }

@@ -47,8 +47,8 @@ fn install(name: &'static str) -> Option<Compiler> {
         assert!(env::var_os("CI").is_none(), "{name} could not be installed:\n{log}");
         // The test runner hides what `eprintln!` writes.
         let last_line = log.lines().last().unwrap_or_default();
-        writeln!(std::io::stderr(), "\n*** SKIPPED a compile test: {name} could not be installed: {last_line} ***")
-            .unwrap();
+        let notice = format!("\n*** SKIPPED a compile test: {name} could not be installed: {last_line} ***\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     installed.ok().map(|command| Compiler { name, command })
 }

@@ -146,7 +146,7 @@ fn source_text_stays_text_in_each_format() {
 fn the_report_shows_in_a_browser() {
     let Some(browser) = ["chromium", "google-chrome"].iter().find_map(|name| which::which(name).ok()) else {
         assert!(std::env::var_os("CI").is_none(), "chromium is missing");
-        return writeln!(std::io::stderr(), "\n*** SKIPPED the browser test: install chromium ***").unwrap();
+        return std::io::stderr().write_all(b"\n*** SKIPPED the browser test: install chromium ***\n").unwrap();
     };
     let tree = tree_with_markup();
     tree.run("check --report out.html").exits(1);
