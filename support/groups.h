@@ -18,13 +18,14 @@ template <unsigned = 1024, unsigned = 0> struct block_tile_memory {};
 // Any group, for code that takes several kinds.
 class thread_group {
   public:
-    enum Kind { lanes, block, grid };
+    enum Kind { lanes, block, grid, grids };
     GPUPORT_DEVICE thread_group(Kind kind, unsigned long long count, unsigned long long rank) : kind(kind), count(count), rank(rank) {}
     GPUPORT_DEVICE unsigned long long num_threads() const { return count; }
     GPUPORT_DEVICE unsigned long long size() const { return count; }
     GPUPORT_DEVICE unsigned long long thread_rank() const { return rank; }
     GPUPORT_DEVICE void sync() const {
         if (kind == grid) __ockl_grid_sync();
+        else if (kind == grids) __ockl_multi_grid_sync();
         else if (kind == block) __syncthreads();
         else gpuport_syncwarp();
     }
@@ -54,6 +55,13 @@ struct grid_group : thread_group {
     static GPUPORT_DEVICE dim3 dim_blocks() { return dim3(gridDim.x, gridDim.y, gridDim.z); }
     static GPUPORT_DEVICE dim3 group_dim() { return dim_blocks(); }
     static GPUPORT_DEVICE bool is_valid() { return __ockl_grid_is_valid(); }
+};
+
+struct multi_grid_group : thread_group {
+    GPUPORT_DEVICE multi_grid_group() : thread_group(grids, __ockl_multi_grid_size(), __ockl_multi_grid_thread_rank()) {}
+    static GPUPORT_DEVICE unsigned num_grids() { return __ockl_multi_grid_num_grids(); }
+    static GPUPORT_DEVICE unsigned grid_rank() { return __ockl_multi_grid_grid_rank(); }
+    static GPUPORT_DEVICE bool is_valid() { return __ockl_multi_grid_is_valid(); }
 };
 
 // Some lanes of one warp. Masks that it returns have a bit for each of its ranks.
@@ -115,6 +123,7 @@ template <unsigned Size, class Parent = void> struct thread_block_tile : lane_gr
 GPUPORT_DEVICE thread_block this_thread_block() { return {}; }
 template <unsigned A, unsigned B> GPUPORT_DEVICE thread_block this_thread_block(block_tile_memory<A, B> &) { return {}; }
 GPUPORT_DEVICE grid_group this_grid() { return {}; }
+GPUPORT_DEVICE multi_grid_group this_multi_grid() { return {}; }
 GPUPORT_DEVICE thread_block_tile<1> this_thread() { return {0, 1}; }
 GPUPORT_DEVICE coalesced_group coalesced_threads() { return coalesced_group(gpuport_activemask()); }
 

@@ -23,6 +23,8 @@ fn uses(name: &str, row: &Row, version: Option<&str>) -> Vec<String> {
         .flat_map(|(index, signature)| calls(name, &format!("call{index}_{id}"), &signature))
         .collect();
     match (row.kind, name.split_once('.')) {
+        // A test for a header that only a helper stands in for is left to fail, which selects the project's fallback.
+        (Kind::Header, _) if row.support.is_some() && version.is_none() => vec![format!("#include {name}")],
         (Kind::Header, _) => vec![format!("#if !__has_include({name})\n#error {id}\n#endif")],
         (Kind::Field, Some((owner, field))) => {
             vec![format!("inline void use_{id}({owner} &value) {{ (void)value.{field}; }}")]
@@ -38,10 +40,11 @@ fn uses(name: &str, row: &Row, version: Option<&str>) -> Vec<String> {
         _ if !is_name || row.to.iter().any(|to| to.contains('.')) => {
             vec![format!("__device__ inline void use_{id}() {{ (void){name}; }}")]
         }
-        _ if row.to.iter().any(|to| to.starts_with("__builtin")) => {
+        _ if !name.starts_with("__builtin") && row.to.iter().any(|to| to.starts_with("__builtin")) => {
             vec![format!("__device__ inline void use_{id}() {{ {name}(); }}")]
         }
-        _ => vec![format!("#ifndef {name}\nnamespace use_{id} {{ using ::{name}; }}\n#endif")],
+        // nvcc's host compiler knows no intrinsic, and sees no body of a device function.
+        _ => vec![format!("#ifndef {name}\n__device__ inline void use_{id}() {{ using ::{name}; }}\n#endif")],
     }
 }
 
