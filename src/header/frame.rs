@@ -102,6 +102,10 @@ pub fn includes(header: &Header, entries: &[Entry], vendor: Vendor) -> String {
         );
         defines.extend(&row.define);
     }
+    // The support code declares the same groups, with warps of 32 lanes.
+    if support::with_dependencies(support_names(header, entries, vendor)).contains_key("groups") {
+        wanted.remove("hip/hip_cooperative_groups.h");
+    }
     let mut by_condition: BTreeMap<String, String> = BTreeMap::new();
     for include in wanted
         .into_iter()
@@ -124,8 +128,7 @@ pub fn includes(header: &Header, entries: &[Entry], vendor: Vendor) -> String {
     text + &by_condition.iter().map(|(condition, lines)| under(condition, lines)).collect::<String>()
 }
 
-/// The support code that a vendor's branch calls.
-pub fn helpers(header: &Header, entries: &[Entry], vendor: Vendor, body: &str) -> String {
+fn support_names<'a>(header: &'a Header, entries: &'a [Entry], vendor: Vendor) -> BTreeSet<&'a str> {
     let is_native = vendor == header.style.model();
     let rows = entries.iter().flat_map(|entry| entry.row.calls.iter().chain([entry.row]));
     let named = rows.filter(|row| row.kind != Kind::Field).filter_map(|row| row.support.as_deref());
@@ -136,6 +139,12 @@ pub fn helpers(header: &Header, entries: &[Entry], vendor: Vendor, body: &str) -
         names.insert("vector_operators");
     }
     names.remove("launch");
+    names
+}
+
+/// The support code that a vendor's branch calls.
+pub fn helpers(header: &Header, entries: &[Entry], vendor: Vendor, body: &str) -> String {
+    let names = support_names(header, entries, vendor);
     let text: String =
         support::in_order(names).iter().map(|(_, text)| format!("\n{}", support::specialized(text, vendor))).collect();
     if header.style.has_macros() {

@@ -34,6 +34,8 @@ impl Selection {
             // A macro for one of these would change the meaning of the vendor's own headers, or of any struct.
             Kind::Guard | Kind::Version | Kind::Keyword | Kind::Header => false,
             Kind::Field => row.name == "hipDeviceProp_t.gcnArchName",
+            // ROCm's headers for these two formats cannot be included together.
+            _ if row.header.as_ref().is_some_and(|header| header.contains("_fp4") || header.contains("_fp6")) => false,
             _ if row.to.is_none() => {
                 row.kind == Kind::Function && ["cuda", "hip"].iter().any(|start| row.name.starts_with(start))
             }

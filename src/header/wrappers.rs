@@ -109,7 +109,9 @@ fn call(general: &Row, row: &Row, signature: &Signature, count: usize, is_native
                 .for_each(|text| *text = format!("{function}({text})")),
             Adapter::Insert { insert, text, .. } => arguments.get_mut(insert - 1)?.insert(0, text.clone()),
             Adapter::Drop { drop, .. } => std::mem::drop(arguments.get_mut(drop - 1).and_then(Vec::pop)),
-            Adapter::Result { result: r#type } if signature.result != "void" => result = format!("({type})"),
+            Adapter::Result { result: r#type } if signature.result != "void" || r#type == "void" => {
+                result = format!("({type})")
+            }
             Adapter::Result { .. } => {}
         }
     }
