@@ -66,7 +66,8 @@ def main() -> None:
     parser.add_argument("--hipify-perl", default="hipify-perl")
     parser.add_argument("--scale", action="store_true", help="also time ten copies of the tree")
     arguments = parser.parse_args()
-    ours, theirs = arguments.gpuport, arguments.hipify_perl
+    # Looking for what to warn of makes hipify-perl a hundred times slower, so it is timed at its fastest.
+    ours, theirs = arguments.gpuport, [arguments.hipify_perl, "-quiet-warnings"]
     convert = [ours, "convert", "--to", "hip", "--diff"]
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
@@ -79,7 +80,7 @@ def main() -> None:
 
         whole = measure("gpuport convert --diff, tree", [*convert, "."], tree, 7)
         header = measure("gpuport header, tree", [ours, "header", "--emit", "-", "."], tree, 7)
-        peer = measure("hipify-perl, tree", [theirs, *files], tree, 1)
+        peer = measure("hipify-perl, tree", [*theirs, *files], tree, 1)
         print(f"  {peer.cpu / max(whole.cpu, 0.01):.0f} times less CPU")
         print(f"  header takes {header.wall / whole.wall:.2f} of convert")
 
@@ -88,7 +89,7 @@ def main() -> None:
         shutil.copyfile(tree / small, work / "alone" / small.name)
         alone = measure("gpuport convert --diff, one small file", [*convert, small.name], work / "alone", 31)
         check = measure("gpuport check, that file in the tree", [ours, "check", small], tree, 31)
-        peer = measure("hipify-perl, that file", [theirs, small], tree, 11)
+        peer = measure("hipify-perl, that file", [*theirs, small], tree, 11)
         print(f"  {peer.wall / alone.wall:.0f} times faster; check takes {check.wall / peer.wall:.2f} of hipify-perl")
 
         if arguments.scale:

@@ -35,7 +35,8 @@ fn declaration(header: &Header, entry: &Entry, vendor: Vendor) -> String {
     let Some(to) = (if vendor == Vendor::Cuda { Some(&row.name) } else { row.to.as_ref() }) else {
         let attribute = format!("__attribute__((unavailable(\"{}\")))", explanation(entry, vendor));
         return match row.kind {
-            Kind::Function => format!("{attribute} static int {name}(...);\n"),
+            Kind::Function if header.style == Style::Traits => format!("{attribute} static int {name}(...);\n"),
+            Kind::Function => format!("{attribute} int {name}(...);\n"),
             Kind::Type => format!("using {name} {attribute} = void;\n"),
             Kind::Constant => format!("{attribute} {constant} int {name} = 0;\n"),
             _ => String::new(),
