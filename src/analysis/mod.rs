@@ -18,7 +18,9 @@ use crate::diagnostic::{Diagnostic, Finding, locate};
 use crate::edit::Edits;
 use crate::language::Language;
 use crate::mapping::{Kind, Row, Table};
+use crate::options::Purpose;
 use crate::project::Context;
+use crate::rules::already_ported::{self, Evidence};
 use crate::syntax::{Source, TokenKind};
 use crate::{Options, rules};
 use std::collections::BTreeSet;
@@ -101,10 +103,13 @@ pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Con
         (choices, _) if choices != Choices::default() => run(&choices).1,
         (_, analysis) => analysis,
     }));
-    result.unwrap_or(Err(0)).unwrap_or_else(|offset| Analysis {
-        findings: vec![rules::unreadable::internal_error(offset)],
-        ..Analysis::default()
-    })
+    match result.unwrap_or(Err(0)) {
+        Ok(analysis) if context.already_ported != Evidence::None && options.purpose == Purpose::Convert => {
+            already_ported::leave_alone(analysis, context.already_ported, options)
+        }
+        Ok(analysis) => analysis,
+        Err(offset) => Analysis { findings: vec![rules::unreadable::internal_error(offset)], ..Analysis::default() },
+    }
 }
 
 impl Analysis {

@@ -9,6 +9,7 @@ use crate::options::Support;
 use crate::project::{Project, map_files};
 use crate::report::statistics::Statistics;
 use crate::report::{self, Format, counted, html};
+use crate::rules::already_ported::ALREADY_PORTED;
 use crate::tree::{Tree, current_folder, root_of};
 use crate::{Diagnostic, Options, Vendor, detection};
 use std::collections::BTreeMap;
@@ -110,7 +111,7 @@ fn check(
     context.neutral_header = header.and_then(|(header, _)| Some(header.file_name()?.to_string_lossy().into()));
     let text = target.read()?;
     let mut analysis = analyze(&text, tree.files[file].language, options, &context);
-    analysis.findings.retain(|finding| !finding.is_guarded);
+    analysis.findings.retain(|finding| !finding.is_guarded && finding.rule.name != ALREADY_PORTED.name);
     Ok((analysis.converted, analysis.diagnostics_before(&target.name(), &text)))
 }
 

@@ -8,6 +8,7 @@ use crate::language::Language;
 use crate::options::{LaunchStyle, Support};
 use crate::output::{permissions_of, write_atomically};
 use crate::report::{self, Format, tally};
+use crate::rules::already_ported::Evidence;
 use crate::tree::{Target, Tree, root_of};
 use crate::{Options, Vendor};
 use bstr::ByteSlice;
@@ -116,7 +117,14 @@ pub fn run(words: &[OsString]) -> Result<Outcome> {
             .as_ref()
             .and_then(|project| Some((project, project.files.iter().position(|file| file.path == target.path)?)));
         let analysis = match known {
-            Some((project, file)) => analyze(&text, project.files[file].language, &options, &project.context(file)),
+            Some((project, file)) => {
+                // Scripts convert one file at a time, so what includes this one may be HIP by now.
+                let mut context = project.context(file);
+                if context.already_ported == Evidence::Includers {
+                    context.already_ported = Evidence::None;
+                }
+                analyze(&text, project.files[file].language, &options, &context)
+            }
             None => crate::project::analyze_alone(Language::Kernel, &text, &options),
         };
         conclude(&arguments, &target, &text, analysis)?;

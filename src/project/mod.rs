@@ -9,6 +9,7 @@ pub use summary::{Name, OwnName, Summary};
 use crate::Options;
 use crate::language::Language;
 use crate::mapping::HeaderSet;
+use crate::rules::already_ported::{self, Evidence};
 use crate::rules::pasted_names::{self, PasteFix};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -49,6 +50,7 @@ pub struct Context {
     /// The target's headers that a translation unit with this file needs, and that no converted include gives it.
     pub unmet_needs: HeaderSet,
     pub is_included: bool,
+    pub already_ported: Evidence,
     /// It is a C file, or one includes it.
     pub is_compiled_as_c: bool,
     /// It has device code, or includes a file that has.
@@ -90,6 +92,7 @@ pub struct Project<'a> {
     brings_runtime: Vec<bool>,
     runtime_needs: Vec<u8>,
     is_nested: Vec<bool>,
+    already_ported: Vec<Evidence>,
     is_compiled_as_c: Vec<bool>,
     /// False only if the whole tree was read, and has no warp code.
     may_use_warps: bool,
@@ -134,6 +137,7 @@ impl<'a> Project<'a> {
         let uses_warps = graph.spread(graph.gather(summaries.iter().map(|summary| summary.uses_warps).collect()));
         let may_use_warps = wanted.len() < files.len() || uses_warps.contains(&true);
         let uses_warp_groups = warp_group_users(&summaries, &graph);
+        let already_ported = already_ported::find(&summaries, &graph);
         let (inherited, unmet_needs, paste_fixes) = Default::default();
         let mut project = Project {
             files,
@@ -144,6 +148,7 @@ impl<'a> Project<'a> {
             brings_runtime,
             runtime_needs,
             is_nested,
+            already_ported,
             is_compiled_as_c,
             may_use_warps,
             uses_warps,
@@ -246,6 +251,7 @@ impl<'a> Project<'a> {
             unmet_needs: self.unmet_needs[file],
             is_included: !self.graph.includers[file].is_empty(),
             is_nested: self.is_nested[file],
+            already_ported: self.already_ported[file],
             is_compiled_as_c: self.is_compiled_as_c[file],
             uses_warps: self.may_use_warps,
             includers_use_warps: self.uses_warps[file],

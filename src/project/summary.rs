@@ -46,6 +46,9 @@ pub struct Summary {
     pub needs: HeaderSet,
     pub runtime: RuntimeUse,
     pub has_device_code: bool,
+    /// It has a name of the source vendor's, or is a header of gpuport's that stands in for some.
+    pub names_source: bool,
+    pub names_target: bool,
     pub uses_warps: bool,
     pub uses_warp_groups: bool,
     pub pastes: Vec<Paste>,
@@ -82,7 +85,7 @@ impl Summary {
             return Summary { has_candidates: true, ..Summary::default() };
         }
         if crate::support::is_generated(text) {
-            return Summary { is_neutral_header: is_neutral_header(text), ..Summary::default() };
+            return Summary { is_neutral_header: is_neutral_header(text), names_source: true, ..Summary::default() };
         }
         let unit = Unit::new(text, language, options, &crate::analysis::Choices::default());
         let source = &unit.source;
@@ -103,7 +106,10 @@ impl Summary {
             || !unit.launches.is_empty()
             || !unit.comments.mistakes.is_empty()
             || source.text.contains_str("__HIP_PLATFORM_NV");
+        let names_source = !pastes.is_empty() || rules::already_ported::names_source(&unit, options);
         let mut summary = Summary {
+            names_source,
+            names_target: !names_source && rules::already_ported::names_target(&unit, options),
             includes: includes.collect(),
             runtime,
             has_device_code: !unit.launches.is_empty()

@@ -1,5 +1,6 @@
 //! The rewrites and the checks. Each file has its rules' pages beside their code.
 
+pub mod already_ported;
 mod argument_types;
 pub mod assembly;
 mod calls;
@@ -42,6 +43,7 @@ pub struct Rule {
 }
 
 pub static ALL: &[&Rule] = &[
+    &already_ported::ALREADY_PORTED,
     &assembly::INLINE_ASSEMBLY,
     &crate::analysis::comments::BAD_COMMENT,
     &crate::build_files::BUILD_STEP,

@@ -137,3 +137,23 @@ fn c_gets_the_keywords_that_cudas_types_need() {
         compiler.run(tree.path(), &["-c", "a.c"]).unwrap();
     }
 }
+
+#[test]
+fn code_that_is_written_for_the_target_stays() {
+    let kernel = "__global__ void __launch_bounds__(64, 2) k(int *p) { *p = __shfl_xor(*p, warpSize / 2); }\n";
+    let tree = Tree::new(&[
+        ("amd/whole.cu", &format!("#include <hip/hip_runtime.h>\n{kernel}")),
+        ("amd/main.cu", "#include <hip/hip_runtime.h>\n#include \"own.cuh\"\n#include \"../shared.cuh\"\n"),
+        ("amd/own.cuh", kernel),
+        ("shared.cuh", kernel),
+        ("nvidia/main.cu", "#include \"../shared.cuh\"\n"),
+    ]);
+    let before = ["amd/whole.cu", "amd/own.cuh"].map(|name| tree.read(name));
+    assert!(tree.run("check amd/whole.cu amd/own.cuh --to hip --strict --format json").findings().is_empty());
+    tree.run("convert . --to hip --format concise").exits(0).says("amd/own.cuh:1:1: warning[already-ported]");
+    assert_eq!(["amd/whole.cu", "amd/own.cuh"].map(|name| tree.read(name)), before);
+    assert!(tree.read("shared.cuh").contains("GPUPORT_WARP_SIZE"));
+
+    let cuda = format!("{kernel}void wait() {{ cudaDeviceSynchronize(); }}\n");
+    assert_eq!(Tree::new(&[]).pipe("convert - --to cuda", cuda.as_bytes()).stdout, cuda);
+}
