@@ -190,7 +190,10 @@ impl Classifier<'_> {
         let names = self.target_names.get_or_init(|| {
             let hits = super::find_hits(self.source, &self.options.target_table);
             let names = hits.iter().filter(|hit| !matches!(hit.row.kind, Kind::Field | Kind::Keyword | Kind::Guard));
-            names.filter(|hit| hit.is_renamed(self.source)).map(|hit| hit.at).collect()
+            // Old CUDA has `__ballot` too, so it is no sign of HIP.
+            let is_shared =
+                |hit: &Hit| hit.row.support.is_some() && self.options.table.get(self.source.spelling(hit.at)).is_some();
+            names.filter(|hit| hit.is_renamed(self.source) && !is_shared(hit)).map(|hit| hit.at).collect()
         });
         names.get(names.partition_point(|&at| at < tokens.start)).is_some_and(|at| tokens.contains(at))
     }

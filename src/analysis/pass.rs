@@ -68,6 +68,17 @@ impl<'a> Pass<'a> {
         self.edits.push(Edit { span, text });
     }
 
+    /// Adds whole lines at the start of a line, ahead of any text that is inserted into that line.
+    pub fn insert_lines(&mut self, offset: usize, lines: String) {
+        let count = self.edits.len();
+        self.edit(offset..offset, lines);
+        let is_within_line =
+            |edit: &Edit| edit.span == (offset..offset) && !edit.text.ends_with(self.source.newline().as_bytes());
+        if let Some(first) = self.edits[..count].iter().position(is_within_line).filter(|_| self.edits.len() > count) {
+            self.edits[first..].rotate_right(1);
+        }
+    }
+
     /// Notes that the code uses a row, for a header to hold.
     pub fn note_name(&mut self, row: &Row) {
         let is_wanted = self.options.purpose != Purpose::Convert && self.options.target == Vendor::Hip

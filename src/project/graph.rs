@@ -2,8 +2,8 @@
 
 use super::File;
 use super::summary::{Include, Summary};
-use crate::Options;
 use crate::paths::normalize;
+use crate::{Options, support};
 use bstr::ByteSlice;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ffi::OsStr;
@@ -114,7 +114,10 @@ impl Resolver<'_> {
             || self.options.target_table.header(&include.path).is_some();
         let candidates =
             same_name.iter().copied().filter(|&file| file != from && self.files[file].path.ends_with(&tail));
-        let plausible = candidates.filter(|&file| !is_vendors_name || self.shadows_vendor_header(file, from, include));
+        // Support headers are on no include path, so `<memory.h>` is never one of them.
+        let is_support = |file: usize| self.files[file].path.ends_with(Path::new(support::FOLDER).join(&tail));
+        let plausible = candidates
+            .filter(|&file| !is_support(file) && (!is_vendors_name || self.shadows_vendor_header(file, from, include)));
         plausible.min_by_key(|&file| std::cmp::Reverse(shared_depth(folder, &self.files[file].path)))
     }
 

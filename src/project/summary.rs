@@ -46,7 +46,8 @@ pub struct Summary {
     pub needs: HeaderSet,
     pub runtime: RuntimeUse,
     pub has_device_code: bool,
-    /// It has a name of the source vendor's, or is a header of gpuport's that stands in for some.
+    /// gpuport wrote it.
+    pub is_generated: bool,
     pub names_source: bool,
     pub names_target: bool,
     pub uses_warps: bool,
@@ -85,7 +86,7 @@ impl Summary {
             return Summary { has_candidates: true, ..Summary::default() };
         }
         if crate::support::is_generated(text) {
-            return Summary { is_neutral_header: is_neutral_header(text), names_source: true, ..Summary::default() };
+            return Summary { is_neutral_header: is_neutral_header(text), is_generated: true, ..Summary::default() };
         }
         let unit = Unit::new(text, language, options, &crate::analysis::Choices::default());
         let source = &unit.source;

@@ -64,7 +64,10 @@ fn prefix(vendor: Vendor) -> &'static str {
 pub fn find(summaries: &[Summary], graph: &Graph) -> Vec<Evidence> {
     let source = graph.gather(summaries.iter().map(|summary| summary.names_source).collect());
     let target = graph.gather(summaries.iter().map(|summary| summary.names_target).collect());
-    let may_be_source = |file: usize| source[file] || !target[file] && graph.includers[file].is_empty();
+    // What is added to a converted file is in the same dialect as the rest.
+    let was_converted = |file: usize| graph.includes[file].iter().any(|&header| summaries[header].is_generated);
+    let may_be_source =
+        |file: usize| source[file] || was_converted(file) || !target[file] && graph.includers[file].is_empty();
     let to_convert = graph.spread((0..summaries.len()).map(may_be_source).collect());
     let is_reached = graph.spread(target.clone());
     let evidence = |file: usize| match (to_convert[file] || !is_reached[file], target[file]) {

@@ -148,8 +148,10 @@ pub fn add_support(pass: &mut Pass) {
         } else {
             format!("{}{header}.h", pass.context.support_path)
         };
-        let ending = if is_neutral { path.clone() } else { format!("{}/{header}.h", crate::support::FOLDER) };
-        let names_it = |&at: &usize| source.header_path(at).ends_with(ending.as_bytes());
+        let names_it = |&at: &usize| match support_header_of(source.header_path(at)) {
+            _ if is_neutral => source.header_path(at).ends_with(path.as_bytes()),
+            included => crate::support::with_dependencies(included).contains_key(header.as_str()),
+        };
         let mut existing = source.header_names().filter(names_it).chain(pass.included_support.get(&header).copied());
         if !existing.any(|at| at <= uses.start && placement::covers(pass.unit, at, &uses)) {
             let is_inline = pass.options.support == Support::Inline && !is_neutral;
@@ -162,6 +164,11 @@ pub fn add_support(pass: &mut Pass) {
             }
         }
     }
+}
+
+fn support_header_of(path: &[u8]) -> Option<&str> {
+    let (folder, name) = path.to_str().ok()?.strip_suffix(".h")?.rsplit_once('/')?;
+    folder.ends_with(crate::support::FOLDER).then_some(name)
 }
 
 /// A support header's code, and all that it includes, to stand in a source.

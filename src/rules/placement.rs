@@ -74,12 +74,12 @@ pub fn add_at_top(pass: &mut Pass, lines: &str, uses: &Tokens) {
     let starts_line = source.text[source.line_start(start)..start].trim_ascii().is_empty();
     if source.directive_at(first).is_some_and(|line| line.name == b"include") && starts_line {
         let offset = source.line_start(start);
-        pass.edit(offset..offset, format!("{lines}{newline}"));
+        pass.insert_lines(offset, format!("{lines}{newline}"));
     } else if first > 0 {
         pass.insert_before(first - 1, format!("{newline}{lines}"));
     } else {
         let offset = after_file_comment(source, start);
-        pass.edit(offset..offset, format!("{lines}{newline}"));
+        pass.insert_lines(offset, format!("{lines}{newline}"));
     }
 }
 

@@ -157,3 +157,14 @@ fn code_that_is_written_for_the_target_stays() {
     let cuda = format!("{kernel}void wait() {{ cudaDeviceSynchronize(); }}\n");
     assert_eq!(Tree::new(&[]).pipe("convert - --to cuda", cuda.as_bytes()).stdout, cuda);
 }
+
+#[test]
+fn the_support_headers_give_a_second_run_nothing_to_do() {
+    let tree = Tree::new(&[
+        ("a.cu", "#include <memory.h>\nvoid f(void *p) { memset(p, 0, 1); cudaFreeAsync(p, 0); }\n"),
+        ("b.cu", "#include <cuda/pipeline>\n__global__ void k() { cuda::make_pipeline(); cuda::std::abs(1); }\n"),
+        ("c.cu", "__device__ int f(int a) { asm(\"brev.b32 %0, %0;\" : \"+r\"(a)); return __vsadu4(a, a); }\n"),
+    ]);
+    tree.run("convert . --to hip").exits(0);
+    assert_eq!(tree.run("convert . --to hip --diff").exits(0).stdout, "");
+}
