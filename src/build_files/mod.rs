@@ -120,7 +120,20 @@ impl<'a> Porter<'a> {
 
 pub fn is_candidate(text: &[u8], options: &Options) -> bool {
     let marks: &[&str] = if options.source() == Vendor::Cuda {
-        &["cuda", "CUDA", "nvcc", "NVCC", "-lcu", "-arch", "-gencode", "-Xcompiler"]
+        &[
+            "cuda",
+            "CUDA",
+            "nvcc",
+            "NVCC",
+            "-lcu",
+            "-arch",
+            "-gencode",
+            "-Xcompiler",
+            "-x cu",
+            "-rdc",
+            "_fast_math",
+            "--expt",
+        ]
     } else {
         &["hip", "HIP", "rocm", "ROCM", "offload", "roc::"]
     };

@@ -109,3 +109,8 @@ fn a_pytorch_extension_keeps_its_shape() {
     );
     assert_eq!(ported("setup.py", &before, "--to hip"), script("'-O3', '-Wall', '-g', '-fgpu-rdc'"));
 }
+
+#[test]
+fn a_makefile_that_is_handed_its_compiler_has_its_flags_ported() {
+    assert_eq!(ported("makefile", "CFLAGS = -O3 --x cu\n", "--to hip"), "CFLAGS = -O3 -x hip\n");
+}
