@@ -11,6 +11,13 @@ link_directories(${hip_LIB_INSTALL_DIR})
 if(NOT TARGET roc::hipsolver)
   add_library(roc::hipsolver INTERFACE IMPORTED)
   set_target_properties(roc::hipsolver PROPERTIES INTERFACE_LINK_LIBRARIES hipsolver)
+  # CUDA's solver target brings these two.
+  foreach(name hipblas hipsparse)
+    find_library(GPUPORT_${name}_LIBRARY ${name} HINTS ${hip_LIB_INSTALL_DIR})
+    if(GPUPORT_${name}_LIBRARY)
+      set_property(TARGET roc::hipsolver APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${GPUPORT_${name}_LIBRARY})
+    endif()
+  endforeach()
 endif()
 
 # Tests of CUDA's version take the branches that the sources' tests do.
@@ -32,6 +39,13 @@ function(gpuport_prepare_target target folder)
     endif()
   endforeach()
 
+  # With no standard of its own HIP takes C++'s, which may be too old for its headers.
+  get_target_property(own_standard ${target} HIP_STANDARD)
+  get_target_property(host_standard ${target} CXX_STANDARD)
+  if(NOT own_standard AND host_standard MATCHES "^(98|11|14)$")
+    set_property(TARGET ${target} PROPERTY HIP_STANDARD 17)
+  endif()
+
   # HIP's headers need this from the host compiler.
   set_property(TARGET ${target} APPEND PROPERTY COMPILE_DEFINITIONS __HIP_PLATFORM_AMD__=1)
 
@@ -44,7 +58,8 @@ function(gpuport_prepare_target target folder)
   get_directory_property(language_flags DIRECTORY "${folder}" DEFINITION CMAKE_HIP_FLAGS)
   if(sources AND (is_separable OR "${flags} ${language_flags}" MATCHES "-fgpu-rdc"))
     set(link "$<$<LINK_LANGUAGE:HIP>:-fgpu-rdc;--hip-link>")
-    set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc>")
+    # Without the second flag, hipcc loses a static device variable that a kernel names before the host does.
+    set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc;-fkeep-persistent-storage-variables>")
     set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS "${link}")
     get_target_property(type ${target} TYPE)
     if(type MATCHES "STATIC|OBJECT")

@@ -93,9 +93,13 @@ GPUPORT_DEVICE unsigned prmt(unsigned low, unsigned high, unsigned choices) {
     return result;
 }
 GPUPORT_DEVICE unsigned lop3(unsigned a, unsigned b, unsigned c, unsigned table) {
+    // As an exclusive or of products, the usual tables fold to a few instructions.
+    table ^= (table & 0x55) << 1;
+    table ^= (table & 0x33) << 2;
+    table ^= (table & 0x0f) << 4;
     unsigned result = 0;
 #pragma unroll
-    for (int row = 0; row < 8; row++) result |= table >> row & 1 ? (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c) : 0;
+    for (int term = 0; term < 8; term++) result ^= table >> term & 1 ? (term & 4 ? a : ~0u) & (term & 2 ? b : ~0u) & (term & 1 ? c : ~0u) : 0;
     return result;
 }
 

@@ -53,6 +53,8 @@ pub struct Context {
     pub already_ported: Evidence,
     /// It is a C file, or one includes it.
     pub is_compiled_as_c: bool,
+    /// It is for the GPU compiler, or such a file includes it.
+    pub is_in_gpu_unit: bool,
     /// It has device code, or includes a file that has.
     pub sees_device_code: bool,
     /// Kernels of the tree may count on the width of a warp.
@@ -94,6 +96,7 @@ pub struct Project<'a> {
     is_nested: Vec<bool>,
     already_ported: Vec<Evidence>,
     is_compiled_as_c: Vec<bool>,
+    is_in_gpu_unit: Vec<bool>,
     /// False only if the whole tree was read, and has no warp code.
     may_use_warps: bool,
     uses_warps: Vec<bool>,
@@ -134,6 +137,9 @@ impl<'a> Project<'a> {
         }
         let is_nested = graph.spread(is_nested);
         let is_compiled_as_c = graph.spread(files.iter().map(|file| file.language == Language::C).collect());
+        let is_for_gpu =
+            |(file, summary): (&File, &Summary)| file.language == Language::Kernel || summary.has_device_code;
+        let is_in_gpu_unit = graph.spread(files.iter().zip(&summaries).map(is_for_gpu).collect());
         let uses_warps = graph.spread(graph.gather(summaries.iter().map(|summary| summary.uses_warps).collect()));
         let may_use_warps = wanted.len() < files.len() || uses_warps.contains(&true);
         let uses_warp_groups = warp_group_users(&summaries, &graph);
@@ -150,6 +156,7 @@ impl<'a> Project<'a> {
             is_nested,
             already_ported,
             is_compiled_as_c,
+            is_in_gpu_unit,
             may_use_warps,
             uses_warps,
             uses_warp_groups,
@@ -253,6 +260,7 @@ impl<'a> Project<'a> {
             is_nested: self.is_nested[file],
             already_ported: self.already_ported[file],
             is_compiled_as_c: self.is_compiled_as_c[file],
+            is_in_gpu_unit: self.is_in_gpu_unit[file],
             uses_warps: self.may_use_warps,
             includers_use_warps: self.uses_warps[file],
             uses_warp_groups: self.uses_warp_groups[file],

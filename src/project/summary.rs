@@ -1,12 +1,12 @@
 //! What other files need to know about a file.
 
-use crate::analysis::Unit;
+use crate::analysis::{Hit, Unit};
 use crate::language::Language;
 use crate::mapping::{HeaderSet, Kind};
 use crate::rules::pasted_names::{Paste, find_pastes};
 use crate::rules::runtime_include::RuntimeUse;
 use crate::syntax::declarations::Declared;
-use crate::syntax::{TokenKind, before};
+use crate::syntax::{Source, TokenKind, before};
 use crate::{Options, rules};
 use bstr::ByteSlice;
 
@@ -178,6 +178,7 @@ impl Summary {
                 && (hit.row.to_header.is_some() || hit.row.define.is_some())
                 && !source.is_member_access(hit.at)
                 && unit.is_active(hit.at)
+                && !is_builtin_maths(source, hit)
             {
                 let define = hit
                     .row
@@ -190,6 +191,13 @@ impl Summary {
             }
         }
     }
+}
+
+/// hipcc declares C's maths for kernels, and `std`'s for the host.
+fn is_builtin_maths(source: &Source, hit: Hit) -> bool {
+    let is_in = |words: &[&[u8]]| source.is_in_function_with(hit.at, words);
+    hit.row.to_header.as_deref() == Some("math.h")
+        && (source.is_qualified(hit.at) || is_in(&[b"__global__", b"__device__"]) && !is_in(&[b"__host__"]))
 }
 
 fn is_neutral_header(text: &[u8]) -> bool {

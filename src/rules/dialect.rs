@@ -10,7 +10,8 @@ use crate::syntax::scopes::Scope;
 use crate::syntax::{TokenKind, Tokens, before};
 
 /// The C headers that one vendor's runtime brings and the other's doesn't, each with the headers that bring it too.
-pub const IMPLICIT_HEADERS: [(&str, &[&str]); 4] = [
+pub const IMPLICIT_HEADERS: [(&str, &[&str]); 5] = [
+    ("math.h", &[]),
     ("string.h", &["cstring", "memory.h", "bits/stdc++.h"]),
     ("stdio.h", &["cstdio", "iostream", "string", "fstream", "sstream", "random", "bits/stdc++.h"]),
     ("stdint.h", &["cstdint", "inttypes.h", "cinttypes", "chrono", "random", "thread", "cuda.h", "bits/stdc++.h"]),

@@ -58,10 +58,14 @@ pub fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
     }
     pass.note_name(row);
     let span = source.span(at);
-    let is_for_groups = path == b"cooperative_groups.h" && pass.context.uses_warp_groups;
-    if let Some(header) = row.support.as_deref().or(is_for_groups.then_some("groups")).filter(|_| !is_test) {
+    let stand_in = match path {
+        b"cooperative_groups.h" if pass.context.uses_warp_groups => Some("groups"),
+        b"curand.h" if pass.context.is_compiled_as_c => Some("rand"),
+        _ => None,
+    };
+    if let Some(header) = row.support.as_deref().or(stand_in).filter(|_| !is_test) {
         if !names::require_or_report(pass, header, at, &format!("`{}`", path.as_bstr())) {
-            row.to.iter().filter(|_| is_for_groups).for_each(|to| pass.edit(span.start + 1..span.end - 1, to));
+            row.to.iter().filter(|_| stand_in.is_some()).for_each(|to| pass.edit(span.start + 1..span.end - 1, to));
         } else {
             if header == "wmma" {
                 pass.report(

@@ -6,6 +6,7 @@ pub mod assembly;
 mod calls;
 mod device_pointers;
 pub mod dialect;
+mod extrema;
 pub mod fields;
 pub mod gates;
 pub mod guards;
@@ -151,7 +152,11 @@ fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
             }
             b"__atomic_load_n" | b"__atomic_store_n" | b"__builtin_trap"
                 if !hardware::is_in_device_code(pass, hit.at) => {}
-            b"atomicMin" | b"atomicMax" | b"atomicSub" | b"min" | b"max" => dialect::prefer_own_function(pass, hit.at),
+            b"atomicMin" | b"atomicMax" | b"atomicSub" => dialect::prefer_own_function(pass, hit.at),
+            b"min" | b"max" => {
+                dialect::prefer_own_function(pass, hit.at);
+                extrema::convert(pass, hit);
+            }
             b"tiled_partition" if pass.options.target == Vendor::Hip => warps::check_tile(pass, hit.at),
             b"atomicAdd" => argument_types::convert_atomic_add(pass, hit.at),
             b"__ffs" | b"__ffsll" => argument_types::convert_first_set(pass, hit.at),

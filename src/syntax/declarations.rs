@@ -139,6 +139,8 @@ impl<'a> Source<'a> {
             return None;
         }
         let mut statement = self.statement_start(outermost)..self.statement_end(outermost);
+        // The parser would take `else if (flags & NAME) {}` for a function.
+        statement.start += usize::from(self.spelling(statement.start) == b"else");
         let follows_body = self.is(before(statement.start), b'}') && !self.is_word(statement.start + 1);
         if let Some(body) = self
             .opener(before(statement.start))

@@ -1,0 +1,20 @@
+// The random number library for C sources. HIP's header names a type that only C++ has.
+#ifndef GPUPORT_RAND_H
+#define GPUPORT_RAND_H
+
+#include "backend.h"
+
+#if GPUPORT_HIP
+
+#ifndef __cplusplus
+typedef struct { unsigned short bits; } __half;
+#endif
+#include <hiprand/hiprand.h>
+
+#else
+
+#include <curand.h>
+
+#endif
+
+#endif
