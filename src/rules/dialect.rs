@@ -94,21 +94,19 @@ pub fn add_template_keywords(pass: &mut Pass) {
 /// The definitions with which HIP code makes up for functions that only CUDA has.
 pub fn find_polyfills(pass: &Pass) -> Vec<Tokens> {
     let source = pass.source;
-    let polyfill = |keyword: usize| {
-        let end = source.statement_end(keyword);
-        let name = before(source.opener(before(end)).filter(|_| source.is(end, b'{'))?);
-        let row = pass.options.target_table.get(source.spelling(name)).filter(|row| {
+    let polyfill = |name: usize| {
+        pass.options.target_table.get(source.spelling(name)).filter(|row| {
             row.same && matches!(row.support.as_deref(), Some("bfloat16" | "packed" | "min_max" | "directed"))
         })?;
-        let is_plain = source.spelling(source.statement_start(keyword)) != b"template"
-            && source.scope_at(keyword) == Scope::Namespace;
-        (is_plain && pass.unit.is_active(keyword) && row.to.is_some())
-            .then_some(source.statement_start(keyword)..source.closer(end)? + 1)
+        let (start, body) = (source.statement_start(name), source.closer(name + 1)? + 1);
+        let is_plain = source.is(body, b'{')
+            && source.spelling(start) != b"template"
+            && source.scope_at(name) == Scope::Namespace
+            && !source.in_directive(name);
+        (is_plain && pass.unit.is_active(name)).then_some(start..source.closer(body)? + 1)
     };
-    pass.unit
-        .hits
-        .iter()
-        .filter(|hit| source.spelling(hit.at) == b"__device__" && !source.in_directive(hit.at))
-        .filter_map(|hit| polyfill(hit.at))
-        .collect()
+    let names = source.words_starting("__").chain(source.words_starting("make_"));
+    let mut found = Vec::from_iter(names.filter(|&name| source.is(name + 1, b'(')).filter_map(polyfill));
+    found.sort_by_key(|tokens| tokens.start);
+    found
 }

@@ -3,6 +3,7 @@
 use super::names::require_or_report;
 use crate::Vendor;
 use crate::analysis::Pass;
+use crate::project::OwnName;
 use crate::syntax::control::is_vector_type;
 use crate::syntax::{TokenKind, Tokens, before};
 
@@ -10,7 +11,9 @@ use crate::syntax::{TokenKind, Tokens, before};
 fn vector_named<'a>(pass: &Pass<'a>, at: usize) -> Option<&'a [u8]> {
     let word = pass.source.spelling(at);
     let named = pass.context.typed_names.get(word).map_or(word, |aliased| aliased);
-    (is_vector_type(named) && !pass.context.own_names.contains_key(named)).then_some(named)
+    // The GPU compiler has the global name already, so the project's type of that name is for other builds.
+    let is_shadowed = |all: &Vec<OwnName>| !pass.context.is_in_gpu_unit || all.iter().any(|own| own.owner.is_some());
+    (is_vector_type(named) && !pass.context.own_names.get(named).is_some_and(is_shadowed)).then_some(named)
 }
 
 pub fn convert(pass: &mut Pass) {

@@ -117,3 +117,26 @@ fn a_pytorch_extension_keeps_its_shape() {
 fn a_makefile_that_is_handed_its_compiler_has_its_flags_ported() {
     assert_eq!(ported("makefile", "CFLAGS = -O3 --x cu\n", "--to hip"), "CFLAGS = -O3 -x hip\n");
 }
+
+#[test]
+fn an_old_standard_a_static_constant_and_a_c_source_build() {
+    let tree = Tree::new(&[
+        (
+            "CMakeLists.txt",
+            "cmake_minimum_required(VERSION 3.18)\nproject(p C CXX CUDA)\nset(CMAKE_CXX_STANDARD 98)\nfind_package(CUDAToolkit)\n\
+             add_executable(app main.cu draw.c)\nset_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION ON)\n\
+             target_link_libraries(app CUDA::curand CUDA::cusolver)\n",
+        ),
+        (
+            "main.cu",
+            "#include <cusparse.h>\nstatic __constant__ int table[32];\n__global__ void look(int *p) { *p = table[*p]; }\n\
+             int main(int n, char **) { cusparseDestroy(0); return cudaMemcpyToSymbol(table, &n, 4); }\n",
+        ),
+        (
+            "draw.c",
+            "#include <curand.h>\nvoid draw(curandGenerator_t g, float *p) { curandGenerateUniform(g, p, 4); }\n",
+        ),
+    ]);
+    tree.run("convert . --to hip").exits(0);
+    check_all(&compilers("hip")[..1], |compiler| build(&tree, compiler, "cmake -B build; cmake --build build"));
+}
