@@ -12,7 +12,7 @@ use crate::project::{Project, map_files};
 use crate::renaming::Renaming;
 use crate::tree::{Target, Tree};
 use crate::{Diagnostic, Options, support};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -43,7 +43,7 @@ pub struct Ported {
     /// The rows that a neutral header must hold.
     names: BTreeSet<String>,
     /// The sources that need something of the build.
-    needs: Vec<(PathBuf, BuildNeeds)>,
+    needs: BTreeMap<PathBuf, BuildNeeds>,
     named_arch: bool,
 }
 
@@ -135,11 +135,9 @@ impl Port<'_> {
         let related = related.iter().take(MOST_RELATED_MAKEFILES).map(|&other| &scripts[other][..]).collect();
         let mut surroundings =
             Surroundings { related, support_path: self.support_path(target), ..Surroundings::default() };
-        for (_, needs) in ported
-            .needs
-            .iter()
-            .filter(|(source, _)| target.path.parent().is_some_and(|folder| source.starts_with(folder)))
-        {
+        let folder = target.path.parent().unwrap_or(&self.tree.root);
+        for (_, needs) in ported.needs.range(folder.to_owned()..).take_while(|(source, _)| source.starts_with(folder)) {
+            surroundings.needs.standard = surroundings.needs.standard.max(needs.standard);
             surroundings.needs.defines.extend(needs.defines.iter().cloned());
             surroundings.needs.libraries.extend(&needs.libraries);
             surroundings.needs.has_kernels_in_cpp |= needs.has_kernels_in_cpp;

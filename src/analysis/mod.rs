@@ -69,6 +69,8 @@ pub struct BuildNeeds {
     pub libraries: BTreeSet<&'static str>,
     /// A file named as plain C++ has device code.
     pub has_kernels_in_cpp: bool,
+    /// The oldest C++ standard that will do, like 17.
+    pub standard: u8,
 }
 
 #[derive(Default)]

@@ -135,6 +135,13 @@ impl Porter<'_> {
                 continue;
             }
             let (span, shown) = (word.span.start..end, word.text.split('=').next().unwrap_or_default());
+            let raised = value.text.split_once("++").filter(|_| flag.to.as_deref() == Some("-std="));
+            if let Some((dialect, year)) =
+                raised.and_then(|(dialect, year)| Some((dialect, self.raised_standard(year)?)))
+            {
+                self.edit(span, format!("-std={dialect}++{year}"));
+                continue;
+            }
             match (flag.takes, &flag.to, list.arch) {
                 (Some(Takes::Arch), _, Arch::Drop(reason)) => self.drop_flag(span, shown, reason),
                 (Some(Takes::Arch), _, Arch::Replace(is_ported)) if value.variable().is_some_and(is_ported) => {

@@ -21,7 +21,7 @@ pub use script::included_names;
 pub static DROPPED_FLAG: Rule = Rule {
     name: "dropped-flag",
     severity: Severity::Note,
-    help: "nothing, unless the reason given calls for it",
+    help: "check that the build doesn't depend on it",
     explanation: "The target's compiler has no such flag, and builds the same program without it.",
     example: None,
 };
@@ -61,11 +61,13 @@ pub struct Porter<'a> {
     edits: Vec<Edit>,
     findings: Vec<Finding>,
     support: BTreeSet<String>,
+    /// The oldest C++ standard that the converted sources take.
+    standard: u8,
 }
 
 impl<'a> Porter<'a> {
     fn new(text: &'a [u8], options: &'a Options) -> Porter<'a> {
-        Porter { text, options, edits: Vec::new(), findings: Vec::new(), support: BTreeSet::new() }
+        Porter { text, options, edits: Vec::new(), findings: Vec::new(), support: BTreeSet::new(), standard: 0 }
     }
 
     fn edit(&mut self, span: Range<usize>, text: impl AsRef<[u8]>) {
@@ -102,6 +104,37 @@ impl<'a> Porter<'a> {
     fn report(&mut self, rule: &'static Rule, span: Range<usize>, message: String) -> &mut Finding {
         self.findings.push(Finding::new(rule, span, message));
         self.findings.last_mut().expect("one was just added")
+    }
+
+    /// What takes the place of a standard's year, like `11`, that is too old for the converted sources.
+    fn raised_standard(&self, year: &str) -> Option<u8> {
+        let rank = match year {
+            "98" | "03" => 3,
+            "0x" | "11" => 11,
+            "1y" | "14" => 14,
+            _ => return None,
+        };
+        (rank < self.standard).then_some(self.standard)
+    }
+
+    /// The programs that come with the source vendor's SDK or driver alone.
+    fn report_vendor_tools(&mut self) {
+        let tools: &[&str] = match self.options.source() {
+            Vendor::Cuda => &["nvidia-smi", "__nvcc_device_query", "cuobjdump", "fatbinary"],
+            Vendor::Hip => {
+                &["hipify-perl", "hipify-clang", "hipconfig", "rocm_agent_enumerator", "clang-offload-bundler"]
+            }
+        };
+        let text = self.text;
+        for tool in tools {
+            let is_code = |&at: &usize| {
+                !text[..at].iter().rev().take_while(|&&byte| byte != b'\n').take(1000).any(|&byte| byte == b'#')
+            };
+            if let Some(at) = memchr::memmem::find_iter(text, tool).find(is_code) {
+                let message = format!("`{tool}` doesn't come with {}", self.options.target);
+                self.report(&BUILD_STEP, at..at + tool.len(), message).severity = Severity::Warning;
+            }
+        }
     }
 
     /// The GPUs to build for. A default is reported, once.
@@ -151,7 +184,7 @@ pub fn analyze(
     if let Some(finding) = rules::unreadable::check(text) {
         return Analysis { findings: vec![finding], ..Analysis::default() };
     }
-    let mut porter = Porter::new(text, options);
+    let mut porter = Porter { standard: surroundings.needs.standard, ..Porter::new(text, options) };
     let is_wanted = !crate::support::is_generated(text)
         && [text].iter().chain(&surroundings.related).any(|text| is_candidate(text, options));
     match system.filter(|_| is_wanted) {
@@ -159,6 +192,9 @@ pub fn analyze(
         Some(BuildSystem::Setuptools) => setuptools::port(&mut porter),
         Some(system) => commands::port(&mut porter, system, surroundings),
         None => {}
+    }
+    if !porter.edits.is_empty() {
+        porter.report_vendor_tools();
     }
     let Porter { mut edits, mut findings, support, .. } = porter;
     // The first rewrite of some bytes is the one that knew most about them.

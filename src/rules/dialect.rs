@@ -34,6 +34,15 @@ pub fn add_implicit_headers(pass: &mut Pass) {
     }
 }
 
+pub fn note_standard(pass: &mut Pass) {
+    let has_templates = ["cub", "thrust"].iter().any(|library| pass.context.libraries.contains(*library));
+    pass.build.standard = match pass.options.target {
+        Vendor::Hip if has_templates => 17,
+        _ if !pass.support.is_empty() => 14,
+        _ => 0,
+    };
+}
+
 /// The project's function must win where HIP has one with the same parameters, and CUDA hasn't.
 pub fn prefer_own_function(pass: &mut Pass, at: usize) {
     let source = pass.source;

@@ -116,6 +116,7 @@ pub fn run(pass: &mut Pass) {
     runtime_include::add(pass);
     dialect::add_implicit_headers(pass);
     includes::add_support(pass);
+    dialect::note_standard(pass);
 
     assembly::check_builtins(pass);
     guards::report_frozen(pass);

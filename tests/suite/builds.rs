@@ -140,3 +140,27 @@ fn an_old_standard_a_static_constant_and_a_c_source_build() {
     tree.run("convert . --to hip").exits(0);
     check_all(&compilers("hip")[..1], |compiler| build(&tree, compiler, "cmake -B build; cmake --build build"));
 }
+
+#[test]
+fn an_old_standard_is_raised_only_as_far_as_the_sources_need() {
+    let make = "all:\n\tnvcc -arch=sm_70 -std=c++11 a.cu\n\tg++ -std=c++11 b.cpp\n";
+    let cmake = "project(p CUDA)\nset(CMAKE_CUDA_STANDARD 11)\n";
+    for (source, year) in
+        [("cudaStream_t s;", 11), ("int n = warpSize;", 14), ("#include <thrust/sort.h>\ncudaStream_t s;", 17)]
+    {
+        let tree = Tree::new(&[("Makefile", make), ("CMakeLists.txt", cmake), ("a.cu", source)]);
+        tree.run("convert . --to hip").exits(0);
+        assert!(tree.read("Makefile").ends_with(&format!("-std=c++{year} a.cu\n\tg++ -std=c++11 b.cpp\n")), "{source}");
+        assert!(tree.read("CMakeLists.txt").contains(&format!("set(CMAKE_HIP_STANDARD {year})")), "{source}");
+    }
+}
+
+#[test]
+fn a_vendors_tool_and_a_switch_between_the_languages_are_reported() {
+    let cmake =
+        "set(GPU HIP CACHE STRING \"\")\nenable_language(${GPU})\n# hipconfig\nexecute_process(COMMAND hipconfig)\n";
+    Tree::new(&[("CMakeLists.txt", cmake)])
+        .run("convert . --to cuda --format concise")
+        .says("configure with -DGPU=CUDA")
+        .says("warning[build-step]: `hipconfig` doesn't come with CUDA");
+}

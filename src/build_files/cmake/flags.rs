@@ -37,6 +37,15 @@ impl CMake<'_, '_> {
         }
     }
 
+    pub(super) fn raise_standard(&mut self, command: &Command) {
+        let property = format!("{}_STANDARD", self.old);
+        for pair in command.arguments.windows(2).filter(|pair| pair[0].text.ends_with(&property)) {
+            if let Some(year) = self.porter.raised_standard(pair[1].text) {
+                self.porter.edit(pair[1].span.clone(), year.to_string());
+            }
+        }
+    }
+
     pub(super) fn port_flags(&mut self, command: &Command) {
         let variable = command.argument(usize::from(command.name != "set")).to_uppercase();
         let is_assignment = matches!(&*command.name, "set" | "list" | "string");

@@ -73,6 +73,7 @@ pub fn port(porter: &mut Porter, surroundings: &Surroundings) {
     {
         cmake.port_command(command);
         cmake.port_architectures(command);
+        cmake.raise_standard(command);
         cmake.port_flags(command);
         cmake.port_names(command);
     }
@@ -152,6 +153,12 @@ impl CMake<'_, '_> {
             self.porter.edit(command.arguments[index].span.clone(), &self.new);
             if matches!(&*command.name, "project" | "enable_language") {
                 self.prepare_language(command, true);
+            } else if command.name == "set" {
+                let (name, new) = (command.argument(0), &self.new);
+                let message = format!("`{name}` is now {new} by default, in this folder");
+                let finding = self.porter.report(&BUILD_STEP, command.arguments[index].span.clone(), message);
+                (finding.severity, finding.help) =
+                    (Severity::Warning, format!("if the folders above test it too, configure with -D{name}={new}"));
             }
         }
         if command.name == "enable_language" && self.language_variable.is_some() && command.argument(0).starts_with('$')
