@@ -65,6 +65,13 @@ pub fn convert(pass: &mut Pass, hit: Hit) {
     {
         return;
     }
+    if unit
+        .variables
+        .resolve(source, at)
+        .is_some_and(|own| own.what == Declared::Macro && is_always_defined(pass, own.at))
+    {
+        return;
+    }
     let Some([first, second]) = source.call_arguments(at).and_then(|all| <[Tokens; 2]>::try_from(all).ok()) else {
         return;
     };
@@ -77,6 +84,11 @@ pub fn convert(pass: &mut Pass, hit: Hit) {
     if !is_right {
         require_or_report(pass, "extrema", at, &format!("`{}` on these types", source.shown(at)));
     }
+}
+
+fn is_always_defined(pass: &Pass, name: usize) -> bool {
+    let conditionals = &pass.unit.conditionals;
+    conditionals.branch_at(name).is_none_or(|branch| conditionals.branches[branch].defines_what_it_tests(pass.source))
 }
 
 fn number(pass: &Pass, tokens: Tokens, depth: usize) -> Number {
