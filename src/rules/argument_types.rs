@@ -1,7 +1,8 @@
 //! Device functions that both vendors have, and not for the same types.
 
-use super::names::require_or_report;
+use super::names::{BEHAVES_DIFFERENTLY, require_or_report};
 use crate::analysis::Pass;
+use crate::syntax::before;
 use crate::syntax::control::{is_vector_type, size_of};
 
 /// The last word of the type of the first variable in a call's first argument.
@@ -71,5 +72,24 @@ pub fn convert_float_atomic(pass: &mut Pass, at: usize) {
     let is_declared = || !pass.unit.variables.declarations(pass.source, pass.source.spelling(at)).is_empty();
     if first_type(pass, at).is_some_and(|name| matches!(&name[..], b"float" | b"double")) && !is_declared() {
         require_or_report(pass, "amd_builtins", at, "this atomic function on floating point");
+    }
+}
+
+/// CUDA converts a bfloat16 to a half, and HIP doesn't. Only a template that takes both, and casts, shows that.
+pub fn check_small_float_cast(pass: &mut Pass, at: usize) {
+    let source = pass.source;
+    let is_half = |at: usize| matches!(source.spelling(at), b"half" | b"__half");
+    let follows_half = source.is(before(at), b',') && is_half(at.wrapping_sub(2)) && source.is(at + 1, b'>');
+    let precedes_half = source.is(before(at), b'<') && source.is(at + 1, b',') && is_half(at + 2);
+    let casts_to_parameter = || {
+        let variables = &pass.unit.variables;
+        variables.occurrences(source, b"static_cast").iter().take(200).any(|&cast| {
+            let declared = variables.occurrences(source, source.spelling(cast + 2)).first();
+            declared.is_some_and(|&name| matches!(source.spelling(before(name)), b"typename" | b"class"))
+        })
+    };
+    if (follows_half || precedes_half) && casts_to_parameter() {
+        pass.report(&BEHAVES_DIFFERENTLY, at, "HIP has no cast between bfloat16 and half".into())
+            .help(Some("if this template casts one to the other, go through float"));
     }
 }

@@ -159,6 +159,10 @@ fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
                 extrema::convert(pass, hit);
             }
             b"tiled_partition" if pass.options.target == Vendor::Hip => warps::check_tile(pass, hit.at),
+            b"__nv_bfloat16" | b"nv_bfloat16" => {
+                argument_types::check_small_float_cast(pass, hit.at);
+                names::convert(pass, hit);
+            }
             b"atomicAdd" => argument_types::convert_atomic_add(pass, hit.at),
             b"__ffs" | b"__ffsll" => argument_types::convert_first_set(pass, hit.at),
             b"hipLaunchKernelGGL" | b"HIP_KERNEL_NAME" | b"HIP_SYMBOL" | b"HIP_DYNAMIC_SHARED" => {
