@@ -67,8 +67,10 @@ impl Port<'_> {
         self.existing_neutral_header()?;
         let mut ported = Ported { remarks: renaming.remarks.clone(), ..Ported::default() };
         let active: Vec<_> = sources.into_iter().filter(|&file| self.rename || !project.is_inert(file)).collect();
+        let separable = self.tree.build_files.iter().zip(&scripts).filter(|(_, text)| build_files::is_separable(text));
+        let separable = BTreeSet::from_iter(separable.filter_map(|((_, target), _)| target.path.parent()));
         for batch in active.chunks(FILES_IN_BATCH) {
-            let converted = map_files(batch, |file| self.convert_source(&project, file, &renaming));
+            let converted = map_files(batch, |file| self.convert_source(&project, file, &renaming, &separable));
             self.write(converted.into_iter().collect::<Result<_>>()?, output, &mut ported)?;
         }
         let all = Vec::from_iter(0..scripts.len());
@@ -83,10 +85,17 @@ impl Port<'_> {
         Ok(ported)
     }
 
-    fn convert_source(&self, project: &Project, file: usize, renaming: &Renaming) -> Result<Converted> {
+    fn convert_source(
+        &self,
+        project: &Project,
+        file: usize,
+        renaming: &Renaming,
+        separable: &BTreeSet<&Path>,
+    ) -> Result<Converted> {
         let target = &self.tree.sources[&file];
         let mut context = project.context(file);
         let folder = target.path.parent().unwrap_or(&self.tree.root);
+        context.is_separable = folder.ancestors().any(|above| separable.contains(above));
         context.support_path = self.support_path(target);
         context.neutral_path = with_slashes(&relative(folder, &self.tree.root.join(self.neutral_header_name())));
         context.renamed_includes = renaming.includes_of(project, file);

@@ -114,9 +114,9 @@ template <class T> using atomic_ref = ::cuda::atomic_ref<T>;
 using ::cuda::atomic_thread_fence;
 #endif
 
-// C++20 has this one.
+// C++20 has this one. A temporary comes back as a value, or Thrust's iterators would take a reference for their type.
 struct identity {
-    template <class T> __host__ __device__ constexpr T &&operator()(T &&value) const { return static_cast<T &&>(value); }
+    template <class T> __host__ __device__ constexpr T operator()(T &&value) const { return static_cast<T &&>(value); }
 };
 
 } // namespace std

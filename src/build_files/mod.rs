@@ -173,6 +173,12 @@ pub fn is_candidate(text: &[u8], options: &Options) -> bool {
     marks.iter().any(|mark| memchr::memmem::find(text, mark.as_bytes()).is_some())
 }
 
+/// Whether a build file may ask for relocatable device code.
+pub fn is_separable(text: &[u8]) -> bool {
+    let marks = ["-rdc", " -dc", "--device-c", "relocatable-device-code", "SEPARABLE_COMPILATION"];
+    marks.iter().any(|mark| memchr::memmem::find(text, mark.as_bytes()).is_some())
+}
+
 /// `renames` are edits that the result takes too, where nothing else changes those bytes.
 pub fn analyze(
     text: &[u8],

@@ -53,6 +53,8 @@ pub struct Context {
     pub already_ported: Evidence,
     /// It is a C file, or one includes it.
     pub is_compiled_as_c: bool,
+    /// A build file at or above its folder may make relocatable device code.
+    pub is_separable: bool,
     /// It is for the GPU compiler, or such a file includes it.
     pub is_in_gpu_unit: bool,
     /// It has device code, or includes a file that has.

@@ -4,6 +4,7 @@ use super::calls::cast;
 use crate::Vendor;
 use crate::analysis::{Pass, Type};
 use crate::mapping::Row;
+use crate::syntax::declarations::Declaration;
 use crate::syntax::{TokenKind, Tokens, before};
 
 fn type_name(pass: &Pass) -> &'static [u8] {
@@ -71,6 +72,35 @@ pub fn convert_arithmetic(pass: &mut Pass) {
         } else if end > rest {
             pass.insert_before(start, "(hipDeviceptr_t)((char *)");
             pass.insert_after(end - 1, ")");
+        }
+    }
+}
+
+/// Casts an integer variable that is assigned to a device pointer.
+pub fn convert_assignments(pass: &mut Pass) {
+    let source = pass.source;
+    if pass.options.target != Vendor::Hip || !pass.uses_device_pointers {
+        return;
+    }
+    for value in source.words().map(|(at, _)| at).filter(|&at| source.is(before(at), b'=') && source.is(at + 1, b';')) {
+        let (start, last) = (source.statement_start(value), value.wrapping_sub(2));
+        let is_through_cast = || {
+            source.is(start, b'*')
+                && (start..value).take(6).any(|at| {
+                    source.spelling(at) == b"CUdeviceptr" && source.is(at + 1, b'*') && source.is_any(at + 2, b">)")
+                })
+        };
+        let is_integer = |declared: Declaration| {
+            let last_word = declared.type_text.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
+            matches!(last_word, b"size_t" | b"uintptr_t" | b"uint64_t" | b"long")
+                && !source.is(before(declared.at), b'*')
+        };
+        if (is_through_cast() || is_pointer(pass, last))
+            && pass.unit.variables.resolve(source, value).is_some_and(is_integer)
+            && !pass.unit.status(value).is_foreign
+        {
+            pass.note_edit(value, "an integer that is assigned to a device pointer");
+            pass.insert_before(value, "(hipDeviceptr_t)");
         }
     }
 }

@@ -107,12 +107,14 @@ pub fn run(pass: &mut Pass) {
     namespaces::convert_members(pass);
     assembly::convert_all(pass);
     device_pointers::convert_arithmetic(pass);
+    device_pointers::convert_assignments(pass);
     vectors::convert(pass);
     overloads::join_sides(pass);
     guards::keep_nvidia_branches(pass);
     pasted_names::apply(pass);
     includes::follow_renames(pass);
     dialect::add_template_keywords(pass);
+    dialect::keep_private_symbols(pass);
     runtime_include::add(pass);
     dialect::add_implicit_headers(pass);
     includes::add_support(pass);

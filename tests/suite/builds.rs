@@ -107,10 +107,7 @@ fn a_pytorch_extension_keeps_its_shape() {
     let before = script(
         "'-O3', '-gencode', 'arch=compute_80,code=sm_80', '--expt-relaxed-constexpr', '-Xcompiler', '-Wall,-g', '-rdc=true'",
     );
-    assert_eq!(
-        ported("setup.py", &before, "--to hip"),
-        script("'-O3', '-Wall', '-g', '-fgpu-rdc', '-fkeep-persistent-storage-variables'")
-    );
+    assert_eq!(ported("setup.py", &before, "--to hip"), script("'-O3', '-Wall', '-g', '-fgpu-rdc'"));
 }
 
 #[test]
