@@ -1,6 +1,6 @@
 //! Files that are written for the target. Their kernels spell much as the source vendor's do, and mean the target's.
 
-use super::{Rule, names, warps};
+use super::{Rule, hardware, names, warps};
 use crate::analysis::{Analysis, Hit, Unit};
 use crate::diagnostic::Finding;
 use crate::mapping::Kind;
@@ -80,7 +80,14 @@ pub fn find(summaries: &[Summary], graph: &Graph) -> Vec<Evidence> {
 
 /// Takes back the edits, and keeps the findings that hold for the target's own code.
 pub fn leave_alone(analysis: Analysis, evidence: Evidence, options: &Options) -> Analysis {
-    let about_conversion = [&names::NEEDS_SUPPORT, &warps::WARP_MASK, &warps::WARP_WIDTH, &warps::WAVEFRONT_WIDTH];
+    let about_conversion = [
+        &names::NEEDS_SUPPORT,
+        &warps::WARP_MASK,
+        &warps::WARP_WIDTH,
+        &warps::WAVEFRONT_WIDTH,
+        &hardware::LAUNCH_BOUNDS,
+        &hardware::COMPUTE_CAPABILITY,
+    ];
     let mut findings = analysis.findings;
     findings.retain(|finding| {
         finding.severity != Severity::Note && about_conversion.iter().all(|rule| rule.name != finding.rule.name)

@@ -37,7 +37,11 @@ pub fn add_implicit_headers(pass: &mut Pass) {
 }
 
 pub fn note_standard(pass: &mut Pass) {
-    let has_templates = ["cub", "thrust"].iter().any(|library| pass.context.libraries.contains(*library));
+    let source = pass.source;
+    let has_templates = source.header_names().any(|at| {
+        let path = source.header_path(at);
+        (path.starts_with(b"cub/") || path.starts_with(b"thrust/")) && pass.unit.is_active(at)
+    });
     pass.build.standard = match pass.options.target {
         Vendor::Hip if has_templates => 17,
         _ if !pass.support.is_empty() => 14,
