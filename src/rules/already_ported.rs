@@ -6,6 +6,7 @@ use crate::diagnostic::Finding;
 use crate::mapping::Kind;
 use crate::project::{Graph, Summary};
 use crate::{Options, Severity, Vendor};
+use bstr::ByteSlice;
 
 pub static ALREADY_PORTED: Rule = Rule {
     name: "already-ported",
@@ -35,12 +36,21 @@ pub fn names_source(unit: &Unit, options: &Options) -> bool {
         match hit.row.kind {
             Kind::Guard | Kind::Version | Kind::Field => false,
             Kind::Header => differs,
+            _ if name.ends_with(b"_sync") && hit.row.support.is_some() => has_short_mask(unit, hit.at),
             // A helper also stands in for some of the names that both vendors have.
             _ if hit.row.support.is_some() => name.starts_with(prefix(options.source()).as_bytes()),
             _ => differs && hit.is_distinctive(&unit.source) && options.target_table.get(name).is_none(),
         }
     };
     unit.live_hits().any(is_telling)
+}
+
+/// HIP rejects a mask of 32 bits, so one is left over from a port that only renamed.
+fn has_short_mask(unit: &Unit, call: usize) -> bool {
+    let source = &unit.source;
+    let named = || source.initializer(unit.variables.resolve(source, call + 2)?.at).map(|value| value.start);
+    let mask = if source.is_word(call + 2) { named() } else { Some(call + 2) };
+    mask.is_some_and(|at| source.spelling(at).to_ascii_lowercase().trim_end_with(|c| c == 'u') == b"0xffffffff")
 }
 
 /// Whether every build of a file uses the target's API.

@@ -141,3 +141,9 @@ pub fn check_all<T: Sync>(items: &[T], check: impl Fn(&T) -> Result<(), String> 
     let failures: Vec<_> = items.par_iter().with_max_len(1).filter_map(|item| check(item).err()).collect();
     assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
 }
+
+/// For a test that runs git or the system's C++ compiler.
+pub fn install_host_tools() {
+    let status = Command::new(repository("scripts/toolchain")).arg("host").status().unwrap();
+    assert!(status.success(), "install git and a C++ compiler");
+}

@@ -7,6 +7,7 @@ const CONVERTED: &str = "#include <hip/hip_runtime.h>\nvoid drop(void *p) { hipF
 
 #[test]
 fn the_patch_gives_what_converting_in_place_does() {
+    crate::harness::install_host_tools();
     for flags in ["", "--rename"] {
         let tree = Tree::copy_of("examples/library");
         tree.write("odd näme.cu", "int n = warpSize;\r\ncudaStream_t last");
@@ -153,6 +154,11 @@ fn code_that_is_written_for_the_target_stays() {
     tree.run("convert . --to hip --format concise").exits(0).says("amd/own.cuh:1:1: warning[already-ported]");
     assert_eq!(["amd/whole.cu", "amd/own.cuh"].map(|name| tree.read(name)), before);
     assert!(tree.read("shared.cuh").contains("GPUPORT_WARP_SIZE"));
+
+    let renamed = "#include <hip/hip_runtime.h>\n#define ALL 0xffffffffu\n__device__ int f(int a) { return __shfl_sync(ALL, a, 0); }\n";
+    let half_ported = Tree::new(&[("a.cu", renamed)]);
+    half_ported.run("convert . --to hip").exits(0);
+    assert!(half_ported.read("a.cu").contains("gpuport_shfl_sync"));
 
     let cuda = format!("{kernel}void wait() {{ cudaDeviceSynchronize(); }}\n");
     assert_eq!(Tree::new(&[]).pipe("convert - --to cuda", cuda.as_bytes()).stdout, cuda);

@@ -108,6 +108,7 @@ fn the_macro_styles_are_c() {
 
 #[test]
 fn with_no_toolkit_code_for_both_sides_builds() {
+    crate::harness::install_host_tools();
     for style in STYLES {
         let tree = Tree::new(&[("a.cpp", "#include \"compat.h\"\n__host__ __device__ int one() { return 1; }\n")]);
         tree.shell(&format!(
