@@ -10,6 +10,10 @@
 
 namespace gpuport {
 
+// A NaN loses, and +0 is above -0. `fmaxf` promises only the first.
+GPUPORT_DEVICE float larger(float a, float b) { return a != a || b > a || (a == b && __builtin_signbit(a)) ? b : a; }
+GPUPORT_DEVICE float smaller(float a, float b) { return a != a || b < a || (a == b && __builtin_signbit(b)) ? b : a; }
+
 // Applies a function of floats to the low halves of two pairs, and to the high halves.
 template <class Pair, class F> GPUPORT_DEVICE Pair each_half(Pair a, Pair b, F operation) {
     using Half = decltype(a.x);
@@ -38,14 +42,14 @@ GPUPORT_MISSING signed char __half2char_rz(__half a) { return gpuport::to_intege
 GPUPORT_MISSING unsigned char __half2uchar_rz(__half a) { return gpuport::to_integer<unsigned char>(float(a), gpuport::Round::rz); }
 
 // HIP has these for bfloat16 only, and takes -0 and +0 for equal.
-template <class Pair> GPUPORT_DEVICE Pair gpuport_hmax2(Pair a, Pair b) { return gpuport::each_half(a, b, [](float x, float y) { return fmaxf(x, y); }); }
-template <class Pair> GPUPORT_DEVICE Pair gpuport_hmin2(Pair a, Pair b) { return gpuport::each_half(a, b, [](float x, float y) { return fminf(x, y); }); }
+template <class Pair> GPUPORT_DEVICE Pair gpuport_hmax2(Pair a, Pair b) { return gpuport::each_half(a, b, [](float x, float y) { return gpuport::larger(x, y); }); }
+template <class Pair> GPUPORT_DEVICE Pair gpuport_hmin2(Pair a, Pair b) { return gpuport::each_half(a, b, [](float x, float y) { return gpuport::smaller(x, y); }); }
 
 template <class Pair> GPUPORT_DEVICE Pair __hmax2_nan(Pair a, Pair b) {
-    return gpuport::each_half(a, b, [](float x, float y) { return gpuport::nan_or(x, y, fmaxf(x, y)); });
+    return gpuport::each_half(a, b, [](float x, float y) { return gpuport::nan_or(x, y, gpuport::larger(x, y)); });
 }
 template <class Pair> GPUPORT_DEVICE Pair __hmin2_nan(Pair a, Pair b) {
-    return gpuport::each_half(a, b, [](float x, float y) { return gpuport::nan_or(x, y, fminf(x, y)); });
+    return gpuport::each_half(a, b, [](float x, float y) { return gpuport::nan_or(x, y, gpuport::smaller(x, y)); });
 }
 template <class Half> GPUPORT_DEVICE Half __hfma_relu(Half a, Half b, Half c) { return gpuport::rectified(gpuport::fused(a, b, c)); }
 template <class Pair> GPUPORT_DEVICE Pair __hfma2_relu(Pair a, Pair b, Pair c) { return Pair(__hfma_relu(a.x, b.x, c.x), __hfma_relu(a.y, b.y, c.y)); }
