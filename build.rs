@@ -124,7 +124,7 @@ fn write_table(out: &Path, vendor: &str, rows: &Rows) -> Result<()> {
     let (mut names, mut json) = (String::new(), String::new());
     let mut offsets = vec![[0, 0]];
     let mut slots = vec![0u32; SLOT_COUNT];
-    let mut starts = vec![0u64; 256];
+    let mut shapes = vec![0u64; schema::SHAPE_COUNT];
     for (index, (name, row)) in rows.iter().enumerate() {
         let serde_json::Value::Object(mut fields) = serde_json::to_value(row)? else { unreachable!() };
         fields.retain(|_, value| !(value.is_null() || *value == false || value.as_array().is_some_and(Vec::is_empty)));
@@ -135,7 +135,8 @@ fn write_table(out: &Path, vendor: &str, rows: &Rows) -> Result<()> {
         let free = (hash as usize..).map(|slot| slot % SLOT_COUNT).find(|&slot| slots[slot] == 0);
         slots[free.expect("the table has room")] = hash & 0xFFFF_0000 | (index as u32 + 1);
         let [first, second, ..] = *name.as_bytes() else { return Err(format!("`{name}` is too short").into()) };
-        starts[usize::from(first)] |= 1 << (second % 64);
+        let (shape, bit) = schema::shape([first, second], name.len());
+        shapes[shape] |= bit;
     }
     let headers: BTreeSet<_> = rows.values().flat_map(|row| row.to_header.iter().chain(&row.define)).collect();
     assert!(headers.len() <= 64, "a set of headers is one u64");
@@ -143,7 +144,7 @@ fn write_table(out: &Path, vendor: &str, rows: &Rows) -> Result<()> {
     fs::write(out.join(format!("{vendor}.json")), json)?;
     let code = format!(
         "Compiled {{ names: include_str!(\"{vendor}.names\"), json: include_str!(\"{vendor}.json\"), offsets: &{offsets:?}, \
-         slots: &{slots:?}, starts: &{starts:?}, target_headers: &{:?}, parsed: OnceLock::new() }}",
+         slots: &{slots:?}, shapes: &{shapes:?}, target_headers: &{:?}, parsed: OnceLock::new() }}",
         Vec::from_iter(headers)
     );
     Ok(fs::write(out.join(format!("{vendor}.rs")), code)?)

@@ -52,8 +52,12 @@ impl Hit<'_> {
 }
 
 pub fn find_hits<'a>(source: &Source, table: &'a Table) -> Vec<Hit<'a>> {
-    let candidates = source.words_passing(|first, second| table.may_start_with(first, second));
-    let mut hits: Vec<_> = candidates.filter_map(|at| Some(Hit { at, row: table.get(source.spelling(at))? })).collect();
+    hits_among(source, source.words().map(|(at, _)| at), table)
+}
+
+/// The hits of some words, and of all header names.
+fn hits_among<'a>(source: &Source, words: impl Iterator<Item = usize>, table: &'a Table) -> Vec<Hit<'a>> {
+    let mut hits: Vec<_> = words.filter_map(|at| Some(Hit { at, row: table.get(source.spelling(at))? })).collect();
     hits.extend(source.header_names().filter_map(|at| Some(Hit { at, row: table.header(source.header_path(at))? })));
     hits.sort_by_key(|hit| hit.at);
     debug_assert!(hits.iter().all(|hit| matches!(source.kind(hit.at), TokenKind::Word | TokenKind::HeaderName)));

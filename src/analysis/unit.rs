@@ -3,7 +3,7 @@
 use super::backends::{Backends, Status};
 use super::comments::Comments;
 use super::types::Variables;
-use super::{Choices, Hit, choices::any_holds, find_hits};
+use super::{Choices, Hit, choices::any_holds, hits_among};
 use crate::Options;
 use crate::language::Language;
 use crate::mapping::Kind;
@@ -32,8 +32,8 @@ pub struct Unit<'a> {
 
 impl<'a> Unit<'a> {
     pub fn new(text: &'a [u8], language: Language, options: &'a Options, choices: &Choices) -> Unit<'a> {
-        let source = Source::new(text);
-        let hits = find_hits(&source, &options.table);
+        let (source, candidates) = Source::picking(text, |start, length| options.table.may_have(start, length));
+        let hits = hits_among(&source, candidates.into_iter(), &options.table);
         let conditionals = Conditionals::new(&source);
         let backends = Backends::new(&source, &conditionals, &hits, options, choices);
         let launches = source.launch_openers().collect();

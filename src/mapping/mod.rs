@@ -22,8 +22,8 @@ struct Compiled {
     offsets: &'static [[u32; 2]],
     /// Open addressing. A slot holds the top half of a name's hash and its index plus one.
     slots: &'static [u32; SLOT_COUNT],
-    /// For each first byte, the second bytes that follow it: most words fail this test and are never hashed.
-    starts: &'static [u64; 256],
+    /// The names' shapes. Most words have another, and are never hashed.
+    shapes: &'static [u64; schema::SHAPE_COUNT],
     target_headers: &'static [&'static str],
     parsed: OnceLock<Box<[OnceLock<Box<Row>>]>>,
 }
@@ -51,14 +51,15 @@ impl Compiled {
     }
 
     #[inline]
-    fn may_start_with(&self, first: u8, second: u8) -> bool {
-        self.starts[usize::from(first)] >> (second % 64) & 1 != 0
+    fn may_have(&self, start: [u8; 2], length: usize) -> bool {
+        let (shape, bit) = schema::shape(start, length);
+        self.shapes[shape] & bit != 0
     }
 
     #[inline]
     fn find(&self, name: &[u8]) -> Option<usize> {
         let [first, second, ..] = *name else { return None };
-        if !self.may_start_with(first, second) {
+        if !self.may_have([first, second], name.len()) {
             return None;
         }
         let hash = schema::hash(name);
@@ -114,10 +115,10 @@ impl Table {
         self.custom.get(name).or_else(|| self.compiled.find(name).map(|index| self.compiled.row(index)))
     }
 
-    /// False only if no row's name starts with these bytes.
+    /// False only if no row's name has this start and this length.
     #[inline]
-    pub fn may_start_with(&self, first: u8, second: u8) -> bool {
-        self.compiled.may_start_with(first, second) | !self.custom.is_empty()
+    pub fn may_have(&self, start: [u8; 2], length: usize) -> bool {
+        self.compiled.may_have(start, length) | !self.custom.is_empty()
     }
 
     /// Every row in order of name, the user's last.

@@ -255,11 +255,14 @@ impl Row {
 
 /// The hash of the compiled table, which must not depend on the machine that builds it.
 pub fn hash(name: &[u8]) -> u32 {
-    let word = |chunk: &[u8]| chunk.iter().fold(0u64, |word, &byte| word << 8 | u64::from(byte));
-    let mixed = name
-        .chunks(8)
-        .fold(0u64, |hash, chunk| (hash.rotate_left(23) ^ word(chunk)).wrapping_mul(0x9E37_79B9_7F4A_7C15));
-    (mixed >> 32) as u32
+    xxhash_rust::xxh3::xxh3_64(name) as u32
 }
 
+/// A bit that stands for a name's first two bytes and its length. Few words share theirs with a row's name.
+#[inline]
+pub fn shape(start: [u8; 2], length: usize) -> (usize, u64) {
+    (usize::from(start[0] % 64) * 64 + usize::from(start[1] % 64), 1 << (length % 64))
+}
+
+pub const SHAPE_COUNT: usize = 64 * 64;
 pub const SLOT_COUNT: usize = 1 << 14;

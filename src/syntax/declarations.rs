@@ -1,6 +1,6 @@
 //! Whether a name is declared at a token, and how far the declaration is visible.
 //!
-//! Neighbouring tokens rule out nearly every candidate. tree-sitter reads the statements of the rest.
+//! Neighbouring tokens settle nearly every candidate. tree-sitter reads the statements of the rest.
 
 use super::fragment::{self, Reading};
 use super::{Source, TokenKind, Tokens, before, scopes::Scope};
@@ -94,6 +94,15 @@ fn is_qualifier(word: &[u8]) -> bool {
     )
 }
 
+/// The words that are types wherever they stand. `half` and `uint` may be variables.
+fn is_basic_type(word: &[u8]) -> bool {
+    matches!(word, b"void" | b"auto" | b"bool" | b"char" | b"int" | b"float" | b"double" | b"size_t") || is_width(word)
+}
+
+fn is_width(word: &[u8]) -> bool {
+    matches!(word, b"signed" | b"unsigned" | b"short" | b"long")
+}
+
 impl<'a> Source<'a> {
     pub fn declaration_at(&self, at: usize) -> Option<Declaration<'a>> {
         if let Some(directive) = self.directive_at(at) {
@@ -148,7 +157,8 @@ impl<'a> Source<'a> {
         {
             statement.start = self.statement_start(body);
         }
-        let type_text = match fragment::read(self, statement.clone(), scope, at) {
+        let parse = || fragment::read(self, statement.clone(), scope, at);
+        let type_text = match self.plain_type(at).map_or_else(parse, Reading::Declared) {
             Reading::Declared(type_text) => type_text,
             Reading::Used => return None,
             Reading::Unknown => self.type_before(at, scope)?,
@@ -169,6 +179,25 @@ impl<'a> Source<'a> {
     fn type_end(&self, at: usize) -> usize {
         let is_decoration = |&at: &usize| self.is_any(at, b"*&") || is_qualifier(self.spelling(at));
         (1..=16).map(|back| at.wrapping_sub(back)).find(|at| !is_decoration(at)).unwrap_or(at)
+    }
+
+    /// The type in `const unsigned int *name` and its like, which can be read in one way only.
+    fn plain_type(&self, at: usize) -> Option<Vec<u8>> {
+        let end = self.type_end(at);
+        let run_start = |last: usize, is_part: fn(&[u8]) -> bool| {
+            last - (1..=8).take_while(|&back| is_part(self.spelling(last.wrapping_sub(back)))).count()
+        };
+        if !self.is_word(end) || fragment::is_attribute(self.spelling(end)) || is_basic_type(self.spelling(at)) {
+            return None;
+        }
+        let is_basic = is_basic_type(self.spelling(end));
+        let start = if is_basic { run_start(end, is_width) } else { end };
+        let first = run_start(start, is_qualifier);
+        let stands_first = self.is_any(before(first), b";{}(,")
+            || matches!(self.kind(before(first)), TokenKind::DirectiveEnd | TokenKind::Nothing);
+        // `a * b` and `a & b` may be expressions.
+        let is_certain = is_basic || first < start || self.is_word(before(at));
+        (stands_first && is_certain).then(|| bstr::join(" ", (start..=end).map(|word| self.spelling(word))))
     }
 
     fn may_follow_type(&self, at: usize) -> bool {

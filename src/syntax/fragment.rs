@@ -24,7 +24,7 @@ pub enum Reading {
 const LONGEST_FRAGMENT: usize = 4000;
 
 /// Words like `__global__` and `__launch_bounds__`, which standard C++ has no place for.
-fn is_attribute(word: &[u8]) -> bool {
+pub fn is_attribute(word: &[u8]) -> bool {
     word.len() > 4 && word.starts_with(b"__") && word.ends_with(b"__") && word[2].is_ascii_lowercase()
 }
 

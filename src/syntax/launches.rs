@@ -18,11 +18,9 @@ impl Launch {
 impl Source<'_> {
     /// The first `<` of each `<<<`. Only `operator<< <T>` has three in a row without being a launch.
     pub fn launch_openers(&self) -> impl Iterator<Item = usize> {
-        let angle = TokenKind::Punct(b'<');
-        let triples =
-            self.tokens.windows(3).enumerate().filter(move |(_, three)| three.iter().all(|token| token.kind == angle));
-        let alone = |&at: &usize| !self.is(before(at), b'<') && !self.is(at + 3, b'<');
-        triples.map(|(at, _)| at).filter(alone).filter(|&at| self.spelling(before(at)) != b"operator")
+        let is_alone = |&at: &usize| !self.is(before(at), b'<') && !self.is(at + 3, b'<');
+        let triples = self.third_angles.iter().map(|third| third - 2).filter(is_alone);
+        triples.filter(|&at| self.spelling(before(at)) != b"operator")
     }
 
     /// None if the brackets aren't closed within the statement.

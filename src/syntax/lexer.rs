@@ -59,24 +59,40 @@ pub fn is_word_byte(byte: u8) -> bool {
     IS_WORD_BYTE[usize::from(byte)]
 }
 
-/// Returns the tokens, and the index of each directive's `#`.
-pub fn lex(text: &[u8]) -> (Vec<Token>, Vec<usize>) {
+/// The tokens, and by index those that would otherwise take another look at all of them.
+pub struct Lexed {
+    pub tokens: Vec<Token>,
+    /// Each directive's `#`.
+    pub directives: Vec<usize>,
+    /// Each `<` that follows two others.
+    pub third_angles: Vec<usize>,
+    /// The words that passed the test.
+    pub picked: Vec<usize>,
+}
+
+/// `picks` gets each word's first two bytes and its length.
+pub fn lex(text: &[u8], picks: impl Fn([u8; 2], usize) -> bool) -> Lexed {
     let mut lexer = Lexer {
         text,
         tokens: Vec::with_capacity(text.len() / 4),
         directives: Vec::new(),
+        third_angles: Vec::new(),
+        picked: Vec::new(),
         open: NO_TOKEN,
         open_outside_directive: None,
         open_at_if: Vec::new(),
     };
-    lexer.run();
-    (lexer.tokens, lexer.directives)
+    lexer.run(picks);
+    let Lexer { tokens, directives, third_angles, picked, .. } = lexer;
+    Lexed { tokens, directives, third_angles, picked }
 }
 
 struct Lexer<'a> {
     text: &'a [u8],
     tokens: Vec<Token>,
     directives: Vec<usize>,
+    third_angles: Vec<usize>,
+    picked: Vec<usize>,
     open: u32,
     /// Set inside a directive, whose brackets pair among themselves.
     open_outside_directive: Option<u32>,
@@ -96,7 +112,7 @@ impl Lexer<'_> {
         end
     }
 
-    fn run(&mut self) {
+    fn run(&mut self, picks: impl Fn([u8; 2], usize) -> bool) {
         let mut at = bom_length(self.text);
         let mut tokens_before_line = 0;
         while let Some(&byte) = self.text.get(at) {
@@ -110,7 +126,7 @@ impl Lexer<'_> {
                     at + 1
                 }
                 b'0'..=b'9' => self.push(TokenKind::Number, at, self.number_end(at)),
-                _ if is_word_byte(byte) => self.word(at),
+                _ if is_word_byte(byte) => self.word(at, &picks),
                 b'(' | b'[' | b'{' => {
                     self.push(TokenKind::Punct(byte), at, NO_TOKEN as usize);
                     self.open = self.tokens.len() as u32 - 1;
@@ -120,6 +136,7 @@ impl Lexer<'_> {
                 b'/' if self.byte(at + 1) == b'/' => self.line_end(at),
                 b'/' if self.byte(at + 1) == b'*' => self.find(b"*/", at + 2),
                 b'"' | b'<' if self.expects_header_name() => self.header_name(at),
+                b'<' => self.angle(at),
                 b'"' => self.push(TokenKind::String, at, self.quote_end(at)),
                 b'\'' => self.push(TokenKind::Char, at, self.quote_end(at)),
                 b':' if self.byte(at + 1) == b':' => self.push(TokenKind::Scope, at, at + 2),
@@ -186,7 +203,7 @@ impl Lexer<'_> {
     }
 
     #[inline]
-    fn word(&mut self, start: usize) -> usize {
+    fn word(&mut self, start: usize, picks: impl Fn([u8; 2], usize) -> bool) -> usize {
         let end = start + self.text[start..].iter().take_while(|&&byte| is_word_byte(byte)).count();
         if self.byte(end) == b'"' && matches!(&self.text[start..end], b"R" | b"LR" | b"uR" | b"UR" | b"u8R") {
             let longest_delimiter = 16;
@@ -196,7 +213,18 @@ impl Lexer<'_> {
                 return self.push(TokenKind::String, start, self.find(&closer, end + length + 2));
             }
         }
+        if picks([self.byte(start), self.byte(start + 1)], end - start) {
+            self.picked.push(self.tokens.len());
+        }
         self.push(TokenKind::Word, start, end)
+    }
+
+    fn angle(&mut self, at: usize) -> usize {
+        let angle = TokenKind::Punct(b'<');
+        if self.tokens.last_chunk::<2>().is_some_and(|pair| pair.iter().all(|token| token.kind == angle)) {
+            self.third_angles.push(self.tokens.len());
+        }
+        self.push(angle, at, at + 1)
     }
 
     fn close(&mut self, closer: u8, at: usize) -> usize {

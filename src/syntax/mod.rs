@@ -13,7 +13,7 @@ pub mod scopes;
 pub use directives::{Define, Directive};
 pub use lexer::{TokenKind, bom_length, is_word_byte};
 
-use lexer::{NO_TOKEN, Token};
+use lexer::{Lexed, NO_TOKEN, Token};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -28,6 +28,7 @@ pub struct Source<'a> {
     pub text: &'a [u8],
     tokens: Vec<Token>,
     directive_starts: Vec<usize>,
+    third_angles: Vec<usize>,
     newline: &'static str,
 }
 
@@ -58,8 +59,13 @@ pub fn integer(spelling: &[u8]) -> Option<i64> {
 
 impl<'a> Source<'a> {
     pub fn new(text: &'a [u8]) -> Source<'a> {
-        let (tokens, directive_starts) = lexer::lex(text);
-        Source { text, tokens, directive_starts, newline: newline(text) }
+        Source::picking(text, |_, _| false).0
+    }
+
+    /// Also returns the words whose first two bytes and length pass a test.
+    pub fn picking(text: &'a [u8], picks: impl Fn([u8; 2], usize) -> bool) -> (Source<'a>, Vec<usize>) {
+        let Lexed { tokens, directives, third_angles, picked } = lexer::lex(text, picks);
+        (Source { text, tokens, directive_starts: directives, third_angles, newline: newline(text) }, picked)
     }
 
     pub fn len(&self) -> usize {
@@ -114,18 +120,6 @@ impl<'a> Source<'a> {
         let text = self.text;
         let words = self.tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word);
         words.map(move |(at, token)| (at, &text[token.start as usize..token.extent as usize]))
-    }
-
-    /// The words whose first two bytes pass a test. The loop has no branch, since a token's kind can't be predicted.
-    pub fn words_passing(&self, test: impl Fn(u8, u8) -> bool) -> impl Iterator<Item = usize> {
-        self.tokens.chunks(64).enumerate().flat_map(move |(chunk, tokens)| {
-            let byte = |offset: u32| self.text.get(offset as usize).copied().unwrap_or(0);
-            let passes =
-                |token: &Token| matches!(token.kind, TokenKind::Word) & test(byte(token.start), byte(token.start + 1));
-            let bits = tokens.iter().rev().fold(0u64, |bits, token| bits << 1 | u64::from(passes(token)));
-            let rests = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
-            rests.take_while(|&bits| bits != 0).map(move |bits| chunk * 64 + bits.trailing_zeros() as usize)
-        })
     }
 
     /// The words that start with a rare prefix. It is quicker than a look at each word.
