@@ -18,7 +18,7 @@ fn lean(text: &[u8]) -> isize {
                 && (hit.is_renamed(&source) || hit.row.to.is_none() && hit.is_distinctive(&source))
                 && !source.spelling(hit.at).starts_with(b"__")
         };
-        let builtins = crate::rules::assembly::find_builtins(&source, vendor).count();
+        let builtins = source.words().filter(|(_, word)| crate::rules::assembly::is_builtin(word, vendor)).count();
         (hits.iter().filter(is_own).count() + builtins) as isize
     };
     count(Vendor::Cuda) - count(Vendor::Hip)

@@ -7,6 +7,7 @@ use super::{Choices, Hit, choices::any_holds, hits_among};
 use crate::Options;
 use crate::language::Language;
 use crate::mapping::Kind;
+use crate::rules::assembly::is_builtin;
 use crate::syntax::conditionals::Conditionals;
 use crate::syntax::declarations::{Declaration, Declared};
 use crate::syntax::{Source, TokenKind, before};
@@ -32,13 +33,15 @@ pub struct Unit<'a> {
 
 impl<'a> Unit<'a> {
     pub fn new(text: &'a [u8], language: Language, options: &'a Options, choices: &Choices) -> Unit<'a> {
-        let (source, candidates) = Source::picking(text, |start, length| options.table.may_have(start, length));
-        let hits = hits_among(&source, candidates.into_iter(), &options.table);
+        let is_candidate = |start, length| options.table.may_have(start, length) | (start == *b"__");
+        let (source, mut candidates) = Source::picking(text, is_candidate);
+        let hits = hits_among(&source, candidates.iter().copied(), &options.table);
+        candidates.retain(|&at| {
+            is_builtin(source.spelling(at), options.source()) && options.table.get(source.spelling(at)).is_none()
+        });
         let conditionals = Conditionals::new(&source);
         let backends = Backends::new(&source, &conditionals, &hits, options, choices);
         let launches = source.launch_openers().collect();
-        let builtins = crate::rules::assembly::find_builtins(&source, options.source());
-        let builtins = builtins.filter(|&at| options.table.get(source.spelling(at)).is_none()).collect();
         let (variables, declarations) = Default::default();
         let comments = Comments::new(&source);
         let mut unit = Unit {
@@ -46,7 +49,7 @@ impl<'a> Unit<'a> {
             language,
             hits,
             launches,
-            builtins,
+            builtins: candidates,
             comments,
             fenced: choices.fenced.clone(),
             variables,
@@ -84,6 +87,14 @@ impl<'a> Unit<'a> {
     pub fn hits_in(&self, tokens: crate::syntax::Tokens) -> &[Hit<'a>] {
         let from = |at: usize| self.hits.partition_point(|hit| hit.at < at);
         &self.hits[from(tokens.start)..from(tokens.end.max(tokens.start))]
+    }
+
+    /// Whether a token is in a function that only the GPU runs.
+    pub fn is_in_device_code(&self, at: usize) -> bool {
+        let source = &self.source;
+        let Some(head) = source.function_at(at).map(|brace| source.head(brace)) else { return false };
+        let has = |word: &[u8]| head.clone().any(|at| source.spelling(at) == word);
+        (has(b"__global__") || has(b"__device__")) && !has(b"__host__")
     }
 
     fn own_declaration(&self, hit: &Hit) -> Option<Declaration<'a>> {

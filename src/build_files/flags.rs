@@ -71,6 +71,12 @@ impl Table {
         with_next.or_else(alone).or_else(with_value)
     }
 
+    /// The names of nvcc's flags that ask for relocatable device code, with no values.
+    pub fn separable_names(&self) -> impl Iterator<Item = &str> {
+        let flags = self.cuda.iter().filter(|(_, flag)| flag.separable);
+        flags.flat_map(|(name, flag)| flag.also.iter().chain([name])).filter_map(|name| name.split('=').next())
+    }
+
     pub fn library(&self, vendor: Vendor, name: &str) -> Option<&Library> {
         self.library.iter().find(|library| {
             if vendor == Vendor::Cuda { library.cuda.iter().any(|known| known == name) } else { library.hip == name }

@@ -103,11 +103,3 @@ pub fn parse(text: &[u8], system: BuildSystem) -> Vec<Statement<'_>> {
     }
     statements
 }
-
-/// The file names that a makefile includes.
-pub fn included_names(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let operands = text
-        .lines()
-        .filter_map(|line| line.trim_ascii_start().trim_start_with(|c| c == '-' || c == 's').strip_prefix(b"include "));
-    operands.flat_map(|names| names.fields().take_while(|name| !name.starts_with(b"#")))
-}

@@ -6,7 +6,7 @@ use crate::baseline::Baseline;
 use crate::config::Config;
 use crate::failure::{Result, refuse};
 use crate::options::Support;
-use crate::project::{Project, map_files};
+use crate::project::{Author, Project, map_files};
 use crate::report::statistics::Statistics;
 use crate::report::{self, Format, counted, html};
 use crate::rules::already_ported::ALREADY_PORTED;
@@ -92,7 +92,7 @@ fn neutral_header<'a>(config: &'a Config, project: &'a Project) -> Option<(&'a P
             .summaries
             .iter()
             .zip(project.files)
-            .find(|(summary, _)| summary.is_neutral_header)
+            .find(|(summary, _)| summary.author == Author::NeutralHeader)
             .map(|(_, file)| (&*file.path, &*file.program))
     };
     config.neutral_header.as_deref().zip(config.folder.as_deref()).or_else(generated)

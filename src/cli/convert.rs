@@ -2,14 +2,14 @@
 
 use super::{Outcome, TreeArguments, print_results, say};
 use crate::config::Config;
-use crate::failure::{OnFile, Result, refuse};
+use crate::failure::{Result, refuse};
 use crate::options::{LaunchStyle, Purpose, Support};
 use crate::output::{Output, copy::Copy, in_place, patch::Patch};
 use crate::port::{Port, Ported};
 use crate::report::{self, Format, counted};
 use crate::tree::{Tree, current_folder, root_of};
 use crate::{Options, Vendor};
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -154,12 +154,7 @@ fn convert_standard_input(arguments: &Arguments, here: &Path) -> Result<Outcome>
     }
     let support = if arguments.support == Support::Inline { Support::Inline } else { Support::None };
     let options = Options { support, ..arguments.options(&Config::find(here)?, None)? };
-    let mut text = Vec::new();
-    let limit = crate::rules::unreadable::LARGEST_FILE;
-    std::io::stdin().take(limit as u64 + 1).read_to_end(&mut text).on_file("read", Path::new("standard input"))?;
-    if text.len() > limit {
-        return refuse(format!("standard input is over the limit of {} MiB", limit >> 20));
-    }
+    let text = super::read_standard_input()?;
     let conversion = crate::project::convert_alone("<stdin>", &text, &options);
     std::io::stdout().write_all(&conversion.text).and_then(|()| std::io::stdout().flush())?;
     report::print(&mut anstream::stderr().lock(), arguments.format, &conversion.diagnostics, serde_json::json!({}))?;

@@ -15,7 +15,7 @@ use bstr::ByteSlice;
 use clap::Parser;
 use std::ffi::OsString;
 use std::fs;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// Converts CUDA files to HIP. Each flag takes one dash or two.
@@ -108,14 +108,13 @@ pub fn run(words: &[OsString]) -> Result<Outcome> {
         tree.as_ref().map(|tree| tree.project(&Vec::from_iter(tree.sources.keys().copied()), &options)).transpose()?;
     for shown in files {
         let target = Target { path: fs::canonicalize(&shown).unwrap_or(shown.clone()), shown };
-        let mut text = Vec::new();
-        match target.shown.to_str() {
-            Some("-") => drop(std::io::stdin().read_to_end(&mut text).on_file("read", &target.shown)?),
-            _ => text = target.read()?,
-        }
-        let known = project
-            .as_ref()
-            .and_then(|project| Some((project, project.files.iter().position(|file| file.path == target.path)?)));
+        let text = if target.shown.as_os_str() == "-" { super::read_standard_input()? } else { target.read()? };
+        let known = project.as_ref().and_then(|project| {
+            Some((
+                project,
+                project.files.binary_search_by_key(&target.path.as_os_str(), |file| file.path.as_os_str()).ok()?,
+            ))
+        });
         let analysis = match known {
             Some((project, file)) => {
                 // Scripts convert one file at a time, so what includes this one may be HIP by now.

@@ -9,11 +9,12 @@ mod undo;
 mod verify;
 
 use crate::config::Config;
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, OnFile, Result, refuse};
 use crate::{Options, Vendor};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
-use std::io::Write;
+use std::io::{Read, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 /// Ports GPU source trees from CUDA to HIP and back.
@@ -66,7 +67,7 @@ struct TreeArguments {
     /// The one CUDA version that must work [default: 12.9 and 13]
     #[arg(long, value_name = "VERSION", value_parser = |text: &str| Vendor::Cuda.parse_version(text))]
     cuda: Option<String>,
-    /// The GPUs to build for, like gfx942 or sm_90 [default: those of the machine that builds]
+    /// The GPUs to build for, like gfx942 or sm_90 [default: gfx942, or sm_80]
     #[arg(long, value_name = "GPU", value_delimiter = ',', value_parser = crate::vendor::parse_arch)]
     arch: Vec<String>,
     /// How wide a warp is in HIP [default: 32]
@@ -120,11 +121,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 }
 
 fn dispatch(arguments: Vec<OsString>) -> Result<Outcome> {
-    if arguments
-        .first()
-        .and_then(|program| std::path::Path::new(program).file_stem())
-        .is_some_and(|name| name == "hipify-perl")
-    {
+    if arguments.first().and_then(|program| Path::new(program).file_stem()).is_some_and(|name| name == "hipify-perl") {
         return hipify::run(&arguments[1..]);
     }
     let print = |text: Vec<u8>| print_results(|out| out.write_all(&text)).map(|()| Outcome::Done);
@@ -153,12 +150,22 @@ fn print_results(print: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> R
     }
 }
 
+fn read_standard_input() -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    let limit = crate::rules::unreadable::LARGEST_FILE;
+    std::io::stdin().take(limit as u64 + 1).read_to_end(&mut text).on_file("read", Path::new("standard input"))?;
+    if text.len() > limit {
+        return refuse(format!("standard input is over the limit of {} MiB", limit >> 20));
+    }
+    Ok(text)
+}
+
 /// A named file that gpuport can't read must not look converted.
 fn explain_skipped(tree: &crate::tree::Tree) -> Result<()> {
     let advice = "add its extension under [extensions] in gpuport.toml";
     match &tree.unknown[..] {
         [first, ..] if tree.sources.is_empty() && tree.build_files.is_empty() => {
-            crate::failure::refuse(format!("{} is not named like a source or a build file: {advice}", first.display()))
+            refuse(format!("{} is not named like a source or a build file: {advice}", first.display()))
         }
         unknown => {
             unknown.iter().for_each(|path| say(format!("Skipped {}: to include it, {advice}.", path.display())));

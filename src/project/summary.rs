@@ -6,7 +6,7 @@ use crate::mapping::{HeaderSet, Kind};
 use crate::rules::pasted_names::{Paste, find_pastes};
 use crate::rules::runtime_include::RuntimeUse;
 use crate::syntax::declarations::Declared;
-use crate::syntax::{Source, TokenKind, before};
+use crate::syntax::{TokenKind, before};
 use crate::{Options, rules};
 use bstr::ByteSlice;
 
@@ -32,6 +32,28 @@ pub struct Include {
     pub is_nested: bool,
 }
 
+/// Who wrote a file.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Author {
+    #[default]
+    Project,
+    Gpuport,
+    /// `gpuport header`, with neutral names.
+    NeutralHeader,
+}
+
+impl Author {
+    fn of(text: &[u8]) -> Author {
+        if !crate::support::is_generated(text) {
+            return Author::Project;
+        }
+        let command = text.lines().next().unwrap_or_default();
+        let is_neutral =
+            ["prefix", "namespace", "traits"].iter().any(|style| command.contains_str(format!("--style {style}")));
+        if is_neutral { Author::NeutralHeader } else { Author::Gpuport }
+    }
+}
+
 #[derive(Default)]
 pub struct Summary {
     pub includes: Vec<Include>,
@@ -46,8 +68,7 @@ pub struct Summary {
     pub needs: HeaderSet,
     pub runtime: RuntimeUse,
     pub has_device_code: bool,
-    /// gpuport wrote it.
-    pub is_generated: bool,
+    pub author: Author,
     pub names_source: bool,
     pub names_target: bool,
     pub uses_warps: bool,
@@ -55,8 +76,6 @@ pub struct Summary {
     pub pastes: Vec<Paste>,
     /// False if no rule can have anything to say of the file.
     pub has_candidates: bool,
-    /// `gpuport header` wrote it, with neutral names.
-    pub is_neutral_header: bool,
 }
 
 impl Summary {
@@ -76,7 +95,7 @@ impl Summary {
         };
         Summary {
             includes: memchr::memchr_iter(b'#', text).filter_map(include).collect(),
-            is_neutral_header: is_neutral_header(text),
+            author: Author::of(text),
             ..Summary::default()
         }
     }
@@ -86,7 +105,7 @@ impl Summary {
             return Summary { has_candidates: true, ..Summary::default() };
         }
         if crate::support::is_generated(text) {
-            return Summary { is_neutral_header: is_neutral_header(text), is_generated: true, ..Summary::default() };
+            return Summary { author: Author::of(text), ..Summary::default() };
         }
         let unit = Unit::new(text, language, options, &crate::analysis::Choices::default());
         let source = &unit.source;
@@ -106,7 +125,7 @@ impl Summary {
             || unit.backends.is_dual.contains(&true)
             || !unit.launches.is_empty()
             || !unit.comments.mistakes.is_empty()
-            || source.text.contains_str("__HIP_PLATFORM_NV");
+            || options.target == crate::Vendor::Cuda && source.text.contains_str("__HIP_PLATFORM_NV");
         let names_source = !pastes.is_empty() || rules::already_ported::names_source(&unit, options);
         let mut summary = Summary {
             names_source,
@@ -178,7 +197,7 @@ impl Summary {
                 && (hit.row.to_header.is_some() || hit.row.define.is_some())
                 && !source.is_member_access(hit.at)
                 && unit.is_active(hit.at)
-                && !is_builtin_maths(source, hit)
+                && !is_builtin_maths(unit, hit)
             {
                 let define = hit
                     .row
@@ -194,15 +213,7 @@ impl Summary {
 }
 
 /// hipcc declares C's maths for kernels, and `std`'s for the host.
-fn is_builtin_maths(source: &Source, hit: Hit) -> bool {
-    let is_in = |words: &[&[u8]]| source.is_in_function_with(hit.at, words);
+fn is_builtin_maths(unit: &Unit, hit: Hit) -> bool {
     hit.row.to_header.as_deref() == Some("math.h")
-        && (source.is_qualified(hit.at) || is_in(&[b"__global__", b"__device__"]) && !is_in(&[b"__host__"]))
-}
-
-fn is_neutral_header(text: &[u8]) -> bool {
-    let names_style = |line: &[u8]| {
-        ["prefix", "namespace", "traits"].iter().any(|style| line.contains_str(format!("--style {style}")))
-    };
-    crate::support::is_generated(text) && text.lines().next().is_some_and(names_style)
+        && (unit.source.is_qualified(hit.at) || unit.is_in_device_code(hit.at))
 }

@@ -4,7 +4,7 @@ use super::{Rule, hardware, names, warps};
 use crate::analysis::{Analysis, Hit, Unit};
 use crate::diagnostic::Finding;
 use crate::mapping::Kind;
-use crate::project::{Graph, Summary};
+use crate::project::{Author, Graph, Summary};
 use crate::{Options, Severity, Vendor};
 use bstr::ByteSlice;
 
@@ -28,7 +28,7 @@ pub enum Evidence {
     Includers,
 }
 
-/// Whether a file has a name or a header that only the source vendor has.
+/// Whether a file has a name, a header or assembly that only the source vendor has.
 pub fn names_source(unit: &Unit, options: &Options) -> bool {
     let is_telling = |hit: Hit| {
         let name = unit.source.spelling(hit.at);
@@ -42,7 +42,7 @@ pub fn names_source(unit: &Unit, options: &Options) -> bool {
             _ => differs && hit.is_distinctive(&unit.source) && options.target_table.get(name).is_none(),
         }
     };
-    unit.live_hits().any(is_telling)
+    unit.live_hits().any(is_telling) || super::assembly::has_assembly_for(unit, options.source())
 }
 
 /// HIP rejects a mask of 32 bits, so one is left over from a port that only renamed.
@@ -75,10 +75,12 @@ pub fn find(summaries: &[Summary], graph: &Graph) -> Vec<Evidence> {
     let source = graph.gather(summaries.iter().map(|summary| summary.names_source).collect());
     let target = graph.gather(summaries.iter().map(|summary| summary.names_target).collect());
     // What is added to a converted file is in the same dialect as the rest.
-    let was_converted = |file: usize| graph.includes[file].iter().any(|&header| summaries[header].is_generated);
+    let was_converted =
+        |file: usize| graph.includes[file].iter().any(|&header| summaries[header].author != Author::Project);
     let may_be_source =
         |file: usize| source[file] || was_converted(file) || !target[file] && graph.includers[file].is_empty();
     let to_convert = graph.spread((0..summaries.len()).map(may_be_source).collect());
+    // Headers that only include each other have no translation unit to go by.
     let is_reached = graph.spread(target.clone());
     let evidence = |file: usize| match (to_convert[file] || !is_reached[file], target[file]) {
         (true, _) => Evidence::None,

@@ -2,7 +2,7 @@
 
 use super::Rule;
 use super::names::require_or_report;
-use crate::analysis::Pass;
+use crate::analysis::{Pass, Unit};
 use crate::options::Warp;
 use crate::ptx::{self, Translation};
 use crate::syntax::{Source, TokenKind, Tokens};
@@ -84,18 +84,33 @@ fn gpu_instruction(text: &str, vendor: Vendor) -> Option<&str> {
     words.find(|word| if vendor == Vendor::Cuda { is_ptx(word.as_bytes()) } else { is_amds(word) })
 }
 
-pub fn convert_all(pass: &mut Pass) {
-    let (source, unit) = (pass.source, pass.unit);
+pub fn is_keyword(word: &[u8]) -> bool {
+    matches!(word, b"asm" | b"__asm" | b"__asm__")
+}
+
+/// The statements that the target would compile.
+fn statements(unit: &Unit) -> impl Iterator<Item = Statement> {
+    let source = &unit.source;
     let is_kept =
         |at: usize| source.parent(at).is_some_and(|open| source.spelling(open.wrapping_sub(1)) == b"GPUPORT_PTX");
-    let keywords = unit
-        .live_hits()
-        .map(|hit| hit.at)
-        .filter(|&at| matches!(source.spelling(at), b"asm" | b"__asm" | b"__asm__") && !is_kept(at));
+    let keywords =
+        unit.live_hits().map(|hit| hit.at).filter(move |&at| is_keyword(source.spelling(at)) && !is_kept(at));
+    keywords.filter_map(|at| statement(source, at))
+}
+
+/// Whether every build for the target would meet assembly for the GPUs of `vendor`.
+pub fn has_assembly_for(unit: &Unit, vendor: Vendor) -> bool {
+    statements(unit).any(|statement| {
+        unit.conditionals.is_unconditional(statement.tokens.start) && gpu_instruction(&statement.text, vendor).is_some()
+    })
+}
+
+pub fn convert_all(pass: &mut Pass) {
+    let (source, unit) = (pass.source, pass.unit);
     let mut translated = Vec::new();
     // By function: whether a later statement reads the carry flag that an earlier one set.
     let mut carries: BTreeMap<Option<usize>, bool> = BTreeMap::new();
-    for statement in keywords.filter_map(|at| statement(source, at)) {
+    for statement in statements(unit) {
         let at = statement.tokens.start;
         let Some(first) = gpu_instruction(&statement.text, pass.options.source()) else { continue };
         let function = source.function_at(at).filter(|_| !source.in_directive(at));
@@ -185,7 +200,7 @@ fn write(pass: &mut Pass, statement: &Statement, translation: Translation, share
     }
     let indent = if source.starts_line(at) { source.indentation(at) } else { "    " };
     let body: String = lines.iter().map(|line| format!("{indent}    {line}\n")).collect();
-    super::overloads::surround(
+    super::placement::surround(
         pass,
         &(at..statement.tokens.end + 1),
         &format!("#ifdef __HIP_PLATFORM_AMD__\n{indent}{{\n{body}{indent}}}\n#else"),
@@ -227,13 +242,13 @@ pub fn is_ptx(word: &[u8]) -> bool {
         || word.starts_with(b"vote.")
 }
 
-/// The uses of a vendor's compiler's own functions.
-pub fn find_builtins(source: &Source, vendor: Vendor) -> impl Iterator<Item = usize> {
+/// Whether a word is one of a vendor's compiler's own functions.
+pub fn is_builtin(word: &[u8], vendor: Vendor) -> bool {
     let prefixes: &[&str] = match vendor {
         Vendor::Cuda => &["__nvvm_", "__nv_atomic_"],
         Vendor::Hip => &["__builtin_amdgcn_", "__ockl_", "__ocml_", "__llvm_amdgcn_"],
     };
-    prefixes.iter().flat_map(|prefix| source.words_starting(prefix))
+    prefixes.iter().any(|prefix| word.starts_with(prefix.as_bytes()))
 }
 
 pub fn check_builtins(pass: &mut Pass) {

@@ -8,8 +8,6 @@ use crate::language::Language;
 use crate::syntax::control::size_of;
 use crate::syntax::scopes::Scope;
 use crate::syntax::{TokenKind, Tokens, before};
-use bstr::ByteSlice;
-use std::collections::BTreeSet;
 
 /// The C headers that one vendor's runtime brings and the other's doesn't, each with the headers that bring it too.
 pub const IMPLICIT_HEADERS: [(&str, &[&str]); 5] = [
@@ -34,19 +32,6 @@ pub fn add_implicit_headers(pass: &mut Pass) {
     {
         placement::add_at_top(pass, &format!("#include <{header}>"), &(pass.source.len()..pass.source.len()));
     }
-}
-
-pub fn note_standard(pass: &mut Pass) {
-    let source = pass.source;
-    let has_templates = source.header_names().any(|at| {
-        let path = source.header_path(at);
-        (path.starts_with(b"cub/") || path.starts_with(b"thrust/")) && pass.unit.is_active(at)
-    });
-    pass.build.standard = match pass.options.target {
-        Vendor::Hip if has_templates => 17,
-        _ if !pass.support.is_empty() => 14,
-        _ => 0,
-    };
 }
 
 /// The project's function must win where HIP has one with the same parameters, and CUDA hasn't.
@@ -79,28 +64,6 @@ pub fn prefer_own_function(pass: &mut Pass, at: usize) {
     }
 }
 
-/// In relocatable code, hipcc loses a file's private device variable if a kernel names it before the host does.
-pub fn keep_private_symbols(pass: &mut Pass) {
-    let (source, unit) = (pass.source, pass.unit);
-    if pass.options.target != Vendor::Hip || !pass.context.is_separable {
-        return;
-    }
-    let calls = unit.live_hits().filter(|hit| source.spelling(hit.at).contains_str("Symbol"));
-    let words = calls.filter_map(|hit| source.call_arguments(hit.at)).flatten().map(|argument| before(argument.end));
-    let variables = words.filter(|&at| source.is_word(at)).filter_map(|at| unit.variables.resolve(source, at));
-    let needs_keeping = |&at: &usize| {
-        let has = |word: &[u8]| (source.statement_start(at)..at).any(|at| source.spelling(at) == word);
-        let is_anonymous = source.ancestors(at).take(64).any(|open| source.spelling(before(open)) == b"namespace");
-        (has(b"static") || is_anonymous) && (has(b"__constant__") || has(b"__device__")) && !has(b"used")
-    };
-    let names = variables.filter(|declared| declared.visible.is_none()).map(|declared| declared.at);
-    for start in BTreeSet::from_iter(names.filter(needs_keeping).map(|at| source.statement_start(at))) {
-        if source.spelling(start) != b"template" && !unit.status(start).is_foreign {
-            pass.insert_before(start, "__attribute__((used)) ");
-        }
-    }
-}
-
 /// nvcc takes `Traits<T>::make<N>(...)` without the keyword `template`.
 pub fn add_template_keywords(pass: &mut Pass) {
     let source = pass.source;
@@ -128,22 +91,15 @@ pub fn add_template_keywords(pass: &mut Pass) {
     }
 }
 
-/// The definitions with which HIP code makes up for functions that only CUDA has.
-pub fn find_polyfills(pass: &Pass) -> Vec<Tokens> {
+/// nvcc only warns of `register` in C++17, and hipcc stops. It means something only where `asm` names the register.
+pub fn drop_register(pass: &mut Pass, at: usize) {
     let source = pass.source;
-    let polyfill = |name: usize| {
-        pass.options.target_table.get(source.spelling(name)).filter(|row| {
-            row.same && matches!(row.support.as_deref(), Some("bfloat16" | "packed" | "min_max" | "directed"))
-        })?;
-        let (start, body) = (source.statement_start(name), source.closer(name + 1)? + 1);
-        let is_plain = source.is(body, b'{')
-            && source.spelling(start) != b"template"
-            && source.scope_at(name) == Scope::Namespace
-            && !source.in_directive(name);
-        (is_plain && pass.unit.is_active(name)).then_some(start..source.closer(body)? + 1)
-    };
-    let names = source.words_starting("__").chain(source.words_starting("make_"));
-    let mut found = Vec::from_iter(names.filter(|&name| source.is(name + 1, b'(')).filter_map(polyfill));
-    found.sort_by_key(|tokens| tokens.start);
-    found
+    let is_macro_name =
+        source.directive_at(at).is_some_and(|line| source.define(line).is_none_or(|define| at < define.body.start));
+    let names_register =
+        || source.outer(at..source.statement_end(at)).any(|word| super::assembly::is_keyword(source.spelling(word)));
+    if pass.context.is_in_gpu_unit && !is_macro_name && pass.unit.is_active(at) && !names_register() {
+        pass.note_edit(at, "`register`, which C++17 lacks");
+        pass.replace_spaced(at, "");
+    }
 }

@@ -1,6 +1,5 @@
 //! `min` and `max`, which HIP has for fewer types than CUDA, and calls with any others all the same.
 
-use super::hardware::is_in_device_code;
 use super::names::require_or_report;
 use crate::analysis::{Hit, Meaning, Pass};
 use crate::syntax::control::size_of;
@@ -65,6 +64,10 @@ pub fn convert(pass: &mut Pass, hit: Hit) {
     {
         return;
     }
+    let Some([first, second]) = source.call_arguments(at).and_then(|all| <[Tokens; 2]>::try_from(all).ok()) else {
+        return;
+    };
+    // A project's macro that only some builds define leaves the call to the vendor in the others.
     if unit
         .variables
         .resolve(source, at)
@@ -72,12 +75,9 @@ pub fn convert(pass: &mut Pass, hit: Hit) {
     {
         return;
     }
-    let Some([first, second]) = source.call_arguments(at).and_then(|all| <[Tokens; 2]>::try_from(all).ok()) else {
-        return;
-    };
     let is_right = match (number(pass, first, 0), number(pass, second, 0)) {
         (Number::Int, Number::Int) => true,
-        _ if !is_in_device_code(pass, at) => false,
+        _ if !pass.unit.is_in_device_code(at) => false,
         (Number::Floating, _) | (_, Number::Floating) => true,
         (first, second) => first == second && first != Number::Unknown,
     };
@@ -88,7 +88,8 @@ pub fn convert(pass: &mut Pass, hit: Hit) {
 
 fn is_always_defined(pass: &Pass, name: usize) -> bool {
     let conditionals = &pass.unit.conditionals;
-    conditionals.branch_at(name).is_none_or(|branch| conditionals.branches[branch].defines_what_it_tests(pass.source))
+    let defines_if_missing = |branch: usize| conditionals.branches[branch].defines_what_it_tests(pass.source);
+    conditionals.is_unconditional(name) || conditionals.branch_at(name).is_some_and(defines_if_missing)
 }
 
 fn number(pass: &Pass, tokens: Tokens, depth: usize) -> Number {

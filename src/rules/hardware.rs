@@ -113,7 +113,7 @@ pub fn check(pass: &mut Pass) {
                 && row.kind == crate::mapping::Kind::Function
                 && source.is(at + 1, b'(')
                 && row.signatures.first().is_some_and(|signature| signature.contains("cudaError_t"))
-                && is_in_device_code(pass, at)
+                && pass.unit.is_in_device_code(at)
                 && pass.meaning(Hit { at, row }) == Meaning::Vendors =>
             {
                 pass.report(
@@ -158,17 +158,10 @@ pub fn check(pass: &mut Pass) {
         if let Some((size, bytes)) = dynamic.and_then(|size| Some((size.start, pass.constant(&size)?))) {
             check_size(pass, size, bytes);
         }
-        if options.target == Vendor::Hip && is_in_device_code(pass, launch.open) {
+        if options.target == Vendor::Hip && pass.unit.is_in_device_code(launch.open) {
             pass.report(&DYNAMIC_PARALLELISM, launch.open, "device code launches a kernel".into());
         }
     }
-}
-
-pub fn is_in_device_code(pass: &Pass, at: usize) -> bool {
-    let source = pass.source;
-    let Some(head) = source.function_at(at).map(|brace| source.head(brace)) else { return false };
-    let has = |word: &[u8]| pass.unit.hits_in(head.clone()).iter().any(|hit| source.spelling(hit.at) == word);
-    (has(b"__global__") || has(b"__device__")) && !has(b"__host__")
 }
 
 /// nvcc allows 48 KiB, so only sizes written out are worth a look on the way to HIP.

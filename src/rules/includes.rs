@@ -8,6 +8,7 @@ use crate::options::Support;
 use crate::syntax::before;
 use crate::{Options, Severity, Vendor};
 use bstr::ByteSlice;
+use std::collections::BTreeMap;
 
 pub static UNSUPPORTED_HEADER: Rule = Rule {
     name: "unsupported-header",
@@ -136,14 +137,15 @@ pub fn follow_renames(pass: &mut Pass) {
 pub fn add_support(pass: &mut Pass) {
     let source = pass.source;
     let all = pass.support.clone();
+    let brought = Vec::from_iter(all.keys().map(|header| crate::support::with_dependencies([header.as_str()])));
     for (header, uses) in all.clone() {
-        let brings_it = |(other, its_uses): (&String, &crate::syntax::Tokens)| {
+        let brings_it = |((other, its_uses), brought): ((&String, &crate::syntax::Tokens), &BTreeMap<_, _>)| {
             *other != header
                 && its_uses.start <= uses.start
                 && pass.unit.conditionals.is_unconditional(its_uses.start)
-                && crate::support::with_dependencies([other.as_str()]).contains_key(header.as_str())
+                && brought.contains_key(header.as_str())
         };
-        if all.iter().any(brings_it) {
+        if all.iter().zip(&brought).any(brings_it) {
             continue;
         }
         let is_neutral = header == super::neutral::HEADER;

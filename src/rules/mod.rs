@@ -3,6 +3,7 @@
 pub mod already_ported;
 mod argument_types;
 pub mod assembly;
+mod build_needs;
 mod calls;
 mod device_pointers;
 pub mod dialect;
@@ -23,14 +24,17 @@ pub mod pasted_names;
 mod placement;
 pub mod runtime_include;
 mod strings;
+mod symbols;
 pub mod unreadable;
 mod vectors;
 pub mod warps;
 
 use crate::analysis::{Choices, Hit, Pass};
 use crate::mapping::Kind;
+use crate::options::Purpose;
 use crate::syntax::{TokenKind, before};
 use crate::{Severity, Vendor};
+use already_ported::Evidence;
 
 /// A kind of diagnostic, with its page.
 #[derive(Debug)]
@@ -114,11 +118,11 @@ pub fn run(pass: &mut Pass) {
     pasted_names::apply(pass);
     includes::follow_renames(pass);
     dialect::add_template_keywords(pass);
-    dialect::keep_private_symbols(pass);
+    symbols::keep_private(pass);
     runtime_include::add(pass);
     dialect::add_implicit_headers(pass);
     includes::add_support(pass);
-    dialect::note_standard(pass);
+    build_needs::note(pass);
 
     assembly::check_builtins(pass);
     guards::report_frozen(pass);
@@ -150,11 +154,13 @@ fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
         _ => match source.spelling(hit.at) {
             b"warpSize" if source.is_member_access(hit.at) => fields::convert(pass, hit),
             b"__launch_bounds__" => hardware::convert_launch_bounds(pass, hit),
+            // These ask for types, which takes time, and only to choose a header that the file won't get.
+            b"min" | b"max" | b"atomicAdd"
+                if pass.context.already_ported == Evidence::Own && pass.options.purpose == Purpose::Convert => {}
             b"atomicMin" | b"atomicMax" | b"atomicSub" if pass.options.target == Vendor::Cuda => {
                 argument_types::convert_float_atomic(pass, hit.at)
             }
-            b"__atomic_load_n" | b"__atomic_store_n" | b"__builtin_trap"
-                if !hardware::is_in_device_code(pass, hit.at) => {}
+            b"__atomic_load_n" | b"__atomic_store_n" | b"__builtin_trap" if !pass.unit.is_in_device_code(hit.at) => {}
             b"atomicMin" | b"atomicMax" | b"atomicSub" => dialect::prefer_own_function(pass, hit.at),
             b"min" | b"max" => {
                 dialect::prefer_own_function(pass, hit.at);
@@ -165,6 +171,7 @@ fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
                 argument_types::check_small_float_cast(pass, hit.at);
                 names::convert(pass, hit);
             }
+            b"register" => dialect::drop_register(pass, hit.at),
             b"atomicAdd" => argument_types::convert_atomic_add(pass, hit.at),
             b"__ffs" | b"__ffsll" => argument_types::convert_first_set(pass, hit.at),
             b"hipLaunchKernelGGL" | b"HIP_KERNEL_NAME" | b"HIP_SYMBOL" | b"HIP_DYNAMIC_SHARED" => {

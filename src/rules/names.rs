@@ -115,16 +115,7 @@ pub fn rewrite(pass: &mut Pass, at: usize, general: &Row) {
         return;
     }
     pass.note_name(general);
-    if general.kind == Kind::Function && general.to.is_some() && pass.unit.is_active(at) {
-        // NVTX is headers alone, and HIP's runtime holds its driver API.
-        let needs_driver = general.to_header.as_deref() == Some("cuda.h")
-            || general.support.as_deref() == Some("context") && pass.options.target == Vendor::Cuda;
-        pass.build.libraries.extend(if needs_driver {
-            Some("cuda")
-        } else {
-            general.name.starts_with("nvtx").then_some("roctx64")
-        });
-    }
+    super::build_needs::note_library(pass, at, general);
     let arguments = if general.calls.is_empty() && general.adapt.is_empty() { None } else { source.call_arguments(at) };
     let row = arguments.as_ref().map_or(general, |arguments| {
         general.for_call(arguments.len(), |index, r#type| pass.has_type(&arguments[index], r#type))

@@ -1,6 +1,7 @@
 //! Declarations that one compiler tells apart and the other doesn't.
 
 use super::Rule;
+use super::placement::surround;
 use crate::analysis::{Meaning, Pass};
 use crate::mapping::Kind;
 use crate::syntax::scopes::Scope;
@@ -34,7 +35,7 @@ pub fn find_fenced(pass: &Pass) -> Vec<Tokens> {
     let (source, unit) = (pass.source, pass.unit);
     let mut fenced = Vec::new();
     if pass.options.target != Vendor::Hip {
-        return super::dialect::find_polyfills(pass);
+        return find_polyfills(pass);
     }
     // By switch or scope, and by what the code becomes: what it was.
     let mut seen: FxHashMap<(_, Vec<u8>), _> = FxHashMap::default();
@@ -84,6 +85,26 @@ pub fn find_fenced(pass: &Pass) -> Vec<Tokens> {
     fenced
 }
 
+/// The definitions with which HIP code makes up for functions that only CUDA has.
+fn find_polyfills(pass: &Pass) -> Vec<Tokens> {
+    let source = pass.source;
+    let polyfill = |name: usize| {
+        pass.options.target_table.get(source.spelling(name)).filter(|row| {
+            row.same && matches!(row.support.as_deref(), Some("bfloat16" | "packed" | "min_max" | "directed"))
+        })?;
+        let (start, body) = (source.statement_start(name), source.closer(name + 1)? + 1);
+        let is_plain = source.is(body, b'{')
+            && source.spelling(start) != b"template"
+            && source.scope_at(name) == Scope::Namespace
+            && !source.in_directive(name);
+        (is_plain && pass.unit.is_active(name)).then_some(start..source.closer(body)? + 1)
+    };
+    let names = source.words_starting("__").chain(source.words_starting("make_"));
+    let mut found = Vec::from_iter(names.filter(|&name| source.is(name + 1, b'(')).filter_map(polyfill));
+    found.sort_by_key(|tokens| tokens.start);
+    found
+}
+
 /// The definition of the function whose parameter has the type at `at`, and its name with its parameters.
 fn function_taking(source: &Source, at: usize) -> Option<(Tokens, Tokens)> {
     let open = source.parent(at).filter(|&open| source.is(open, b'(') && source.is_word(before(open)))?;
@@ -92,25 +113,6 @@ fn function_taking(source: &Source, at: usize) -> Option<(Tokens, Tokens)> {
     let start = source.statement_start(open);
     let label = source.outer(start..open).find(|&at| source.is(at, b':'));
     Some((label.map_or(start, |colon| colon + 1)..end + 1, open - 1..body))
-}
-
-/// Puts directives on lines of their own around some tokens.
-pub fn surround(pass: &mut Pass, tokens: &Tokens, opening: &str, closing: &str) {
-    let (source, newline) = (pass.source, pass.source.newline());
-    let (first, last) = (source.span(tokens.start).start, source.span(tokens.end - 1).end);
-    let [opening, closing] = [opening, closing].map(|text| text.replace('\n', newline));
-    if source.starts_line(tokens.start) {
-        let start = first - source.indentation(tokens.start).len();
-        pass.edit(start..start, format!("{opening}{newline}"));
-    } else {
-        pass.edit(first..first, format!("{newline}{opening}{newline}"));
-    }
-    if source.ends_line(tokens.end - 1) {
-        let end = memchr::memchr2(b'\r', b'\n', &source.text[last..]).map_or(source.text.len(), |length| last + length);
-        pass.edit(end..end, format!("{newline}{closing}"));
-    } else {
-        pass.edit(last..last, format!("{newline}{closing}{newline}"));
-    }
 }
 
 pub fn fence(pass: &mut Pass) {

@@ -1,4 +1,4 @@
-//! Where a new include goes.
+//! Where new lines go: includes, and directives around code.
 
 use crate::analysis::{Pass, Unit};
 use crate::mapping::Kind;
@@ -101,4 +101,23 @@ fn after_file_comment(source: &Source, code: usize) -> usize {
     let is_licence =
         source.text[found..offset].contains_str("opyright") || source.text[found..offset].contains_str("SPDX");
     if is_licence && !in_block { offset } else { found }
+}
+
+/// Puts directives on lines of their own around some tokens.
+pub fn surround(pass: &mut Pass, tokens: &Tokens, opening: &str, closing: &str) {
+    let (source, newline) = (pass.source, pass.source.newline());
+    let (first, last) = (source.span(tokens.start).start, source.span(tokens.end - 1).end);
+    let [opening, closing] = [opening, closing].map(|text| text.replace('\n', newline));
+    if source.starts_line(tokens.start) {
+        let start = first - source.indentation(tokens.start).len();
+        pass.edit(start..start, format!("{opening}{newline}"));
+    } else {
+        pass.edit(first..first, format!("{newline}{opening}{newline}"));
+    }
+    if source.ends_line(tokens.end - 1) {
+        let end = memchr::memchr2(b'\r', b'\n', &source.text[last..]).map_or(source.text.len(), |length| last + length);
+        pass.edit(end..end, format!("{newline}{closing}"));
+    } else {
+        pass.edit(last..last, format!("{newline}{closing}{newline}"));
+    }
 }

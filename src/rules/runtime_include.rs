@@ -79,8 +79,6 @@ fn is_always_included(unit: &Unit, at: usize) -> bool {
 
 pub fn add(pass: &mut Pass) {
     let (source, unit, context, target) = (pass.source, pass.unit, pass.context, pass.options.target);
-    pass.build.has_kernels_in_cpp =
-        target == Vendor::Cuda && unit.language == Language::Cpp && context.sees_device_code;
     // A header may be included inside a namespace or a function, so its includers do this for it.
     if context.is_included && unit.language != Language::Kernel || context.is_nested {
         return;

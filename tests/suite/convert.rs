@@ -160,6 +160,13 @@ fn code_that_is_written_for_the_target_stays() {
     half_ported.run("convert . --to hip").exits(0);
     assert!(half_ported.read("a.cu").contains("gpuport_shfl_sync"));
 
+    let ptx =
+        "#include <hip/hip_runtime.h>\n__device__ void f(unsigned a) { asm(\"brev.b32 %0, %0;\" : \"+r\"(a)); }\n";
+    let with_assembly = Tree::new(&[("a.cu", ptx)]);
+    with_assembly.run("convert . --to hip").exits(0);
+    assert!(with_assembly.read("a.cu").contains("#ifdef __HIP_PLATFORM_AMD__"));
+    assert_eq!(with_assembly.run("convert . --to hip --diff").exits(0).stdout, "");
+
     let cuda = format!("{kernel}void wait() {{ cudaDeviceSynchronize(); }}\n");
     assert_eq!(Tree::new(&[]).pipe("convert - --to cuda", cuda.as_bytes()).stdout, cuda);
 }

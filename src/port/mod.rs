@@ -1,19 +1,18 @@
 //! Converts a whole tree, a batch of files at a time.
 
+mod headers;
+
 use crate::analysis::{Analysis, BuildNeeds, analyze};
 use crate::build_files::{self, Surroundings};
-use crate::failure::{OnFile, Result, refuse};
-use crate::header::{Header, Style, selection::Selection};
-use crate::language::BuildSystem;
+use crate::failure::Result;
 use crate::options::Purpose;
 use crate::output::{Change, Output};
-use crate::paths::{common_ancestor, relative, with_slashes};
+use crate::paths::{relative, with_slashes};
 use crate::project::{Project, map_files};
 use crate::renaming::Renaming;
 use crate::tree::{Target, Tree};
 use crate::{Diagnostic, Options, support};
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
 const FILES_IN_BATCH: usize = 128;
@@ -74,7 +73,7 @@ impl Port<'_> {
             self.write(converted.into_iter().collect::<Result<_>>()?, output, &mut ported)?;
         }
         let all = Vec::from_iter(0..scripts.len());
-        let related = self.related_makefiles(&scripts);
+        let related = build_files::related_makefiles(&self.tree.build_files, &scripts);
         for batch in all.chunks(FILES_IN_BATCH) {
             let converted =
                 map_files(batch, |index| self.convert_build_file(index, &scripts, &related[index], &renaming, &ported));
@@ -102,28 +101,6 @@ impl Port<'_> {
         let text = target.read()?;
         let analysis = analyze(&text, project.files[file].language, self.options, &context);
         Ok(self.conclude(target, renaming.new_paths.get(&file).cloned(), text, analysis))
-    }
-
-    /// By build file: the makefiles that it includes or that include it, however indirectly.
-    fn related_makefiles(&self, scripts: &[Vec<u8>]) -> Vec<BTreeSet<usize>> {
-        let files = &self.tree.build_files;
-        let mut related = vec![BTreeSet::new(); files.len()];
-        for top in (0..files.len()).filter(|&index| files[index].0 == BuildSystem::Make) {
-            let (mut pending, mut family) = (vec![top], BTreeSet::from([top]));
-            while let Some(index) = pending.pop() {
-                for name in build_files::included_names(&scripts[index])
-                    .filter_map(|name| Path::new(std::str::from_utf8(name).ok()?).file_name())
-                {
-                    let nearness =
-                        |&other: &usize| common_ancestor(&files[other].1.path, &files[index].1.path).as_os_str().len();
-                    let namesakes = (0..files.len())
-                        .filter(|&other| other != index && files[other].1.path.file_name() == Some(name));
-                    pending.extend(namesakes.max_by_key(nearness).filter(|&other| family.insert(other)));
-                }
-            }
-            family.iter().for_each(|&member| related[member].extend(family.iter().filter(|&&other| other != member)));
-        }
-        related
     }
 
     fn support_path(&self, target: &Target) -> String {
@@ -220,76 +197,5 @@ impl Port<'_> {
             changes.extend(converted.change);
         }
         output.write(changes)
-    }
-
-    fn neutral_header_name(&self) -> String {
-        if let Purpose::Neutral(prefix) = &self.options.purpose { format!("{prefix}_compat.h") } else { String::new() }
-    }
-
-    fn existing_neutral_header(&self) -> Result<Option<Vec<u8>>> {
-        let path = self.tree.root.join(self.neutral_header_name());
-        match path.is_file().then(|| fs::read(&path).on_file("read", &path)).transpose()? {
-            Some(text) if !support::is_generated(&text) => {
-                refuse(format!("gpuport didn't write {}: choose another --prefix", path.display()))
-            }
-            existing => Ok(existing),
-        }
-    }
-
-    /// Writes what `gpuport header` would for the converted tree.
-    fn write_neutral_header(&self, output: &mut dyn Output, ported: &mut Ported) -> Result<()> {
-        let (Purpose::Neutral(stem), false) = (&self.options.purpose, ported.changed.is_empty()) else { return Ok(()) };
-        let options = self.options.turned_to(crate::Vendor::Hip);
-        let mut selection = Selection::default();
-        selection.add_tree(self.tree, &options, Style::Prefix, stem)?;
-        if self.keeps_originals || self.out.is_some() {
-            selection.names.append(&mut ported.names);
-        }
-        let name = self.neutral_header_name();
-        let prefix = if stem == "gpu" { String::new() } else { format!(" --prefix {stem}") };
-        let command = &format!("gpuport header --emit {name} --style prefix{prefix} .");
-        let text = Header {
-            style: Style::Prefix,
-            stem,
-            backend_macro: None,
-            command,
-            table: &options.table,
-            selection: &selection,
-        }
-        .text();
-        ported.remarks.push(format!(
-            "The neutral names are in {name}. When the code uses new ones, run the command on its first line.\n"
-        ));
-        output.write(vec![Change::whole_file(self.tree.root.join(name), self.existing_neutral_header()?, text)])
-    }
-
-    fn support_header(&self, name: &str, text: &str, ported: &mut Ported) -> Result<Option<Change>> {
-        let folder = self.tree.root.join(support::FOLDER);
-        let (path, shown) =
-            (folder.join(support::file_name(name)), format!("{}/{}", support::FOLDER, support::file_name(name)));
-        if folder.is_symlink() || folder.exists() && !folder.is_dir() {
-            return refuse(format!(
-                "{} is in the way of the support headers: move it, or use --support none",
-                folder.display()
-            ));
-        }
-        let text = support::file_text(text);
-        if path.symlink_metadata().is_err() {
-            ported.support.push(shown);
-            return Ok(Some(Change::whole_file(path, None, text)));
-        }
-        let existing = fs::read(&path).on_file("read", &path)?;
-        if !support::is_generated(&existing) {
-            return refuse(format!(
-                "{} is in the way of a support header: move it, or use --support none",
-                path.display()
-            ));
-        }
-        if bstr::ByteSlice::replace(&existing[..], "\r\n", "\n") != text.as_bytes() {
-            ported.remarks.push(format!(
-                "Kept {shown}, which differs from this version's. To get that, delete it and convert again.\n"
-            ));
-        }
-        Ok(self.out.map(|_| Change::whole_file(path, None, existing)))
     }
 }
