@@ -9,6 +9,7 @@ use crate::project::Context;
 use crate::rules::Rule;
 use crate::syntax::{Source, Tokens};
 use crate::{Options, Vendor, rules};
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -19,6 +20,8 @@ pub struct Pass<'a> {
     pub context: &'a Context,
     pub choices: &'a Choices,
     pub uses_device_pointers: bool,
+    /// Whether the file names halves, bfloat16s or vectors of floats.
+    pub has_special_floats: OnceCell<bool>,
     pub findings: Vec<Finding>,
     /// Each support header in use, with the run of tokens that holds its uses.
     pub support: BTreeMap<String, Tokens>,
@@ -44,6 +47,7 @@ impl<'a> Pass<'a> {
             context,
             choices,
             uses_device_pointers: false,
+            has_special_floats: OnceCell::new(),
             findings,
             support,
             included_support,

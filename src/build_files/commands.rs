@@ -49,6 +49,11 @@ pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surrounding
             }
             continue;
         }
+        // A path to one toolkit says nothing of where the other is.
+        let is_file_test = statement.words.iter().any(|word| {
+            word.text.contains("wildcard")
+                || matches!(word.text, "-x" | "-e" | "-f") && compiler.is_none() && variable.is_none()
+        });
         for word in statement.words.iter().filter(|word| {
             is_compiler(word.text, source) && (variable.is_some() || !word.text.starts_with('-') || compiler.is_some())
         }) {
@@ -56,11 +61,6 @@ pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surrounding
                 .text
                 .rfind('=')
                 .map_or(word.text.len() - word.text.trim_start_matches(['@', '-', '+']).len(), |at| at + 1);
-            // A path to one toolkit says nothing of where the other is.
-            let is_file_test = statement.words.iter().any(|word| {
-                word.text.contains("wildcard")
-                    || matches!(word.text, "-x" | "-e" | "-f") && compiler.is_none() && variable.is_none()
-            });
             let start = if is_file_test { word.span.end - source.compiler().len() } else { word.span.start + lead };
             porter.edit(start..word.span.end, target.compiler());
         }

@@ -16,6 +16,7 @@ use crate::language::BuildSystem;
 use crate::rules::{self, Rule};
 use crate::{Options, Severity, Vendor};
 use bstr::ByteSlice;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use related::related_makefiles;
 
@@ -96,6 +97,19 @@ pub fn analyze(
     if let Some(finding) = rules::unreadable::check(text) {
         return Analysis { findings: vec![finding], ..Analysis::default() };
     }
+    let result = catch_unwind(AssertUnwindSafe(|| port(text, system, options, surroundings, renames)));
+    let failed = |offset| Analysis { findings: vec![rules::unreadable::internal_error(offset)], ..Analysis::default() };
+    result.unwrap_or(Err(0)).unwrap_or_else(failed)
+}
+
+/// Fails with the offset at which two edits overlap.
+fn port(
+    text: &[u8],
+    system: Option<BuildSystem>,
+    options: &Options,
+    surroundings: &Surroundings,
+    renames: Vec<Edit>,
+) -> Result<Analysis, usize> {
     let mut porter = Porter { standard: surroundings.needs.standard, ..Porter::new(text, options) };
     let is_wanted = !crate::support::is_generated(text)
         && [text].iter().chain(&surroundings.related).any(|text| is_candidate(text, options));
@@ -122,8 +136,5 @@ pub fn analyze(
     options.apply_levels(&mut findings);
     findings.retain(|finding| !words::line_at(text, finding.span.start).contains_str("gpuport: ignore"));
     findings.sort_by_key(|finding| finding.span.start);
-    match Edits::new(edits) {
-        Ok(edits) => Analysis { edits, findings, support, ..Analysis::default() },
-        Err(offset) => Analysis { findings: vec![rules::unreadable::internal_error(offset)], ..Analysis::default() },
-    }
+    Ok(Analysis { edits: Edits::new(edits)?, findings, support, ..Analysis::default() })
 }

@@ -39,9 +39,9 @@ pub fn port(porter: &mut Porter) {
         let (mut removed_to, edits) = (0, &mut porter.edits[first_edit..]);
         for edit in edits.iter_mut().filter(|edit| edit.text.is_empty()) {
             // A flag that goes takes its quotes and its comma along.
-            let [Some(first), Some(last)] =
-                [edit.span.start, edit.span.end - 1].map(|offset| run.iter().find(|span| span.contains(&offset)))
-            else {
+            let [Some(first), Some(last)] = [edit.span.start, edit.span.end - 1].map(|offset| {
+                run.get(run.partition_point(|span| span.end <= offset)).filter(|span| span.contains(&offset))
+            }) else {
                 continue;
             };
             let rest = &text[last.end..];

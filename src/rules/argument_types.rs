@@ -33,14 +33,14 @@ fn first_type(pass: &Pass, name: usize) -> Option<Vec<u8>> {
 pub fn convert_atomic_add(pass: &mut Pass, at: usize) {
     let sees_small_floats =
         ["cuda_fp16.h", "cuda_bf16.h"].iter().any(|header| pass.context.vendor_headers.contains(*header));
-    let mentions =
-        |test: fn(&[u8]) -> bool| pass.unit.hits.iter().take(2000).any(|hit| test(pass.source.spelling(hit.at)));
     if pass.support.contains_key("atomics") && pass.unit.conditionals.is_unconditional(pass.support["atomics"].start) {
         return;
     }
     let is_small =
         |name: &[u8]| bstr::ByteSlice::contains_str(name, "half") || bstr::ByteSlice::contains_str(name, "bfloat");
-    if !sees_small_floats && !mentions(is_small) && !mentions(|name| name == b"float2" || name == b"float4") {
+    let is_special = |name: &[u8]| is_small(name) || matches!(name, b"float2" | b"float4");
+    let has_special = || pass.unit.hits.iter().any(|hit| is_special(pass.source.spelling(hit.at)));
+    if !sees_small_floats && !*pass.has_special_floats.get_or_init(has_special) {
         return;
     }
     let needs_help = match first_type(pass, at) {

@@ -26,7 +26,7 @@ pub fn operands(source: &Source, keyword: usize) -> Option<Tokens> {
     Some(open + 1..source.closer(open)?)
 }
 
-/// The text of the string literals before the operands. None if a macro supplies part of it.
+/// The text of the string literals before the operands, and whether that is all: a macro may supply part.
 fn template(source: &Source, tokens: Tokens) -> (String, bool) {
     let text = |at: usize| match source.spelling(at) {
         [b'"', inner @ .., b'"'] => {
@@ -63,9 +63,7 @@ fn statement(source: &Source, keyword: usize) -> Option<Statement> {
     };
     let is_plain =
         |at: usize| source.is_any(at, b"(,:") || matches!(source.kind(at), TokenKind::String | TokenKind::Scope);
-    let is_whole = is_whole
-        && source.outer(end..inside.end).all(is_plain)
-        && inside.clone().all(|at| source.in_directive(at) == source.in_directive(keyword));
+    let is_whole = is_whole && source.outer(end..inside.end).all(is_plain) && !source.has_directive(&inside);
     Some(Statement {
         tokens: keyword..inside.end + 1,
         text,
@@ -156,6 +154,9 @@ fn translate(pass: &Pass, statement: &Statement, first: &str) -> Result<Translat
     }
     if !statement.is_whole || !source.in_directive(statement.tokens.start) && !source.is(statement.tokens.end, b';') {
         return Err(format!("a macro supplies part of this statement with `{first}`"));
+    }
+    if in_operands().any(|hit| is_keyword(source.spelling(hit.at))) {
+        return Err(format!("an operand of `{first}` has assembly of its own: put its value in a variable first"));
     }
     if in_operands().any(|hit| hit.is_renamed(source) && source.spelling(hit.at) != b"warpSize")
         || statement.tokens.clone().any(is_hidden)

@@ -177,8 +177,9 @@ pub fn join_sides(pass: &mut Pass) {
             .map(|word| source.spelling(word))
             .filter(|word| !is_side(word) && !matches!(*word, b"inline" | b"__forceinline__" | b"static"));
         let key = (source.parent(at), unit.conditionals.branch_at(at), Vec::from_iter(words));
-        let Some((first_side, first)) =
-            earlier.insert(key, (at, head.clone())).filter(|(other, _)| source.spelling(*other) != source.spelling(at))
+        let Some((first_side, first)) = earlier
+            .insert(key.clone(), (at, head.clone()))
+            .filter(|(other, _)| source.spelling(*other) != source.spelling(at))
         else {
             continue;
         };
@@ -199,6 +200,7 @@ pub fn join_sides(pass: &mut Pass) {
             pass.report(&SIDE_OVERLOAD, at, "nvcc takes this for a second definition".into());
             continue;
         }
+        earlier.remove(&key);
         let (newline, test) =
             (source.newline(), if source.spelling(first_side) == b"__host__" { "#ifndef" } else { "#ifdef" });
         pass.note_edit(at, "a function with one body for the host and one for the device");

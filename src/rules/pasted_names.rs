@@ -119,10 +119,11 @@ pub fn resolve(project: &Project, options: &Options, read: Reader) -> FxHashMap<
                 source.words().filter(|&(at, _)| source.is(at + 1, b'(') && source.spelling(before(at)) != b"define");
             calls.for_each(|(at, word)| uses.entry(word).or_default().push((index, at)));
         }
+        let mut budget = MOST_EXPANSIONS;
         for paste in &summary.pastes {
             let mut names = Vec::new();
-            expand(paste, &sources, &uses, 0, &mut names);
-            for (file, fix) in decide(paste, &names, options) {
+            let is_complete = expand(paste, &sources, &uses, 0, &mut names, &mut budget).is_some();
+            for (file, fix) in decide(paste, is_complete.then_some(&names), options) {
                 fixes.entry(file).or_default().push(fix);
             }
         }
@@ -133,15 +134,24 @@ pub fn resolve(project: &Project, options: &Options, read: Reader) -> FxHashMap<
 /// By name: each call, as an index into the sources and a token.
 type Uses<'a> = FxHashMap<&'a [u8], Vec<(usize, usize)>>;
 
-const MOST_EXPANSIONS: usize = 10_000;
+/// For all the pastes of one file.
+const MOST_EXPANSIONS: usize = 200_000;
 
-fn expand(paste: &Paste, sources: &[(usize, Source)], uses: &Uses, depth: usize, names: &mut Vec<Vec<Piece>>) {
+/// Fails when the budget is spent.
+fn expand(
+    paste: &Paste,
+    sources: &[(usize, Source)],
+    uses: &Uses,
+    depth: usize,
+    names: &mut Vec<Vec<Piece>>,
+    budget: &mut usize,
+) -> Option<()> {
     if !paste.pieces.iter().any(|piece| matches!(piece, Piece::Parameter(_))) {
-        return names.push(paste.pieces.clone());
+        names.push(paste.pieces.clone());
+        return Some(());
     }
-    for &(index, at) in
-        uses.get(&*paste.owner).into_iter().flatten().filter(|_| depth < 4).take(MOST_EXPANSIONS >> (4 * depth))
-    {
+    for &(index, at) in uses.get(&*paste.owner).into_iter().flatten().filter(|_| depth < 4) {
+        *budget = budget.checked_sub(1)?;
         let (file, source) = &sources[index];
         let Some(arguments) = source.call_parentheses(at).map(|inside| source.split_as_macro(inside)) else { continue };
         let define = source.define_at(at);
@@ -158,22 +168,26 @@ fn expand(paste: &Paste, sources: &[(usize, Source)], uses: &Uses, depth: usize,
             Piece::Parameter(index) => arguments.get(*index).map(fill),
             text => Some(text.clone()),
         });
-        if let Some(pieces) = pieces.collect::<Option<_>>().filter(|_| names.len() < MOST_EXPANSIONS) {
+        if let Some(pieces) = pieces.collect::<Option<_>>() {
             let owner = define.as_ref().map(|define| source.spelling(define.name).into()).unwrap_or_default();
-            expand(&Paste { owner, pieces }, sources, uses, depth + 1, names);
+            expand(&Paste { owner, pieces }, sources, uses, depth + 1, names, budget)?;
         }
     }
+    Some(())
 }
 
 fn spelled(pieces: &[Piece]) -> String {
     pieces.iter().map(|piece| if let Piece::Text(text, ..) = piece { text.to_str_lossy() } else { "".into() }).collect()
 }
 
-fn decide(paste: &Paste, names: &[Vec<Piece>], options: &Options) -> Vec<(usize, PasteFix)> {
+fn decide(paste: &Paste, names: Option<&[Vec<Piece>]>, options: &Options) -> Vec<(usize, PasteFix)> {
     let Piece::Text(prefix, file, span) = &paste.pieces[0] else { return Vec::new() };
     let row = |pieces: &[Piece]| options.table.get(spelled(pieces).as_bytes());
     let report = |severity, message: &str| {
         (*file, PasteFix::Report(span.clone(), severity, format!("`{}##` {message}", prefix.as_bstr())))
+    };
+    let Some(names) = names else {
+        return vec![report(Severity::Error, &format!("is past the limit of {MOST_EXPANSIONS} pasted names"))];
     };
     let swapped = swap_prefix(prefix, options.target).unwrap_or_default();
     if names.is_empty() && prefix.len() > 2 && options.table.has_prefix(prefix) {

@@ -45,6 +45,12 @@ impl<'a> Source<'a> {
         self.in_directive(at).then(|| self.directive(self.directive_starts.partition_point(|&start| start <= at) - 1))
     }
 
+    /// Whether a directive starts among some tokens.
+    pub fn has_directive(&self, tokens: &Tokens) -> bool {
+        let next = self.directive_starts.partition_point(|&start| start < tokens.start);
+        self.directive_starts.get(next).is_some_and(|start| tokens.contains(start))
+    }
+
     pub fn define(&self, directive: Directive) -> Option<Define> {
         let name = directive.start + 2;
         if directive.name != b"define" || name >= directive.end || !self.is_word(name) {
