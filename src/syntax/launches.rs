@@ -27,7 +27,8 @@ impl Source<'_> {
     pub fn launch(&self, open: usize) -> Option<Launch> {
         let in_statement = |&at: &usize| {
             let ends_macro = self.in_directive(open) && self.kind(at) == TokenKind::DirectiveEnd;
-            !(self.is_any(at, b";)]}") || ends_macro)
+            let opens_another = (at..at + 3).all(|at| self.is(at, b'<'));
+            !(self.is_any(at, b";)]}") || ends_macro || opens_another)
         };
         let mut tokens = self.outer(open + 3..self.len()).take(super::LOOKAROUND).take_while(in_statement);
         // In `size<T>>>>(...)` the last three close the launch.

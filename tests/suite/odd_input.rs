@@ -38,3 +38,9 @@ fn a_vector_atomic_late_in_a_long_file_gets_its_helper() {
     tree.run("convert . --to hip").exits(0);
     assert!(tree.has("gpuport/atomics.h"));
 }
+
+#[test]
+fn two_launches_do_not_share_one_closer() {
+    let run = Tree::new(&[]).pipe("convert - --to hip --launch ggl", b"a<<<k<<<1,2>>>();").exits(0);
+    assert!(run.stdout.ends_with("a<<<hipLaunchKernelGGL(k, 1,2, 0, 0);"), "{}", run.stdout);
+}
