@@ -44,6 +44,8 @@ function(gpuport_prepare_target target folder)
   get_target_property(host_standard ${target} CXX_STANDARD)
   if(NOT own_standard AND host_standard MATCHES "^(98|11|14)$")
     set_property(TARGET ${target} PROPERTY HIP_STANDARD 17)
+    set(leniency -Wno-register -Wno-dynamic-exception-spec)
+    set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:HIP>:${leniency}>")
   endif()
 
   # HIP's headers need this from the host compiler.

@@ -125,6 +125,7 @@ impl Summary {
             || unit.backends.is_dual.contains(&true)
             || !unit.launches.is_empty()
             || !unit.comments.mistakes.is_empty()
+            || !rules::encodings::find_ambiguous(text, &options.table).is_empty()
             || options.target == crate::Vendor::Cuda && source.text.contains_str("__HIP_PLATFORM_NV");
         let names_source = !pastes.is_empty() || rules::already_ported::names_source(&unit, options);
         let mut summary = Summary {

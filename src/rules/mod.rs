@@ -7,6 +7,7 @@ mod build_needs;
 mod calls;
 mod device_pointers;
 pub mod dialect;
+pub mod encodings;
 mod extrema;
 pub mod fields;
 pub mod gates;
@@ -56,6 +57,7 @@ pub static ALL: &[&Rule] = &[
     &crate::build_files::DROPPED_FLAG,
     &crate::verify::COMPILE_ERROR,
     &calls::CALL_SHAPE,
+    &encodings::AMBIGUOUS_ENCODING,
     &fields::UNKNOWN_RECEIVER,
     &gates::ARCH_GATE,
     &guards::VENDOR_BRANCH,
@@ -125,6 +127,7 @@ pub fn run(pass: &mut Pass) {
     build_needs::note(pass);
 
     assembly::check_builtins(pass);
+    pass.findings.extend(encodings::find_ambiguous(pass.source.text, &pass.options.table));
     guards::report_frozen(pass);
     guards::check_switches(pass);
     hardware::check(pass);

@@ -127,7 +127,7 @@ fn an_old_standard_a_static_constant_and_a_c_source_build() {
         (
             "main.cu",
             "#include <cusparse.h>\nstatic __constant__ int table[32];\n__global__ void look(int *p) { *p = table[*p]; }\n\
-             int main(register int n, char **) { cusparseDestroy(0); return cudaMemcpyToSymbol(table, &n, 4); }\n",
+             void fail() throw(int);\nint main(register int n, char **) { cusparseDestroy(0); return cudaMemcpyToSymbol(table, &n, 4); }\n",
         ),
         (
             "draw.c",

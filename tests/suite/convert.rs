@@ -181,3 +181,14 @@ fn the_support_headers_give_a_second_run_nothing_to_do() {
     tree.run("convert . --to hip").exits(0);
     assert_eq!(tree.run("convert . --to hip --diff").exits(0).stdout, "");
 }
+
+#[test]
+fn a_shift_jis_backslash_that_may_hide_a_name_is_reported() {
+    let tree = Tree::new(&[]);
+    tree.write("comment.cu", b"// \x95\x5c\r\ncudaStream_t a;\r\n");
+    tree.write("string.cu", b"int n;\nconst char *s = \"\x83\x65\x95\x5c\"; cudaEvent_t e;\n");
+    tree.write("harmless.cu", b"// \x95\x5c\n// \x95\x5c\x8e\xa6\ncudaStream_t a;\n");
+    tree.write("utf8.cu", "#define A /* */ \"ā\\\"\", cudaFree\n");
+    let found = tree.run("check --to hip --format json").findings();
+    assert_eq!(found, ["comment.cu:1 ambiguous-encoding", "string.cu:2 ambiguous-encoding"]);
+}
