@@ -134,8 +134,7 @@ fn write_table(out: &Path, vendor: &str, rows: &Rows) -> Result<()> {
         let hash = schema::hash(name.as_bytes());
         let free = (hash as usize..).map(|slot| slot % SLOT_COUNT).find(|&slot| slots[slot] == 0);
         slots[free.expect("the table has room")] = hash & 0xFFFF_0000 | (index as u32 + 1);
-        let [first, second, ..] = *name.as_bytes() else { return Err(format!("`{name}` is too short").into()) };
-        let (shape, bit) = schema::shape([first, second], name.len());
+        let (shape, bit) = schema::shape(name.as_bytes());
         shapes[shape] |= bit;
     }
     let headers: BTreeSet<_> = rows.values().flat_map(|row| row.to_header.iter().chain(&row.define)).collect();

@@ -1,6 +1,6 @@
 //! The findings that a project has accepted. They are known by their line's text, so lines may move.
 
-use crate::config::{Document, rule_suggestion};
+use crate::config::Document;
 use crate::failure::Result;
 use crate::paths::{normalize, relative, with_slashes};
 use crate::{Diagnostic, rules};
@@ -58,7 +58,7 @@ impl Baseline {
                 return Err(document.mistake_on_line(
                     line_of(&format!("\"{}\"", entry.rule)),
                     &message,
-                    &rule_suggestion(&entry.rule),
+                    &crate::rules::suggestion(&entry.rule),
                 ));
             }
             *baseline.counts.entry(entry).or_default() += 1;

@@ -32,6 +32,7 @@ mod ptx;
 mod renaming;
 mod report;
 mod rules;
+mod spelling;
 mod support;
 mod syntax;
 mod tree;

@@ -85,9 +85,8 @@ pub fn specialized(text: &str, vendor: crate::Vendor) -> String {
         };
         let is_extra_blank = line.is_empty() && result.ends_with("\n\n");
         if !is_resolved && !open.contains(&Some(false)) && !is_extra_blank {
-            result += &crate::header::naming::map_words(line, |word| {
-                (word == "GPUPORT_HIP").then(|| u8::from(is_hip).to_string())
-            });
+            result +=
+                &crate::spelling::map_words(line, |word| (word == "GPUPORT_HIP").then(|| u8::from(is_hip).to_string()));
             result.push('\n');
         }
     }

@@ -67,7 +67,7 @@ impl Comments {
                 None => {
                     let name: String = name.chars().take(80).collect();
                     let finding = Finding::new(&BAD_COMMENT, mark.clone(), format!("there is no rule `{name}`"));
-                    self.mistakes.push(Finding { help: crate::config::rule_suggestion(&name), ..finding });
+                    self.mistakes.push(Finding { help: rules::suggestion(&name), ..finding });
                 }
             }
         }

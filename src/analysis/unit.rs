@@ -33,7 +33,7 @@ pub struct Unit<'a> {
 
 impl<'a> Unit<'a> {
     pub fn new(text: &'a [u8], language: Language, options: &'a Options, choices: &Choices) -> Unit<'a> {
-        let is_candidate = |start, length| options.table.may_have(start, length) | (start == *b"__");
+        let is_candidate = |word: &[u8]| options.table.may_have(word) || word.starts_with(b"__");
         let (source, mut candidates) = Source::picking(text, is_candidate);
         let hits = hits_among(&source, candidates.iter().copied(), &options.table);
         candidates.retain(|&at| {

@@ -1,9 +1,10 @@
 //! `gpuport explain`
 
 use super::{Outcome, print_results};
-use crate::config::{Config, near_names};
+use crate::config::Config;
 use crate::failure::{Result, refuse};
 use crate::mapping::Kind;
+use crate::spelling::near_names;
 use crate::{Vendor, manual, rules};
 
 #[derive(clap::Args)]

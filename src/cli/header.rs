@@ -4,7 +4,7 @@ use super::{Outcome, TreeArguments, print_results, say};
 use crate::config::Config;
 use crate::failure::{OnFile, Result, refuse};
 use crate::header::selection::{Selection, library_of};
-use crate::header::{Header, Style, naming, shims};
+use crate::header::{Header, Style, shims};
 use crate::output::{permissions_of, write_atomically};
 use crate::paths::normalize;
 use crate::report::{self, Format, counted};
@@ -56,7 +56,7 @@ pub struct Arguments {
 }
 
 fn identifier(text: &str) -> std::result::Result<String, String> {
-    if naming::is_identifier(text) {
+    if crate::spelling::is_identifier(text) {
         Ok(text.into())
     } else {
         Err("it must be letters, digits and underscores, and start with no digit".into())

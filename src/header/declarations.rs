@@ -4,10 +4,10 @@ use super::{Entry, Header, Style, explanation, frame, naming, sections, wrappers
 use crate::Vendor;
 use crate::mapping::Kind;
 
-pub fn body(header: &Header, entries: &[Entry], vendor: Vendor) -> String {
+pub fn body<'a>(header: &Header, entries: &'a [Entry], vendor: Vendor) -> String {
     let is_member = |entry: &&Entry| !naming::is_common(entry.row) && !entry.row.is_qualified;
     let declared =
-        |entry| (entry, frame::condition_of(header, Entry::row(entry), vendor), declaration(header, entry, vendor));
+        |entry: &'a Entry| (entry, frame::condition_of(header, entry.row, vendor), declaration(header, entry, vendor));
     let (namespaces, members): (Vec<_>, Vec<_>) =
         entries.iter().filter(is_member).partition(|entry| entry.row.kind == Kind::Namespace);
     let [namespaces, members] = [namespaces, members].map(|entries| sections(entries.into_iter().map(declared)));
@@ -23,12 +23,6 @@ pub fn body(header: &Header, entries: &[Entry], vendor: Vendor) -> String {
     )
 }
 
-impl<'a> Entry<'a> {
-    fn row(&self) -> &'a crate::mapping::Row {
-        self.row
-    }
-}
-
 fn declaration(header: &Header, entry: &Entry, vendor: Vendor) -> String {
     let Entry { name, row } = entry;
     let (function, constant) = specifiers(header);
@@ -42,8 +36,11 @@ fn declaration(header: &Header, entry: &Entry, vendor: Vendor) -> String {
             _ => String::new(),
         };
     };
-    let global =
-        if naming::is_identifier(to) && row.to.as_deref().is_some_and(|to| to.starts_with("hip")) { "::" } else { "" };
+    let global = if crate::spelling::is_identifier(to) && row.to.as_deref().is_some_and(|to| to.starts_with("hip")) {
+        "::"
+    } else {
+        ""
+    };
     let is_device_constant = row.library == "device" && row.name.starts_with("CUDART_");
     match row.kind {
         _ if row.to.as_deref() == Some("") => String::new(),

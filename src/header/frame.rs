@@ -1,7 +1,7 @@
 //! What surrounds the names: the choice of backend, the includes and the support code.
 
 use super::wrappers::version_test;
-use super::{Entry, Header, Style, naming, under};
+use super::{Entry, Header, Style, under};
 use crate::mapping::{Kind, Row};
 use crate::{Vendor, support};
 use std::collections::{BTreeMap, BTreeSet};
@@ -153,7 +153,7 @@ pub fn helpers(header: &Header, entries: &[Entry], vendor: Vendor, body: &str) -
     let is_used = |name: &str| body.contains(name) || text.matches(name).count() > 1;
     let is_unused_macro = |line: &&str| {
         line.strip_prefix("#define gpuport").and_then(|rest| rest.split([' ', '(']).next()).is_some_and(|rest| {
-            naming::is_identifier(rest) && !line.ends_with('\\') && !is_used(&format!("gpuport{rest}"))
+            crate::spelling::is_identifier(rest) && !line.ends_with('\\') && !is_used(&format!("gpuport{rest}"))
         })
     };
     text.lines().filter(|line| !is_unused_macro(line)).map(|line| format!("{line}\n")).collect()

@@ -105,7 +105,7 @@ impl<'a> Header<'a> {
         let converted = |word: &str| {
             self.table.get(word.as_bytes()).filter(|row| row.kind != crate::mapping::Kind::Field)?.to.clone()
         };
-        if vendor == self.style.model() { text.into() } else { naming::map_words(text, converted) }
+        if vendor == self.style.model() { text.into() } else { crate::spelling::map_words(text, converted) }
     }
 }
 

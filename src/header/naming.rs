@@ -2,7 +2,6 @@
 
 use super::Style;
 use crate::mapping::{Kind, Row};
-use std::borrow::Cow;
 
 /// How CUDA's names start, and what stands for that after the prefix. Longer starts come first.
 const STARTS: [(&str, &str); 21] = [
@@ -122,20 +121,4 @@ pub fn topic(row: &Row) -> &'static str {
         Kind::Guard | Kind::Version => "gates",
         Kind::Macro | Kind::Keyword | Kind::Header => "macros",
     }
-}
-
-pub fn is_identifier(text: &str) -> bool {
-    let mut characters = text.chars();
-    characters.next().is_some_and(|first| first.is_ascii_alphabetic() || first == '_')
-        && characters.all(|c| c.is_ascii_alphanumeric() || c == '_')
-}
-
-/// Replaces the identifiers of a text for which `replacement` has one.
-pub fn map_words(text: &str, replacement: impl Fn(&str) -> Option<String>) -> String {
-    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let replaced = text.split_inclusive(|c| !is_word(c)).flat_map(|part| {
-        let word = part.trim_end_matches(|c| !is_word(c));
-        [replacement(word).map_or(Cow::Borrowed(word), Cow::Owned), part[word.len()..].into()]
-    });
-    replaced.collect()
 }

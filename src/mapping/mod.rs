@@ -12,6 +12,7 @@ pub use signature::{Parameter, Signature};
 use crate::Vendor;
 use rustc_hash::FxHashMap;
 use schema::SLOT_COUNT;
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 /// One vendor's rows as `build.rs` wrote them. A row is parsed when it is first used.
@@ -51,17 +52,7 @@ impl Compiled {
     }
 
     #[inline]
-    fn may_have(&self, start: [u8; 2], length: usize) -> bool {
-        let (shape, bit) = schema::shape(start, length);
-        self.shapes[shape] & bit != 0
-    }
-
-    #[inline]
     fn find(&self, name: &[u8]) -> Option<usize> {
-        let [first, second, ..] = *name else { return None };
-        if !self.may_have([first, second], name.len()) {
-            return None;
-        }
         let hash = schema::hash(name);
         let slots = (hash as usize..).map(|slot| self.slots[slot % SLOT_COUNT]).take_while(|&slot| slot != 0);
         let mut alike = slots.filter(|slot| slot >> 16 == hash >> 16).map(|slot| (slot & 0xFFFF) as usize - 1);
@@ -78,12 +69,14 @@ pub struct Table {
     compiled: &'static Compiled,
     /// The user's rows, which win over the built-in ones.
     custom: FxHashMap<Box<[u8]>, Row>,
+    /// Of the built-in names and the user's.
+    shapes: Cow<'static, [u64; schema::SHAPE_COUNT]>,
 }
 
 impl Table {
     pub fn new(vendor: Vendor) -> Table {
         let compiled = if vendor == Vendor::Cuda { &CUDA } else { &HIP };
-        Table { compiled, custom: FxHashMap::default() }
+        Table { compiled, custom: FxHashMap::default(), shapes: Cow::Borrowed(compiled.shapes) }
     }
 
     /// Has CUDA's libraries become AMD's own in place of the hip* ones.
@@ -107,18 +100,24 @@ impl Table {
     }
 
     pub fn add(&mut self, name: &str, row: Row) {
+        let (shape, bit) = schema::shape(name.as_bytes());
+        self.shapes.to_mut()[shape] |= bit;
         self.custom.insert(name.as_bytes().into(), Row { name: name.into(), ..row });
     }
 
     #[inline]
     pub fn get(&self, name: &[u8]) -> Option<&Row> {
+        if !self.may_have(name) {
+            return None;
+        }
         self.custom.get(name).or_else(|| self.compiled.find(name).map(|index| self.compiled.row(index)))
     }
 
-    /// False only if no row's name has this start and this length.
+    /// A quick test that most words fail, and every row's name passes.
     #[inline]
-    pub fn may_have(&self, start: [u8; 2], length: usize) -> bool {
-        self.compiled.may_have(start, length) | !self.custom.is_empty()
+    pub fn may_have(&self, name: &[u8]) -> bool {
+        let (shape, bit) = schema::shape(name);
+        self.shapes[shape] & bit != 0
     }
 
     /// Every row in order of name, the user's last.

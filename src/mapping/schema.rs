@@ -258,10 +258,11 @@ pub fn hash(name: &[u8]) -> u32 {
     xxhash_rust::xxh3::xxh3_64(name) as u32
 }
 
-/// A bit that stands for a name's first two bytes and its length. Few words share theirs with a row's name.
+/// A bit that stands for a name's first byte, its last and its length. Few words share theirs with a row's name.
 #[inline]
-pub fn shape(start: [u8; 2], length: usize) -> (usize, u64) {
-    (usize::from(start[0] % 64) * 64 + usize::from(start[1] % 64), 1 << (length % 64))
+pub fn shape(name: &[u8]) -> (usize, u64) {
+    let byte = |byte: Option<&u8>| usize::from(byte.unwrap_or(&0) % 64);
+    (byte(name.first()) * 64 + byte(name.last()), 1 << (name.len() % 64))
 }
 
 pub const SHAPE_COUNT: usize = 64 * 64;

@@ -86,7 +86,7 @@ fn first_word(text: &str) -> (&str, &str) {
 }
 
 fn is_name(text: &str) -> bool {
-    crate::header::naming::is_identifier(text)
+    crate::spelling::is_identifier(text)
 }
 
 fn statement(text: &str) -> Option<Statement<'_>> {

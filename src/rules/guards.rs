@@ -4,6 +4,7 @@ use super::{Rule, gates};
 use crate::analysis::backends::{Sign, sign_of};
 use crate::analysis::{Hit, Meaning, Pass};
 use crate::mapping::Kind;
+use crate::options::Purpose;
 use crate::syntax::{Source, before};
 use crate::{Severity, Vendor};
 
@@ -109,7 +110,11 @@ pub fn report_frozen(pass: &mut Pass) {
         );
         let tests_compiler =
             directive.operands().any(|at| matches!(sign_of(pass.source.spelling(at)), Some((_, Sign::Compiler))));
-        pass.report_run(&VENDOR_BRANCH, directive.start..directive.end, message).is_guarded |= tests_compiler;
+        let help = (pass.options.purpose == Purpose::Header && !tests_compiler).then_some(
+            "test for the vendor here too, since the header defines a version's macro if any other file needs it",
+        );
+        pass.report_run(&VENDOR_BRANCH, directive.start..directive.end, message).help(help).is_guarded |=
+            tests_compiler;
     }
 }
 

@@ -101,6 +101,12 @@ pub fn named(name: &str) -> Option<&'static Rule> {
     ALL.iter().copied().find(|rule| rule.name == name)
 }
 
+/// Help for a name that is no rule's.
+pub fn suggestion(name: &str) -> String {
+    crate::spelling::suggestion(name, ALL.iter().map(|rule| rule.name))
+        .unwrap_or("`gpuport explain` lists the rules".into())
+}
+
 pub fn run(pass: &mut Pass) {
     pass.uses_device_pointers = device_pointers::is_in_use(pass);
     // Insertions at one place keep their order, so what encloses comes before what it encloses.

@@ -86,7 +86,7 @@ pub fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
     let is_fine = row.rule.as_deref() == Some(super::hardware::TEXTURE.name) && super::hardware::has_textures(pass);
     if is_fine
         || is_macro_name
-            && (row.kind == Kind::Keyword || !row.to.as_deref().is_some_and(crate::header::naming::is_identifier))
+            && (row.kind == Kind::Keyword || !row.to.as_deref().is_some_and(crate::spelling::is_identifier))
     {
         return;
     }

@@ -2,9 +2,10 @@
 
 use super::Rule;
 use crate::analysis::{Hit, Meaning, Pass};
-use crate::header::naming::{is_common, map_words, prefixed};
+use crate::header::naming::{is_common, prefixed};
 use crate::mapping::{Kind, Row};
 use crate::options::Purpose;
+use crate::spelling::map_words;
 use crate::{Severity, Vendor};
 
 pub static NEEDS_EDIT: Rule = Rule {

@@ -66,12 +66,11 @@ pub struct Lexed {
     pub directives: Vec<usize>,
     /// Each `<` that follows two others.
     pub third_angles: Vec<usize>,
-    /// The words that passed the test.
+    /// The words that passed `picks`.
     pub picked: Vec<usize>,
 }
 
-/// `picks` gets each word's first two bytes and its length.
-pub fn lex(text: &[u8], picks: impl Fn([u8; 2], usize) -> bool) -> Lexed {
+pub fn lex(text: &[u8], picks: impl Fn(&[u8]) -> bool) -> Lexed {
     let mut lexer = Lexer {
         text,
         tokens: Vec::with_capacity(text.len() / 4),
@@ -112,7 +111,7 @@ impl Lexer<'_> {
         end
     }
 
-    fn run(&mut self, picks: impl Fn([u8; 2], usize) -> bool) {
+    fn run(&mut self, picks: impl Fn(&[u8]) -> bool) {
         let mut at = bom_length(self.text);
         let mut tokens_before_line = 0;
         while let Some(&byte) = self.text.get(at) {
@@ -203,7 +202,7 @@ impl Lexer<'_> {
     }
 
     #[inline]
-    fn word(&mut self, start: usize, picks: impl Fn([u8; 2], usize) -> bool) -> usize {
+    fn word(&mut self, start: usize, picks: impl Fn(&[u8]) -> bool) -> usize {
         let end = start + self.text[start..].iter().take_while(|&&byte| is_word_byte(byte)).count();
         if self.byte(end) == b'"' && matches!(&self.text[start..end], b"R" | b"LR" | b"uR" | b"UR" | b"u8R") {
             let longest_delimiter = 16;
@@ -213,7 +212,7 @@ impl Lexer<'_> {
                 return self.push(TokenKind::String, start, self.find(&closer, end + length + 2));
             }
         }
-        if picks([self.byte(start), self.byte(start + 1)], end - start) {
+        if picks(&self.text[start..end]) {
             self.picked.push(self.tokens.len());
         }
         self.push(TokenKind::Word, start, end)

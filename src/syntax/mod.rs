@@ -59,11 +59,11 @@ pub fn integer(spelling: &[u8]) -> Option<i64> {
 
 impl<'a> Source<'a> {
     pub fn new(text: &'a [u8]) -> Source<'a> {
-        Source::picking(text, |_, _| false).0
+        Source::picking(text, |_| false).0
     }
 
-    /// Also returns the words whose first two bytes and length pass a test.
-    pub fn picking(text: &'a [u8], picks: impl Fn([u8; 2], usize) -> bool) -> (Source<'a>, Vec<usize>) {
+    /// Also returns the words that pass a test.
+    pub fn picking(text: &'a [u8], picks: impl Fn(&[u8]) -> bool) -> (Source<'a>, Vec<usize>) {
         let Lexed { tokens, directives, third_angles, picked } = lexer::lex(text, picks);
         (Source { text, tokens, directive_starts: directives, third_angles, newline: newline(text) }, picked)
     }

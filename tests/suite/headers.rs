@@ -216,3 +216,10 @@ fn a_neutral_tree_builds_for_both_vendors() {
         });
     }
 }
+
+#[test]
+fn a_branch_that_the_headers_version_macro_may_turn_on_is_reported() {
+    let gated = "#if CUDART_VERSION >= 11000\nauto reset = cudaCtxResetPersistingL2Cache;\n#else\nint reset;\n#endif\n";
+    let tree = Tree::new(&[("a.cu", gated), ("b.cu", "int version = CUDART_VERSION;\n")]);
+    tree.run("header --emit compat.h .").says("a.cu:1:1: warning[vendor-branch]").says("test for the vendor here too");
+}

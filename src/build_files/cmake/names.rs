@@ -89,7 +89,7 @@ impl CMake<'_, '_> {
             if self.to_hip() { ("NVIDIA", "Clang") } else { ("Clang", "NVIDIA") },
         ];
         let is_about_gpu = text.split([':', ',']).any(|word| word == self.old);
-        crate::header::naming::map_words(text, |word| {
+        crate::spelling::map_words(text, |word| {
             pairs.iter().find(|(old, _)| *old == word && is_about_gpu).map(|(_, new)| (*new).into())
         })
     }

@@ -1,0 +1,34 @@
+//! Names as text: whether one is valid, and which are like it.
+
+use std::borrow::Cow;
+
+pub fn is_identifier(text: &str) -> bool {
+    let mut characters = text.chars();
+    characters.next().is_some_and(|first| first.is_ascii_alphabetic() || first == '_')
+        && characters.all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// Replaces the identifiers of a text for which `replacement` has one.
+pub fn map_words(text: &str, replacement: impl Fn(&str) -> Option<String>) -> String {
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let replaced = text.split_inclusive(|c| !is_word(c)).flat_map(|part| {
+        let word = part.trim_end_matches(|c| !is_word(c));
+        [replacement(word).map_or(Cow::Borrowed(word), Cow::Owned), part[word.len()..].into()]
+    });
+    replaced.collect()
+}
+
+/// The candidates that are spelled most like `word`, best first.
+pub fn near_names<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let word = word.to_lowercase();
+    let similarity = |candidate: &str| strsim::normalized_damerau_levenshtein(&word, &candidate.to_lowercase());
+    let mut near: Vec<_> =
+        candidates.map(|candidate| (similarity(candidate), candidate)).filter(|(score, _)| *score >= 0.6).collect();
+    near.sort_by(|left, right| right.0.total_cmp(&left.0).then(left.1.cmp(right.1)));
+    near.dedup();
+    near.into_iter().take(3).map(|(_, candidate)| candidate).collect()
+}
+
+pub fn suggestion<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
+    near_names(word, candidates).first().map(|near| format!("did you mean `{near}`?"))
+}
