@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 pub static AMBIGUOUS_ENCODING: Rule = Rule {
     name: "ambiguous-encoding",
     severity: Severity::Warning,
-    help: "undo, save the file as UTF-8, and convert again",
+    help: "save the original file as UTF-8, and convert that",
     explanation: "In Shift-JIS, the second byte of some characters is a backslash. gpuport reads it as GCC does by default: \
         it escapes a closing quote, or joins the next line to a comment. A compiler that is told the encoding doesn't. It is \
         reported where the text in doubt has a vendor's name.",
