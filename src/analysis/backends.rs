@@ -60,7 +60,7 @@ fn switch_vendor(name: &[u8]) -> Option<Vendor> {
     (!words().any(|word| matches!(word, b"NO" | b"NOT" | b"DISABLE" | b"WITHOUT"))).then_some(vendor)
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Status {
     /// The target doesn't compile it: it stays as it is.
     pub is_foreign: bool,

@@ -5,6 +5,7 @@ use crate::mapping::Kind;
 use crate::project::Name;
 use crate::syntax::conditionals::Macro;
 use crate::syntax::declarations::{Declaration, Declared};
+use crate::syntax::words::Words;
 use crate::syntax::{Source, TokenKind, before, is_word_byte};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
@@ -21,7 +22,7 @@ pub enum Type {
 /// The declarations of any name in a file, found when they are first asked for.
 #[derive(Default)]
 pub struct Variables<'a> {
-    occurrences: OnceCell<FxHashMap<&'a [u8], Vec<usize>>>,
+    words: OnceCell<Words<'a>>,
     declarations: RefCell<FxHashMap<&'a [u8], Rc<[Declaration<'a>]>>>,
 }
 
@@ -30,12 +31,7 @@ pub const NEAREST_DECLARATIONS: usize = 64;
 
 impl<'a> Variables<'a> {
     pub fn occurrences(&self, source: &Source<'a>, name: &[u8]) -> &[usize] {
-        let all = self.occurrences.get_or_init(|| {
-            let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
-            source.words().for_each(|(at, word)| all.entry(word).or_default().push(at));
-            all
-        });
-        all.get(name).map_or(&[], Vec::as_slice)
+        self.words.get_or_init(|| Words::new(source)).find(name)
     }
 
     pub fn declarations(&self, source: &Source<'a>, name: &[u8]) -> Rc<[Declaration<'a>]> {

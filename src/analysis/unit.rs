@@ -24,6 +24,8 @@ pub struct Unit<'a> {
     pub builtins: Vec<usize>,
     pub comments: Comments,
     fenced: Vec<crate::syntax::Tokens>,
+    /// No part of the file is foreign, disabled or guarded, as in most.
+    has_one_status: bool,
     pub variables: Variables<'a>,
     pub conditionals: Conditionals<'a>,
     pub backends: Backends,
@@ -44,7 +46,11 @@ impl<'a> Unit<'a> {
         let launches = source.launch_openers().collect();
         let (variables, declarations) = Default::default();
         let comments = Comments::new(&source);
+        let has_one_status = comments.off.is_empty()
+            && choices.fenced.is_empty()
+            && backends.statuses.iter().all(|status| *status == Status::default());
         let mut unit = Unit {
+            has_one_status,
             source,
             language,
             hits,
@@ -64,7 +70,12 @@ impl<'a> Unit<'a> {
         unit
     }
 
+    #[inline]
     pub fn status(&self, at: usize) -> Status {
+        if self.has_one_status { Status::default() } else { self.find_status(at) }
+    }
+
+    fn find_status(&self, at: usize) -> Status {
         let status = self.conditionals.branch_at(at).map(|branch| self.backends.statuses[branch]).unwrap_or_default();
         Status {
             is_foreign: status.is_foreign || any_holds(&self.comments.off, at) || any_holds(&self.fenced, at),

@@ -56,7 +56,7 @@ impl Compiled {
         let hash = schema::hash(name);
         let slots = (hash as usize..).map(|slot| self.slots[slot % SLOT_COUNT]).take_while(|&slot| slot != 0);
         let mut alike = slots.filter(|slot| slot >> 16 == hash >> 16).map(|slot| (slot & 0xFFFF) as usize - 1);
-        alike.find(|&index| self.name(index).as_bytes() == name)
+        alike.find(|&index| self.names.as_bytes()[self.span(index, 0)] == *name)
     }
 }
 

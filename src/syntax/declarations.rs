@@ -205,6 +205,8 @@ impl<'a> Source<'a> {
         let in_macro_name = self.define_at(at).is_some_and(|define| end < define.body.start);
         match self.kind(end) {
             _ if in_macro_name => false,
+            // In `a = b * c` and `a[b * c]`, `b` is an operand.
+            TokenKind::Word if self.is_any(before(at), b"*&") && self.follows_operator(end) => false,
             TokenKind::Word => !is_keyword(self.spelling(end)),
             TokenKind::Punct(b'>') => {
                 self.template_opener(end).is_some_and(|open| self.spelling(before(open)) != b"template")
@@ -218,6 +220,12 @@ impl<'a> Source<'a> {
             TokenKind::Punct(b'(') => self.is(before(at), b'*') && self.is(at + 1, b')') && self.is(at + 2, b'('),
             _ => false,
         }
+    }
+
+    fn follows_operator(&self, at: usize) -> bool {
+        // A macro may stand for a qualifier, as in `int *RESTRICT *name`.
+        let follows_factor = self.is(before(at), b'*') && self.is_any(at.wrapping_sub(3), b"=+-/");
+        self.is_any(before(at), b"=+-/%[.") || follows_factor
     }
 
     /// Where the parser gives up, a word directly before a name is its type. Outside code, so is one before stars.

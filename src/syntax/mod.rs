@@ -9,6 +9,7 @@ mod fragment;
 pub mod launches;
 mod lexer;
 pub mod scopes;
+pub mod words;
 
 pub use directives::{Define, Directive};
 pub use lexer::{TokenKind, bom_length, is_word_byte};

@@ -1,0 +1,40 @@
+//! Where each word of a file stands.
+
+use super::Source;
+use rustc_hash::FxHashMap;
+
+/// One list for all the words, since a list for each would spend most of its time in the allocator.
+pub struct Words<'a> {
+    numbers: FxHashMap<&'a [u8], usize>,
+    /// By a word's number: where its places start. The next number's start is their end.
+    starts: Vec<usize>,
+    places: Vec<usize>,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(source: &Source<'a>) -> Words<'a> {
+        let mut numbers = FxHashMap::with_capacity_and_hasher((source.len() / 8).min(4096), Default::default());
+        let (mut starts, mut numbered) = (vec![0], Vec::with_capacity(source.len() / 2));
+        for (at, word) in source.words() {
+            let number = *numbers.entry(word).or_insert_with(|| {
+                starts.push(0);
+                starts.len() - 2
+            });
+            starts[number] += 1;
+            numbered.push((number, at));
+        }
+        // Counts become ends, which the placing then moves down to starts.
+        (1..starts.len()).for_each(|number| starts[number] += starts[number - 1]);
+        let mut places = vec![0; numbered.len()];
+        for (number, at) in numbered.into_iter().rev() {
+            starts[number] -= 1;
+            places[starts[number]] = at;
+        }
+        Words { numbers, starts, places }
+    }
+
+    /// In order.
+    pub fn find(&self, word: &[u8]) -> &[usize] {
+        self.numbers.get(word).map_or(&[], |&number| &self.places[self.starts[number]..self.starts[number + 1]])
+    }
+}
