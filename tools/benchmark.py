@@ -4,6 +4,7 @@ usage: python3 tools/benchmark.py TREE [--gpuport PROGRAM] [--hipify-perl PROGRA
 """
 
 import argparse
+import resource
 import shutil
 import statistics
 import subprocess
@@ -26,17 +27,22 @@ class Cost:
         return f"{self.wall * 1000:10.1f} ms wall {self.cpu * 1000:10.1f} ms CPU {self.megabytes:6.1f} MB"
 
 
+def cpu_of_children() -> float:
+    """In microsecond steps. Those of time(1) are 10 ms, and would flatter a short run."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def run_once(command: Sequence[str | Path], folder: Path) -> Cost:
     # A child of Python starts with Python's memory on its account, so a small program does the measuring.
     with tempfile.NamedTemporaryFile("r") as log:
-        timed = ["/usr/bin/time", "-q", "-f", "%U %S %M", "-o", log.name, *command]
-        start = time.perf_counter()
+        timed = ["/usr/bin/time", "-q", "-f", "%M", "-o", log.name, *command]
+        start, cpu_before = time.perf_counter(), cpu_of_children()
         status = subprocess.run(timed, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).returncode
         wall = time.perf_counter() - start
         if status not in (0, 1):
             raise SystemExit(f"{command[0]} exited with {status}")
-        user, system, kilobytes = map(float, log.read().split())
-    return Cost(wall, user + system, kilobytes / 1024)
+        return Cost(wall, cpu_of_children() - cpu_before, float(log.read()) / 1024)
 
 
 def measure(label: str, command: Sequence[str | Path], folder: Path, rounds: int) -> Cost:
