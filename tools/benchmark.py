@@ -101,8 +101,12 @@ def main() -> None:
         if arguments.scale:
             for copy in range(1, 10):
                 shutil.copytree(tree, work / "copies" / str(copy))
-            large = measure("gpuport convert --diff, ten copies", [*convert, "."], work / "copies", 3)
-            print(f"  {large.cpu / whole.cpu:.1f} times the CPU, {large.wall / whole.wall:.1f} times the wall time")
+            measure("gpuport convert --diff, ten copies", [*convert, "."], work / "copies", 3)
+            # A shared machine's speed drifts, so each ratio is of two runs in a row.
+            pairs = [(run_once([*convert, "."], work / "copies"), run_once([*convert, "."], tree)) for _ in range(7)]
+            cpu = statistics.median(large.cpu / single.cpu for large, single in pairs)
+            wall = statistics.median(large.wall / single.wall for large, single in pairs)
+            print(f"  {cpu:.1f} times the CPU, {wall:.1f} times the wall time")
 
 
 if __name__ == "__main__":

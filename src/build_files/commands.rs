@@ -115,14 +115,10 @@ fn complete(
 ) {
     let mut bits = variables.of(&command.words);
     if let Role::Command(prerequisites) = command.role {
-        let mut inputs = super::words::split(prerequisites, 0..prerequisites.len().min(1 << 16), b"");
+        let (first, all) = variables.of_prerequisites(prerequisites);
         let text = &porter.text[command.span.clone()];
-        inputs.truncate(if text.contains_str("$^") || text.contains_str("$+") {
-            usize::MAX
-        } else {
-            usize::from(text.contains_str("$<"))
-        });
-        bits |= variables.of(&inputs)
+        let inputs = [("$<", first), ("$^", all), ("$+", all)].into_iter().filter(|(name, _)| text.contains_str(name));
+        bits |= inputs.fold(0, |bits, (_, input)| bits | input)
             & (has::OBJECT | has::DISGUISED_KERNEL | has::C_SOURCE | has::KERNEL | has::HIP_SOURCE);
     }
     let (place, links) = (command.words[compiler].span.clone(), bits & has::COMPILE_ONLY == 0);
