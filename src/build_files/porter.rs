@@ -17,11 +17,20 @@ pub struct Porter<'a> {
     pub support: BTreeSet<String>,
     /// The oldest C++ standard that the converted sources take.
     pub standard: u8,
+    pub newline: &'static str,
 }
 
 impl<'a> Porter<'a> {
     pub fn new(text: &'a [u8], options: &'a Options) -> Porter<'a> {
-        Porter { text, options, edits: Vec::new(), findings: Vec::new(), support: BTreeSet::new(), standard: 0 }
+        Porter {
+            text,
+            options,
+            edits: Vec::new(),
+            findings: Vec::new(),
+            support: BTreeSet::new(),
+            standard: 0,
+            newline: crate::syntax::newline(text),
+        }
     }
 
     pub fn edit(&mut self, span: Range<usize>, text: impl AsRef<[u8]>) {
@@ -31,7 +40,7 @@ impl<'a> Porter<'a> {
     }
 
     pub fn insert(&mut self, offset: usize, text: &str) {
-        self.edit(offset..offset, text.replace('\n', crate::syntax::newline(self.text)));
+        self.edit(offset..offset, text.replace('\n', self.newline));
     }
 
     /// Removes a word with the blank before it, or else the one after.
