@@ -9,19 +9,21 @@ use std::collections::BTreeMap;
 
 /// How many more of CUDA's own names a text has than HIP's.
 fn lean(text: &[u8]) -> isize {
-    let source = Source::new(text);
-    let count = |vendor: Vendor| {
-        let table = Table::new(vendor);
-        let hits = crate::analysis::find_hits(&source, &table);
+    let (cuda, hip) = (Table::new(Vendor::Cuda), Table::new(Vendor::Hip));
+    let (source, words) =
+        Source::picking(text, |word| cuda.may_have(word) || hip.may_have(word) || word.starts_with(b"__"));
+    let count = |vendor: Vendor, table: &Table| {
+        let hits = crate::analysis::find_hits(&source, words.iter().copied(), table);
         let is_own = |hit: &&crate::analysis::Hit| {
             !matches!(hit.row.kind, Kind::Field | Kind::Keyword)
                 && (hit.is_renamed(&source) || hit.row.to.is_none() && hit.is_distinctive(&source))
                 && !source.spelling(hit.at).starts_with(b"__")
         };
-        let builtins = source.words().filter(|(_, word)| crate::rules::assembly::is_builtin(word, vendor)).count();
+        let builtins =
+            words.iter().filter(|&&at| crate::rules::assembly::is_builtin(source.spelling(at), vendor)).count();
         (hits.iter().filter(is_own).count() + builtins) as isize
     };
-    count(Vendor::Cuda) - count(Vendor::Hip)
+    count(Vendor::Cuda, &cuda) - count(Vendor::Hip, &hip)
 }
 
 fn lean_of(tree: &Tree, file: usize) -> isize {

@@ -188,7 +188,7 @@ impl Classifier<'_> {
 
     fn has_target_names(&self, tokens: &Tokens) -> bool {
         let names = self.target_names.get_or_init(|| {
-            let hits = super::find_hits(self.source, &self.options.target_table);
+            let hits = super::find_hits(self.source, self.source.words().map(|(at, _)| at), &self.options.target_table);
             let names = hits.iter().filter(|hit| !matches!(hit.row.kind, Kind::Field | Kind::Keyword | Kind::Guard));
             // Old CUDA has `__ballot` too, so it is no sign of HIP.
             let is_shared =

@@ -51,12 +51,8 @@ impl Hit<'_> {
     }
 }
 
-pub fn find_hits<'a>(source: &Source, table: &'a Table) -> Vec<Hit<'a>> {
-    hits_among(source, source.words().map(|(at, _)| at), table)
-}
-
 /// The hits of some words, and of all header names.
-fn hits_among<'a>(source: &Source, words: impl Iterator<Item = usize>, table: &'a Table) -> Vec<Hit<'a>> {
+pub fn find_hits<'a>(source: &Source, words: impl Iterator<Item = usize>, table: &'a Table) -> Vec<Hit<'a>> {
     let mut hits: Vec<_> = words.filter_map(|at| Some(Hit { at, row: table.get(source.spelling(at))? })).collect();
     hits.extend(source.header_names().filter_map(|at| Some(Hit { at, row: table.header(source.header_path(at))? })));
     hits.sort_by_key(|hit| hit.at);
@@ -91,31 +87,36 @@ pub struct Analysis {
     pub build: BuildNeeds,
 }
 
+/// Runs `work` on a file that can be read. It fails with the offset of a fault.
+///
 /// A fault in gpuport leaves the file as it is, and is reported like any other finding.
-pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Context) -> Analysis {
+pub fn attempt(text: &[u8], work: impl FnOnce() -> Result<Analysis, usize>) -> Analysis {
+    let only = |finding| Analysis { findings: vec![finding], ..Analysis::default() };
     if let Some(finding) = rules::unreadable::check(text) {
-        return Analysis { findings: vec![finding], ..Analysis::default() };
+        return only(finding);
     }
-    if crate::support::is_generated(text) {
-        return Analysis::default();
-    }
+    let result = catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(0));
+    result.unwrap_or_else(|offset| only(rules::unreadable::internal_error(offset)))
+}
+
+pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Context) -> Analysis {
     let run = |choices: &Choices| {
         let unit = Unit::new(text, language, options, choices);
         let mut pass = Pass::new(&unit, options, context, choices);
         rules::run(&mut pass);
         (rules::choose(&pass), pass.finish())
     };
-    let result = catch_unwind(AssertUnwindSafe(|| match run(&Choices::default()) {
-        (choices, _) if choices != Choices::default() => run(&choices).1,
-        (_, analysis) => analysis,
-    }));
-    match result.unwrap_or(Err(0)) {
-        Ok(analysis) if context.already_ported != Evidence::None && options.purpose == Purpose::Convert => {
-            already_ported::leave_alone(analysis, context.already_ported, options)
+    attempt(text, || {
+        if crate::support::is_generated(text) {
+            return Ok(Analysis::default());
         }
-        Ok(analysis) => analysis,
-        Err(offset) => Analysis { findings: vec![rules::unreadable::internal_error(offset)], ..Analysis::default() },
-    }
+        let analysis = match run(&Choices::default()) {
+            (choices, _) if choices != Choices::default() => run(&choices).1?,
+            (_, analysis) => analysis?,
+        };
+        let stays = context.already_ported != Evidence::None && options.purpose == Purpose::Convert;
+        Ok(if stays { already_ported::leave_alone(analysis, context.already_ported, options) } else { analysis })
+    })
 }
 
 impl Analysis {

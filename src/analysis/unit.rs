@@ -3,7 +3,7 @@
 use super::backends::{Backends, Status};
 use super::comments::Comments;
 use super::types::Variables;
-use super::{Choices, Hit, choices::any_holds, hits_among};
+use super::{Choices, Hit, choices::any_holds, find_hits};
 use crate::Options;
 use crate::language::Language;
 use crate::mapping::Kind;
@@ -37,7 +37,7 @@ impl<'a> Unit<'a> {
     pub fn new(text: &'a [u8], language: Language, options: &'a Options, choices: &Choices) -> Unit<'a> {
         let is_candidate = |word: &[u8]| options.table.may_have(word) || word.starts_with(b"__");
         let (source, mut candidates) = Source::picking(text, is_candidate);
-        let hits = hits_among(&source, candidates.iter().copied(), &options.table);
+        let hits = find_hits(&source, candidates.iter().copied(), &options.table);
         candidates.retain(|&at| {
             is_builtin(source.spelling(at), options.source()) && options.table.get(source.spelling(at)).is_none()
         });

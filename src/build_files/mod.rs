@@ -10,13 +10,12 @@ mod setuptools;
 mod variables;
 mod words;
 
-use crate::analysis::{Analysis, BuildNeeds};
+use crate::analysis::{Analysis, BuildNeeds, attempt};
 use crate::edit::{Edit, Edits};
 use crate::language::BuildSystem;
-use crate::rules::{self, Rule};
+use crate::rules::Rule;
 use crate::{Options, Severity, Vendor};
 use bstr::ByteSlice;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use related::related_makefiles;
 
@@ -94,12 +93,7 @@ pub fn analyze(
     surroundings: &Surroundings,
     renames: Vec<Edit>,
 ) -> Analysis {
-    if let Some(finding) = rules::unreadable::check(text) {
-        return Analysis { findings: vec![finding], ..Analysis::default() };
-    }
-    let result = catch_unwind(AssertUnwindSafe(|| port(text, system, options, surroundings, renames)));
-    let failed = |offset| Analysis { findings: vec![rules::unreadable::internal_error(offset)], ..Analysis::default() };
-    result.unwrap_or(Err(0)).unwrap_or_else(failed)
+    attempt(text, || port(text, system, options, surroundings, renames))
 }
 
 /// Fails with the offset at which two edits overlap.
