@@ -1,6 +1,6 @@
 //! Validates `mappings/` and compiles it to a hash table, so that start-up parses nothing.
 
-#[path = "src/mapping/schema.rs"]
+#[path = "src/table/schema.rs"]
 mod schema;
 
 use schema::{CUDA_VERSIONS, Kind, MappingFile, ROCM_VERSIONS, Row, SLOT_COUNT};

@@ -10,40 +10,21 @@
 
 #![warn(missing_docs)]
 
-mod analysis;
-mod baseline;
-mod build_files;
+mod base;
+mod builds;
 mod cli;
-mod config;
-mod detection;
-mod diagnostic;
-mod edit;
-mod failure;
-mod header;
-mod language;
-mod manual;
-mod mapping;
-mod options;
-mod output;
-mod paths;
-mod port;
-mod project;
-mod ptx;
-mod renaming;
+mod lower;
+mod model;
 mod report;
 mod rules;
-mod spelling;
-mod support;
 mod syntax;
+mod table;
 mod tree;
-mod vendor;
-mod verify;
 
+pub use base::{Diagnostic, Severity, Vendor};
 pub use cli::run;
-pub use diagnostic::{Diagnostic, Severity};
-pub use vendor::Vendor;
 
-use options::Options;
+use lower::options::{self, Options};
 
 /// The result of [`convert`].
 #[derive(Clone, Debug)]
@@ -60,5 +41,5 @@ pub struct Conversion {
 /// `name` labels the diagnostics, and its extension tells the language.
 pub fn convert(name: &str, text: &[u8], target: Vendor) -> Conversion {
     let options = Options { support: options::Support::None, ..Options::new(target) };
-    project::convert_alone(name, text, &options)
+    model::project::convert_alone(name, text, &options)
 }

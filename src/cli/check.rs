@@ -1,17 +1,20 @@
 //! `gpuport check`
 
 use super::{Outcome, TreeArguments, print_results, say};
-use crate::analysis::analyze;
-use crate::baseline::Baseline;
-use crate::config::Config;
-use crate::failure::{Result, refuse};
-use crate::options::Support;
-use crate::project::{Author, Project, map_files};
+use crate::base::Diagnostic;
+use crate::base::Vendor;
+use crate::base::failure::{Result, refuse};
+use crate::lower::options::Options;
+use crate::lower::options::Support;
+use crate::model::analyze;
+use crate::model::project::{Author, Project, map_files};
 use crate::report::statistics::Statistics;
 use crate::report::{self, Format, counted, html};
 use crate::rules::already_ported::ALREADY_PORTED;
-use crate::tree::{Tree, current_folder, root_of};
-use crate::{Diagnostic, Options, Vendor, detection};
+use crate::tree::baseline::Baseline;
+use crate::tree::config::Config;
+use crate::tree::detection;
+use crate::tree::walk::{Tree, current_folder, root_of};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 

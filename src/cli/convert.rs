@@ -1,14 +1,15 @@
 //! `gpuport convert`
 
 use super::{Outcome, TreeArguments, print_results, say};
-use crate::config::Config;
-use crate::failure::{Result, refuse};
-use crate::options::{LaunchStyle, Purpose, Support};
-use crate::output::{Output, copy::Copy, in_place, patch::Patch};
-use crate::port::{Port, Ported};
+use crate::base::Vendor;
+use crate::base::failure::{Result, refuse};
+use crate::lower::options::Options;
+use crate::lower::options::{LaunchStyle, Purpose, Support};
 use crate::report::{self, Format, counted};
-use crate::tree::{Tree, current_folder, root_of};
-use crate::{Options, Vendor};
+use crate::tree::config::Config;
+use crate::tree::output::{Output, copy::Copy, in_place, patch::Patch};
+use crate::tree::port::{Port, Ported};
+use crate::tree::walk::{Tree, current_folder, root_of};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -67,7 +68,7 @@ impl Arguments {
             (Some(Destination::Cuda), ..) => (Vendor::Cuda, Purpose::Convert),
             (Some(Destination::Hip), ..) => (Vendor::Hip, Purpose::Convert),
             (Some(Destination::Neutral), _, Some(tree)) if !self.rename && self.launch == LaunchStyle::Chevrons => {
-                (crate::detection::main_vendor(tree).other(), Purpose::Neutral(self.prefix.clone()))
+                (crate::tree::detection::main_vendor(tree).other(), Purpose::Neutral(self.prefix.clone()))
             }
             (Some(Destination::Neutral), ..) => {
                 return refuse("--to neutral needs files, and takes neither --rename nor --launch");
@@ -105,13 +106,13 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         out: arguments.out.as_deref(),
     };
     // A missing compiler must stop the run before it writes.
-    let compiler = arguments.verify.then(|| crate::verify::Compiler::find(options.target, None)).transpose()?;
+    let compiler = arguments.verify.then(|| crate::tree::verify::Compiler::find(options.target, None)).transpose()?;
     let mut ported = port.run(output.as_mut())?;
     if let Some(compiler) = compiler {
         let existing = |path: &PathBuf| if path.exists() { path.clone() } else { root.clone() };
         let paths = arguments.out.clone().map_or(arguments.paths.iter().map(existing).collect(), |out| vec![out]);
         let result = Tree::find(&paths, &arguments.tree.exclude, &config)?;
-        let verified = crate::verify::Verification::new(&result, &config, None)?.run(&compiler, &options)?;
+        let verified = crate::tree::verify::Verification::new(&result, &config, None)?.run(&compiler, &options)?;
         ported.remarks.push(verified.summary);
         ported.diagnostics.extend(verified.diagnostics);
     }
@@ -133,10 +134,13 @@ fn summary(arguments: &Arguments, tree: &Tree, ported: &Ported) -> String {
     let mut text =
         format!("{verb} {} of {}", ported.changed.len(), counted(tree.sources.len() + tree.build_files.len(), "file"));
     if !ported.support.is_empty() {
-        text += &format!(", with {} in {}/", counted(ported.support.len(), "support file"), crate::support::FOLDER);
+        text +=
+            &format!(", with {} in {}/", counted(ported.support.len(), "support file"), crate::table::support::FOLDER);
     }
     text += &format!(".\n{}{}", ported.remarks.concat(), report::summary(&ported.diagnostics));
-    if let Some(first) = ported.diagnostics.iter().find(|diagnostic| diagnostic.severity == crate::Severity::Error) {
+    if let Some(first) =
+        ported.diagnostics.iter().find(|diagnostic| diagnostic.severity == crate::base::Severity::Error)
+    {
         text += &format!("Next: fix the errors above; `gpuport explain {}` says how. ", first.rule);
     } else if !ported.changed.is_empty() && !arguments.diff {
         text += "Next: build it. ";
@@ -155,7 +159,7 @@ fn convert_standard_input(arguments: &Arguments, here: &Path) -> Result<Outcome>
     let support = if arguments.support == Support::Inline { Support::Inline } else { Support::None };
     let options = Options { support, ..arguments.options(&Config::find(here)?, None)? };
     let text = super::read_standard_input()?;
-    let conversion = crate::project::convert_alone("<stdin>", &text, &options);
+    let conversion = crate::model::project::convert_alone("<stdin>", &text, &options);
     std::io::stdout().write_all(&conversion.text).and_then(|()| std::io::stdout().flush())?;
     report::print(&mut anstream::stderr().lock(), arguments.format, &conversion.diagnostics, serde_json::json!({}))?;
     Ok(Outcome::of(&conversion.diagnostics))

@@ -1,11 +1,13 @@
 //! `gpuport explain`
 
 use super::{Outcome, print_results};
-use crate::config::Config;
-use crate::failure::{Result, refuse};
-use crate::mapping::Kind;
-use crate::spelling::near_names;
-use crate::{Vendor, manual, rules};
+use crate::base::Vendor;
+use crate::base::failure::{Result, refuse};
+use crate::base::spelling::near_names;
+use crate::report::manual;
+use crate::rules;
+use crate::table::Kind;
+use crate::tree::config::Config;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,7 +27,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn name_pages(name: &str) -> Result<String> {
-    let options = Config::find(&crate::tree::current_folder()?)?.options(Vendor::Hip);
+    let options = Config::find(&crate::tree::walk::current_folder()?)?.options(Vendor::Hip);
     let tables = [(Vendor::Cuda, &options.table), (Vendor::Hip, &options.target_table)];
     let rows = || {
         tables

@@ -1,15 +1,16 @@
 //! `gpuport header`
 
 use super::{Outcome, TreeArguments, print_results, say};
-use crate::config::Config;
-use crate::failure::{OnFile, Result, refuse};
-use crate::header::selection::{Selection, library_of};
-use crate::header::{Header, Style, shims};
-use crate::output::{permissions_of, write_atomically};
-use crate::paths::normalize;
+use crate::base::failure::{OnFile, Result, refuse};
+use crate::base::paths::normalize;
+use crate::lower::header::selection::{Selection, library_of};
+use crate::lower::header::{Header, Style, shims};
+use crate::lower::options::Options;
 use crate::report::{self, Format, counted};
-use crate::tree::{Tree, current_folder, root_of};
-use crate::{Options, support};
+use crate::table::support;
+use crate::tree::config::Config;
+use crate::tree::output::{permissions_of, write_atomically};
+use crate::tree::walk::{Tree, current_folder, root_of};
 use bstr::ByteSlice;
 use clap::ValueEnum;
 use std::collections::{BTreeMap, BTreeSet};
@@ -56,7 +57,7 @@ pub struct Arguments {
 }
 
 fn identifier(text: &str) -> std::result::Result<String, String> {
-    if crate::spelling::is_identifier(text) {
+    if crate::base::spelling::is_identifier(text) {
         Ok(text.into())
     } else {
         Err("it must be letters, digits and underscores, and start with no digit".into())
@@ -105,7 +106,10 @@ impl Arguments {
             ("--shims", self.shims.as_ref().map(text)),
             ("--rocm", self.tree.rocm.clone()),
             ("--cuda", self.tree.cuda.clone()),
-            ("--warp", self.tree.warp.filter(|&warp| warp == crate::options::Warp::Native).map(|_| "native".into())),
+            (
+                "--warp",
+                self.tree.warp.filter(|&warp| warp == crate::lower::options::Warp::Native).map(|_| "native".into()),
+            ),
         ];
         let repeated = self
             .library
@@ -182,7 +186,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     print_results(print)?;
     if arguments.check {
         stale.iter().for_each(|path| {
-            say(format!("{} is out of date: run {command}", crate::paths::relative(&here, path).display()))
+            say(format!("{} is out of date: run {command}", crate::base::paths::relative(&here, path).display()))
         });
         return Ok(if stale.is_empty() { Outcome::Done } else { Outcome::WorkRemains });
     }

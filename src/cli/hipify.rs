@@ -1,16 +1,17 @@
 //! `gpuport hipify`: hipify-perl's command line. docs/hipify.md lists the differences.
 
 use super::{Outcome, print_results, say};
-use crate::analysis::{Analysis, analyze};
-use crate::config::Config;
-use crate::failure::{Failure, OnFile, Result, refuse};
-use crate::language::Language;
-use crate::options::{LaunchStyle, Support};
-use crate::output::{permissions_of, write_atomically};
+use crate::base::Vendor;
+use crate::base::failure::{Failure, OnFile, Result, refuse};
+use crate::base::language::Language;
+use crate::lower::options::Options;
+use crate::lower::options::{LaunchStyle, Support};
+use crate::model::{Analysis, analyze};
 use crate::report::{self, Format, tally};
 use crate::rules::already_ported::Evidence;
-use crate::tree::{Target, Tree, root_of};
-use crate::{Options, Vendor};
+use crate::tree::config::Config;
+use crate::tree::output::{permissions_of, write_atomically};
+use crate::tree::walk::{Target, Tree, root_of};
 use bstr::ByteSlice;
 use clap::Parser;
 use std::ffi::OsString;
@@ -124,7 +125,7 @@ pub fn run(words: &[OsString]) -> Result<Outcome> {
                 }
                 analyze(&text, project.files[file].language, &options, &context)
             }
-            None => crate::project::analyze_alone(Language::Kernel, &text, &options),
+            None => crate::model::project::analyze_alone(Language::Kernel, &text, &options),
         };
         conclude(&arguments, &target, &text, analysis)?;
     }

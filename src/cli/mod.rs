@@ -8,9 +8,10 @@ mod hipify;
 mod undo;
 mod verify;
 
-use crate::config::Config;
-use crate::failure::{Failure, OnFile, Result, refuse};
-use crate::{Options, Vendor};
+use crate::base::Vendor;
+use crate::base::failure::{Failure, OnFile, Result, refuse};
+use crate::lower::options::Options;
+use crate::tree::config::Config;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
 use std::io::{Read, Write};
@@ -68,11 +69,11 @@ struct TreeArguments {
     #[arg(long, value_name = "VERSION", value_parser = |text: &str| Vendor::Cuda.parse_version(text))]
     cuda: Option<String>,
     /// The GPUs to build for, like gfx942 or sm_90 [default: gfx942, or sm_80]
-    #[arg(long, value_name = "GPU", value_delimiter = ',', value_parser = crate::vendor::parse_arch)]
+    #[arg(long, value_name = "GPU", value_delimiter = ',', value_parser = crate::base::vendor::parse_arch)]
     arch: Vec<String>,
     /// How wide a warp is in HIP [default: 32]
     #[arg(long)]
-    warp: Option<crate::options::Warp>,
+    warp: Option<crate::lower::options::Warp>,
 }
 
 impl TreeArguments {
@@ -96,14 +97,14 @@ enum Outcome {
 }
 
 impl Outcome {
-    fn of(diagnostics: &[crate::Diagnostic]) -> Outcome {
+    fn of(diagnostics: &[crate::base::Diagnostic]) -> Outcome {
         if crate::report::has_errors(diagnostics) { Outcome::WorkRemains } else { Outcome::Done }
     }
 }
 
 /// Writes to standard error. If that is closed, the work still goes on.
 fn say(text: impl AsRef<str>) {
-    let lines = text.as_ref().lines().map(crate::diagnostic::printable);
+    let lines = text.as_ref().lines().map(crate::base::diagnostic::printable);
     let _ = lines.into_iter().try_for_each(|line| writeln!(std::io::stderr(), "{line}"));
 }
 
@@ -161,7 +162,7 @@ fn read_standard_input() -> Result<Vec<u8>> {
 }
 
 /// A named file that gpuport can't read must not look converted.
-fn explain_skipped(tree: &crate::tree::Tree) -> Result<()> {
+fn explain_skipped(tree: &crate::tree::walk::Tree) -> Result<()> {
     let advice = "add its extension under [extensions] in gpuport.toml";
     match &tree.unknown[..] {
         [first, ..] if tree.sources.is_empty() && tree.build_files.is_empty() => {

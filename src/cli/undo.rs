@@ -1,7 +1,7 @@
 //! `gpuport undo`
 
 use super::{Outcome, say};
-use crate::failure::{OnFile, Result};
+use crate::base::failure::{OnFile, Result};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let folder = std::fs::canonicalize(&arguments.folder).on_file("read", &arguments.folder)?;
-    let restored = crate::output::in_place::undo(&folder, arguments.force)?;
+    let restored = crate::tree::output::in_place::undo(&folder, arguments.force)?;
     say(format!("Restored {}.", crate::report::counted(restored, "file")));
     Ok(Outcome::Done)
 }

@@ -1,12 +1,13 @@
 //! `gpuport verify`
 
 use super::{Outcome, TreeArguments, print_results, say};
-use crate::config::Config;
-use crate::failure::Result;
+use crate::base::Vendor;
+use crate::base::failure::Result;
 use crate::report::{self, Format};
-use crate::tree::{Tree, root_of};
-use crate::verify::{Compiler, Verification};
-use crate::{Vendor, detection};
+use crate::tree::config::Config;
+use crate::tree::detection;
+use crate::tree::verify::{Compiler, Verification};
+use crate::tree::walk::{Tree, root_of};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -61,7 +62,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             .as_ref()
             .map(|vendors| BTreeSet::from_iter(vendors.iter().filter(|(_, of)| **of == vendor).map(|(&file, _)| file)));
         let has_units = |only: &BTreeSet<usize>| {
-            only.iter().any(|&file| tree.files[file].language != crate::language::Language::Header)
+            only.iter().any(|&file| tree.files[file].language != crate::base::language::Language::Header)
         };
         if [Some(with), Some(With::Both)].contains(&arguments.with) || only.as_ref().is_some_and(has_units) {
             runs.push((Compiler::find(vendor, named.as_deref())?, only));

@@ -1,9 +1,9 @@
 //! The estimate and the diagnostics as one web page, with no script and nothing to load.
 
 use super::statistics::{Count, Statistics};
-use crate::Diagnostic;
-use crate::diagnostic::printable;
-use crate::failure::{Result, refuse};
+use crate::base::Diagnostic;
+use crate::base::diagnostic::printable;
+use crate::base::failure::{Result, refuse};
 use std::fmt::Write;
 use std::path::Path;
 
@@ -84,5 +84,9 @@ pub fn write(path: &Path, statistics: &Statistics, diagnostics: &[Diagnostic]) -
     if std::fs::read(path).is_ok_and(|existing| !existing.is_empty() && !existing.starts_with(START.as_bytes())) {
         return refuse(format!("gpuport didn't write {}: remove it, or choose another name", path.display()));
     }
-    crate::output::write_atomically(path, page(statistics, diagnostics).as_bytes(), crate::output::permissions_of(path))
+    crate::tree::output::write_atomically(
+        path,
+        page(statistics, diagnostics).as_bytes(),
+        crate::tree::output::permissions_of(path),
+    )
 }

@@ -1,7 +1,9 @@
 //! Diagnostics for programs.
 
-use crate::diagnostic::printable;
-use crate::{Diagnostic, Severity, rules};
+use crate::base::Diagnostic;
+use crate::base::Severity;
+use crate::base::diagnostic::printable;
+use crate::rules;
 use serde_json::{Value, json};
 use std::io::{self, Write};
 

@@ -2,10 +2,12 @@
 
 pub mod html;
 mod machine;
+pub mod manual;
 pub mod statistics;
 mod terminal;
 
-use crate::{Diagnostic, Severity};
+use crate::base::Diagnostic;
+use crate::base::Severity;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 

@@ -1,8 +1,9 @@
 //! The porting estimate.
 
 use super::{counted, tally};
-use crate::diagnostic::printable;
-use crate::{Diagnostic, Severity};
+use crate::base::Diagnostic;
+use crate::base::Severity;
+use crate::base::diagnostic::printable;
 use serde::Serialize;
 use std::io::{self, Write};
 

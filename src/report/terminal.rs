@@ -1,7 +1,8 @@
 //! Diagnostics for people.
 
-use crate::diagnostic::printable;
-use crate::{Diagnostic, Severity};
+use crate::base::Diagnostic;
+use crate::base::Severity;
+use crate::base::diagnostic::printable;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::AnsiColor;
 use std::io::{self, Write};

@@ -1,11 +1,13 @@
 //! Files that are written for the target. Their kernels spell much as the source vendor's do, and mean the target's.
 
 use super::{Rule, hardware, names, warps};
-use crate::analysis::{Analysis, Hit, Unit};
-use crate::diagnostic::Finding;
-use crate::mapping::Kind;
-use crate::project::{Author, Graph, Summary};
-use crate::{Options, Severity, Vendor};
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::base::diagnostic::Finding;
+use crate::lower::options::Options;
+use crate::model::project::{Author, Graph, Summary};
+use crate::model::{Analysis, Hit, Unit};
+use crate::table::Kind;
 use bstr::ByteSlice;
 
 pub static ALREADY_PORTED: Rule = Rule {

@@ -1,7 +1,7 @@
 //! Device functions that both vendors have, and not for the same types.
 
 use super::names::{BEHAVES_DIFFERENTLY, require_or_report};
-use crate::analysis::Pass;
+use crate::model::Pass;
 use crate::syntax::before;
 use crate::syntax::control::{is_vector_type, size_of};
 
@@ -11,7 +11,7 @@ fn first_type(pass: &Pass, name: usize) -> Option<Vec<u8>> {
     let argument = source.call_arguments(name)?.into_iter().next()?;
     let declared = argument.take(40).filter(|&at| source.is_word(at)).find_map(|at| {
         let is_type = size_of(source.spelling(at)).is_some()
-            || pass.options.table.get(source.spelling(at)).is_some_and(|row| row.kind == crate::mapping::Kind::Type);
+            || pass.options.table.get(source.spelling(at)).is_some_and(|row| row.kind == crate::table::Kind::Type);
         if is_type {
             Some(source.spelling(at).to_vec())
         } else {
@@ -50,7 +50,7 @@ pub fn convert_atomic_add(pass: &mut Pass, at: usize) {
             .call_arguments(at)
             .is_some_and(|arguments| !arguments[0].clone().any(|at| pass.source.is_member_access(at))),
         Some(name) if size_of(&name).is_some() => false,
-        _ => sees_small_floats && pass.options.support != crate::options::Support::None,
+        _ => sees_small_floats && pass.options.support != crate::lower::options::Support::None,
     };
     if needs_help {
         require_or_report(pass, "atomics", at, "`atomicAdd` on this type");

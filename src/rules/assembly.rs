@@ -2,11 +2,12 @@
 
 use super::Rule;
 use super::names::require_or_report;
-use crate::analysis::{Pass, Unit};
-use crate::options::Warp;
-use crate::ptx::{self, Translation};
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::lower::options::Warp;
+use crate::model::{Pass, Unit};
+use crate::rules::ptx::{self, Translation};
 use crate::syntax::{Source, TokenKind, Tokens};
-use crate::{Severity, Vendor};
 use bstr::ByteSlice;
 use std::collections::BTreeMap;
 

@@ -1,9 +1,9 @@
 //! What a converted file asks of its build.
 
-use crate::Vendor;
-use crate::analysis::Pass;
-use crate::language::Language;
-use crate::mapping::{Kind, Row};
+use crate::base::Vendor;
+use crate::base::language::Language;
+use crate::model::Pass;
+use crate::table::{Kind, Row};
 
 /// Runs after the rewrites, when the support headers are known.
 pub fn note(pass: &mut Pass) {

@@ -1,11 +1,12 @@
 //! Adapters: what a call needs besides its new name. Arguments are never reprinted, so nested calls compose.
 
 use super::Rule;
-use crate::analysis::Pass;
-use crate::language::Language;
-use crate::mapping::{Adapter, Row};
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::base::language::Language;
+use crate::model::Pass;
 use crate::syntax::{Tokens, before};
-use crate::{Severity, Vendor};
+use crate::table::{Adapter, Row};
 
 pub static CALL_SHAPE: Rule = Rule {
     name: "call-shape",

@@ -1,11 +1,11 @@
 //! The driver's device pointer is an integer in CUDA, and `void *` in HIP.
 
 use super::calls::cast;
-use crate::Vendor;
-use crate::analysis::{Pass, Type};
-use crate::mapping::Row;
+use crate::base::Vendor;
+use crate::model::{Pass, Type};
 use crate::syntax::declarations::Declaration;
 use crate::syntax::{TokenKind, Tokens, before};
+use crate::table::Row;
 
 fn type_name(pass: &Pass) -> &'static [u8] {
     if pass.options.target == Vendor::Hip { b"CUdeviceptr" } else { b"hipDeviceptr_t" }

@@ -2,9 +2,9 @@
 
 use super::names::require_or_report;
 use super::placement;
-use crate::Vendor;
-use crate::analysis::Pass;
-use crate::language::Language;
+use crate::base::Vendor;
+use crate::base::language::Language;
+use crate::model::Pass;
 use crate::syntax::control::size_of;
 use crate::syntax::scopes::Scope;
 use crate::syntax::{TokenKind, Tokens, before};

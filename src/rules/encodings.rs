@@ -1,10 +1,10 @@
 //! Bytes whose meaning depends on the encoding that the compiler is told.
 
 use super::Rule;
-use crate::Severity;
-use crate::diagnostic::Finding;
-use crate::mapping::Table;
+use crate::base::Severity;
+use crate::base::diagnostic::Finding;
 use crate::syntax::is_word_byte;
+use crate::table::Table;
 use bstr::ByteSlice;
 
 pub static AMBIGUOUS_ENCODING: Rule = Rule {

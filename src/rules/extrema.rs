@@ -1,7 +1,7 @@
 //! `min` and `max`, which HIP has for fewer types than CUDA, and calls with any others all the same.
 
 use super::names::require_or_report;
-use crate::analysis::{Hit, Meaning, Pass};
+use crate::model::{Hit, Meaning, Pass};
 use crate::syntax::control::size_of;
 use crate::syntax::declarations::Declared;
 use crate::syntax::{TokenKind, Tokens, before};

@@ -1,11 +1,12 @@
 //! Fields of the vendor's structs. A field of any other type keeps its name.
 
 use super::{Rule, names};
-use crate::analysis::{Hit, Pass, Type};
-use crate::mapping::Row;
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::model::{Hit, Pass, Type};
 use crate::syntax::declarations::is_keyword;
 use crate::syntax::{Source, TokenKind, before};
-use crate::{Severity, Vendor};
+use crate::table::Row;
 
 pub static UNKNOWN_RECEIVER: Rule = Rule {
     name: "unknown-receiver",

@@ -2,11 +2,13 @@
 
 use super::guards::{chain_testing, is_defined_test, only_defines_attributes};
 use super::{Rule, names};
-use crate::analysis::{Choices, Hit, Pass};
-use crate::options::Support;
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::lower::options::Options;
+use crate::lower::options::Support;
+use crate::model::{Choices, Hit, Pass};
 use crate::syntax::conditionals::{Chain, Conditionals, Macro};
 use crate::syntax::{Source, before};
-use crate::{Options, Severity, Vendor};
 
 pub static ARCH_GATE: Rule = Rule {
     name: "arch-gate",
@@ -164,7 +166,7 @@ pub fn choose(pass: &Pass, choices: &mut Choices) {
                     .any(|(&branch, dead)| !dead && !conditionals.branches[branch].body.is_empty())
         };
         let with_no_macros = |name: &[u8]| {
-            if crate::analysis::backends::sign_of(name).is_some_and(|(of, _)| of != pass.options.target)
+            if crate::model::backends::sign_of(name).is_some_and(|(of, _)| of != pass.options.target)
                 || pass.options.table.get(name).is_some()
             {
                 Macro::Undefined
@@ -181,8 +183,8 @@ pub fn choose(pass: &Pass, choices: &mut Choices) {
             chain.branches.iter().any(|&branch| backends.statuses[branch].is_guarded && has_error[branch])
                 && conditions(conditionals, chain).any(|at| {
                     matches!(
-                        crate::analysis::backends::sign_of(source.spelling(at)),
-                        Some((_, crate::analysis::backends::Sign::Compiler))
+                        crate::model::backends::sign_of(source.spelling(at)),
+                        Some((_, crate::model::backends::Sign::Compiler))
                     )
                 });
         let is_arch = compares_arch(source, conditionals, chain);

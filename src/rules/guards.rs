@@ -1,12 +1,13 @@
 //! The macros that conditionals test: the compiler's, the headers' include guards, and versions.
 
 use super::{Rule, gates};
-use crate::analysis::backends::{Sign, sign_of};
-use crate::analysis::{Hit, Meaning, Pass};
-use crate::mapping::Kind;
-use crate::options::Purpose;
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::lower::options::Purpose;
+use crate::model::backends::{Sign, sign_of};
+use crate::model::{Hit, Meaning, Pass};
 use crate::syntax::{Source, before};
-use crate::{Severity, Vendor};
+use crate::table::Kind;
 
 pub static VENDOR_BRANCH: Rule = Rule {
     name: "vendor-branch",

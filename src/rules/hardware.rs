@@ -1,11 +1,12 @@
 //! Features and limits that the vendors' GPUs don't share.
 
 use super::Rule;
-use crate::analysis::{Hit, Meaning, Pass};
-use crate::options::Support;
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::lower::options::Support;
+use crate::model::{Hit, Meaning, Pass};
 use crate::syntax::control::size_of;
 use crate::syntax::{Tokens, before};
-use crate::{Severity, Vendor};
 use rustc_hash::FxHashMap;
 
 pub static TEXTURE: Rule = Rule {
@@ -77,7 +78,7 @@ pub fn convert_launch_bounds(pass: &mut Pass, hit: Hit) {
     }
     if count > 2 {
         pass.report(&CLUSTER, at, "the third launch bound is about clusters".into());
-    } else if pass.options.support == Support::None || pass.options.purpose == crate::options::Purpose::Header {
+    } else if pass.options.support == Support::None || pass.options.purpose == crate::lower::options::Purpose::Header {
         pass.report(&LAUNCH_BOUNDS, at, format!("the second launch bound means something else in {target}")).severity =
             Severity::Warning;
     } else {
@@ -110,7 +111,7 @@ pub fn check(pass: &mut Pass) {
     for Hit { at, row } in unit.live_hits() {
         match source.spelling(at) {
             name if name.starts_with(b"cuda")
-                && row.kind == crate::mapping::Kind::Function
+                && row.kind == crate::table::Kind::Function
                 && source.is(at + 1, b'(')
                 && row.signatures.first().is_some_and(|signature| signature.contains("cudaError_t"))
                 && pass.unit.is_in_device_code(at)
@@ -192,7 +193,7 @@ pub fn models_device(pass: &mut Pass, at: usize) -> bool {
     let source = pass.source;
     let (name, is_written) = (source.shown(at), source.is(at + 1, b'=') && !source.is(at + 2, b'='));
     if name == "warpSize" {
-        return pass.context.uses_warps && pass.options.warp == crate::options::Warp::Cuda && !is_written;
+        return pass.context.uses_warps && pass.options.warp == crate::lower::options::Warp::Cuda && !is_written;
     }
     let start = source.postfix_start(at).unwrap_or(at);
     let in_printf = source.is(before(start), b',')
@@ -203,7 +204,7 @@ pub fn models_device(pass: &mut Pass, at: usize) -> bool {
     }
     if pass.options.target == Vendor::Cuda
         || pass.options.support == Support::None
-        || pass.options.purpose == crate::options::Purpose::Header
+        || pass.options.purpose == crate::lower::options::Purpose::Header
     {
         let message = format!("`{name}` numbers another instruction set in {}", pass.options.target);
         pass.report(&COMPUTE_CAPABILITY, at, message).severity = Severity::Warning;

@@ -2,13 +2,13 @@
 
 use super::launches::has_bare_comma;
 use super::names;
-use crate::analysis::{Hit, Meaning, Pass};
+use crate::model::{Hit, Meaning, Pass};
 use crate::syntax::{Source, TokenKind, Tokens, before};
 
 pub fn unfold<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
     let (source, at) = (pass.source, hit.at);
     // Every header in HIP's names has these macros.
-    if pass.meaning(hit) != Meaning::Vendors || pass.options.purpose == crate::options::Purpose::Header {
+    if pass.meaning(hit) != Meaning::Vendors || pass.options.purpose == crate::lower::options::Purpose::Header {
         return;
     }
     let inside = source.closer(at + 1).filter(|_| source.is(at + 1, b'(')).map(|close| at + 2..close);

@@ -1,12 +1,14 @@
 //! Includes of the vendor's headers, of support headers and of renamed files.
 
 use super::{Rule, names, placement};
-use crate::analysis::{Hit, Pass};
-use crate::language::{Language, renamed};
-use crate::mapping::{HeaderSet, Row};
-use crate::options::Support;
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::base::language::{Language, renamed};
+use crate::lower::options::Options;
+use crate::lower::options::Support;
+use crate::model::{Hit, Pass};
 use crate::syntax::before;
-use crate::{Options, Severity, Vendor};
+use crate::table::{HeaderSet, Row};
 use bstr::ByteSlice;
 use std::collections::BTreeMap;
 
@@ -137,7 +139,7 @@ pub fn follow_renames(pass: &mut Pass) {
 pub fn add_support(pass: &mut Pass) {
     let source = pass.source;
     let all = pass.support.clone();
-    let brought = Vec::from_iter(all.keys().map(|header| crate::support::with_dependencies([header.as_str()])));
+    let brought = Vec::from_iter(all.keys().map(|header| crate::table::support::with_dependencies([header.as_str()])));
     for (header, uses) in all.clone() {
         let brings_it = |((other, its_uses), brought): ((&String, &crate::syntax::Tokens), &BTreeMap<_, _>)| {
             *other != header
@@ -156,7 +158,7 @@ pub fn add_support(pass: &mut Pass) {
         };
         let names_it = |&at: &usize| match support_header_of(source.header_path(at)) {
             _ if is_neutral => source.header_path(at).ends_with(path.as_bytes()),
-            included => crate::support::with_dependencies(included).contains_key(header.as_str()),
+            included => crate::table::support::with_dependencies(included).contains_key(header.as_str()),
         };
         let mut existing = source.header_names().filter(names_it).chain(pass.included_support.get(&header).copied());
         if !existing.any(|at| at <= uses.start && placement::covers(pass.unit, at, &uses)) {
@@ -174,7 +176,7 @@ pub fn add_support(pass: &mut Pass) {
 
 fn support_header_of(path: &[u8]) -> Option<&str> {
     let (folder, name) = path.to_str().ok()?.strip_suffix(".h")?.rsplit_once('/')?;
-    folder.ends_with(crate::support::FOLDER).then_some(name)
+    folder.ends_with(crate::table::support::FOLDER).then_some(name)
 }
 
 /// A support header's code, and all that it includes, to stand in a source.
@@ -182,9 +184,9 @@ fn inlined(pass: &Pass, header: &str) -> String {
     let target = pass.options.target;
     let guarded = |(name, text): &(&str, &str)| {
         let guard = format!("GPUPORT_{}_H", name.to_uppercase());
-        format!("#ifndef {guard}\n#define {guard}\n{}#endif\n", crate::support::specialized(text, target))
+        format!("#ifndef {guard}\n#define {guard}\n{}#endif\n", crate::table::support::specialized(text, target))
     };
-    let code: String = crate::support::in_order([header]).iter().map(guarded).collect();
+    let code: String = crate::table::support::in_order([header]).iter().map(guarded).collect();
     let runtime = if pass.unit.language == Language::C { target.runtime_api_header() } else { target.runtime_header() };
     let runtime = if header == "gates" { String::new() } else { format!("#include <{runtime}>\n") };
     format!("// gpuport: off\n{runtime}{code}// gpuport: on").replace('\n', pass.source.newline())

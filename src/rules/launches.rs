@@ -1,11 +1,12 @@
 //! `kernel<<<...>>>(...)` on its way to HIP.
 
 use super::Rule;
-use crate::analysis::Pass;
-use crate::options::LaunchStyle;
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::lower::options::LaunchStyle;
+use crate::model::Pass;
 use crate::syntax::launches::Launch;
 use crate::syntax::{Source, Tokens, before};
-use crate::{Severity, Vendor};
 
 pub static LAUNCH_SYNTAX: Rule = Rule {
     name: "launch-syntax",

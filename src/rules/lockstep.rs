@@ -1,9 +1,10 @@
 //! Code that counts on lanes running apart, which a wavefront's can't, or on their running in step.
 
 use super::Rule;
-use crate::analysis::Pass;
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::model::Pass;
 use crate::syntax::{TokenKind, Tokens, before};
-use crate::{Severity, Vendor};
 use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 

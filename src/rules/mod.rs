@@ -23,6 +23,7 @@ pub mod neutral;
 mod overloads;
 pub mod pasted_names;
 mod placement;
+mod ptx;
 pub mod runtime_include;
 mod strings;
 mod symbols;
@@ -30,11 +31,12 @@ pub mod unreadable;
 mod vectors;
 pub mod warps;
 
-use crate::analysis::{Choices, Hit, Pass};
-use crate::mapping::Kind;
-use crate::options::Purpose;
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::lower::options::Purpose;
+use crate::model::{Choices, Hit, Pass};
 use crate::syntax::{TokenKind, before};
-use crate::{Severity, Vendor};
+use crate::table::Kind;
 use already_ported::Evidence;
 
 /// A kind of diagnostic, with its page.
@@ -51,11 +53,11 @@ pub struct Rule {
 pub static ALL: &[&Rule] = &[
     &already_ported::ALREADY_PORTED,
     &assembly::INLINE_ASSEMBLY,
-    &crate::analysis::comments::BAD_COMMENT,
-    &crate::build_files::BUILD_STEP,
-    &crate::build_files::DEFAULT_ARCH,
-    &crate::build_files::DROPPED_FLAG,
-    &crate::verify::COMPILE_ERROR,
+    &crate::model::comments::BAD_COMMENT,
+    &crate::builds::BUILD_STEP,
+    &crate::builds::DEFAULT_ARCH,
+    &crate::builds::DROPPED_FLAG,
+    &crate::tree::verify::COMPILE_ERROR,
     &calls::CALL_SHAPE,
     &encodings::AMBIGUOUS_ENCODING,
     &fields::UNKNOWN_RECEIVER,
@@ -103,7 +105,7 @@ pub fn named(name: &str) -> Option<&'static Rule> {
 
 /// Help for a name that is no rule's.
 pub fn suggestion(name: &str) -> String {
-    crate::spelling::suggestion(name, ALL.iter().map(|rule| rule.name))
+    crate::base::spelling::suggestion(name, ALL.iter().map(|rule| rule.name))
         .unwrap_or("`gpuport explain` lists the rules".into())
 }
 

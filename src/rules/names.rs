@@ -1,11 +1,12 @@
 //! The vendor's functions, types and constants.
 
 use super::{Rule, calls};
-use crate::analysis::{Hit, Meaning, Pass};
-use crate::mapping::{Kind, Row};
-use crate::options::{Support, Warp};
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::lower::options::{Support, Warp};
+use crate::model::{Hit, Meaning, Pass};
 use crate::syntax::before;
-use crate::{Severity, Vendor};
+use crate::table::{Kind, Row};
 use std::borrow::Cow;
 
 pub static UNSUPPORTED_NAME: Rule = Rule {
@@ -86,7 +87,7 @@ pub fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
     let is_fine = row.rule.as_deref() == Some(super::hardware::TEXTURE.name) && super::hardware::has_textures(pass);
     if is_fine
         || is_macro_name
-            && (row.kind == Kind::Keyword || !row.to.as_deref().is_some_and(crate::spelling::is_identifier))
+            && (row.kind == Kind::Keyword || !row.to.as_deref().is_some_and(crate::base::spelling::is_identifier))
     {
         return;
     }

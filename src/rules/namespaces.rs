@@ -1,9 +1,9 @@
 //! The vendor's namespaces, and the names in them.
 
 use super::names;
-use crate::analysis::{Hit, Meaning, Pass};
-use crate::mapping::{Kind, Row};
+use crate::model::{Hit, Meaning, Pass};
 use crate::syntax::{TokenKind, before};
+use crate::table::{Kind, Row};
 
 pub fn convert<'a>(pass: &mut Pass<'a>, hit: Hit<'a>) {
     let (source, at) = (pass.source, hit.at);

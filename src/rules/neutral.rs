@@ -1,12 +1,13 @@
 //! Code that goes through a compatibility header: how it gets there, and what keeps it there.
 
 use super::Rule;
-use crate::analysis::{Hit, Meaning, Pass};
-use crate::header::naming::{is_common, prefixed};
-use crate::mapping::{Kind, Row};
-use crate::options::Purpose;
-use crate::spelling::map_words;
-use crate::{Severity, Vendor};
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::base::spelling::map_words;
+use crate::lower::header::naming::{is_common, prefixed};
+use crate::lower::options::Purpose;
+use crate::model::{Hit, Meaning, Pass};
+use crate::table::{Kind, Row};
 
 pub static NEEDS_EDIT: Rule = Rule {
     name: "needs-edit",

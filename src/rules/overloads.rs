@@ -2,11 +2,12 @@
 
 use super::Rule;
 use super::placement::surround;
-use crate::analysis::{Meaning, Pass};
-use crate::mapping::Kind;
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::model::{Meaning, Pass};
 use crate::syntax::scopes::Scope;
 use crate::syntax::{Source, TokenKind, Tokens, before};
-use crate::{Severity, Vendor};
+use crate::table::Kind;
 use rustc_hash::FxHashMap;
 
 pub static MERGED_NAMES: Rule = Rule {

@@ -1,11 +1,13 @@
 //! Names that a macro pastes together, like `cuda##name`. The macro's uses, in any file, say which names those are.
 
 use super::Rule;
-use crate::analysis::Pass;
-use crate::diagnostic::Finding;
-use crate::project::{Name, Project, Reader};
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::base::diagnostic::Finding;
+use crate::lower::options::Options;
+use crate::model::Pass;
+use crate::model::project::{Name, Project, Reader};
 use crate::syntax::{Source, TokenKind, Tokens, before};
-use crate::{Options, Severity, Vendor};
 use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -214,10 +216,10 @@ fn decide(paste: &Paste, names: Option<&[Vec<Piece>]>, options: &Options) -> Vec
     let mut fixes = vec![(*file, PasteFix::Replace(span.clone(), new_prefix.clone()))];
     fixes.extend(names.iter().map(|pieces| (*file, PasteFix::Makes(span.clone(), spelled(pieces)))));
     // The preprocessor rescans a pasted name, so a header's macros reach it.
-    if options.purpose == crate::options::Purpose::Header {
+    if options.purpose == crate::lower::options::Purpose::Header {
         return fixes;
     }
-    if options.purpose != crate::options::Purpose::Convert {
+    if options.purpose != crate::lower::options::Purpose::Convert {
         return vec![report(Severity::Error, "makes the vendor's names, and needs the neutral prefix")];
     }
     for pieces in names {

@@ -1,8 +1,8 @@
 //! Where new lines go: includes, and directives around code.
 
-use crate::analysis::{Pass, Unit};
-use crate::mapping::Kind;
+use crate::model::{Pass, Unit};
 use crate::syntax::{Directive, Source, Tokens, before, bom_length};
+use crate::table::Kind;
 use bstr::ByteSlice;
 
 /// Whether a build that compiles any of `uses` also compiles the token at `at`.

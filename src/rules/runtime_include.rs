@@ -1,11 +1,12 @@
 //! nvcc includes its runtime in every file that it compiles, and hipcc doesn't.
 
 use super::placement;
-use crate::analysis::{Hit, Meaning, Pass, Unit};
-use crate::language::Language;
-use crate::mapping::Kind;
+use crate::base::Vendor;
+use crate::base::language::Language;
+use crate::lower::options::Options;
+use crate::model::{Hit, Meaning, Pass, Unit};
 use crate::syntax::before;
-use crate::{Options, Vendor};
+use crate::table::Kind;
 
 /// How much a file counts on the runtime's declarations. The values are bits that add up over includes.
 pub mod need {
@@ -105,7 +106,7 @@ pub fn add(pass: &mut Pass) {
         Vendor::Hip if is_for_gpu_compiler => used.need != 0,
         _ => !is_for_gpu_compiler && used.need & need::API != 0 && !context.sees_any_sdk,
     };
-    if matches!(pass.options.purpose, crate::options::Purpose::Neutral(_)) {
+    if matches!(pass.options.purpose, crate::lower::options::Purpose::Neutral(_)) {
         if is_for_gpu_compiler
             && used.need != 0
             && used.include.is_none_or(|include| !is_own(include))

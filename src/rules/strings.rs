@@ -1,10 +1,11 @@
 //! Strings stay as they are. Those that reach a compiler or a loader at run time are reported.
 
 use super::Rule;
-use crate::analysis::Pass;
-use crate::mapping::Kind;
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::model::Pass;
 use crate::syntax::{TokenKind, is_word_byte};
-use crate::{Severity, Vendor};
+use crate::table::Kind;
 use bstr::ByteSlice;
 
 pub static NAME_IN_STRING: Rule = Rule {

@@ -1,7 +1,7 @@
 //! The device variables that the host reaches by their symbols.
 
-use crate::Vendor;
-use crate::analysis::Pass;
+use crate::base::Vendor;
+use crate::model::Pass;
 use crate::syntax::before;
 use bstr::ByteSlice;
 use std::collections::BTreeSet;

@@ -1,8 +1,8 @@
 //! Files that gpuport leaves as they are.
 
 use super::Rule;
-use crate::Severity;
-use crate::diagnostic::Finding;
+use crate::base::Severity;
+use crate::base::diagnostic::Finding;
 
 pub static UNREADABLE_FILE: Rule = Rule {
     name: "unreadable-file",

@@ -1,9 +1,9 @@
 //! Vector types. HIP's have operators and constructors, and CUDA's are plain structs.
 
 use super::names::require_or_report;
-use crate::Vendor;
-use crate::analysis::Pass;
-use crate::project::OwnName;
+use crate::base::Vendor;
+use crate::model::Pass;
+use crate::model::project::OwnName;
 use crate::syntax::control::is_vector_type;
 use crate::syntax::{TokenKind, Tokens, before};
 

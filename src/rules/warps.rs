@@ -1,11 +1,12 @@
 //! How many lanes code takes a warp to have.
 
 use super::Rule;
-use crate::analysis::{Hit, Pass, Unit};
-use crate::mapping::{Kind, Row};
-use crate::options::{Support, Warp};
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::lower::options::{Support, Warp};
+use crate::model::{Hit, Pass, Unit};
 use crate::syntax::{Source, TokenKind, Tokens, before, integer};
-use crate::{Severity, Vendor};
+use crate::table::{Kind, Row};
 use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 

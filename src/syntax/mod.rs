@@ -8,6 +8,7 @@ mod directives;
 mod fragment;
 pub mod launches;
 mod lexer;
+pub mod ptx;
 pub mod scopes;
 pub mod words;
 

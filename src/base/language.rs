@@ -1,0 +1,68 @@
+//! What a file's name says about its contents.
+
+use crate::base::Vendor;
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    /// A `.cu` or `.hip` file, which the GPU compiler reads.
+    Kernel,
+    Cpp,
+    C,
+    Header,
+}
+
+impl Language {
+    pub fn of(path: &Path) -> Option<Language> {
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        // A template that the build fills in, like `config.h.in`, is what it will become.
+        let (_, extension) = name.strip_suffix(".in").unwrap_or(&name).rsplit_once('.')?;
+        Some(match extension {
+            "cu" | "hip" => Language::Kernel,
+            "cpp" | "cc" | "cxx" | "c++" => Language::Cpp,
+            "c" => Language::C,
+            "h" | "cuh" | "hpp" | "hh" | "hxx" | "h++" | "inl" | "inc" | "ipp" | "tpp" | "tcc" | "cuinc" | "cuhpp" => {
+                Language::Header
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// The extensions that `--rename` swaps: CUDA's, then HIP's.
+pub const EXTENSIONS: [(&str, &str); 2] = [(".cu", ".hip"), (".cuh", ".hip.h")];
+
+/// The extension that a file name loses on the way to `target`, and the one that it gets.
+pub fn renamed(name: &[u8], target: Vendor) -> Option<(&'static str, &'static str)> {
+    let mut swaps = EXTENSIONS.iter().map(|&(cuda, hip)| if target == Vendor::Hip { (cuda, hip) } else { (hip, cuda) });
+    swaps.find(|(old, _)| name.len() > old.len() && name[name.len() - old.len()..].eq_ignore_ascii_case(old.as_bytes()))
+}
+
+/// A file that drives a build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BuildSystem {
+    CMake,
+    Make,
+    Shell,
+    Setuptools,
+}
+
+impl BuildSystem {
+    pub fn of(path: &Path) -> Option<BuildSystem> {
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        let name = name.strip_suffix(".in").unwrap_or(&name);
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+        Some(match (stem, extension) {
+            ("cmakelists", "txt") | (_, "cmake") => BuildSystem::CMake,
+            ("setup", "py") => BuildSystem::Setuptools,
+            (_, "sh" | "bash") => BuildSystem::Shell,
+            (_, "md" | "txt" | "orig" | "bak" | "py") => return None,
+            (_, "mk" | "mak" | "make") | ("make", "inc" | "config" | "defs" | "def" | "rules") | ("gnumakefile", _) => {
+                BuildSystem::Make
+            }
+            _ if stem.starts_with("makefile") => BuildSystem::Make,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,83 @@
+//! The two sides of a port.
+
+use std::fmt;
+
+/// A GPU programming interface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Vendor {
+    /// NVIDIA's CUDA
+    Cuda,
+    /// AMD's HIP
+    Hip,
+}
+
+impl Vendor {
+    pub(crate) const BOTH: [Vendor; 2] = [Vendor::Cuda, Vendor::Hip];
+
+    fn pick<T>(self, cuda: T, hip: T) -> T {
+        match self {
+            Vendor::Cuda => cuda,
+            Vendor::Hip => hip,
+        }
+    }
+
+    pub(crate) fn other(self) -> Vendor {
+        self.pick(Vendor::Hip, Vendor::Cuda)
+    }
+
+    /// The spelling on the command line and in files.
+    pub(crate) fn key(self) -> &'static str {
+        self.pick("cuda", "hip")
+    }
+
+    /// The SDK that version numbers refer to.
+    pub(crate) fn sdk(self) -> &'static str {
+        self.pick("CUDA", "ROCm")
+    }
+
+    pub(crate) fn versions(self) -> [&'static str; 2] {
+        self.pick(crate::table::CUDA_VERSIONS, crate::table::ROCM_VERSIONS)
+    }
+
+    /// The supported version that a user means by `7`, `7.2` or `7.2.4`.
+    pub(crate) fn parse_version(self, text: &str) -> Result<String, String> {
+        let agrees = |known: &&str| known.split('.').zip(text.split('.')).all(|(known, given)| known == given);
+        let found = self.versions().into_iter().find(agrees).map(String::from);
+        found.ok_or_else(|| format!("gpuport knows {} {}", self.sdk(), self.versions().join(" and ")))
+    }
+
+    pub(crate) fn default_arch(self) -> &'static str {
+        self.pick("sm_80", "gfx942")
+    }
+
+    pub(crate) fn compiler(self) -> &'static str {
+        self.pick("nvcc", "hipcc")
+    }
+
+    pub(crate) fn runtime_header(self) -> &'static str {
+        self.pick("cuda_runtime.h", "hip/hip_runtime.h")
+    }
+
+    /// The part of the runtime that host code needs.
+    pub(crate) fn runtime_api_header(self) -> &'static str {
+        self.pick("cuda_runtime_api.h", "hip/hip_runtime_api.h")
+    }
+}
+
+impl fmt::Display for Vendor {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.pick("CUDA", "HIP"))
+    }
+}
+
+/// Checks the name of a GPU architecture, which goes into build files as it is.
+pub fn parse_arch(text: &str) -> Result<String, String> {
+    let rest = text
+        .strip_prefix("gfx")
+        .or(text.strip_prefix("sm_"))
+        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_valid = rest.is_some_and(|rest| rest.chars().all(|c| c.is_ascii_alphanumeric() || ":+-".contains(c)));
+    if is_valid { Ok(text.into()) } else { Err("name a GPU like gfx942 or sm_90".into()) }
+}

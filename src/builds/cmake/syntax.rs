@@ -1,0 +1,48 @@
+//! The commands of a CMake file, in order.
+
+use crate::builds::common::words::Word;
+use std::ops::Range;
+
+pub struct Command<'a> {
+    /// In lower case.
+    pub name: String,
+    pub span: Range<usize>,
+    /// With their quotes.
+    pub arguments: Vec<Word<'a>>,
+    /// It is in no conditional, loop or function.
+    pub is_top_level: bool,
+}
+
+impl Command<'_> {
+    pub fn argument(&self, index: usize) -> &str {
+        self.arguments.get(index).map_or("", |word| word.text.trim_matches('"'))
+    }
+
+    pub fn has(&self, argument: &str) -> bool {
+        (0..self.arguments.len()).any(|index| self.argument(index) == argument)
+    }
+}
+
+pub fn parse(text: &[u8]) -> Vec<Command<'_>> {
+    let mut parser = tree_sitter::Parser::new();
+    parser.set_language(&tree_sitter_cmake::LANGUAGE.into()).expect("the grammar matches the library");
+    let Some(tree) = parser.parse(text, None) else { return Vec::new() };
+    let (mut commands, mut pending) = (Vec::<Command>::new(), vec![(tree.root_node(), 0)]);
+    while let Some((node, depth)) = pending.pop() {
+        if node.kind() == "argument" {
+            commands
+                .last_mut()
+                .into_iter()
+                .for_each(|command| command.arguments.push(Word::new(text, node.byte_range())));
+            continue;
+        }
+        if let Some(name) = node.child(0).filter(|_| node.kind().ends_with("_command")) {
+            let name = Word::new(text, name.byte_range()).text.to_lowercase();
+            commands.push(Command { name, span: node.byte_range(), arguments: Vec::new(), is_top_level: depth == 1 });
+        }
+        let first = pending.len();
+        pending.extend(node.named_children(&mut node.walk()).map(|child| (child, depth + 1)));
+        pending[first..].reverse();
+    }
+    commands
+}

@@ -1,0 +1,118 @@
+//! What every kind of build file is ported with.
+
+use super::{flags, words};
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::base::diagnostic::Finding;
+use crate::base::edit::Edit;
+use crate::builds::{BUILD_STEP, DEFAULT_ARCH};
+use crate::lower::options::Options;
+use crate::rules::Rule;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+/// The edits and findings of one build file so far.
+pub struct Porter<'a> {
+    pub text: &'a [u8],
+    pub options: &'a Options,
+    pub edits: Vec<Edit>,
+    pub findings: Vec<Finding>,
+    pub support: BTreeSet<String>,
+    /// The oldest C++ standard that the converted sources take.
+    pub standard: u8,
+    pub newline: &'static str,
+}
+
+impl<'a> Porter<'a> {
+    pub fn new(text: &'a [u8], options: &'a Options) -> Porter<'a> {
+        Porter {
+            text,
+            options,
+            edits: Vec::new(),
+            findings: Vec::new(),
+            support: BTreeSet::new(),
+            standard: 0,
+            newline: crate::syntax::newline(text),
+        }
+    }
+
+    pub fn edit(&mut self, span: Range<usize>, text: impl AsRef<[u8]>) {
+        if self.text[span.clone()] != *text.as_ref() {
+            self.edits.push(Edit { span, text: text.as_ref().into() });
+        }
+    }
+
+    pub fn insert(&mut self, offset: usize, text: &str) {
+        self.edit(offset..offset, text.replace('\n', self.newline));
+    }
+
+    /// Removes a word with the blank before it, or else the one after.
+    pub fn remove(&mut self, mut span: Range<usize>) {
+        let is_taken = self.edits.last().is_some_and(|last| last.span.end >= span.start);
+        // A word that starts a continued line takes the line break along.
+        let joined =
+            self.text[..span.start].trim_ascii_end().strip_suffix(b"\\").map(|lead| lead.trim_ascii_end().len());
+        let floor = self.edits.last().map_or(0, |last| last.span.end);
+        if let Some(start) = joined.filter(|&start| {
+            start >= floor
+                && self.text[span.end..]
+                    .trim_ascii_start()
+                    .first()
+                    .is_none_or(|_| !words::line_at(self.text, span.end).iter().any(u8::is_ascii_alphanumeric))
+        }) {
+            span.start = start;
+        } else if !is_taken && span.start > 0 && b" ;".contains(&self.text[span.start - 1]) {
+            span.start -= 1;
+        }
+        self.edit(span, "");
+    }
+
+    pub fn report(&mut self, rule: &'static Rule, span: Range<usize>, message: String) -> &mut Finding {
+        self.findings.push(Finding::new(rule, span, message));
+        self.findings.last_mut().expect("one was just added")
+    }
+
+    /// What takes the place of a standard's year, like `11`, that is too old for the converted sources.
+    pub fn raised_standard(&self, year: &str) -> Option<u8> {
+        let rank = match year {
+            "98" | "03" => 3,
+            "0x" | "11" => 11,
+            "1y" | "14" => 14,
+            _ => return None,
+        };
+        (rank < self.standard).then_some(self.standard)
+    }
+
+    /// The programs that come with the source vendor's SDK or driver alone.
+    pub fn report_vendor_tools(&mut self) {
+        let tools: &[&str] = match self.options.source() {
+            Vendor::Cuda => &["nvidia-smi", "__nvcc_device_query", "cuobjdump", "fatbinary"],
+            Vendor::Hip => {
+                &["hipify-perl", "hipify-clang", "hipconfig", "rocm_agent_enumerator", "clang-offload-bundler"]
+            }
+        };
+        let text = self.text;
+        for tool in tools {
+            let is_code = |&at: &usize| {
+                !text[..at].iter().rev().take_while(|&&byte| byte != b'\n').take(1000).any(|&byte| byte == b'#')
+            };
+            if let Some(at) = memchr::memmem::find_iter(text, tool).find(is_code) {
+                let message = format!("`{tool}` doesn't come with {}", self.options.target);
+                self.report(&BUILD_STEP, at..at + tool.len(), message).severity = Severity::Warning;
+            }
+        }
+    }
+
+    /// The GPUs to build for. A default is reported, once.
+    pub fn architectures(&mut self, place: &Range<usize>) -> Vec<String> {
+        let default = self.options.target.default_arch();
+        if self.options.arch.is_empty() && !self.findings.iter().any(|finding| finding.rule.name == DEFAULT_ARCH.name) {
+            self.report(&DEFAULT_ARCH, place.clone(), format!("the build is now for {default}"));
+        }
+        if self.options.arch.is_empty() { vec![default.into()] } else { self.options.arch.clone() }
+    }
+
+    pub fn arch_flags(&mut self, place: &Range<usize>) -> String {
+        flags::arch_flags(&self.architectures(place), self.options.target)
+    }
+}

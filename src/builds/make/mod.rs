@@ -1,0 +1,176 @@
+//! Makefiles and shell scripts: ports the commands that run the GPU compiler, and the variables that feed them.
+
+pub mod related;
+mod script;
+mod variables;
+
+use super::{Porter, Surroundings};
+use crate::base::Vendor;
+use crate::base::language::BuildSystem;
+use crate::builds::common::flags::{Arch, List};
+use crate::builds::common::words::Word;
+use bstr::ByteSlice;
+use script::{Role, Statement, parse};
+use variables::{Variables, has, is_compiler, is_message};
+
+pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surroundings) {
+    let (source, target) = (porter.options.source(), porter.options.target);
+    let own = parse(porter.text, system);
+    let related = Vec::from_iter(surroundings.related.iter().flat_map(|text| parse(text, system)));
+    let all = Vec::from_iter(own.iter().chain(&related));
+    let variables = Variables::new(&all, source);
+    let commands = || all.iter().filter(|statement| variables.compiler_in(statement).is_some());
+    let is_script_for_gpu =
+        commands().next().is_some() || variables.bits.values().any(|bits| bits & has::COMPILER != 0);
+    let names_target = all.iter().flat_map(|statement| &statement.words).any(|word| is_compiler(word.text, target));
+    if system == BuildSystem::Shell && !is_script_for_gpu || names_target && is_script_for_gpu {
+        return keep_dual(porter, &own, names_target);
+    }
+    let is_builtin_compiler =
+        ["CC", "CXX"].iter().any(|name| variables.bits.get(name).is_some_and(|bits| bits & has::COMPILER != 0))
+            && commands().next().is_none();
+    let implicit = ["CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "LDLIBS"].into_iter().filter(|_| is_builtin_compiler);
+    let named =
+        variables.values.keys().copied().filter(|name| {
+            variables.bits[name] & has::COMPILER != 0 || name.to_lowercase().contains(source.compiler())
+        });
+    let for_compiler = variables
+        .closure(commands().flat_map(|command| &command.words).flat_map(Word::references).chain(implicit).chain(named));
+    let is_separable = commands().any(|command| variables.of(&command.words) & has::SEPARABLE != 0);
+    let is_ported_arch =
+        |name: &str| variables.holds_arch(name) && (target == Vendor::Hip || porter.options.arch.len() < 2);
+    for statement in own.iter().filter(|statement| !is_message(statement)) {
+        let compiler = variables.compiler_in(statement);
+        let variable = if let Role::Assignment(name) = statement.role { Some(name) } else { None };
+        if variable.is_some_and(|name| for_compiler.contains(name) && is_ported_arch(name)) {
+            let (span, is_sources) = (
+                statement.words[0].span.clone(),
+                statement.words[0].text.starts_with("gfx") == (source == Vendor::Hip),
+            );
+            if is_sources || statement.words[0].text == "native" && !porter.options.arch.is_empty() {
+                let names = porter.architectures(&span).join(",");
+                porter.edit(span, names);
+            }
+            continue;
+        }
+        // A path to one toolkit says nothing of where the other is.
+        let is_file_test = statement.words.iter().any(|word| {
+            word.text.contains("wildcard")
+                || matches!(word.text, "-x" | "-e" | "-f") && compiler.is_none() && variable.is_none()
+        });
+        for word in statement.words.iter().filter(|word| {
+            is_compiler(word.text, source) && (variable.is_some() || !word.text.starts_with('-') || compiler.is_some())
+        }) {
+            let lead = word
+                .text
+                .rfind('=')
+                .map_or(word.text.len() - word.text.trim_start_matches(['@', '-', '+']).len(), |at| at + 1);
+            let start = if is_file_test { word.span.end - source.compiler().len() } else { word.span.start + lead };
+            porter.edit(start..word.span.end, target.compiler());
+        }
+        let is_for_compiler = compiler.is_some() || variable.is_some_and(|name| for_compiler.contains(name));
+        porter.port_flags(
+            &statement.words,
+            List { is_for_compiler, separator: " ", arch: Arch::Replace(&is_ported_arch) },
+        );
+        porter.port_paths(statement.span.clone());
+        match compiler {
+            Some(index) => complete(porter, statement, index, &variables, is_separable, surroundings),
+            None if target == Vendor::Hip
+                && matches!(statement.role, Role::Command(_))
+                && variables.of(&statement.words) & has::TOOLKIT_HEADERS != 0
+                && is_script_for_gpu =>
+            {
+                let is_compile =
+                    variables.of(&statement.words) & (has::COMPILE_ONLY | has::DISGUISED_KERNEL | has::C_SOURCE) != 0;
+                statement
+                    .words
+                    .first()
+                    .filter(|_| is_compile)
+                    .into_iter()
+                    .for_each(|word| porter.insert(word.span.end, " -D__HIP_PLATFORM_AMD__"));
+            }
+            None => {}
+        }
+    }
+}
+
+/// A file that names both compilers already chooses between them.
+fn keep_dual(porter: &mut Porter, statements: &[Statement], is_dual: bool) {
+    let source = porter.options.source();
+    if let Some(word) =
+        statements.iter().flat_map(|statement| &statement.words).find(|word| is_dual && is_compiler(word.text, source))
+    {
+        let message = "this file names both vendors' compilers, and is left as it is".into();
+        let finding = porter.report(&super::BUILD_STEP, word.span.clone(), message);
+        (finding.severity, finding.help) =
+            (crate::base::Severity::Warning, format!("build it with its own setting for {}", source.other()));
+    }
+}
+
+/// Adds what the target's compiler needs to be told, and the source's did by itself.
+fn complete(
+    porter: &mut Porter,
+    command: &Statement,
+    compiler: usize,
+    variables: &Variables,
+    is_separable: bool,
+    surroundings: &Surroundings,
+) {
+    let mut bits = variables.of(&command.words);
+    if let Role::Command(prerequisites) = command.role {
+        let (first, all) = variables.of_prerequisites(prerequisites);
+        let text = &porter.text[command.span.clone()];
+        let inputs = [("$<", first), ("$^", all), ("$+", all)].into_iter().filter(|(name, _)| text.contains_str(name));
+        bits |= inputs.fold(0, |bits, (_, input)| bits | input)
+            & (has::OBJECT | has::DISGUISED_KERNEL | has::C_SOURCE | has::KERNEL | has::HIP_SOURCE);
+    }
+    let (place, links) = (command.words[compiler].span.clone(), bits & has::COMPILE_ONLY == 0);
+    let has_sources = !links || bits & (has::KERNEL | has::DISGUISED_KERNEL) != 0;
+    let (mut early, mut late) = (Vec::new(), Vec::new());
+    if bits & has::ARCH == 0 && (has_sources || is_separable) {
+        early.push(porter.arch_flags(&place));
+    }
+    if porter.options.target == Vendor::Hip {
+        if links && is_separable {
+            early.push(if bits & has::SEPARABLE == 0 { "-fgpu-rdc --hip-link" } else { "--hip-link" }.into());
+        }
+        early.extend((bits & has::C_SOURCE != 0).then(|| "-D__HIP_PLATFORM_AMD__".into()));
+        // nvcc leaves a C++ standard out for a C file, and clang stops at it.
+        if !links
+            && bits & has::C_SOURCE != 0
+            && bits & has::CPP_STANDARD != 0
+            && bits & (has::KERNEL | has::DISGUISED_KERNEL | has::LANGUAGE) == 0
+        {
+            late.push("-std=gnu17".into());
+        }
+    } else {
+        early.push("-forward-unknown-to-host-compiler".into());
+        if has_sources {
+            early.push("--extended-lambda --expt-relaxed-constexpr".into());
+        }
+        let hides_kernels =
+            bits & has::HIP_SOURCE != 0 || bits & has::DISGUISED_KERNEL != 0 && surroundings.needs.has_kernels_in_cpp;
+        if hides_kernels && bits & has::LANGUAGE == 0 && (!links || bits & has::OBJECT == 0) {
+            early.push("-x cu".into());
+        }
+    }
+    early.extend(surroundings.needs.defines.iter().filter(|_| has_sources).map(|name| format!("-D{name}")));
+    late.extend(surroundings.needs.libraries.iter().filter(|_| links).map(|name| format!("-l{name}")));
+    let after = |word: &Word| {
+        word.span.end + usize::from(porter.text.get(word.span.end).is_some_and(|byte| b"\"'".contains(byte)))
+    };
+    let last = command
+        .words
+        .iter()
+        .take_while(|word| !word.text.trim_start_matches(['1', '2']).starts_with('>'))
+        .last()
+        .unwrap_or(&command.words[compiler]);
+    let ends = [
+        after(&command.words[compiler]),
+        after(last) + porter.text[last.span.end..command.span.end].iter().take_while(|&&byte| byte == b')').count(),
+    ];
+    for (offset, flags) in ends.into_iter().zip([early, late]) {
+        porter.insert(offset, &flags.iter().map(|flag| format!(" {flag}")).collect::<String>());
+    }
+}

@@ -1,0 +1,105 @@
+//! Reads makefiles and shell scripts as assignments and commands.
+
+use crate::base::language::BuildSystem;
+use crate::builds::common::words::{Word, split};
+use bstr::ByteSlice;
+use std::ops::Range;
+
+#[derive(PartialEq)]
+pub enum Role<'a> {
+    Assignment(&'a str),
+    /// With the prerequisites of its rule.
+    Command(&'a [u8]),
+    /// A conditional, a rule's head or a function's call.
+    Other,
+}
+
+pub struct Statement<'a> {
+    pub role: Role<'a>,
+    pub span: Range<usize>,
+    pub words: Vec<Word<'a>>,
+    pub is_conditional: bool,
+}
+
+/// Lines joined at backslashes, without their comments.
+fn logical_lines(text: &[u8]) -> Vec<Range<usize>> {
+    let (mut lines, mut offset) = (Vec::new(), crate::syntax::bom_length(text));
+    let (mut start, mut comment) = (offset, None);
+    for line in text[offset..].lines_with_terminator() {
+        let is_comment = |&at: &usize| line[at] == b'#' && (at == 0 || !b"\\${".contains(&line[at - 1]));
+        comment = comment.or((0..line.len()).find(is_comment).map(|at| offset + at));
+        let content = line.trim_end_with(|c| c == '\n' || c == '\r');
+        if !content.ends_with(b"\\") || offset + line.len() == text.len() {
+            lines.push(start..comment.take().unwrap_or(offset + content.len()));
+            start = offset + line.len();
+        }
+        offset += line.len();
+    }
+    lines
+}
+
+/// The variable that a line sets, and where its value starts.
+fn assignment(line: &[u8]) -> Option<(&str, usize)> {
+    let equals = line.find_byte(b'=')?;
+    let head = line[..equals].to_str().ok()?.trim_end_matches([':', '+', '?', '!']);
+    // `target: NAME = value` sets it for one rule.
+    let mut names = head
+        .rsplit(':')
+        .next()?
+        .split_whitespace()
+        .filter(|word| !matches!(*word, "export" | "override" | "local" | "readonly"));
+    let name = names.next().filter(|name| {
+        name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c)) && !name.starts_with('-')
+    })?;
+    names.next().is_none().then_some((name, equals + 1))
+}
+
+pub fn parse(text: &[u8], system: BuildSystem) -> Vec<Statement<'_>> {
+    let (mut statements, mut depth, mut rule): (_, usize, Option<&[u8]>) = (Vec::new(), 0, None);
+    for span in logical_lines(text) {
+        let line = &text[span.clone()];
+        let first = line.fields_with(|c| c.is_whitespace() || c == '(').next().unwrap_or_default();
+        let is_directive = matches!(first, b"ifeq" | b"ifneq" | b"ifdef" | b"ifndef" | b"else" | b"endif");
+        depth = if matches!(first, b"endif" | b"fi") {
+            depth.saturating_sub(1)
+        } else {
+            depth
+                + usize::from(
+                    first.starts_with(b"if") && (is_directive || system == BuildSystem::Shell && first == b"if"),
+                )
+        };
+        let mut add = |role, span: Range<usize>| {
+            statements.push(Statement { role, words: split(text, span.clone(), b""), span, is_conditional: depth > 0 })
+        };
+        let recipe = if system == BuildSystem::Shell {
+            Some(&b""[..])
+        } else {
+            rule.filter(|_| line.starts_with(b"\t") && !is_directive)
+        };
+        match (assignment(line).filter(|_| recipe.is_none() || system == BuildSystem::Shell), recipe) {
+            _ if first.is_empty() => {}
+            (Some((name, value)), _) => {
+                add(Role::Other, span.start..span.start + value);
+                add(Role::Assignment(name), span.start + value..span.end);
+                rule = None;
+            }
+            (None, Some(prerequisites)) => {
+                let mut start = span.start;
+                for end in span.clone().filter(|&at| b";|&".contains(&text[at])).chain([span.end]) {
+                    add(Role::Command(prerequisites), start..end);
+                    start = end + 1;
+                }
+            }
+            (None, None) => {
+                if !is_directive {
+                    rule = line
+                        .split_once_str(":")
+                        .map(|(_, prerequisites)| prerequisites)
+                        .filter(|_| !first.starts_with(b"$") || line.find(":") > line.find(")"));
+                }
+                add(Role::Other, span);
+            }
+        }
+    }
+    statements
+}

@@ -1,0 +1,165 @@
+//! What the variables of a makefile or a shell script hold, and which commands run the GPU compiler.
+
+use super::script::{Role, Statement};
+use crate::base::Vendor;
+use crate::builds::common::flags::{TABLE, Takes};
+use crate::builds::common::words::{Word, split};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::Cell;
+
+/// What some words hold, themselves or through variables. The values are bits.
+pub mod has {
+    pub const COMPILER: u16 = 1;
+    /// A flag that names GPUs, in every configuration.
+    pub const ARCH: u16 = 2;
+    pub const COMPILE_ONLY: u16 = 4;
+    pub const SEPARABLE: u16 = 8;
+    pub const LANGUAGE: u16 = 16;
+    pub const OBJECT: u16 = 32;
+    /// A source that nvcc would take for host code, and hipcc wouldn't.
+    pub const DISGUISED_KERNEL: u16 = 64;
+    pub const C_SOURCE: u16 = 128;
+    pub const CPP_STANDARD: u16 = 256;
+    pub const TOOLKIT_HEADERS: u16 = 512;
+    pub const KERNEL: u16 = 1024;
+    pub const HIP_SOURCE: u16 = 2048;
+}
+
+pub struct Variables<'a> {
+    source: Vendor,
+    pub bits: FxHashMap<&'a str, u16>,
+    pub values: FxHashMap<&'a str, Vec<&'a Statement<'a>>>,
+    /// The address of the prerequisites that were last asked about, and the answer.
+    last_rule: Cell<(usize, (u16, u16))>,
+}
+
+pub fn is_compiler(word: &str, vendor: Vendor) -> bool {
+    word.trim_start_matches(['@', '-', '+']).rsplit(['/', '=']).next() == Some(vendor.compiler())
+}
+
+pub fn is_message(statement: &Statement) -> bool {
+    let is_printer = |word: &Word| {
+        matches!(word.text.trim_start_matches(['@', '$', '(']), "echo" | "printf" | "info" | "warning" | "error")
+    };
+    !matches!(statement.role, Role::Assignment(_)) && statement.words.iter().take(2).any(is_printer)
+}
+
+impl<'a> Variables<'a> {
+    pub fn new(statements: &[&'a Statement<'a>], source: Vendor) -> Variables<'a> {
+        let mut variables =
+            Variables { source, bits: FxHashMap::default(), values: FxHashMap::default(), last_rule: Cell::default() };
+        for statement in statements {
+            if let Role::Assignment(name) = statement.role {
+                variables.values.entry(name).or_default().push(statement);
+            }
+        }
+        // Each round follows one more reference, and real makefiles nest a few deep.
+        for _ in 0..8 {
+            let of_variable = |values: &[&Statement]| {
+                values.iter().fold(0, |bits, value| {
+                    bits | variables.of(&value.words)
+                        & if value.is_conditional { !(has::ARCH | has::LANGUAGE) } else { !0 }
+                })
+            };
+            let next = variables.values.iter().map(|(&name, values)| (name, of_variable(values))).collect();
+            if std::mem::replace(&mut variables.bits, next) == variables.bits {
+                break;
+            }
+        }
+        variables
+    }
+
+    pub fn of(&self, words: &[Word]) -> u16 {
+        let of_word = |(index, word): (usize, &Word)| {
+            let flag = TABLE
+                .recognize(self.source, word.text, words.get(index + 1).map(|next| next.text))
+                .map(|(flag, _)| flag);
+            let ends =
+                |endings: &[&str]| endings.iter().any(|ending| word.text.trim_end_matches(')').ends_with(ending));
+            let own = [
+                (is_compiler(word.text, self.source), has::COMPILER),
+                (flag.is_some_and(|flag| flag.takes == Some(Takes::Arch)), has::ARCH),
+                (
+                    matches!(
+                        word.text,
+                        "-c" | "-dc" | "--compile" | "--device-c" | "-E" | "-M" | "-MM" | "-fatbin" | "--genco"
+                    ),
+                    has::COMPILE_ONLY,
+                ),
+                (flag.is_some_and(|flag| flag.separable), has::SEPARABLE),
+                (word.text.starts_with("-x") || word.text == "--x", has::LANGUAGE),
+                (
+                    ends(&[".o", ".a", ".obj", ".so"])
+                        && index.checked_sub(1).is_none_or(|previous| words[previous].text != "-o"),
+                    has::OBJECT,
+                ),
+                (ends(&[".cpp", ".cc", ".cxx", ".hip"]), has::DISGUISED_KERNEL),
+                (ends(&[".c"]), has::C_SOURCE),
+                (ends(&[".cu"]), has::KERNEL),
+                (ends(&[".hip"]), has::HIP_SOURCE),
+                (word.text.contains("std=c++"), has::CPP_STANDARD),
+                (
+                    word.text.contains("include") && (word.text.contains("/cuda") || word.text.contains("CUDA")),
+                    has::TOOLKIT_HEADERS,
+                ),
+            ];
+            // `$(sources:.cu=.o)` names objects, whatever the variable holds.
+            let mask = if word.text.contains("=.o") || word.text.contains("%.o") { has::OBJECT } else { !0 };
+            let inherited = word.references().map(|name| {
+                self.bits.get(name).copied().unwrap_or(if name.eq_ignore_ascii_case(self.source.compiler()) {
+                    has::COMPILER
+                } else {
+                    0
+                })
+            });
+            own.iter().filter(|(holds, _)| *holds).map(|&(_, bit)| bit).chain(inherited).fold(0, |bits, bit| bits | bit)
+                & mask
+        };
+        words.iter().enumerate().map(of_word).fold(0, |bits, bit| bits | bit)
+    }
+
+    /// What a rule's first prerequisite holds, and what all do. Each of its commands asks.
+    pub fn of_prerequisites(&self, text: &[u8]) -> (u16, u16) {
+        if self.last_rule.get().0 != text.as_ptr().addr() {
+            let words = split(text, 0..text.len(), b"");
+            self.last_rule.set((text.as_ptr().addr(), (self.of(&words[..words.len().min(1)]), self.of(&words))));
+        }
+        self.last_rule.get().1
+    }
+
+    /// The word of a command that runs the GPU compiler.
+    pub fn compiler_in(&self, statement: &Statement) -> Option<usize> {
+        let is_query = statement
+            .words
+            .iter()
+            .any(|word| matches!(word.text, "--version" | "-V" | "--help" | "which" | "command" | "test" | "["));
+        let is_run = matches!(statement.role, Role::Command(_)) && !is_query && !is_message(statement);
+        statement.words.iter().take(4).position(|word| {
+            is_run && !word.text.contains('=') && self.of(std::slice::from_ref(word)) & has::COMPILER != 0
+        })
+    }
+
+    /// Adds all that some variables refer to, however indirectly.
+    pub fn closure(&self, names: impl Iterator<Item = &'a str>) -> FxHashSet<&'a str> {
+        let (mut pending, mut reached) = (Vec::from_iter(names), FxHashSet::default());
+        while let Some(name) = pending.pop() {
+            if reached.insert(name) {
+                pending.extend(
+                    self.values
+                        .get(name)
+                        .into_iter()
+                        .flatten()
+                        .flat_map(|value| &value.words)
+                        .flat_map(Word::references),
+                );
+            }
+        }
+        reached
+    }
+
+    /// Whether each value of a variable is the name of one GPU.
+    pub fn holds_arch(&self, name: &str) -> bool {
+        let is_arch = |value: &&Statement| matches!(&value.words[..], [word] if crate::base::vendor::parse_arch(word.text).is_ok() || word.text == "native");
+        self.values.get(name).is_some_and(|values| values.iter().all(is_arch))
+    }
+}

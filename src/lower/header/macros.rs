@@ -1,0 +1,141 @@
+//! The styles that rename with the preprocessor, and are valid C.
+
+use super::{Entry, Header, Style, explanation, frame, sections, under, wrappers};
+use crate::base::Vendor;
+use crate::table::{Kind, Table};
+use std::collections::BTreeSet;
+
+pub fn body(header: &Header, entries: &[Entry], vendor: Vendor) -> String {
+    let lines = entries.iter().map(|entry| {
+        let text = definition(header, entry, vendor);
+        // A macro costs nothing where its counterpart is missing, and a function wouldn't compile.
+        let condition =
+            if text.starts_with("#define") { String::new() } else { frame::condition_of(header, entry.row, vendor) };
+        (entry, condition, text)
+    });
+    let names = sections(lines);
+    typedefs_for_c(header, &names, vendor) + &without_deprecation_warnings(&names) + &conveniences(header, vendor)
+}
+
+/// C can't name a tag without its keyword. The model vendor's code has the keywords that it needs.
+fn typedefs_for_c(header: &Header, names: &str, vendor: Vendor) -> String {
+    let table = Table::new(vendor);
+    let words = names
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|_| header.style.is_neutral() || vendor != header.style.model());
+    let typedef = |word: &str| {
+        let row = table.get(word.as_bytes()).filter(|row| row.header.as_deref() == Some(vendor.runtime_header()))?;
+        let line = format!("typedef {} {word} {word};\n", row.tag.as_ref()?);
+        Some(under(&row.only.as_ref().map(|only| wrappers::version_test(vendor, only)).unwrap_or_default(), &line))
+    };
+    under("!defined(__cplusplus)", &String::from_iter(BTreeSet::from_iter(words.filter_map(typedef))))
+}
+
+/// A function that only passes a call on shouldn't warn those who never call it.
+fn without_deprecation_warnings(names: &str) -> String {
+    if !names.contains("static inline") {
+        return names.into();
+    }
+    let ignore = "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"";
+    format!("#pragma GCC diagnostic push\n{ignore}\n{names}#pragma GCC diagnostic pop\n")
+}
+
+fn definition(header: &Header, entry: &Entry, vendor: Vendor) -> String {
+    let (Entry { name, row }, is_native) = (entry, vendor == header.style.model());
+    let to = if is_native { Some(&row.name) } else { row.to.as_ref() };
+    let Some(to) = to else {
+        let is_nameable = !row.is_qualified && !matches!(row.kind, Kind::Field | Kind::Header | Kind::Version);
+        return if is_nameable {
+            format!("#define {name} _Pragma(\"GCC error \\\"{}\\\"\") {name}\n", explanation(entry, vendor))
+        } else {
+            String::new()
+        };
+    };
+    let last = |name: &str| name.rsplit([':', '.']).next().unwrap_or_default().to_owned();
+    match row.kind {
+        Kind::Header => String::new(),
+        Kind::Keyword if row.support.is_some() && header.style != Style::Prefix => String::new(),
+        _ if to == name => String::new(),
+        Kind::Field if is_native || row.support.is_some() || last(name) == *to => String::new(),
+        Kind::Field => format!("#define {} {to}\n", last(name)),
+        _ if row.is_qualified && last(name) == last(to) => String::new(),
+        Kind::Namespace if row.is_qualified => format!(
+            "namespace {} {{ namespace {} = {to}; }}\n",
+            name.rsplit_once("::").map_or("", |(owner, _)| owner),
+            last(name)
+        ),
+        _ if row.is_qualified => format!("#define {} {}\n", last(name), last(to)),
+        Kind::Guard => format!(
+            "#if defined({to}) && !defined({name})\n#define {name} {}\n#endif\n",
+            if row.name == "__CUDA_ARCH__" && vendor == Vendor::Hip {
+                "900"
+            } else if row.name == "__CUDA_ARCH__" {
+                to
+            } else {
+                "1"
+            }
+        ),
+        _ if !is_native && !row.is_plain_rename() && (!row.adapt.is_empty() || !row.calls.is_empty())
+            || !is_native && row.calls.iter().any(|call| !call.adapt.is_empty()) =>
+        {
+            let functions = wrappers::functions(header, entry, vendor, "static inline");
+            if functions.is_empty() { format!("#define {name} {to}\n") } else { functions }
+        }
+        // The other vendor's headers may define a name of the kernel language too.
+        _ if name.starts_with("__") => format!("#undef {name}\n#define {name} {to}\n"),
+        _ => format!("#define {name} {to}\n"),
+    }
+}
+
+/// The check and launch macros, and the names that only one vendor has.
+fn conveniences(header: &Header, vendor: Vendor) -> String {
+    let (stem, upper, api) = (header.stem, header.stem.to_uppercase(), vendor.key());
+    let version = frame::sdk_version(vendor);
+    let mut text = format!(
+        r#"
+// The SDK's version, as in 702 for 7.2.
+#define {upper}_SDK_VERSION ({version})
+
+// Stops the program if a runtime call fails.
+#ifndef {upper}_CHECK
+#define {upper}_CHECK(...) \
+    do {{ \
+        {api}Error_t gpuport_status = (__VA_ARGS__); \
+        if (gpuport_status != {api}Success) {{ \
+            fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, {api}GetErrorString(gpuport_status)); \
+            exit(EXIT_FAILURE); \
+        }} \
+    }} while (0)
+#endif
+
+// Takes the kernel, grid, block, shared bytes, stream and arguments. Put a kernel's name in parentheses if it has a comma.
+#define {stem}LaunchKernel(kernel, grid, block, shared, stream, ...) \
+    do {{ \
+        kernel<<<(grid), (block), (shared), (stream)>>>(__VA_ARGS__); \
+    }} while (0)
+#define {upper}_KERNEL_NAME(...) (__VA_ARGS__)
+"#
+    );
+    if header.style == Style::Hip && vendor == Vendor::Cuda {
+        text += &format!(
+            "#define hipLaunchKernelGGL(...) {stem}LaunchKernel(__VA_ARGS__)\n#define HIP_KERNEL_NAME(...) (__VA_ARGS__)\n"
+        );
+        text +=
+            "#define HIP_SYMBOL(name) name\n#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];\n";
+    }
+    if header.style == Style::Prefix {
+        text += &format!(
+            "\n#define {stem}WallClock64 {}\n",
+            if vendor == Vendor::Hip { "wall_clock64" } else { "clock64" }
+        );
+        for (variable, axis) in ["threadIdx", "blockIdx", "blockDim", "gridDim"]
+            .iter()
+            .flat_map(|variable| ["x", "y", "z"].map(|axis| (variable, axis)))
+        {
+            for stem in [stem, "hip"].into_iter().take(if vendor == Vendor::Cuda { 2 } else { 1 }) {
+                text += &format!("#define {stem}{}_{axis} {variable}.{axis}\n", super::naming::capitalized(variable));
+            }
+        }
+    }
+    text
+}

@@ -1,0 +1,138 @@
+//! Compatibility headers: one source that builds for both vendors, from the same table as `convert`.
+
+mod declarations;
+mod frame;
+mod macros;
+pub mod naming;
+pub mod selection;
+pub mod shims;
+mod wrappers;
+
+use crate::base::Vendor;
+use crate::table::support;
+use crate::table::{Row, Table};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Style {
+    /// The code is written in CUDA's names
+    Cuda,
+    /// The code is written in HIP's names
+    Hip,
+    /// Neutral names that start with --prefix
+    Prefix,
+    /// Aliases and inline functions in --namespace, with no macros
+    Namespace,
+    /// A struct for each vendor, of types, constants and static functions
+    Traits,
+}
+
+impl Style {
+    /// The vendor whose names and signatures the header follows.
+    pub fn model(self) -> Vendor {
+        if self == Style::Hip { Vendor::Hip } else { Vendor::Cuda }
+    }
+
+    pub fn is_neutral(self) -> bool {
+        !matches!(self, Style::Cuda | Style::Hip)
+    }
+
+    fn has_macros(self) -> bool {
+        !matches!(self, Style::Namespace | Style::Traits)
+    }
+}
+
+pub struct Header<'a> {
+    pub style: Style,
+    /// The prefix or the namespace.
+    pub stem: &'a str,
+    pub backend_macro: Option<&'a str>,
+    /// The command that writes this header.
+    pub command: &'a str,
+    /// The model vendor's rows.
+    pub table: &'a Table,
+    pub selection: &'a selection::Selection,
+}
+
+/// A row under the name that the code calls it.
+struct Entry<'a> {
+    name: String,
+    row: &'a Row,
+}
+
+impl<'a> Header<'a> {
+    pub fn text(&self) -> String {
+        let entries = self.entries();
+        let mut text = format!("{}. To regenerate: {}\n{}", support::MARKER, self.command, frame::opening(self));
+        for (vendor, condition) in
+            [(Vendor::Hip, "#if defined(GPUPORT_USE_HIP)"), (Vendor::Cuda, "#elif defined(GPUPORT_USE_CUDA)")]
+        {
+            let body = if self.style.has_macros() {
+                macros::body(self, &entries, vendor)
+            } else {
+                declarations::body(self, &entries, vendor)
+            };
+            let condition =
+                if self.style.has_macros() { condition.into() } else { frame::condition_without_macros(self, vendor) };
+            text += &format!(
+                "\n{condition}\n\n{}{}{body}",
+                frame::includes(self, &entries, vendor),
+                frame::helpers(self, &entries, vendor, &body)
+            );
+        }
+        text + &frame::closing()
+    }
+
+    /// In order of topic. Of rows that get one name, the first has it.
+    fn entries(&self) -> Vec<Entry<'a>> {
+        let mut rows: Vec<_> = self.selection.names.iter().filter_map(|name| self.table.get(name.as_bytes())).collect();
+        rows.sort_by_key(|row| {
+            (
+                row.library != "runtime",
+                &row.library,
+                &row.header,
+                naming::topic(row),
+                row.to.is_none(),
+                !row.name.ends_with("_t"),
+            )
+        });
+        let mut taken = BTreeSet::new();
+        let entries = rows.into_iter().map(|row| Entry { name: naming::name_in(self.style, self.stem, row), row });
+        entries.filter(|entry| taken.insert(entry.name.clone())).collect()
+    }
+
+    /// What the model vendor's type or constant is for `vendor`.
+    fn spelled_for(&self, vendor: Vendor, text: &str) -> String {
+        let converted = |word: &str| {
+            self.table.get(word.as_bytes()).filter(|row| row.kind != crate::table::Kind::Field)?.to.clone()
+        };
+        if vendor == self.style.model() { text.into() } else { crate::base::spelling::map_words(text, converted) }
+    }
+}
+
+/// Joins lines under their topics, and under the conditions that they need.
+fn sections<'a>(lines: impl Iterator<Item = (&'a Entry<'a>, String, String)>) -> String {
+    let lines: Vec<_> = lines.filter(|(_, _, line)| !line.is_empty()).collect();
+    let topic = |entry: &Entry| format!("{}: {}", entry.row.library, naming::topic(entry.row));
+    let mut text = String::new();
+    for section in lines.chunk_by(|left, right| topic(left.0) == topic(right.0)) {
+        text += &format!("\n// {}\n", topic(section[0].0));
+        let mut section = Vec::from_iter(section);
+        section.sort_by_key(|(_, condition, _)| condition);
+        for run in section.chunk_by(|left, right| left.1 == right.1) {
+            text += &under(&run[0].1, &run.iter().map(|(_, _, line)| line.as_str()).collect::<String>());
+        }
+    }
+    text
+}
+
+fn under(condition: &str, lines: &str) -> String {
+    if condition.is_empty() || lines.is_empty() { lines.into() } else { format!("#if {condition}\n{lines}#endif\n") }
+}
+
+/// The text of the compile error for a name with no counterpart.
+fn explanation(entry: &Entry, vendor: Vendor) -> String {
+    let help = entry.row.help.as_ref().map(|help| format!(": {help}")).unwrap_or_default();
+    let text = format!("{} has no counterpart in {vendor}{help}", entry.row.name);
+    text.replace(|c: char| c.is_control() || "\"\\?".contains(c), " ")
+}

@@ -1,0 +1,4 @@
+//! How rewrites become text.
+
+pub mod header;
+pub mod options;

@@ -1,0 +1,266 @@
+//! Which branches of a file's conditionals the target compiles, and which already belong to the other vendor.
+
+use super::{Choices, Hit};
+use crate::base::Vendor;
+use crate::lower::options::Options;
+use crate::syntax::conditionals::{Chain, Conditionals, Macro};
+use crate::syntax::{Source, Tokens};
+use crate::table::Kind;
+use bstr::ByteSlice;
+use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
+
+/// What a macro says about the vendor.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sign {
+    /// The vendor's compiler always defines it, and conversion renames it.
+    Compiler,
+    /// Only one pass or mode of the vendor's compiler defines it, or it holds a version.
+    Partial,
+    /// It means the vendor's hardware, so it is never renamed.
+    Platform,
+    /// It means some of the vendor's hardware.
+    Hardware,
+    /// A project's own switch, like `USE_CUDA`. With no rival, it only means "use the GPU".
+    Switch,
+}
+
+pub fn sign_of(name: &[u8]) -> Option<(Vendor, Sign)> {
+    use {Sign::*, Vendor::*};
+    Some(match name {
+        b"__CUDACC__" | b"__NVCC__" => (Cuda, Compiler),
+        b"__HIPCC__" | b"__HIP__" => (Hip, Compiler),
+        b"__CUDA_ARCH__" | b"CUDA_VERSION" | b"CUDART_VERSION" => (Cuda, Partial),
+        b"__HIP_DEVICE_COMPILE__" | b"__HIPCC_RTC__" => (Hip, Partial),
+        b"__HIP_PLATFORM_NVIDIA__" | b"__HIP_PLATFORM_NVCC__" => (Cuda, Platform),
+        b"__HIP_PLATFORM_AMD__" | b"__HIP_PLATFORM_HCC__" | b"USE_ROCM" => (Hip, Platform),
+        b"__NVPTX__" => (Cuda, Hardware),
+        b"__AMDGCN__" | b"__AMDGPU__" | b"__AMD__" => (Hip, Hardware),
+        _ if name.starts_with(b"__gfx") || name.starts_with(b"__GFX") => (Hip, Hardware),
+        _ if name.starts_with(b"__CUDACC_") => (Cuda, Partial),
+        _ if name.starts_with(b"HIP_VERSION") || name.starts_with(b"ROCM_VERSION") => (Hip, Partial),
+        _ => (switch_vendor(name)?, Switch),
+    })
+}
+
+impl Options {
+    fn sign_of(&self, name: &[u8]) -> Option<(Vendor, Sign)> {
+        let lists = Vendor::BOTH.into_iter().zip([&self.guards.cuda, &self.guards.hip]);
+        let mut configured = lists.filter(|(_, names)| names.iter().any(|guard| guard.as_bytes() == name));
+        configured.next().map(|(vendor, _)| (vendor, Sign::Platform)).or_else(|| sign_of(name))
+    }
+}
+
+fn switch_vendor(name: &[u8]) -> Option<Vendor> {
+    let words = || name.rsplit_str("_").filter(|word| !matches!(*word, b"" | b"ENABLED" | b"BACKEND" | b"BUILD"));
+    let vendor = match words().next()? {
+        b"CUDA" | b"NVIDIA" => Vendor::Cuda,
+        b"HIP" | b"ROCM" => Vendor::Hip,
+        _ => return None,
+    };
+    (!words().any(|word| matches!(word, b"NO" | b"NOT" | b"DISABLE" | b"WITHOUT"))).then_some(vendor)
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Status {
+    /// The target doesn't compile it: it stays as it is.
+    pub is_foreign: bool,
+    /// Nothing compiles it, as under `#if 0`: it is converted, and never reported.
+    pub is_disabled: bool,
+    /// Only the source vendor's compiler reached it.
+    pub is_guarded: bool,
+    /// Only a build with no GPU reached it, so its declarations stand in for the vendor's.
+    pub is_stand_in: bool,
+}
+
+pub struct Backends {
+    /// By branch.
+    pub statuses: Vec<Status>,
+    /// By chain: its conditions already tell the vendors apart, or must stay as they are.
+    pub is_dual: Vec<bool>,
+}
+
+struct Classifier<'a> {
+    source: &'a Source<'a>,
+    conditionals: &'a Conditionals<'a>,
+    hits: &'a [Hit<'a>],
+    options: &'a Options,
+    /// By chain: the vendor macros that it tests.
+    signs: Vec<Vec<(&'a [u8], Vendor, Sign)>>,
+    target_names: OnceCell<Vec<usize>>,
+}
+
+impl Backends {
+    pub fn new(
+        source: &Source,
+        conditionals: &Conditionals,
+        hits: &[Hit],
+        options: &Options,
+        choices: &Choices,
+    ) -> Backends {
+        let signs = conditionals.chains.iter().map(|chain| {
+            let branches = chain.branches.iter().map(|&branch| &conditionals.branches[branch]);
+            let tested = branches
+                .filter(|branch| !branch.defines_what_it_tests(source))
+                .flat_map(|branch| branch.directive.operands());
+            let names = tested.filter(|&at| source.is_word(at)).map(|at| source.spelling(at));
+            names.filter_map(|name| options.sign_of(name).map(|(vendor, sign)| (name, vendor, sign))).collect()
+        });
+        let classifier =
+            Classifier { source, conditionals, hits, options, signs: signs.collect(), target_names: OnceCell::new() };
+        let mut backends =
+            Backends { statuses: vec![Status::default(); conditionals.branches.len()], is_dual: Vec::new() };
+        let rivals = classifier.chains_with_rivals();
+        for (index, chain) in conditionals.chains.iter().enumerate() {
+            let is_frozen = choices.is_frozen(index);
+            let (is_dual, mut statuses) = classifier.classify(index, chain, is_frozen || rivals.contains(&index));
+            let dead = crate::rules::gates::dead_branches(
+                source,
+                conditionals,
+                chain,
+                options,
+                (!is_dual).then(|| choices.level(index)),
+            );
+            statuses.iter_mut().zip(dead).for_each(|(status, is_dead)| status.is_disabled |= is_dead);
+            backends.is_dual.push(is_dual);
+            for (&branch, own) in chain.branches.iter().zip(statuses) {
+                let outer =
+                    conditionals.branches[branch].parent.map(|parent| backends.statuses[parent]).unwrap_or_default();
+                backends.statuses[branch] = Status {
+                    is_foreign: own.is_foreign || outer.is_foreign,
+                    is_disabled: own.is_disabled || outer.is_disabled,
+                    is_guarded: own.is_guarded || outer.is_guarded,
+                    is_stand_in: own.is_stand_in || outer.is_stand_in,
+                };
+            }
+        }
+        backends
+    }
+}
+
+impl Classifier<'_> {
+    fn tests(&self, chain: usize, vendor: Vendor, wanted: impl Fn(Sign) -> bool) -> bool {
+        self.signs[chain].iter().any(|&(_, of, sign)| of == vendor && wanted(sign))
+    }
+
+    /// The chains for the source vendor alone that have a twin for the target alone: `#ifdef A_CUDA`, `#ifdef A_HIP`.
+    fn chains_with_rivals(&self) -> FxHashSet<usize> {
+        let (chains, target) = (&self.conditionals.chains, self.options.target);
+        let only = |chain: usize, vendor: Vendor| {
+            self.tests(chain, vendor, |sign| sign != Sign::Partial) && !self.tests(chain, vendor.other(), |_| true)
+        };
+        let neutral = |&(name, _, sign): &(&[u8], Vendor, Sign)| match sign {
+            Sign::Switch => Some(name.replace("CUDA", "").replace("ROCM", "").replace("HIP", "")),
+            Sign::Compiler => Some(Vec::from("compiler")),
+            _ => None,
+        };
+        let for_target = || (0..chains.len()).filter(|&chain| only(chain, target));
+        let twins: FxHashSet<_> = for_target().flat_map(|chain| self.signs[chain].iter().filter_map(neutral)).collect();
+        let edges: FxHashSet<_> =
+            for_target().flat_map(|chain| [chains[chain].tokens.start, chains[chain].tokens.end]).collect();
+        let macros = |chain: usize| {
+            let tokens = chains[chain].tokens.clone();
+            let defined = tokens
+                .clone()
+                .filter(|&at| self.source.spelling(at) == b"define")
+                .map(|at| self.source.spelling(at + 1));
+            (tokens.len() < 10_000 && tokens.clone().all(|at| self.source.in_directive(at)))
+                .then(|| Vec::from_iter(defined))
+        };
+        let target_macros: FxHashSet<_> = for_target().filter_map(macros).flatten().collect();
+        let has_rival = |&chain: &usize| {
+            let is_adjacent = edges.contains(&chains[chain].tokens.start) || edges.contains(&chains[chain].tokens.end);
+            // Twins that only define macros, each under names of its own, serve different sources.
+            let is_separate = macros(chain)
+                .is_some_and(|names| names.iter().all(|name| !target_macros.contains(name)) && !names.is_empty());
+            !is_separate
+                && (is_adjacent || self.signs[chain].iter().filter_map(neutral).any(|name| twins.contains(&name)))
+        };
+        (0..chains.len()).filter(|&chain| only(chain, target.other())).filter(has_rival).collect()
+    }
+
+    fn has_source_names(&self, tokens: &Tokens) -> bool {
+        let inside = self.hits[self.hits.partition_point(|hit| hit.at < tokens.start)..]
+            .iter()
+            .take_while(|hit| hit.at < tokens.end);
+        let mut names = inside.filter(|hit| !matches!(hit.row.kind, Kind::Field | Kind::Keyword | Kind::Guard));
+        names.any(|hit| hit.is_renamed(self.source))
+    }
+
+    fn has_target_names(&self, tokens: &Tokens) -> bool {
+        let names = self.target_names.get_or_init(|| {
+            let hits = super::find_hits(self.source, self.source.words().map(|(at, _)| at), &self.options.target_table);
+            let names = hits.iter().filter(|hit| !matches!(hit.row.kind, Kind::Field | Kind::Keyword | Kind::Guard));
+            // Old CUDA has `__ballot` too, so it is no sign of HIP.
+            let is_shared =
+                |hit: &Hit| hit.row.support.is_some() && self.options.table.get(self.source.spelling(hit.at)).is_some();
+            names.filter(|hit| hit.is_renamed(self.source) && !is_shared(hit)).map(|hit| hit.at).collect()
+        });
+        names.get(names.partition_point(|&at| at < tokens.start)).is_some_and(|at| tokens.contains(at))
+    }
+
+    /// What a macro is when `vendor` compiles. The rival's macros are unknown unless they are to stay.
+    fn value_for(&self, vendor: Vendor, name: &[u8], rival_stays: bool, trust_switches: bool) -> Macro {
+        let is_version = || {
+            self.options
+                .table
+                .get(name)
+                .filter(|row| row.kind == Kind::Version)
+                .map(|_| (self.options.source(), Sign::Partial))
+        };
+        match self.options.sign_of(name).or_else(is_version) {
+            Some((_, Sign::Switch)) if !trust_switches => Macro::Unknown,
+            Some((of, Sign::Compiler | Sign::Platform | Sign::Switch)) if of == vendor => Macro::Is(1),
+            Some((of, sign)) if of != vendor && (rival_stays || matches!(sign, Sign::Platform | Sign::Hardware)) => {
+                Macro::Undefined
+            }
+            _ => Macro::Unknown,
+        }
+    }
+
+    fn classify(&self, index: usize, chain: &Chain, has_rival: bool) -> (bool, Vec<Status>) {
+        let (source, target) = (self.source, self.options.target);
+        let outcomes = |value_of: &dyn Fn(&[u8]) -> Macro| self.conditionals.outcomes(source, chain, value_of);
+        let bodies = || chain.branches.iter().map(|&branch| &self.conditionals.branches[branch].body);
+        let is_source_only = |body: &Tokens| self.has_source_names(body) && !self.has_target_names(body);
+        let always = outcomes(&|_| Macro::Unknown);
+        let mut statuses: Vec<_> =
+            always.iter().map(|&taken| Status { is_disabled: taken == Some(false), ..Status::default() }).collect();
+
+        // Whatever the conditions are, a branch for each vendor makes a chain dual.
+        let enabled = || bodies().zip(&always).filter(|(_, taken)| **taken != Some(false)).map(|(body, _)| body);
+        let has_branch_for_each = chain.branches.len() > 1
+            && enabled().any(is_source_only)
+            && enabled().any(|body| self.has_target_names(body));
+        if self.signs[index].is_empty() {
+            statuses
+                .iter_mut()
+                .zip(bodies())
+                .for_each(|(status, body)| status.is_foreign = has_branch_for_each && is_source_only(body));
+            return (has_branch_for_each, statuses);
+        }
+
+        // `#ifdef USE_CUDA` around HIP's names is a switch that an earlier port kept.
+        let if_trusted = outcomes(&|name| self.value_for(target, name, true, true));
+        let trust_switches =
+            !bodies().zip(&if_trusted).any(|(body, &taken)| taken == Some(true) && is_source_only(body))
+                || !self.tests(index, target, |sign| sign == Sign::Switch);
+        let is_dual = has_rival
+            || has_branch_for_each
+            || self.tests(index, target, |sign| trust_switches || sign != Sign::Switch);
+        let on_target = outcomes(&|name| self.value_for(target, name, is_dual, trust_switches));
+        let on_source = outcomes(&|name| self.value_for(target.other(), name, true, true));
+        let with_no_gpu =
+            outcomes(&|name| if self.options.sign_of(name).is_some() { Macro::Undefined } else { Macro::Unknown });
+        let tests_compiler = self.tests(index, target.other(), |sign| sign == Sign::Compiler);
+        for (n, (status, body)) in statuses.iter_mut().zip(bodies()).enumerate() {
+            if !status.is_disabled {
+                let is_rival_branch = has_branch_for_each && on_target[n].is_none() && is_source_only(body);
+                status.is_foreign = on_target[n] == Some(false) || is_rival_branch;
+                status.is_guarded = tests_compiler && !is_dual && with_no_gpu[n] == Some(false);
+                status.is_stand_in = !is_dual && on_source[n] == Some(false) && on_target[n] != Some(true);
+            }
+        }
+        (is_dual, statuses)
+    }
+}

@@ -1,0 +1,103 @@
+//! Whether a word that is spelled like the vendor's name is the vendor's.
+
+use super::types::NEAREST_DECLARATIONS;
+use super::{Hit, Pass};
+use crate::model::project::OwnName;
+use crate::syntax::declarations::Declared;
+use crate::syntax::{TokenKind, before};
+use crate::table::Kind;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Meaning {
+    Vendors,
+    Projects,
+    /// The project overloads the vendor's function, and the call fits both.
+    Unclear,
+}
+
+impl Pass<'_> {
+    pub fn meaning(&self, hit: Hit) -> Meaning {
+        let (source, at) = (self.source, hit.at);
+        let name = source.spelling(at);
+        let in_file = self.unit.declarations.get(name).map_or(&[][..], Vec::as_slice);
+        let earlier = &in_file[..in_file.partition_point(|declaration| declaration.at <= at)];
+        let is_global = source.kind(before(at)) == TokenKind::Scope;
+        let is_local = |visible: &std::ops::Range<usize>| visible.contains(&at) && !is_global;
+        let mut nearest = earlier.iter().rev().take(NEAREST_DECLARATIONS);
+        if source.is_member_access(at)
+            || source.is_qualified(at)
+            || nearest.any(|declaration| declaration.at == at || declaration.visible.as_ref().is_some_and(is_local))
+        {
+            if hit.row.is_users
+                && earlier.last().is_some_and(|last| last.at == at && last.visible.is_none() && !last.is_member)
+            {
+                return Meaning::Vendors;
+            }
+            let is_declared_type = earlier.last().is_some_and(|last| last.at == at && last.what == Declared::Namespace);
+            return if is_declared_type && self.reopens_vendor_namespace(hit) {
+                Meaning::Vendors
+            } else {
+                Meaning::Projects
+            };
+        }
+        if hit.row.is_users {
+            return Meaning::Vendors;
+        }
+        let shared = self.context.own_names.get(name).map_or(&[][..], Vec::as_slice);
+        let mut meaning = Meaning::Vendors;
+        for own in shared.iter().take(NEAREST_DECLARATIONS).filter(|own| self.sees(own, hit, is_global)) {
+            match self.choose_overload(own, hit) {
+                Meaning::Projects => return Meaning::Projects,
+                Meaning::Unclear => meaning = Meaning::Unclear,
+                Meaning::Vendors => {}
+            }
+        }
+        meaning
+    }
+
+    /// `namespace cub { ... }` adds to the vendor's namespace in a file that includes the vendor's headers.
+    fn reopens_vendor_namespace(&self, hit: Hit) -> bool {
+        hit.row.kind == Kind::Namespace
+            && self.context.libraries.contains(&hit.row.library)
+            && hit.is_renamed(self.source)
+    }
+
+    fn sees(&self, own: &OwnName, hit: Hit, is_global: bool) -> bool {
+        let (source, at) = (self.source, hit.at);
+        if own.what == Declared::Namespace && self.reopens_vendor_namespace(hit) {
+            return false;
+        }
+        if own.what == Declared::Macro {
+            let in_own_body =
+                source.define_at(at).is_some_and(|define| source.spelling(define.name) == source.spelling(at));
+            let in_code_above = own.file == self.context.file && at < own.at && !source.in_directive(at);
+            return !in_own_body && !in_code_above;
+        }
+        // Only a namespace or a type stands before `::`.
+        if hit.row.kind == Kind::Namespace && matches!(own.what, Declared::Function { .. }) {
+            return false;
+        }
+        own.owner.as_ref().is_none_or(|owner| {
+            !is_global
+                && (source.is_within(at, owner) || !own.is_member && self.context.open_namespaces.contains(owner))
+        })
+    }
+
+    /// A global function of the project leaves the vendor's overloads callable. The number of arguments picks one.
+    fn choose_overload(&self, own: &OwnName, hit: Hit) -> Meaning {
+        let Declared::Function { arities } = &own.what else { return Meaning::Projects };
+        let has_vendors =
+            hit.row.header.as_ref().is_some_and(|header| self.context.sees_header(header, self.unit.language));
+        if own.owner.is_some() || !has_vendors || hit.row.signatures.is_empty() {
+            return Meaning::Projects;
+        }
+        let Some(count) = self.source.call_arguments(hit.at).map(|arguments| arguments.len()) else {
+            return Meaning::Projects;
+        };
+        match (arities.contains(&count), hit.row.signatures().any(|signature| signature.arities().contains(&count))) {
+            (false, true) => Meaning::Vendors,
+            (true, true) => Meaning::Unclear,
+            (_, false) => Meaning::Projects,
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Reads PTX statements.
+
+#[derive(Debug, PartialEq)]
+pub enum Operand<'a> {
+    /// `%0`
+    Argument(usize),
+    /// A register, without its `%`.
+    Name(&'a str),
+    Number(&'a str),
+    Not(Box<Operand<'a>>),
+    /// `{a, b}`
+    Vector(Vec<Operand<'a>>),
+    /// `[a + 4]`
+    Address(Box<Operand<'a>>, Option<Box<Operand<'a>>>),
+    /// `a|p`
+    Both(Box<Operand<'a>>, Box<Operand<'a>>),
+}
+
+pub struct Instruction<'a> {
+    pub guard: Option<Operand<'a>>,
+    pub opcode: &'a str,
+    pub operands: Vec<Operand<'a>>,
+}
+
+pub enum Statement<'a> {
+    Open,
+    Close,
+    Declare(&'a str, Vec<String>),
+    Run(Instruction<'a>),
+}
+
+const MOST_REGISTERS: usize = 256;
+const MOST_STATEMENTS: usize = 10_000;
+
+/// A type's width in bits.
+pub fn width(r#type: &str) -> Option<u32> {
+    match r#type {
+        "pred" => Some(1),
+        "f16x2" | "bf16x2" => Some(32),
+        "bf16" | "f16" => Some(16),
+        "f32" | "f64" => r#type[1..].parse().ok(),
+        _ => r#type.strip_prefix(['b', 'u', 's']).filter(|bits| ["8", "16", "32", "64"].contains(bits))?.parse().ok(),
+    }
+}
+
+impl<'a> Instruction<'a> {
+    pub fn name(&self) -> &'a str {
+        self.opcode.split('.').next().unwrap_or_default()
+    }
+
+    pub fn types(&self) -> Vec<&'a str> {
+        self.opcode.split('.').filter(|part| width(part).is_some()).collect()
+    }
+
+    /// What follows the name, less the types.
+    pub fn modifiers(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.opcode.split('.').skip(1).filter(|part| width(part).is_none())
+    }
+
+    pub fn has(&self, modifier: &str) -> bool {
+        self.modifiers().any(|found| found == modifier)
+    }
+}
+
+/// Fails with the start of the statement that it can't read.
+pub fn parse(text: &str) -> Result<Vec<Statement<'_>>, String> {
+    let (mut statements, mut rest) = (Vec::new(), text.trim_start());
+    while !rest.is_empty() {
+        let (length, statement) = match rest.as_bytes() {
+            [b'{', ..] => (1, Some(Statement::Open)),
+            [b'}', ..] => (1, Some(Statement::Close)),
+            [b';', ..] => (1, None),
+            [b'/', b'/', ..] => (rest.find('\n').unwrap_or(rest.len()), None),
+            [b'/', b'*', ..] => (rest.find("*/").map_or(rest.len(), |end| end + 2), None),
+            _ => {
+                let end = rest.find(';').unwrap_or(rest.len());
+                let shown = || {
+                    rest.split([' ', '\t', '\n', ';'])
+                        .find(|word| !word.starts_with('@'))
+                        .unwrap_or(rest)
+                        .chars()
+                        .take(60)
+                        .collect::<String>()
+                };
+                (end, Some(statement(&rest[..end]).filter(|_| statements.len() < MOST_STATEMENTS).ok_or_else(shown)?))
+            }
+        };
+        statements.extend(statement);
+        rest = rest[length..].trim_start();
+    }
+    Ok(statements)
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim_start();
+    text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && !"._:".contains(c)).unwrap_or(text.len()))
+}
+
+fn is_name(text: &str) -> bool {
+    crate::base::spelling::is_identifier(text)
+}
+
+fn statement(text: &str) -> Option<Statement<'_>> {
+    if let Some(rest) = text.strip_prefix(".reg") {
+        let (r#type, list) = first_word(rest);
+        let mut names = Vec::new();
+        for name in list.split(',').map(|name| name.trim().trim_start_matches('%')) {
+            match name.strip_suffix('>').and_then(|name| name.split_once('<')) {
+                Some((stem, count)) => names.extend(
+                    (0..count.parse::<usize>().ok()?.min(MOST_REGISTERS + 1)).map(|index| format!("{stem}{index}")),
+                ),
+                None => names.push(name.into()),
+            }
+            (names.len() <= MOST_REGISTERS).then_some(())?;
+        }
+        let is_valid = !names.is_empty() && names.iter().all(|name| is_name(name) && name != "carry");
+        return is_valid.then_some(Statement::Declare(r#type.strip_prefix('.')?, names));
+    }
+    let (guard, text) = match text.strip_prefix('@') {
+        Some(rest) => {
+            rest.split_once(char::is_whitespace).and_then(|(guard, rest)| Some((Some(simple(guard)?), rest)))?
+        }
+        None => (None, text),
+    };
+    let (opcode, list) = first_word(text);
+    let mut depth = 0;
+    let at_comma = |c: char| {
+        depth += i32::from("{[".contains(c)) - i32::from("}]".contains(c));
+        c == ',' && depth == 0
+    };
+    let operands = list.split(at_comma).filter(|_| !list.trim().is_empty()).map(operand).collect::<Option<_>>()?;
+    (!opcode.is_empty() && !opcode.ends_with(':')).then_some(Statement::Run(Instruction { guard, opcode, operands }))
+}
+
+fn operand(text: &str) -> Option<Operand<'_>> {
+    let text = text.trim();
+    if let Some(list) = text.strip_prefix('{') {
+        return list.strip_suffix('}')?.split(',').map(simple).collect::<Option<_>>().map(Operand::Vector);
+    }
+    if let Some(address) = text.strip_prefix('[') {
+        let address = address.strip_suffix(']')?;
+        return Some(match address.split_once('+') {
+            Some((base, offset)) => Operand::Address(simple(base)?.into(), Some(simple(offset)?.into())),
+            None => Operand::Address(simple(address)?.into(), None),
+        });
+    }
+    match text.split_once('|') {
+        Some((first, second)) => Some(Operand::Both(simple(first)?.into(), simple(second)?.into())),
+        None => simple(text),
+    }
+}
+
+fn simple(text: &str) -> Option<Operand<'_>> {
+    let (is_negated, text) = text.trim().strip_prefix('!').map_or((false, text.trim()), |rest| (true, rest.trim()));
+    let bare = text.trim_start_matches('%');
+    let operand = match bare.parse() {
+        Ok(index) if bare != text => Operand::Argument(index),
+        _ if bare == text && text.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()) => {
+            Operand::Number(text)
+        }
+        _ => bare.split('.').all(is_name).then_some(Operand::Name(bare))?,
+    };
+    Some(if is_negated { Operand::Not(operand.into()) } else { operand })
+}

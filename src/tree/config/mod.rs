@@ -1,0 +1,184 @@
+//! `gpuport.toml`, and the mapping files that it names.
+
+mod document;
+mod mappings;
+
+pub use document::Document;
+
+use crate::base::Severity;
+use crate::base::Vendor;
+use crate::base::failure::{Failure, Result};
+use crate::base::language::Language;
+use crate::lower::options::Options;
+use crate::lower::options::Warp;
+use crate::rules;
+use crate::table::Row;
+use ignore::gitignore::Gitignore;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use toml::Spanned;
+
+pub const FILE_NAME: &str = "gpuport.toml";
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Off,
+    Note,
+    Warning,
+    Error,
+}
+
+impl Level {
+    pub fn severity(self) -> Option<Severity> {
+        [None, Some(Severity::Note), Some(Severity::Warning), Some(Severity::Error)][self as usize]
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct Written {
+    version: Option<Spanned<u32>>,
+    target: Option<Vendor>,
+    rocm: Option<Spanned<String>>,
+    cuda: Option<Spanned<String>>,
+    arch: Vec<Spanned<String>>,
+    warp: Warp,
+    exclude: Vec<Spanned<String>>,
+    extensions: BTreeMap<String, Language>,
+    guards: Guards,
+    rules: BTreeMap<Spanned<String>, Level>,
+    mappings: Vec<Spanned<PathBuf>>,
+    neutral_header: Option<PathBuf>,
+    baseline: Option<PathBuf>,
+    verify_flags: Vec<String>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Guards {
+    pub cuda: Vec<String>,
+    pub hip: Vec<String>,
+}
+
+pub struct Config {
+    /// Where the file is.
+    pub folder: Option<PathBuf>,
+    pub target: Option<Vendor>,
+    pub rocm: Option<String>,
+    pub cuda: Option<String>,
+    pub arch: Vec<String>,
+    pub exclude: Gitignore,
+    pub neutral_header: Option<PathBuf>,
+    pub baseline: Option<PathBuf>,
+    pub verify_flags: Vec<String>,
+    extensions: BTreeMap<String, Language>,
+    warp: Warp,
+    guards: Guards,
+    levels: Vec<(&'static str, Level)>,
+    rows: Vec<(Vendor, String, Row)>,
+}
+
+impl Config {
+    /// Reads the nearest file at or above a folder.
+    pub fn find(folder: &Path) -> Result<Config> {
+        let path = folder.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.exists());
+        let document = path.as_deref().map_or(Ok(Document::empty(FILE_NAME.as_ref())), Document::read)?;
+        Config::new(&document, path.as_deref().and_then(Path::parent))
+    }
+
+    fn new(document: &Document, found_in: Option<&Path>) -> Result<Config> {
+        let written: Written = document.parse()?;
+        let folder = found_in.unwrap_or(Path::new("/"));
+        if let Some(version) = written.version.filter(|version| *version.get_ref() != FORMAT_VERSION) {
+            return Err(document.mistake(
+                version.span(),
+                &format!("this gpuport reads version {FORMAT_VERSION}"),
+                "upgrade gpuport",
+            ));
+        }
+        let version = |written: Option<Spanned<String>>, vendor: Vendor| {
+            written
+                .map(|text| {
+                    vendor
+                        .parse_version(text.get_ref())
+                        .map_err(|help| document.mistake(text.span(), "unsupported version", &help))
+                })
+                .transpose()
+        };
+        let mut patterns = Vec::new();
+        for pattern in written.exclude {
+            patterns.push(pattern.get_ref().clone());
+            let checked = crate::tree::walk::exclusions(folder, &patterns[patterns.len() - 1..]);
+            checked.map_err(|error| document.mistake(pattern.span(), &error, "write the pattern as in .gitignore"))?;
+        }
+        let level = |(name, level): (Spanned<String>, Level)| match rules::named(name.get_ref()) {
+            Some(rule) => Ok((rule.name, level)),
+            None => Err(document.mistake(
+                name.span(),
+                &format!("unknown rule `{name}`"),
+                &rules::suggestion(name.get_ref()),
+            )),
+        };
+        let mut rows = Vec::new();
+        for path in &written.mappings {
+            if !folder.join(path.get_ref()).is_file() {
+                let message = format!("there is no file {}", path.get_ref().display());
+                return Err(document.mistake(path.span(), &message, "give its path from the folder of gpuport.toml"));
+            }
+            rows.extend(mappings::read(&Document::read(&folder.join(path.get_ref()))?)?);
+        }
+        Ok(Config {
+            folder: found_in.map(PathBuf::from),
+            target: written.target,
+            rocm: version(written.rocm, Vendor::Hip)?,
+            cuda: version(written.cuda, Vendor::Cuda)?,
+            arch: written
+                .arch
+                .iter()
+                .map(|name| {
+                    crate::base::vendor::parse_arch(name.get_ref())
+                        .map_err(|help| document.mistake(name.span(), "unknown GPU", &help))
+                })
+                .collect::<Result<_>>()?,
+            warp: written.warp,
+            exclude: crate::tree::walk::exclusions(folder, &patterns).map_err(Failure::Refused)?,
+            neutral_header: written.neutral_header.map(|path| crate::base::paths::normalize(&folder.join(path))),
+            baseline: written.baseline.map(|path| folder.join(path)),
+            verify_flags: written.verify_flags,
+            extensions: written
+                .extensions
+                .into_iter()
+                .map(|(name, language)| (format!(".{}", name.trim_start_matches('.').to_lowercase()), language))
+                .collect(),
+            guards: written.guards,
+            levels: written.rules.into_iter().map(level).collect::<Result<_>>()?,
+            rows,
+        })
+    }
+
+    pub fn language_of(&self, path: &Path) -> Option<Language> {
+        let ends_with = |extension: &str| path.to_string_lossy().to_lowercase().ends_with(extension);
+        self.extensions
+            .iter()
+            .find(|(extension, _)| ends_with(extension))
+            .map(|(_, &language)| language)
+            .or_else(|| Language::of(path))
+    }
+
+    pub fn options(&self, target: Vendor) -> Options {
+        let mut options = Options::new(target);
+        options.version = if target == Vendor::Hip { self.rocm.clone() } else { self.cuda.clone() };
+        options.arch.clone_from(&self.arch);
+        options.warp = self.warp;
+        options.guards = self.guards.clone();
+        options.levels.clone_from(&self.levels);
+        for (vendor, name, row) in &self.rows {
+            let table = if *vendor == target { &mut options.target_table } else { &mut options.table };
+            table.add(name, row.clone());
+        }
+        options
+    }
+}

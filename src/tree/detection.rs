@@ -1,0 +1,75 @@
+//! Which vendor a file is written for.
+
+use crate::base::Vendor;
+use crate::model::project::map_files;
+use crate::syntax::Source;
+use crate::table::{Kind, Table};
+use crate::tree::walk::Tree;
+use std::collections::BTreeMap;
+
+/// How many more of CUDA's own names a text has than HIP's.
+fn lean(text: &[u8]) -> isize {
+    let (cuda, hip) = (Table::new(Vendor::Cuda), Table::new(Vendor::Hip));
+    let (source, words) =
+        Source::picking(text, |word| cuda.may_have(word) || hip.may_have(word) || word.starts_with(b"__"));
+    let count = |vendor: Vendor, table: &Table| {
+        let hits = crate::model::find_hits(&source, words.iter().copied(), table);
+        let is_own = |hit: &&crate::model::Hit| {
+            !matches!(hit.row.kind, Kind::Field | Kind::Keyword)
+                && (hit.is_renamed(&source) || hit.row.to.is_none() && hit.is_distinctive(&source))
+                && !source.spelling(hit.at).starts_with(b"__")
+        };
+        let builtins =
+            words.iter().filter(|&&at| crate::rules::assembly::is_builtin(source.spelling(at), vendor)).count();
+        (hits.iter().filter(is_own).count() + builtins) as isize
+    };
+    count(Vendor::Cuda, &cuda) - count(Vendor::Hip, &hip)
+}
+
+fn lean_of(tree: &Tree, file: usize) -> isize {
+    let path = &tree.files[file].path;
+    let text = crate::tree::walk::read(path).unwrap_or_default();
+    if crate::rules::unreadable::check(&text).is_some() || crate::table::support::is_generated(&text) {
+        return 0;
+    }
+    let is_named_for_hip = crate::base::language::renamed(path.as_os_str().as_encoded_bytes(), Vendor::Cuda).is_some();
+    2 * lean(&text) - isize::from(is_named_for_hip)
+}
+
+fn vendor_of(lean: isize) -> Vendor {
+    if lean < 0 { Vendor::Hip } else { Vendor::Cuda }
+}
+
+pub fn main_vendor(tree: &Tree) -> Vendor {
+    vendor_of(map_files(&Vec::from_iter(tree.sources.keys().copied()), |file| lean_of(tree, file)).iter().sum())
+}
+
+/// The vendor of each source. A file with neither's names goes with the others of its folder, or of the folders above.
+pub fn vendors(tree: &Tree) -> BTreeMap<usize, Vendor> {
+    let sources = Vec::from_iter(tree.sources.keys().copied());
+    let mut leans: BTreeMap<_, _> =
+        sources.iter().copied().zip(map_files(&sources, |file| lean_of(tree, file))).collect();
+    let mut folders = BTreeMap::new();
+    let mut vendor = |file: usize| {
+        let own = leans[&file];
+        let within_program = tree.files[file]
+            .path
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| folder.starts_with(&tree.files[file].program));
+        let mut around = within_program.map(|folder| {
+            *folders.entry(folder).or_insert_with(|| {
+                let start = folder.join("");
+                let first = tree.files.partition_point(|other| other.path.as_os_str() < start.as_os_str());
+                let inside = (first..tree.files.len())
+                    .take_while(|&other| tree.files[other].path.starts_with(folder))
+                    .take(MOST_NEIGHBOURS);
+                inside.map(|other| *leans.entry(other).or_insert_with(|| lean_of(tree, other))).sum::<isize>()
+            })
+        });
+        vendor_of(if own != 0 { own } else { around.find(|&lean| lean != 0).unwrap_or(0) })
+    };
+    sources.iter().map(|&file| (file, vendor(file))).collect()
+}
+
+const MOST_NEIGHBOURS: usize = 100;

@@ -1,0 +1,11 @@
+//! A whole tree on disk: its configuration, finding its files, converting them in batches, undoing and compiling.
+//! It prints nothing.
+
+pub mod baseline;
+pub mod config;
+pub mod detection;
+pub mod output;
+pub mod port;
+pub mod renaming;
+pub mod verify;
+pub mod walk;
