@@ -1,4 +1,4 @@
-//! Validates `mappings/` and compiles it to a hash table, so that start-up parses nothing.
+//! Validates `mappings/` and compiles it to a hash table and to constants, so that start-up parses nothing.
 
 #[path = "src/table/schema.rs"]
 mod schema;
@@ -45,6 +45,7 @@ fn compile() -> Result<()> {
         }
         write_table(&out, vendor, &link(rows.clone(), others))?;
     }
+    write_facts(&out)?;
     write_support_list(&out)
 }
 
@@ -157,4 +158,46 @@ fn write_support_list(out: &Path) -> Result<()> {
         write!(code, "({name:?}, include_str!({:?})),", fs::canonicalize(&path)?)?;
     }
     Ok(fs::write(out.join("support.rs"), code + "]")?)
+}
+
+/// Writes `mappings/facts/` as constants. The compiler checks them against the types in `table::facts`.
+fn write_facts(out: &Path) -> Result<()> {
+    let (mut names, mut facts) = (String::new(), String::new());
+    for path in files_in("mappings/facts", "toml")? {
+        let file: toml::Table =
+            toml::from_str(&fs::read_to_string(&path)?).map_err(|error| format!("{}: {error}", path.display()))?;
+        for (key, value) in file {
+            let constant = key.to_uppercase();
+            match &value {
+                toml::Value::Array(rows) if rows.iter().any(toml::Value::is_table) => {
+                    let rows = Vec::from_iter(rows.iter().map(|row| literal(&key, row))).join(", ");
+                    writeln!(facts, "pub static {constant}: &[{}] = &[{rows}];", type_name(&key))?;
+                }
+                toml::Value::Table(_) => {
+                    writeln!(names, "pub static {constant}: ByVendor = {};", literal("by_vendor", &value))?
+                }
+                _ => writeln!(names, "pub static {constant}: Names = {};", literal(&key, &value))?,
+            }
+        }
+    }
+    fs::write(out.join("names.rs"), names)?;
+    Ok(fs::write(out.join("facts.rs"), facts)?)
+}
+
+fn type_name(key: &str) -> String {
+    key.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect()
+}
+
+fn literal(key: &str, value: &toml::Value) -> String {
+    match value {
+        toml::Value::Table(fields) => {
+            let fields = fields.iter().map(|(key, value)| format!("{key}: {}", literal(key, value)));
+            format!("{} {{ {} }}", type_name(key), Vec::from_iter(fields).join(", "))
+        }
+        toml::Value::Array(_) => format!("Names::new(&{value})"),
+        toml::Value::String(variant) if matches!(key, "vendor" | "sign") => {
+            format!("{}::{}", type_name(key), type_name(variant))
+        }
+        _ => value.to_string(),
+    }
 }

@@ -23,23 +23,13 @@ mod tree;
 
 pub use base::{Diagnostic, Severity, Vendor};
 pub use cli::run;
+pub use lower::Conversion;
 
-use lower::options::{self, Options};
-
-/// The result of [`convert`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Conversion {
-    /// The converted file.
-    pub text: Vec<u8>,
-    /// What is left to do, by line of `text`.
-    pub diagnostics: Vec<Diagnostic>,
-}
+use lower::{Options, Support};
 
 /// Converts one file on its own, with no support headers.
 ///
 /// `name` labels the diagnostics, and its extension tells the language.
 pub fn convert(name: &str, text: &[u8], target: Vendor) -> Conversion {
-    let options = Options { support: options::Support::None, ..Options::new(target) };
-    model::project::convert_alone(name, text, &options)
+    lower::convert_alone(name, text, &Options::new(target).with_support(Support::None))
 }

@@ -1,38 +1,15 @@
 //! What gpuport says about a line.
 
-use crate::rules::Rule;
+use super::lint::{Lint, Severity};
 use bstr::ByteSlice;
 use serde::Serialize;
 use std::ops::Range;
-
-/// How much a diagnostic matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Severity {
-    /// gpuport made a judgement for you.
-    Note,
-    /// The result works, with a caveat.
-    Warning,
-    /// The result won't build, or may compute something else.
-    Error,
-}
-
-impl Severity {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Severity::Note => "note",
-            Severity::Warning => "warning",
-            Severity::Error => "error",
-        }
-    }
-}
 
 /// A rule's remark on some bytes of a file.
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub span: Range<usize>,
-    pub rule: &'static Rule,
+    pub rule: &'static Lint,
     pub severity: Severity,
     pub message: String,
     pub help: String,
@@ -41,7 +18,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(rule: &'static Rule, span: Range<usize>, message: String) -> Finding {
+    pub fn new(rule: &'static Lint, span: Range<usize>, message: String) -> Finding {
         Finding { span, rule, severity: rule.severity, message, help: rule.help.into(), is_guarded: false }
     }
 
@@ -104,7 +81,7 @@ impl Excerpt {
 
 /// Gives findings, in order of offset, their lines and columns in `text`.
 pub fn locate(path: &str, text: &[u8], findings: Vec<Finding>) -> Vec<Diagnostic> {
-    let mut passed = crate::syntax::bom_length(text);
+    let mut passed = crate::base::text::bom_length(text);
     let (mut line, mut column, mut line_start) = (1, 1, passed);
     let diagnostic = |finding: Finding| {
         let span = finding.span.start.max(passed)..finding.span.end.max(passed);

@@ -1,5 +1,6 @@
 //! Changes to a file, as byte ranges. Bytes outside them never change.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +23,34 @@ impl Edits {
             Some(pair) => Err(pair[1].span.start),
             None => Ok(Edits(edits)),
         }
+    }
+
+    /// Takes groups of edits that stand or fall together. A group that overlaps an earlier one, or itself, is left out.
+    ///
+    /// Each edit comes with its group's number, and insertions at one offset keep their order. Also returns the numbers
+    /// that were left out.
+    pub fn of_groups(mut edits: Vec<(usize, Edit)>) -> (Edits, BTreeSet<usize>) {
+        edits.sort_by_key(|(_, edit)| (edit.span.start, edit.span.end));
+        let mut left_out = BTreeSet::new();
+        if edits.windows(2).any(|pair| pair[0].1.span.end > pair[1].1.span.start) {
+            let mut by_group =
+                Vec::from_iter(edits.iter().map(|(group, edit)| (*group, edit.span.start, edit.span.end)));
+            by_group.sort_unstable();
+            let mut taken = BTreeSet::new();
+            for group in by_group.chunk_by(|left, right| left.0 == right.0) {
+                // Taken spans don't overlap, so the last one that starts before an end reaches furthest.
+                let is_free = |&(_, start, end): &(_, usize, usize)| {
+                    taken.range(..(end, 0)).next_back().is_none_or(|&(_, other_end)| other_end <= start)
+                };
+                if group.iter().all(is_free) && group.windows(2).all(|pair| pair[0].2 <= pair[1].1) {
+                    taken.extend(group.iter().map(|&(_, start, end)| (start, end)));
+                } else {
+                    left_out.insert(group[0].0);
+                }
+            }
+        }
+        let kept = edits.into_iter().filter(|(group, _)| !left_out.contains(group));
+        (Edits(kept.map(|(_, edit)| edit).collect()), left_out)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -61,4 +90,30 @@ pub fn apply_within(edits: &[Edit], text: &[u8], span: Range<usize>) -> Vec<u8> 
     }
     result.extend_from_slice(&text[copied..span.end]);
     result
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn apply(edits: &[(usize, Range<usize>, &str)]) -> (String, Vec<usize>) {
+        let edits = edits.iter().map(|(group, span, text)| (*group, Edit { span: span.clone(), text: (*text).into() }));
+        let (edits, left_out) = Edits::of_groups(edits.collect());
+        (String::from_utf8(edits.apply(b"abcdef")).unwrap(), Vec::from_iter(left_out))
+    }
+
+    #[test]
+    fn a_group_that_collides_is_left_out_whole() {
+        let edits = [(0, 1..3, "X"), (1, 0..0, "("), (1, 2..4, "Y"), (2, 3..5, "Z")];
+        assert_eq!(apply(&edits), ("aXZf".into(), vec![1]));
+    }
+
+    #[test]
+    fn an_insertion_collides_only_inside_a_replacement() {
+        assert_eq!(
+            apply(&[(0, 1..3, "X"), (1, 1..1, "<"), (2, 3..3, ">"), (3, 2..2, "!")]),
+            ("a<X>def".into(), vec![3])
+        );
+        assert_eq!(apply(&[(0, 2..2, "!"), (1, 1..3, "X")]), ("ab!cdef".into(), vec![1]));
+    }
 }

@@ -3,10 +3,16 @@
 pub mod diagnostic;
 pub mod edit;
 pub mod failure;
+pub mod general_lints;
+pub mod generated;
 pub mod language;
+pub mod lint;
 pub mod paths;
 pub mod spelling;
+pub mod text;
+pub mod unreadable;
 pub mod vendor;
 
-pub use diagnostic::{Diagnostic, Severity};
+pub use diagnostic::Diagnostic;
+pub use lint::Severity;
 pub use vendor::Vendor;

@@ -9,7 +9,7 @@ pub fn is_identifier(text: &str) -> bool {
 }
 
 /// Replaces the identifiers of a text for which `replacement` has one.
-pub fn map_words(text: &str, replacement: impl Fn(&str) -> Option<String>) -> String {
+pub fn map_words(text: &str, mut replacement: impl FnMut(&str) -> Option<String>) -> String {
     let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let replaced = text.split_inclusive(|c| !is_word(c)).flat_map(|part| {
         let word = part.trim_end_matches(|c| !is_word(c));
@@ -31,4 +31,9 @@ pub fn near_names<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> 
 
 pub fn suggestion<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
     near_names(word, candidates).first().map(|near| format!("did you mean `{near}`?"))
+}
+
+/// As much of a user's word as a message shows.
+pub fn shortened(word: &str) -> String {
+    word.chars().take(80).collect()
 }

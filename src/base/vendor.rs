@@ -16,7 +16,7 @@ pub enum Vendor {
 impl Vendor {
     pub(crate) const BOTH: [Vendor; 2] = [Vendor::Cuda, Vendor::Hip];
 
-    fn pick<T>(self, cuda: T, hip: T) -> T {
+    pub(crate) fn pick<T>(self, cuda: T, hip: T) -> T {
         match self {
             Vendor::Cuda => cuda,
             Vendor::Hip => hip,
@@ -35,21 +35,6 @@ impl Vendor {
     /// The SDK that version numbers refer to.
     pub(crate) fn sdk(self) -> &'static str {
         self.pick("CUDA", "ROCm")
-    }
-
-    pub(crate) fn versions(self) -> [&'static str; 2] {
-        self.pick(crate::table::CUDA_VERSIONS, crate::table::ROCM_VERSIONS)
-    }
-
-    /// The supported version that a user means by `7`, `7.2` or `7.2.4`.
-    pub(crate) fn parse_version(self, text: &str) -> Result<String, String> {
-        let agrees = |known: &&str| known.split('.').zip(text.split('.')).all(|(known, given)| known == given);
-        let found = self.versions().into_iter().find(agrees).map(String::from);
-        found.ok_or_else(|| format!("gpuport knows {} {}", self.sdk(), self.versions().join(" and ")))
-    }
-
-    pub(crate) fn default_arch(self) -> &'static str {
-        self.pick("sm_80", "gfx942")
     }
 
     pub(crate) fn compiler(self) -> &'static str {

@@ -1,6 +1,6 @@
 //! `setup.py` of a PyTorch extension. `CUDAExtension` and the key `nvcc` serve ROCm too, so only flags change.
 
-use super::Porter;
+use crate::builds::common::Porter;
 use crate::builds::common::flags::{Arch, List};
 use crate::builds::common::words::Word;
 use bstr::ByteSlice;
@@ -57,12 +57,17 @@ pub fn port(porter: &mut Porter) {
         }
         for word in &words {
             let is_listed = text[run[0].start.saturating_sub(30)..run[0].start].contains_str("libraries");
-            if let Some(library) =
-                crate::builds::common::flags::TABLE.library(porter.options.source(), word.text).filter(|_| is_listed)
+            if let Some(library) = crate::builds::common::flags::TABLE
+                .library(porter.options.goal.source(), word.text)
+                .filter(|_| is_listed)
             {
                 porter.edit(
                     word.span.clone(),
-                    if porter.options.target == crate::base::Vendor::Hip { &library.hip } else { &library.cuda[0] },
+                    if porter.options.goal.target == crate::base::Vendor::Hip {
+                        &library.hip
+                    } else {
+                        &library.cuda[0]
+                    },
                 );
             }
         }

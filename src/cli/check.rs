@@ -4,13 +4,16 @@ use super::{Outcome, TreeArguments, print_results, say};
 use crate::base::Diagnostic;
 use crate::base::Vendor;
 use crate::base::failure::{Result, refuse};
-use crate::lower::options::Options;
-use crate::lower::options::Support;
-use crate::model::analyze;
+use crate::base::general_lints::ALREADY_PORTED;
+use crate::base::text::counted;
+use crate::lower::Options;
+use crate::lower::Support;
+use crate::lower::analyze;
+use crate::lower::text::Site;
+use crate::model::context::Surroundings;
 use crate::model::project::{Author, Project, map_files};
 use crate::report::statistics::Statistics;
-use crate::report::{self, Format, counted, html};
-use crate::rules::already_ported::ALREADY_PORTED;
+use crate::report::{self, Format, html};
 use crate::tree::baseline::Baseline;
 use crate::tree::config::Config;
 use crate::tree::detection;
@@ -62,8 +65,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         let files = Vec::from_iter(targets.iter().filter(|(_, wanted)| **wanted == target).map(|(&file, _)| file));
         if !files.is_empty() {
             let support = if arguments.strict { Support::None } else { Support::Headers };
-            let options = Options { support, ..arguments.tree.options(&config, target) };
-            let project = tree.project(&files, &options)?;
+            let options = arguments.tree.options(&config, target).with_support(support);
+            let project = tree.project(&files, &options.goal)?;
             let files = Vec::from_iter(files.into_iter().filter(|&file| !project.is_inert(file)));
             let neutral = neutral_header(&config, &project);
             results.extend(
@@ -109,11 +112,11 @@ fn check(
     neutral: Option<(&Path, &Path)>,
 ) -> Result<(usize, Vec<Diagnostic>)> {
     let target = &tree.sources[&file];
-    let mut context = project.context(file);
     let header = neutral.filter(|(header, folder)| *header != target.path && target.path.starts_with(folder));
-    context.neutral_header = header.and_then(|(header, _)| Some(header.file_name()?.to_string_lossy().into()));
+    let neutral_header = header.and_then(|(header, _)| Some(header.file_name()?.to_string_lossy().into()));
+    let context = project.context(file, Surroundings { neutral_header, ..Surroundings::default() });
     let text = target.read()?;
-    let mut analysis = analyze(&text, tree.files[file].language, options, &context);
+    let mut analysis = analyze(&text, tree.files[file].language, options, &context, &Site::default());
     analysis.findings.retain(|finding| !finding.is_guarded && finding.rule.name != ALREADY_PORTED.name);
     Ok((analysis.converted, analysis.diagnostics_before(&target.name(), &text)))
 }

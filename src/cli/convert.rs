@@ -1,17 +1,21 @@
 //! `gpuport convert`
 
 use super::{Outcome, TreeArguments, print_results, say};
-use crate::base::Vendor;
 use crate::base::failure::{Result, refuse};
-use crate::lower::options::Options;
-use crate::lower::options::{LaunchStyle, Purpose, Support};
-use crate::report::{self, Format, counted};
+use crate::base::text::counted;
+use crate::lower::Options;
+use crate::lower::Support;
+use crate::lower::modes::{Destination, OneVendor, Request};
+use crate::lower::text::LaunchStyle;
+use crate::report::{self, Format};
 use crate::tree::config::Config;
+use crate::tree::detection::main_vendor;
 use crate::tree::output::{Output, copy::Copy, in_place, patch::Patch};
 use crate::tree::port::{Port, Ported};
 use crate::tree::walk::{Tree, current_folder, root_of};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -52,31 +56,22 @@ pub struct Arguments {
     tree: TreeArguments,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Destination {
-    /// NVIDIA's CUDA
-    Cuda,
-    /// AMD's HIP
-    Hip,
-    /// Names that start with --prefix, and a header that builds them for both
-    Neutral,
-}
-
 impl Arguments {
     fn options(&self, config: &Config, tree: Option<&Tree>) -> Result<Options> {
-        let (target, purpose) = match (self.to, config.target, tree) {
-            (Some(Destination::Cuda), ..) => (Vendor::Cuda, Purpose::Convert),
-            (Some(Destination::Hip), ..) => (Vendor::Hip, Purpose::Convert),
-            (Some(Destination::Neutral), _, Some(tree)) if !self.rename && self.launch == LaunchStyle::Chevrons => {
-                (crate::tree::detection::main_vendor(tree).other(), Purpose::Neutral(self.prefix.clone()))
-            }
-            (Some(Destination::Neutral), ..) => {
-                return refuse("--to neutral needs files, and takes neither --rename nor --launch");
-            }
-            (None, Some(target), _) => (target, Purpose::Convert),
-            (None, None, _) => return refuse("name the target with --to hip or --to cuda"),
+        let written_for = tree.map(|tree| move || main_vendor(tree));
+        let request = Request {
+            prefix: &self.prefix,
+            restyles: self.rename || self.launch != LaunchStyle::Chevrons,
+            written_for: written_for.as_ref().map(|find| find as _),
         };
-        Ok(Options { purpose, launch: self.launch, support: self.support, ..self.tree.options(config, target) })
+        let (target, mode) = match (self.to, config.target) {
+            (Some(destination), _) => destination.choose(&request)?,
+            (None, Some(target)) => (target, Arc::new(OneVendor) as _),
+            (None, None) => return refuse("name the target with --to hip or --to cuda"),
+        };
+        let mut options = Options { mode, ..self.tree.options(config, target) }.with_support(self.support);
+        options.layout.launch = self.launch;
+        Ok(options)
     }
 }
 
@@ -106,7 +101,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         out: arguments.out.as_deref(),
     };
     // A missing compiler must stop the run before it writes.
-    let compiler = arguments.verify.then(|| crate::tree::verify::Compiler::find(options.target, None)).transpose()?;
+    let compiler =
+        arguments.verify.then(|| crate::tree::verify::Compiler::find(options.goal.target, None)).transpose()?;
     let mut ported = port.run(output.as_mut())?;
     if let Some(compiler) = compiler {
         let existing = |path: &PathBuf| if path.exists() { path.clone() } else { root.clone() };
@@ -135,7 +131,7 @@ fn summary(arguments: &Arguments, tree: &Tree, ported: &Ported) -> String {
         format!("{verb} {} of {}", ported.changed.len(), counted(tree.sources.len() + tree.build_files.len(), "file"));
     if !ported.support.is_empty() {
         text +=
-            &format!(", with {} in {}/", counted(ported.support.len(), "support file"), crate::table::support::FOLDER);
+            &format!(", with {} in {}/", counted(ported.support.len(), "support file"), crate::base::generated::FOLDER);
     }
     text += &format!(".\n{}{}", ported.remarks.concat(), report::summary(&ported.diagnostics));
     if let Some(first) =
@@ -157,9 +153,9 @@ fn convert_standard_input(arguments: &Arguments, here: &Path) -> Result<Outcome>
         return refuse("`-` takes no other paths, and none of --diff, --out and --rename");
     }
     let support = if arguments.support == Support::Inline { Support::Inline } else { Support::None };
-    let options = Options { support, ..arguments.options(&Config::find(here)?, None)? };
+    let options = arguments.options(&Config::find(here)?, None)?.with_support(support);
     let text = super::read_standard_input()?;
-    let conversion = crate::model::project::convert_alone("<stdin>", &text, &options);
+    let conversion = crate::lower::convert_alone("<stdin>", &text, &options);
     std::io::stdout().write_all(&conversion.text).and_then(|()| std::io::stdout().flush())?;
     report::print(&mut anstream::stderr().lock(), arguments.format, &conversion.diagnostics, serde_json::json!({}))?;
     Ok(Outcome::of(&conversion.diagnostics))

@@ -20,7 +20,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         None => manual::rule_list(),
         Some("rules") => manual::all_rules(),
         Some("coverage") => manual::coverage(),
-        Some(name) => rules::named(name).map(manual::rule_page).map_or_else(|| name_pages(name), Ok)?,
+        Some(name) => rules::lint_named(name).map(manual::rule_page).map_or_else(|| name_pages(name), Ok)?,
     };
     print_results(|out| out.write_all(text.as_bytes()))?;
     Ok(Outcome::Done)
@@ -28,7 +28,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 
 fn name_pages(name: &str) -> Result<String> {
     let options = Config::find(&crate::tree::walk::current_folder()?)?.options(Vendor::Hip);
-    let tables = [(Vendor::Cuda, &options.table), (Vendor::Hip, &options.target_table)];
+    let tables = [(Vendor::Cuda, &options.goal.table), (Vendor::Hip, &options.goal.target_table)];
     let rows = || {
         tables
             .iter()
@@ -47,7 +47,9 @@ fn name_pages(name: &str) -> Result<String> {
         return Ok(pages.join("\n"));
     }
     let short: String = name.chars().take(100).collect();
-    match near_names(&short, rows().map(|(_, key, _)| key).chain(rules::ALL.iter().map(|rule| rule.name))).join(", ") {
+    match near_names(&short, rows().map(|(_, key, _)| key).chain(rules::all_lints().iter().map(|rule| rule.name)))
+        .join(", ")
+    {
         near if near.is_empty() => {
             refuse(format!("`{short}` is no rule, and no name that differs between the vendors"))
         }

@@ -3,11 +3,11 @@
 use super::{Outcome, TreeArguments, print_results, say};
 use crate::base::failure::{OnFile, Result, refuse};
 use crate::base::paths::normalize;
+use crate::base::text::counted;
+use crate::lower::Options;
 use crate::lower::header::selection::{Selection, library_of};
 use crate::lower::header::{Header, Style, shims};
-use crate::lower::options::Options;
-use crate::report::{self, Format, counted};
-use crate::table::support;
+use crate::report::{self, Format};
 use crate::tree::config::Config;
 use crate::tree::output::{permissions_of, write_atomically};
 use crate::tree::walk::{Tree, current_folder, root_of};
@@ -106,10 +106,7 @@ impl Arguments {
             ("--shims", self.shims.as_ref().map(text)),
             ("--rocm", self.tree.rocm.clone()),
             ("--cuda", self.tree.cuda.clone()),
-            (
-                "--warp",
-                self.tree.warp.filter(|&warp| warp == crate::lower::options::Warp::Native).map(|_| "native".into()),
-            ),
+            ("--warp", self.tree.warp.filter(|&warp| warp == crate::model::Warp::Native).map(|_| "native".into())),
         ];
         let repeated = self
             .library
@@ -125,7 +122,7 @@ impl Arguments {
 
     fn libraries<'a>(&self, options: &'a Options) -> Result<Vec<&'a str>> {
         let known: BTreeSet<_> =
-            options.table.rows().map(|(_, row)| library_of(row)).filter(|name| !name.is_empty()).collect();
+            options.goal.table.rows().map(|(_, row)| library_of(row)).filter(|name| !name.is_empty()).collect();
         let mut chosen = Vec::from_iter(self.paths.is_empty().then_some("runtime"));
         for given in self.library.iter().map(|name| name.to_lowercase()) {
             let plain = ["cu", "hip", "roc"].iter().find_map(|start| given.strip_prefix(start)).unwrap_or(&given);
@@ -157,15 +154,15 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let stem = if matches!(style, Style::Namespace | Style::Traits) { &arguments.namespace } else { &arguments.prefix };
     let (mut selection, mut diagnostics) = (Selection::default(), Vec::new());
     if arguments.paths.is_empty() || !arguments.library.is_empty() {
-        selection.add_libraries(&options.table, &arguments.libraries(&options)?);
+        selection.add_libraries(&options.goal.table, &arguments.libraries(&options)?);
     }
     if !arguments.paths.is_empty() {
         let tree = Tree::find(&arguments.paths, &arguments.tree.exclude, &config)?;
         super::explain_skipped(&tree)?;
-        diagnostics = selection.add_tree(&tree, &options, style, stem)?;
+        diagnostics = crate::tree::header_names::add_uses(&mut selection, &tree, &options, style, stem)?;
     }
     let (command, backend_macro) = (&arguments.command()?, arguments.backend_macro.as_deref());
-    let text = Header { style, stem, backend_macro, command, table: &options.table, selection: &selection }.text();
+    let text = Header { style, stem, backend_macro, command, table: &options.goal.table, selection: &selection }.text();
     let print = |out: &mut dyn Write| report::print(out, arguments.format, &diagnostics, serde_json::json!({}));
     if to_stdout {
         std::io::stdout().write_all(text.as_bytes())?;
@@ -178,7 +175,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         return refuse("an include can't name a path with a quote in it");
     }
     let shims = |folder: &PathBuf| {
-        shims::files(&normalize(&here.join(folder)), &path, style.model(), &options.table, &selection)
+        shims::files(&normalize(&here.join(folder)), &path, style.model(), &options.goal.table, &selection)
     };
     let mut files = arguments.shims.as_ref().map(shims).unwrap_or_default();
     files.insert(path, text);
@@ -205,7 +202,7 @@ fn stale_files(files: &BTreeMap<PathBuf, String>, may_be_foreign: bool) -> Resul
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
             read => read.on_file("read", path)?,
         };
-        if !existing.is_empty() && !support::is_generated(&existing) && !may_be_foreign {
+        if !existing.is_empty() && !crate::base::generated::is_generated(&existing) && !may_be_foreign {
             return refuse(format!(
                 "gpuport didn't write {}: choose another name, or overwrite it with --force",
                 path.display()

@@ -4,11 +4,11 @@ use super::{Outcome, print_results, say};
 use crate::base::Vendor;
 use crate::base::failure::{Failure, OnFile, Result, refuse};
 use crate::base::language::Language;
-use crate::lower::options::Options;
-use crate::lower::options::{LaunchStyle, Support};
-use crate::model::{Analysis, analyze};
+use crate::lower::Support;
+use crate::lower::text::{LaunchStyle, Site};
+use crate::lower::{Analysis, analyze, analyze_alone};
+use crate::model::context::Surroundings;
 use crate::report::{self, Format, tally};
-use crate::rules::already_ported::Evidence;
 use crate::tree::config::Config;
 use crate::tree::output::{permissions_of, write_atomically};
 use crate::tree::walk::{Target, Tree, root_of};
@@ -102,11 +102,14 @@ pub fn run(words: &[OsString]) -> Result<Outcome> {
     );
     let config = Config::find(&root_of(&on_disk)?)?;
     let launch = if arguments.hip_kernel_execution_syntax { LaunchStyle::Ggl } else { LaunchStyle::Chevrons };
-    let mut options = Options { support: Support::Inline, launch, ..config.options(Vendor::Hip) };
-    options.table.add_roc_rows(arguments.roc, arguments.roc || arguments.miopen);
+    let mut options = config.options(Vendor::Hip).with_support(Support::Inline);
+    options.layout.launch = launch;
+    options.goal.table.add_roc_rows(arguments.roc, arguments.roc || arguments.miopen);
     let tree = (!on_disk.is_empty()).then(|| Tree::find(&on_disk, &[], &config)).transpose()?;
-    let project =
-        tree.as_ref().map(|tree| tree.project(&Vec::from_iter(tree.sources.keys().copied()), &options)).transpose()?;
+    let project = tree
+        .as_ref()
+        .map(|tree| tree.project(&Vec::from_iter(tree.sources.keys().copied()), &options.goal))
+        .transpose()?;
     for shown in files {
         let target = Target { path: fs::canonicalize(&shown).unwrap_or(shown.clone()), shown };
         let text = if target.shown.as_os_str() == "-" { super::read_standard_input()? } else { target.read()? };
@@ -118,14 +121,11 @@ pub fn run(words: &[OsString]) -> Result<Outcome> {
         });
         let analysis = match known {
             Some((project, file)) => {
-                // Scripts convert one file at a time, so what includes this one may be HIP by now.
-                let mut context = project.context(file);
-                if context.already_ported == Evidence::Includers {
-                    context.already_ported = Evidence::None;
-                }
-                analyze(&text, project.files[file].language, &options, &context)
+                let context =
+                    project.context(file, Surroundings { includers_may_be_converted: true, ..Surroundings::default() });
+                analyze(&text, project.files[file].language, &options, &context, &Site::default())
             }
-            None => crate::model::project::analyze_alone(Language::Kernel, &text, &options),
+            None => analyze_alone(Language::Kernel, &text, &options),
         };
         conclude(&arguments, &target, &text, analysis)?;
     }
@@ -134,7 +134,7 @@ pub fn run(words: &[OsString]) -> Result<Outcome> {
 }
 
 fn conclude(arguments: &Arguments, target: &Target, text: &[u8], mut analysis: Analysis) -> Result<()> {
-    if let Some(finding) = crate::rules::unreadable::check(text) {
+    if let Some(finding) = crate::base::unreadable::check(text) {
         return Err(Failure::Refused(format!("{}: {}", target.name(), finding.message)));
     }
     let is_quiet =

@@ -10,7 +10,7 @@ mod verify;
 
 use crate::base::Vendor;
 use crate::base::failure::{Failure, OnFile, Result, refuse};
-use crate::lower::options::Options;
+use crate::lower::Options;
 use crate::tree::config::Config;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
@@ -73,18 +73,19 @@ struct TreeArguments {
     arch: Vec<String>,
     /// How wide a warp is in HIP [default: 32]
     #[arg(long)]
-    warp: Option<crate::lower::options::Warp>,
+    warp: Option<crate::model::Warp>,
 }
 
 impl TreeArguments {
     fn options(&self, config: &Config, target: Vendor) -> Options {
         let mut options = config.options(target);
-        options.version = if target == Vendor::Hip { &self.rocm } else { &self.cuda }.clone().or(options.version);
-        options.warp = self.warp.unwrap_or(options.warp);
+        options.goal.version =
+            if target == Vendor::Hip { &self.rocm } else { &self.cuda }.clone().or(options.goal.version);
+        options.goal.warp = self.warp.unwrap_or(options.goal.warp);
         if !self.arch.is_empty() {
-            options.arch.clone_from(&self.arch);
+            options.goal.arch.clone_from(&self.arch);
         }
-        options.arch.retain(|name| name.starts_with("gfx") == (target == Vendor::Hip));
+        options.goal.arch.retain(|name| name.starts_with("gfx") == (target == Vendor::Hip));
         options
     }
 }
@@ -153,7 +154,7 @@ fn print_results(print: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> R
 
 fn read_standard_input() -> Result<Vec<u8>> {
     let mut text = Vec::new();
-    let limit = crate::rules::unreadable::LARGEST_FILE;
+    let limit = crate::base::unreadable::LARGEST_FILE;
     std::io::stdin().take(limit as u64 + 1).read_to_end(&mut text).on_file("read", Path::new("standard input"))?;
     if text.len() > limit {
         return refuse(format!("standard input is over the limit of {} MiB", limit >> 20));

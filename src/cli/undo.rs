@@ -17,6 +17,6 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let folder = std::fs::canonicalize(&arguments.folder).on_file("read", &arguments.folder)?;
     let restored = crate::tree::output::in_place::undo(&folder, arguments.force)?;
-    say(format!("Restored {}.", crate::report::counted(restored, "file")));
+    say(format!("Restored {}.", crate::base::text::counted(restored, "file")));
     Ok(Outcome::Done)
 }

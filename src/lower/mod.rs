@@ -1,4 +1,13 @@
-//! How rewrites become text.
+//! How rewrites become text for each output: one vendor, neutral names, or a header. Only this layer knows the output.
+//! It works on one file's bytes, and never looks at the disk.
 
+mod analysis;
 pub mod header;
-pub mod options;
+pub mod modes;
+mod options;
+#[cfg(test)]
+mod row_tests;
+pub mod text;
+
+pub use analysis::{Analysis, Conversion, analyze, analyze_alone, attempt, convert_alone};
+pub use options::{Options, Support};

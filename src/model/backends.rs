@@ -1,49 +1,24 @@
 //! Which branches of a file's conditionals the target compiles, and which already belong to the other vendor.
 
-use super::{Choices, Hit};
+use super::gates::Gate;
+use super::hits::Hit;
+use super::{Choices, Goal, Use};
 use crate::base::Vendor;
-use crate::lower::options::Options;
 use crate::syntax::conditionals::{Chain, Conditionals, Macro};
 use crate::syntax::{Source, Tokens};
 use crate::table::Kind;
+use crate::table::facts::{Sign, VENDOR_MACRO};
+use crate::table::names::{SWITCH_FILLERS, SWITCH_NEGATIONS, SWITCH_VENDORS};
 use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
 
-/// What a macro says about the vendor.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Sign {
-    /// The vendor's compiler always defines it, and conversion renames it.
-    Compiler,
-    /// Only one pass or mode of the vendor's compiler defines it, or it holds a version.
-    Partial,
-    /// It means the vendor's hardware, so it is never renamed.
-    Platform,
-    /// It means some of the vendor's hardware.
-    Hardware,
-    /// A project's own switch, like `USE_CUDA`. With no rival, it only means "use the GPU".
-    Switch,
-}
-
 pub fn sign_of(name: &[u8]) -> Option<(Vendor, Sign)> {
-    use {Sign::*, Vendor::*};
-    Some(match name {
-        b"__CUDACC__" | b"__NVCC__" => (Cuda, Compiler),
-        b"__HIPCC__" | b"__HIP__" => (Hip, Compiler),
-        b"__CUDA_ARCH__" | b"CUDA_VERSION" | b"CUDART_VERSION" => (Cuda, Partial),
-        b"__HIP_DEVICE_COMPILE__" | b"__HIPCC_RTC__" => (Hip, Partial),
-        b"__HIP_PLATFORM_NVIDIA__" | b"__HIP_PLATFORM_NVCC__" => (Cuda, Platform),
-        b"__HIP_PLATFORM_AMD__" | b"__HIP_PLATFORM_HCC__" | b"USE_ROCM" => (Hip, Platform),
-        b"__NVPTX__" => (Cuda, Hardware),
-        b"__AMDGCN__" | b"__AMDGPU__" | b"__AMD__" => (Hip, Hardware),
-        _ if name.starts_with(b"__gfx") || name.starts_with(b"__GFX") => (Hip, Hardware),
-        _ if name.starts_with(b"__CUDACC_") => (Cuda, Partial),
-        _ if name.starts_with(b"HIP_VERSION") || name.starts_with(b"ROCM_VERSION") => (Hip, Partial),
-        _ => (switch_vendor(name)?, Switch),
-    })
+    let known = VENDOR_MACRO.iter().find(|known| known.names.has(name)).map(|known| (known.vendor, known.sign));
+    known.or_else(|| Some((switch_vendor(name)?, Sign::Switch)))
 }
 
-impl Options {
+impl Goal {
     fn sign_of(&self, name: &[u8]) -> Option<(Vendor, Sign)> {
         let lists = Vendor::BOTH.into_iter().zip([&self.guards.cuda, &self.guards.hip]);
         let mut configured = lists.filter(|(_, names)| names.iter().any(|guard| guard.as_bytes() == name));
@@ -52,13 +27,10 @@ impl Options {
 }
 
 fn switch_vendor(name: &[u8]) -> Option<Vendor> {
-    let words = || name.rsplit_str("_").filter(|word| !matches!(*word, b"" | b"ENABLED" | b"BACKEND" | b"BUILD"));
-    let vendor = match words().next()? {
-        b"CUDA" | b"NVIDIA" => Vendor::Cuda,
-        b"HIP" | b"ROCM" => Vendor::Hip,
-        _ => return None,
-    };
-    (!words().any(|word| matches!(word, b"NO" | b"NOT" | b"DISABLE" | b"WITHOUT"))).then_some(vendor)
+    let words = || name.rsplit_str("_").filter(|word| !SWITCH_FILLERS.has(word));
+    let last = words().next()?;
+    let vendor = Vendor::BOTH.into_iter().find(|&vendor| SWITCH_VENDORS.of(vendor).has(last))?;
+    (!words().any(|word| SWITCH_NEGATIONS.has(word))).then_some(vendor)
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -84,43 +56,32 @@ struct Classifier<'a> {
     source: &'a Source<'a>,
     conditionals: &'a Conditionals<'a>,
     hits: &'a [Hit<'a>],
-    options: &'a Options,
+    goal: &'a Goal,
     /// By chain: the vendor macros that it tests.
     signs: Vec<Vec<(&'a [u8], Vendor, Sign)>>,
     target_names: OnceCell<Vec<usize>>,
 }
 
 impl Backends {
-    pub fn new(
-        source: &Source,
-        conditionals: &Conditionals,
-        hits: &[Hit],
-        options: &Options,
-        choices: &Choices,
-    ) -> Backends {
+    pub fn new(source: &Source, conditionals: &Conditionals, hits: &[Hit], goal: &Goal, choices: &Choices) -> Backends {
         let signs = conditionals.chains.iter().map(|chain| {
             let branches = chain.branches.iter().map(|&branch| &conditionals.branches[branch]);
             let tested = branches
                 .filter(|branch| !branch.defines_what_it_tests(source))
                 .flat_map(|branch| branch.directive.operands());
             let names = tested.filter(|&at| source.is_word(at)).map(|at| source.spelling(at));
-            names.filter_map(|name| options.sign_of(name).map(|(vendor, sign)| (name, vendor, sign))).collect()
+            names.filter_map(|name| goal.sign_of(name).map(|(vendor, sign)| (name, vendor, sign))).collect()
         });
         let classifier =
-            Classifier { source, conditionals, hits, options, signs: signs.collect(), target_names: OnceCell::new() };
+            Classifier { source, conditionals, hits, goal, signs: signs.collect(), target_names: OnceCell::new() };
         let mut backends =
             Backends { statuses: vec![Status::default(); conditionals.branches.len()], is_dual: Vec::new() };
         let rivals = classifier.chains_with_rivals();
         for (index, chain) in conditionals.chains.iter().enumerate() {
             let is_frozen = choices.is_frozen(index);
             let (is_dual, mut statuses) = classifier.classify(index, chain, is_frozen || rivals.contains(&index));
-            let dead = crate::rules::gates::dead_branches(
-                source,
-                conditionals,
-                chain,
-                options,
-                (!is_dual).then(|| choices.level(index)),
-            );
+            let dead =
+                Gate { source, conditionals, index }.dead_branches(goal, (!is_dual).then(|| choices.level(index)));
             statuses.iter_mut().zip(dead).for_each(|(status, is_dead)| status.is_disabled |= is_dead);
             backends.is_dual.push(is_dual);
             for (&branch, own) in chain.branches.iter().zip(statuses) {
@@ -145,7 +106,7 @@ impl Classifier<'_> {
 
     /// The chains for the source vendor alone that have a twin for the target alone: `#ifdef A_CUDA`, `#ifdef A_HIP`.
     fn chains_with_rivals(&self) -> FxHashSet<usize> {
-        let (chains, target) = (&self.conditionals.chains, self.options.target);
+        let (chains, target) = (&self.conditionals.chains, self.goal.target);
         let only = |chain: usize, vendor: Vendor| {
             self.tests(chain, vendor, |sign| sign != Sign::Partial) && !self.tests(chain, vendor.other(), |_| true)
         };
@@ -184,17 +145,16 @@ impl Classifier<'_> {
             .iter()
             .take_while(|hit| hit.at < tokens.end);
         let mut names = inside.filter(|hit| !matches!(hit.row.kind, Kind::Field | Kind::Keyword | Kind::Guard));
-        names.any(|hit| hit.is_renamed(self.source))
+        names.any(|hit| hit.of(self.source).is_renamed())
     }
 
     fn has_target_names(&self, tokens: &Tokens) -> bool {
         let names = self.target_names.get_or_init(|| {
-            let hits = super::find_hits(self.source, self.source.words().map(|(at, _)| at), &self.options.target_table);
-            let names = hits.iter().filter(|hit| !matches!(hit.row.kind, Kind::Field | Kind::Keyword | Kind::Guard));
+            let uses = super::find_uses(self.source, self.source.words().map(|(at, _)| at), &self.goal.target_table);
+            let names = uses.filter(|used| !matches!(used.row.kind, Kind::Field | Kind::Keyword | Kind::Guard));
             // Old CUDA has `__ballot` too, so it is no sign of HIP.
-            let is_shared =
-                |hit: &Hit| hit.row.support.is_some() && self.options.table.get(self.source.spelling(hit.at)).is_some();
-            names.filter(|hit| hit.is_renamed(self.source) && !is_shared(hit)).map(|hit| hit.at).collect()
+            let is_shared = |used: &Use| used.row.support.is_some() && self.goal.table.get(used.name()).is_some();
+            names.filter(|used| used.is_renamed() && !is_shared(used)).map(|used| used.token.at).collect()
         });
         names.get(names.partition_point(|&at| at < tokens.start)).is_some_and(|at| tokens.contains(at))
     }
@@ -202,13 +162,13 @@ impl Classifier<'_> {
     /// What a macro is when `vendor` compiles. The rival's macros are unknown unless they are to stay.
     fn value_for(&self, vendor: Vendor, name: &[u8], rival_stays: bool, trust_switches: bool) -> Macro {
         let is_version = || {
-            self.options
+            self.goal
                 .table
                 .get(name)
                 .filter(|row| row.kind == Kind::Version)
-                .map(|_| (self.options.source(), Sign::Partial))
+                .map(|_| (self.goal.source(), Sign::Partial))
         };
-        match self.options.sign_of(name).or_else(is_version) {
+        match self.goal.sign_of(name).or_else(is_version) {
             Some((_, Sign::Switch)) if !trust_switches => Macro::Unknown,
             Some((of, Sign::Compiler | Sign::Platform | Sign::Switch)) if of == vendor => Macro::Is(1),
             Some((of, sign)) if of != vendor && (rival_stays || matches!(sign, Sign::Platform | Sign::Hardware)) => {
@@ -219,7 +179,7 @@ impl Classifier<'_> {
     }
 
     fn classify(&self, index: usize, chain: &Chain, has_rival: bool) -> (bool, Vec<Status>) {
-        let (source, target) = (self.source, self.options.target);
+        let (source, target) = (self.source, self.goal.target);
         let outcomes = |value_of: &dyn Fn(&[u8]) -> Macro| self.conditionals.outcomes(source, chain, value_of);
         let bodies = || chain.branches.iter().map(|&branch| &self.conditionals.branches[branch].body);
         let is_source_only = |body: &Tokens| self.has_source_names(body) && !self.has_target_names(body);
@@ -251,7 +211,7 @@ impl Classifier<'_> {
         let on_target = outcomes(&|name| self.value_for(target, name, is_dual, trust_switches));
         let on_source = outcomes(&|name| self.value_for(target.other(), name, true, true));
         let with_no_gpu =
-            outcomes(&|name| if self.options.sign_of(name).is_some() { Macro::Undefined } else { Macro::Unknown });
+            outcomes(&|name| if self.goal.sign_of(name).is_some() { Macro::Undefined } else { Macro::Unknown });
         let tests_compiler = self.tests(index, target.other(), |sign| sign == Sign::Compiler);
         for (n, (status, body)) in statuses.iter_mut().zip(bodies()).enumerate() {
             if !status.is_disabled {

@@ -20,7 +20,7 @@ impl Choices {
     pub fn level(&self, chain: usize) -> i64 {
         self.levels
             .binary_search_by_key(&chain, |&(chain, _)| chain)
-            .map_or(crate::rules::gates::LEVELS[0], |index| self.levels[index].1)
+            .map_or(super::gates::newest_level(), |index| self.levels[index].1)
     }
 }
 

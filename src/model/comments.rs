@@ -1,20 +1,9 @@
 //! The comments that speak to gpuport: `gpuport: ignore[rule]`, `gpuport: off` and `gpuport: on`.
 
-use crate::base::Severity;
-use crate::base::Vendor;
 use crate::base::diagnostic::Finding;
-use crate::rules::{self, Rule};
-use crate::syntax::{Source, Tokens, before};
+use crate::syntax::{LOOKAROUND, Source, Tokens, before};
 use bstr::ByteSlice;
 use std::ops::Range;
-
-pub static BAD_COMMENT: Rule = Rule {
-    name: "bad-comment",
-    severity: Severity::Warning,
-    help: "`gpuport explain` lists the rules",
-    explanation: "A `gpuport: ignore[...]` comment names no rule, so it hides nothing.",
-    example: Some((Vendor::Hip, "int lanes = 32; // gpuport: ignore[warp-wide]")),
-};
 
 const MARK: &str = "gpuport:";
 
@@ -22,8 +11,9 @@ const MARK: &str = "gpuport:";
 pub struct Comments {
     pub off: Vec<Tokens>,
     /// The bytes of a line, in order, each with a rule to ignore there. None stands for all.
-    ignored: Vec<(Range<usize>, Option<&'static str>)>,
-    pub mistakes: Vec<Finding>,
+    ignored: Vec<(Range<usize>, Option<String>)>,
+    /// Each name in an `ignore[...]`, with the bytes of its comment's mark.
+    pub named: Vec<(Range<usize>, String)>,
 }
 
 impl Comments {
@@ -62,21 +52,15 @@ impl Comments {
         let Some(names) = list.trim_ascii_start().strip_prefix(b"[").and_then(|list| list.split_str("]").next()) else {
             return self.ignored.push((line, None));
         };
-        for name in names.split_str(",").map(|name| name.trim_ascii().to_str_lossy()).take(rules::ALL.len()) {
-            match rules::named(&name) {
-                Some(rule) => self.ignored.push((line.clone(), Some(rule.name))),
-                None => {
-                    let name: String = name.chars().take(80).collect();
-                    let finding = Finding::new(&BAD_COMMENT, mark.clone(), format!("there is no rule `{name}`"));
-                    self.mistakes.push(Finding { help: rules::suggestion(&name), ..finding });
-                }
-            }
+        for name in names.split_str(",").map(|name| name.trim_ascii().to_str_lossy()).take(LOOKAROUND) {
+            self.ignored.push((line.clone(), Some(name.as_ref().into())));
+            self.named.push((mark.clone(), name.into()));
         }
     }
 
     pub fn ignores(&self, finding: &Finding) -> bool {
         let later = &self.ignored[self.ignored.partition_point(|(line, _)| line.end <= finding.span.start)..];
         let mut here = later.iter().take_while(|(line, _)| line.contains(&finding.span.start));
-        here.any(|(_, rule)| rule.is_none_or(|rule| rule == finding.rule.name))
+        here.any(|(_, rule)| rule.as_ref().is_none_or(|rule| rule == finding.rule.name))
     }
 }

@@ -1,8 +1,8 @@
 //! Whether a word that is spelled like the vendor's name is the vendor's.
 
-use super::types::NEAREST_DECLARATIONS;
-use super::{Hit, Pass};
-use crate::model::project::OwnName;
+use super::context::OwnName;
+use super::variables::NEAREST_DECLARATIONS;
+use super::{Model, Use};
 use crate::syntax::declarations::Declared;
 use crate::syntax::{TokenKind, before};
 use crate::table::Kind;
@@ -15,9 +15,9 @@ pub enum Meaning {
     Unclear,
 }
 
-impl Pass<'_> {
-    pub fn meaning(&self, hit: Hit) -> Meaning {
-        let (source, at) = (self.source, hit.at);
+impl Model<'_> {
+    pub fn meaning(&self, hit: Use) -> Meaning {
+        let (source, at) = (self.source, hit.token.at);
         let name = source.spelling(at);
         let in_file = self.unit.declarations.get(name).map_or(&[][..], Vec::as_slice);
         let earlier = &in_file[..in_file.partition_point(|declaration| declaration.at <= at)];
@@ -43,7 +43,7 @@ impl Pass<'_> {
         if hit.row.is_users {
             return Meaning::Vendors;
         }
-        let shared = self.context.own_names.get(name).map_or(&[][..], Vec::as_slice);
+        let shared = self.context.names.own.get(name).map_or(&[][..], Vec::as_slice);
         let mut meaning = Meaning::Vendors;
         for own in shared.iter().take(NEAREST_DECLARATIONS).filter(|own| self.sees(own, hit, is_global)) {
             match self.choose_overload(own, hit) {
@@ -56,14 +56,14 @@ impl Pass<'_> {
     }
 
     /// `namespace cub { ... }` adds to the vendor's namespace in a file that includes the vendor's headers.
-    fn reopens_vendor_namespace(&self, hit: Hit) -> bool {
+    fn reopens_vendor_namespace(&self, hit: Use) -> bool {
         hit.row.kind == Kind::Namespace
-            && self.context.libraries.contains(&hit.row.library)
-            && hit.is_renamed(self.source)
+            && self.context.included.libraries.contains(&hit.row.library)
+            && hit.is_renamed()
     }
 
-    fn sees(&self, own: &OwnName, hit: Hit, is_global: bool) -> bool {
-        let (source, at) = (self.source, hit.at);
+    fn sees(&self, own: &OwnName, hit: Use, is_global: bool) -> bool {
+        let (source, at) = (self.source, hit.token.at);
         if own.what == Declared::Namespace && self.reopens_vendor_namespace(hit) {
             return false;
         }
@@ -79,19 +79,19 @@ impl Pass<'_> {
         }
         own.owner.as_ref().is_none_or(|owner| {
             !is_global
-                && (source.is_within(at, owner) || !own.is_member && self.context.open_namespaces.contains(owner))
+                && (source.is_within(at, owner) || !own.is_member && self.context.names.open_namespaces.contains(owner))
         })
     }
 
     /// A global function of the project leaves the vendor's overloads callable. The number of arguments picks one.
-    fn choose_overload(&self, own: &OwnName, hit: Hit) -> Meaning {
+    fn choose_overload(&self, own: &OwnName, hit: Use) -> Meaning {
         let Declared::Function { arities } = &own.what else { return Meaning::Projects };
         let has_vendors =
-            hit.row.header.as_ref().is_some_and(|header| self.context.sees_header(header, self.unit.language));
+            hit.row.header.as_ref().is_some_and(|header| self.context.included.has_header(header, self.unit.language));
         if own.owner.is_some() || !has_vendors || hit.row.signatures.is_empty() {
             return Meaning::Projects;
         }
-        let Some(count) = self.source.call_arguments(hit.at).map(|arguments| arguments.len()) else {
+        let Some(count) = self.source.call_arguments(hit.token.at).map(|arguments| arguments.len()) else {
             return Meaning::Projects;
         };
         match (arities.contains(&count), hit.row.signatures().any(|signature| signature.arities().contains(&count))) {

@@ -1,153 +1,260 @@
-//! The type of a variable or a member, as far as declarations tell.
+//! The types of expressions, as far as declarations tell. All inference is here.
 
-use super::Pass;
-use crate::model::project::Name;
-use crate::syntax::conditionals::Macro;
-use crate::syntax::declarations::{Declaration, Declared};
-use crate::syntax::words::Words;
-use crate::syntax::{Source, TokenKind, before, is_word_byte};
+use super::Model;
+use super::context::{Name, OwnName};
+use crate::base::text::is_word_byte;
+use crate::syntax::declarations::Declared;
+use crate::syntax::sizes::{is_vector_type, size_of};
+use crate::syntax::{Expr, LOOKAROUND, Operand, Token, TokenKind};
 use crate::table::Kind;
-use rustc_hash::FxHashMap;
-use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
+use crate::table::names::{
+    BUILTIN_INDICES, DATA_TYPE_CONSTANTS, DEVICE_POINTER, ELEMENT_GETTERS, TYPE_KEEPING_FUNCTIONS,
+};
+use bstr::ByteSlice;
 
+/// How many declarations, macros and parentheses deep inference goes.
+const DEEPEST: usize = 8;
+
+/// Whose type a value has.
 #[derive(PartialEq)]
-pub enum Type {
+pub enum Origin {
     /// It has a row under this name.
     Vendors(Name),
     Other,
     Unknown,
 }
 
-/// The declarations of any name in a file, found when they are first asked for.
-#[derive(Default)]
-pub struct Variables<'a> {
-    words: OnceCell<Words<'a>>,
-    declarations: RefCell<FxHashMap<&'a [u8], Rc<[Declaration<'a>]>>>,
-}
+/// A type as its declaration writes it, less stars and qualifiers.
+#[derive(Clone, PartialEq)]
+pub struct Type(Vec<u8>);
 
-/// How many earlier declarations of a name are tried for one that is still in scope. It keeps time linear.
-pub const NEAREST_DECLARATIONS: usize = 64;
-
-impl<'a> Variables<'a> {
-    pub fn occurrences(&self, source: &Source<'a>, name: &[u8]) -> &[usize] {
-        self.words.get_or_init(|| Words::new(source)).find(name)
+impl Type {
+    /// The word that tells most, as in `int` for `unsigned int`. Of `long long` it is `longlong`.
+    pub fn base(&self) -> &[u8] {
+        let words = || self.0.split(|&byte| byte == b' ');
+        if self.0.contains_str("long long") {
+            return b"longlong";
+        }
+        words().find(|word| *word == b"long").or(words().next_back()).unwrap_or_default()
     }
 
-    pub fn declarations(&self, source: &Source<'a>, name: &[u8]) -> Rc<[Declaration<'a>]> {
-        let occurrences = self.occurrences(source, name);
-        let Some(&first) = occurrences.first() else { return Rc::default() };
-        let find = || {
-            occurrences
-                .iter()
-                .filter(|&&at| !source.is_member_access(at))
-                .filter_map(|&at| source.declaration_at(at))
-                .collect()
-        };
-        self.declarations.borrow_mut().entry(source.spelling(first)).or_insert_with(find).clone()
+    pub fn last_word(&self) -> &[u8] {
+        self.0.rsplit(|&byte| byte == b' ').next().unwrap_or_default()
     }
 
-    /// The declaration that the name at `at` refers to.
-    pub fn resolve(&self, source: &Source<'a>, at: usize) -> Option<Declaration<'a>> {
-        let all = self.declarations(source, source.spelling(at));
-        let earlier =
-            all[..all.partition_point(|declaration| declaration.at <= at)].iter().rev().take(NEAREST_DECLARATIONS);
-        let is_member = source.is_member_access(at);
-        let mut locals = earlier.filter(|declaration| {
-            !is_member && declaration.visible.as_ref().is_some_and(|visible| visible.contains(&at))
-        });
-        let mut shared = all.iter().take(NEAREST_DECLARATIONS).filter(|declaration| declaration.visible.is_none());
-        locals.next().or_else(|| shared.find(|declaration| declaration.is_member || !is_member)).cloned()
+    /// Whether it is an integer of fewer than 64 bits.
+    pub fn is_narrow_integer(&self) -> bool {
+        let has = |part: &str| self.0.contains_str(part);
+        !has("long") && !has("64") && (has("int") || has("unsigned"))
+    }
+
+    /// Whether it is the type of the elements of a vector type or of `dim3`.
+    pub fn is_element_of(&self, vector: &[u8]) -> bool {
+        match vector {
+            b"dim3" | [b'u', b'i', b'n', b't', _] => {
+                self.0.starts_with(b"unsigned") || matches!(&self.0[..], b"uint" | b"uint32_t")
+            }
+            [element @ .., _] => self.0.starts_with(element),
+            [] => false,
+        }
     }
 }
 
-impl Pass<'_> {
-    /// The type of the expression that ends at `last`. Pointers, references, arrays and containers count as their element.
-    pub fn type_of(&self, last: usize) -> Type {
-        self.follow_type(last, 0)
+/// The type of an arithmetic expression.
+#[derive(Clone, PartialEq)]
+pub enum Number {
+    Int,
+    Floating,
+    Named(Vec<u8>),
+    Unknown,
+}
+
+impl Number {
+    fn from_type(text: &[u8]) -> Number {
+        match text {
+            b"int" | b"int32_t" => Number::Int,
+            b"float" | b"double" => Number::Floating,
+            b"unsigned int" | b"uint" | b"uint32_t" => Number::Named(b"unsigned".into()),
+            b"" | b"auto" => Number::Unknown,
+            _ => Number::Named(text.into()),
+        }
+    }
+
+    fn from_literal(text: &[u8]) -> Number {
+        let marks: &[u8] = if text.starts_with(b"0x") { b".p" } else { b".eE" };
+        match text.last() {
+            _ if text.find_byteset(marks).is_some() => Number::Floating,
+            _ if text.find_byteset(b"lL").is_some() || text.len() > 9 => Number::Unknown,
+            Some(b'u' | b'U') => Number::from_type(b"unsigned"),
+            _ => Number::Int,
+        }
+    }
+
+    /// The type of an operation on both.
+    fn with(self, other: Number) -> Number {
+        match (self, other) {
+            (Number::Floating, _) | (_, Number::Floating) => Number::Floating,
+            (left, right) if left == right => left,
+            (Number::Int, Number::Named(name)) | (Number::Named(name), Number::Int)
+                if matches!(&name[..], b"unsigned" | b"size_t") =>
+            {
+                Number::Named(name)
+            }
+            _ => Number::Unknown,
+        }
+    }
+}
+
+impl<'a> Model<'a> {
+    /// The type that a variable, a member or a function is declared with in this file.
+    pub fn declared_type(&self, name: Token) -> Option<Type> {
+        self.unit.resolve(name).map(|declaration| Type(declaration.type_text))
+    }
+
+    /// The type of the first cast or variable in an expression. Of a pointer, that is what it points to.
+    pub fn leading_type(&self, expression: Expr) -> Option<Type> {
+        expression.words().find_map(|word| {
+            let is_type = size_of(word.spelling()).is_some() || self.is_vendors_type(word.spelling());
+            if is_type { Some(Type(word.spelling().into())) } else { self.declared_type(word) }
+        })
+    }
+
+    /// Of the expression that ends at `last`. Pointers, references, arrays and containers count as their element.
+    pub fn origin_of(&self, last: Token) -> Origin {
+        self.follow(last, 0)
     }
 
     /// Whether an expression is a value of one of the vendor's types, or of a type whose name only adds `_t`.
-    pub fn has_type(&self, expression: &crate::syntax::Tokens, name: &str) -> bool {
-        let first = self.source.spelling(expression.start);
-        let is_data_type = name == "cudaDataType" && (first.starts_with(b"CUDA_R_") || first.starts_with(b"CUDA_C_"));
+    pub fn has_type(&self, expression: Expr, name: &str) -> bool {
+        let first = expression.first().spelling();
         let is_named = |found: &[u8]| {
             found.strip_suffix(b"_t").unwrap_or(found) == name.strip_suffix("_t").unwrap_or(name).as_bytes()
         };
-        is_data_type
+        name == "cudaDataType" && DATA_TYPE_CONSTANTS.has(first)
             || is_named(first)
-            || matches!(self.type_of(before(expression.end)), Type::Vendors(found) if is_named(&found))
+            || matches!(self.origin_of(expression.last()), Origin::Vendors(found) if is_named(&found))
     }
 
-    /// The value of an integer expression whose names each have one definition in the file.
-    pub fn constant(&self, tokens: &crate::syntax::Tokens) -> Option<i64> {
-        self.evaluate(tokens, &std::cell::Cell::new(64))
+    /// Whether a variable is declared as a pointer or an array.
+    pub fn is_indirect(&self, name: Token) -> bool {
+        self.unit.resolve(name).is_some_and(|declared| self.source.token(declared.at).declares_indirect())
     }
 
-    /// `budget` is how many more names may be looked up.
-    fn evaluate(&self, tokens: &crate::syntax::Tokens, budget: &std::cell::Cell<usize>) -> Option<i64> {
-        let source = self.source;
-        let value_of = |name: &[u8]| {
-            budget.set(budget.get().checked_sub(1)?);
-            let all = self.unit.variables.declarations(source, name);
-            let mut active = all.iter().take(NEAREST_DECLARATIONS).filter(|declared| self.unit.is_active(declared.at));
-            let only = active.next().filter(|_| active.next().is_none())?;
-            let is_constant = only.what == Declared::Macro
-                || (source.statement_start(only.at)..only.at).any(|at| source.spelling(at).starts_with(b"const"));
-            self.evaluate(&source.initializer(only.at).filter(|_| is_constant)?, budget)
-        };
-        crate::syntax::conditionals::evaluate(source, tokens, &|name| value_of(name).map_or(Macro::Unknown, Macro::Is))
+    /// Whether the file names the driver's device pointer, or sees a variable of that type.
+    pub fn has_device_pointers(&self) -> bool {
+        let names = DEVICE_POINTER.of(self.goal.source());
+        *self.unit.has_device_pointers.get_or_init(|| {
+            self.unit.uses().any(|used| names.has(used.name()))
+                || self.context.names.typed.values().any(|of| names.has(of))
+        })
     }
 
-    /// The value of a constant, or the one that a variable starts with.
-    pub fn first_value(&self, tokens: &crate::syntax::Tokens) -> Option<i64> {
-        let initial = || {
-            self.source
-                .initializer(self.unit.variables.resolve(self.source, tokens.start).filter(|_| tokens.len() == 1)?.at)
-        };
-        self.constant(tokens).or_else(|| self.constant(&initial()?))
+    /// Whether the expression that ends at `last` is a device pointer itself, not an array of them or a pointer to one.
+    pub fn is_device_pointer(&self, last: Token) -> bool {
+        let is_indirect = |at: usize| at == last.at || self.source.token(at).declares_indirect();
+        !(last.is_word() && self.unit.resolve(last).is_some_and(|declared| is_indirect(declared.at)))
+            && matches!(self.origin_of(last), Origin::Vendors(name) if DEVICE_POINTER.of(self.goal.source()).has(&name))
     }
 
-    fn follow_type(&self, last: usize, depth: usize) -> Type {
-        let source = self.source;
-        let deeper = |last: usize| if depth < 8 { self.follow_type(last, depth + 1) } else { Type::Unknown };
-        match (source.kind(last), source.opener(last)) {
-            (TokenKind::Punct(b']'), Some(open)) => return deeper(before(open)),
+    /// The vector type that a word names, itself or through an alias.
+    pub fn vector_named(&self, word: Token<'a>) -> Option<&'a [u8]> {
+        let (names, role) = (&self.context.names, self.context.role);
+        let named = names.typed.get(word.spelling()).map_or(word.spelling(), |aliased| aliased);
+        // The GPU compiler has the global name already, so the project's type of that name is for other builds.
+        let is_shadowed = |all: &Vec<OwnName>| !role.is_in_gpu_unit || all.iter().any(|own| own.owner.is_some());
+        (is_vector_type(named) && !names.own.get(named).is_some_and(is_shadowed)).then_some(named)
+    }
+
+    pub fn number_type(&self, expression: Expr) -> Number {
+        self.number(expression, 0)
+    }
+
+    fn follow(&self, last: Token, depth: usize) -> Origin {
+        let deeper = |last: Token| if depth < DEEPEST { self.follow(last, depth + 1) } else { Origin::Unknown };
+        match (last.kind(), last.bracket()) {
+            (TokenKind::Punct(b']'), Some(open)) => return deeper(open.previous()),
             (TokenKind::Punct(b')'), Some(open)) => {
-                let is_element = matches!(source.spelling(before(open)), b"at" | b"back" | b"front" | b"get");
-                let is_call = source.postfix_start(last) != Some(open);
-                return deeper(if is_element && source.is_member_access(before(open)) {
-                    open.wrapping_sub(3)
-                } else if is_call {
-                    before(open)
+                let callee = open.previous();
+                return deeper(if ELEMENT_GETTERS.has(callee.spelling()) && callee.is_member_access() {
+                    callee.previous().previous()
+                } else if last.postfix().is_none_or(|whole| whole.first() != open) {
+                    callee
                 } else {
-                    before(last)
+                    last.previous()
                 });
             }
             (TokenKind::Word, _) => {}
-            _ => return Type::Unknown,
+            _ => return Origin::Unknown,
         }
-        let Some(declaration) = self.unit.variables.resolve(source, last) else {
-            return self
-                .context
-                .typed_names
-                .get(source.spelling(last))
-                .map_or(Type::Unknown, |name| Type::Vendors(name.clone()));
+        let Some(declaration) = self.unit.resolve(last) else {
+            return self.context.names.typed.get(last.spelling()).cloned().map_or(Origin::Unknown, Origin::Vendors);
         };
-        if declaration.type_text == b"auto" && source.is(declaration.at + 1, b'=') {
-            return deeper(before(source.statement_end(declaration.at)));
+        let name = self.source.token(declaration.at);
+        if declaration.type_text == b"auto" && name.next().is_any(b"=") {
+            return deeper(name.rest_of_statement().last());
         }
         let words = || declaration.type_text.split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty());
         match words().find_map(|word| self.vendor_type(word)) {
-            Some(name) => Type::Vendors(name),
-            None if declaration.what == Declared::Macro || words().all(|word| word == b"auto") => Type::Unknown,
-            None => Type::Other,
+            Some(name) => Origin::Vendors(name),
+            None if declaration.what == Declared::Macro || words().all(|word| word == b"auto") => Origin::Unknown,
+            None => Origin::Other,
         }
     }
 
+    fn is_vendors_type(&self, word: &[u8]) -> bool {
+        self.goal.table.get(word).is_some_and(|row| row.kind == Kind::Type)
+    }
+
     fn vendor_type(&self, word: &[u8]) -> Option<Name> {
-        let is_vendors = self.options.table.get(word).is_some_and(|row| row.kind == Kind::Type)
-            && !self.context.own_names.contains_key(word);
-        if is_vendors { Some(word.into()) } else { self.context.typed_names.get(word).cloned() }
+        let names = &self.context.names;
+        if self.is_vendors_type(word) && !names.own.contains_key(word) {
+            Some(word.into())
+        } else {
+            names.typed.get(word).cloned()
+        }
+    }
+
+    fn number(&self, expression: Expr, depth: usize) -> Number {
+        if depth >= DEEPEST - 1 || expression.len() > LOOKAROUND / 2 {
+            return Number::Unknown;
+        }
+        let mut is_cast = false;
+        let types = expression.operands().filter_map(|operand| {
+            let found = match operand {
+                Operand::Group(inside) if inside.len() == 1 && size_of(inside.text()).is_some() => {
+                    is_cast = true;
+                    return Some(Number::from_type(inside.text()));
+                }
+                Operand::Group(inside) => self.number(inside, depth + 1),
+                Operand::Literal(literal) => Number::from_literal(literal.spelling()),
+                Operand::Name(name) => self.number_named(name, depth),
+                Operand::Opaque => Number::Unknown,
+            };
+            (!std::mem::take(&mut is_cast)).then_some(found)
+        });
+        types.reduce(Number::with).unwrap_or(Number::Unknown)
+    }
+
+    /// A variable, a member, a constant or a call.
+    fn number_named(&self, name: Token, depth: usize) -> Number {
+        if name.is_member_access() && name.receiver().is_some_and(|owner| BUILTIN_INDICES.has(owner.spelling())) {
+            return Number::from_type(b"unsigned");
+        }
+        match (name.spelling(), name.arguments()) {
+            (function, Some(arguments)) if TYPE_KEEPING_FUNCTIONS.has(function) => {
+                let each = arguments.into_iter().map(|argument| self.number(argument, depth + 1));
+                return each.reduce(Number::with).unwrap_or(Number::Unknown);
+            }
+            (cast, Some(_)) if size_of(cast).is_some() => return Number::from_type(cast),
+            _ => {}
+        }
+        match self.unit.resolve(name) {
+            Some(declared) if declared.what == Declared::Macro => {
+                let body = self.source.token(declared.at).initializer();
+                body.map_or(Number::Unknown, |body| self.number(body, depth + 1))
+            }
+            Some(declared) => Number::from_type(&declared.type_text),
+            None => Number::Unknown,
+        }
     }
 }

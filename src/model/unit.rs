@@ -2,31 +2,34 @@
 
 use super::backends::{Backends, Status};
 use super::comments::Comments;
-use super::types::Variables;
-use super::{Choices, Hit, choices::any_holds, find_hits};
+use super::gates::Gate;
+use super::hits::{Hit, find_hits};
+use super::variables::Variables;
+use super::{Choices, Goal, Use, choices::any_holds};
 use crate::base::language::Language;
-use crate::lower::options::Options;
-use crate::rules::assembly::is_builtin;
 use crate::syntax::conditionals::Conditionals;
 use crate::syntax::declarations::{Declaration, Declared};
-use crate::syntax::{Source, TokenKind, before};
+use crate::syntax::sizes::is_vector_type;
+use crate::syntax::{Asm, Run, Source, Token, TokenKind, asm, before};
 use crate::table::Kind;
 use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 
 pub struct Unit<'a> {
     pub source: Source<'a>,
     pub language: Language,
     /// Every word and header name that has a row, in order.
-    pub hits: Vec<Hit<'a>>,
+    hits: Vec<Hit<'a>>,
     /// The first `<` of each launch.
     pub launches: Vec<usize>,
-    /// The source compiler's own functions, which have no rows.
-    pub builtins: Vec<usize>,
+    /// The words that the lookout asks for, in order.
+    pub watched: Vec<usize>,
     pub comments: Comments,
     fenced: Vec<crate::syntax::Tokens>,
     /// No part of the file is foreign, disabled or guarded, as in most.
     has_one_status: bool,
-    pub variables: Variables<'a>,
+    pub(super) variables: Variables<'a>,
+    pub(super) has_device_pointers: OnceCell<bool>,
     pub conditionals: Conditionals<'a>,
     pub backends: Backends,
     /// The file's own declarations of names that have rows, in order.
@@ -34,15 +37,13 @@ pub struct Unit<'a> {
 }
 
 impl<'a> Unit<'a> {
-    pub fn new(text: &'a [u8], language: Language, options: &'a Options, choices: &Choices) -> Unit<'a> {
-        let is_candidate = |word: &[u8]| options.table.may_have(word) || word.starts_with(b"__");
-        let (source, mut candidates) = Source::picking(text, is_candidate);
-        let hits = find_hits(&source, candidates.iter().copied(), &options.table);
-        candidates.retain(|&at| {
-            is_builtin(source.spelling(at), options.source()) && options.table.get(source.spelling(at)).is_none()
-        });
+    pub fn new(text: &'a [u8], language: Language, goal: &'a Goal, choices: &Choices) -> Unit<'a> {
+        let words = &goal.lookout.words;
+        let (source, mut watched) = Source::picking(text, |word| goal.table.may_have(word) || words.may_have(word));
+        let hits = find_hits(&source, watched.iter().copied(), &goal.table);
+        watched.retain(|&at| words.has(source.spelling(at)));
         let conditionals = Conditionals::new(&source);
-        let backends = Backends::new(&source, &conditionals, &hits, options, choices);
+        let backends = Backends::new(&source, &conditionals, &hits, goal, choices);
         let launches = source.launch_openers().collect();
         let (variables, declarations) = Default::default();
         let comments = Comments::new(&source);
@@ -55,15 +56,16 @@ impl<'a> Unit<'a> {
             language,
             hits,
             launches,
-            builtins: candidates,
+            watched,
             comments,
             fenced: choices.fenced.clone(),
             variables,
+            has_device_pointers: OnceCell::new(),
             conditionals,
             backends,
             declarations,
         };
-        let declarations: Vec<_> = unit.hits.iter().filter_map(|hit| unit.own_declaration(hit)).collect();
+        let declarations: Vec<_> = unit.uses().filter_map(|used| unit.own_declaration(used)).collect();
         for declaration in declarations {
             unit.declarations.entry(unit.source.spelling(declaration.at)).or_default().push(declaration);
         }
@@ -83,9 +85,51 @@ impl<'a> Unit<'a> {
         }
     }
 
-    /// The hits in code that the target compiles.
-    pub fn live_hits(&self) -> impl Iterator<Item = Hit<'a>> {
-        self.hits.iter().copied().filter(|hit| !self.status(hit.at).is_foreign)
+    pub fn uses(&self) -> impl Iterator<Item = Use<'_>> {
+        self.hits.iter().map(|hit| hit.of(&self.source))
+    }
+
+    /// The uses in code that the target compiles.
+    pub fn live_uses(&self) -> impl Iterator<Item = Use<'_>> {
+        self.uses().filter(|used| self.is_live(used.token))
+    }
+
+    /// The lookout's words in code that the target compiles.
+    pub fn live_watched(&self) -> impl Iterator<Item = Token<'_>> {
+        self.watched.iter().map(|&at| self.source.token(at)).filter(|&word| self.is_live(word))
+    }
+
+    /// The first `<` of each launch that the target would compile.
+    pub fn launch_openers(&self) -> impl Iterator<Item = Token<'_>> {
+        self.launches.iter().map(|&at| self.source.token(at)).filter(|&open| self.is_live(open))
+    }
+
+    /// The `asm` statements that the target would compile.
+    pub fn assembly(&self) -> impl Iterator<Item = Asm<'_>> {
+        let is_kept = |keyword: &Token| keyword.enclosing_call().is_some_and(|name| name.reads("GPUPORT_PTX"));
+        self.live_watched()
+            .filter(move |word| asm::KEYWORDS.has(word.spelling()) && !is_kept(word))
+            .filter_map(Token::asm)
+    }
+
+    /// Whether a token is the target's to compile, even if no build reaches it.
+    #[inline]
+    pub fn is_live(&self, token: Token) -> bool {
+        !self.status(token.at).is_foreign
+    }
+
+    /// Whether nothing but the include guard is around a token.
+    pub fn is_unconditional(&self, token: Token) -> bool {
+        self.conditionals.is_unconditional(token.at)
+    }
+
+    pub fn gate(&self, index: usize) -> Gate<'_> {
+        Gate { source: &self.source, conditionals: &self.conditionals, index }
+    }
+
+    /// The chain whose condition holds a token.
+    pub fn gate_testing(&self, token: Token) -> Option<Gate<'_>> {
+        Some(self.gate(self.conditionals.branches[self.conditionals.branch_of(token.directive()?)?].chain))
     }
 
     /// Whether the target compiles a token, and reaches it in some build.
@@ -94,29 +138,31 @@ impl<'a> Unit<'a> {
         !status.is_foreign && !status.is_disabled
     }
 
-    /// The hits of a run of tokens.
-    pub fn hits_in(&self, tokens: crate::syntax::Tokens) -> &[Hit<'a>] {
-        let from = |at: usize| self.hits.partition_point(|hit| hit.at < at);
-        &self.hits[from(tokens.start)..from(tokens.end.max(tokens.start))]
+    pub fn uses_in(&self, run: Run) -> impl Iterator<Item = Use<'_>> + use<'_, 'a> {
+        let (tokens, from) = (run.range(), |at: usize| self.hits.partition_point(|hit| hit.at < at));
+        self.hits[from(tokens.start)..from(tokens.end.max(tokens.start))].iter().map(|hit| hit.of(&self.source))
     }
 
     /// Whether a token is in a function that only the GPU runs.
-    pub fn is_in_device_code(&self, at: usize) -> bool {
-        let source = &self.source;
-        let Some(head) = source.function_at(at).map(|brace| source.head(brace)) else { return false };
-        let has = |word: &[u8]| head.clone().any(|at| source.spelling(at) == word);
-        (has(b"__global__") || has(b"__device__")) && !has(b"__host__")
+    pub fn is_in_device_code(&self, token: Token) -> bool {
+        self.gpu_function_head(token).is_some_and(|head| !head.has_word("__host__"))
     }
 
-    fn own_declaration(&self, hit: &Hit) -> Option<Declaration<'a>> {
-        let (source, at) = (&self.source, hit.at);
+    /// The head of the function around a token, if the GPU can run that.
+    pub fn gpu_function_head<'t>(&self, token: Token<'t>) -> Option<Run<'t>> {
+        let head = token.function()?.brace.specifiers();
+        (head.has_word("__global__") || head.has_word("__device__")).then_some(head)
+    }
+
+    fn own_declaration(&self, hit: Use) -> Option<Declaration<'a>> {
+        let (source, at) = (&self.source, hit.token.at);
         let keeps_its_name =
-            hit.row.to.is_some() && !hit.is_renamed(source) && hit.row.rule.is_none() && hit.row.support.is_none();
+            hit.row.to.is_some() && !hit.is_renamed() && hit.row.rule.is_none() && hit.row.support.is_none();
         let is_never_declared = matches!(hit.row.kind, Kind::Header | Kind::Field | Kind::Guard);
         if is_never_declared
             || keeps_its_name
                 && matches!(hit.row.kind, Kind::Function | Kind::Keyword)
-                && !crate::syntax::control::is_vector_type(source.spelling(at))
+                && !is_vector_type(source.spelling(at))
             || source.is_member_access(at)
         {
             return None;
@@ -129,20 +175,19 @@ impl<'a> Unit<'a> {
         }
         let is_global = declaration.visible.is_none() && !declaration.is_member;
         // A stand-in for the vendor's name takes the new name too, so that the build with no GPU goes on working.
-        let follows_vendor = status.is_disabled
-            || status.is_stand_in && hit.is_renamed(source)
-            || self.restates_vendor(hit, &declaration);
+        let follows_vendor =
+            status.is_disabled || status.is_stand_in && hit.is_renamed() || self.restates_vendor(hit, &declaration);
         // The project's overloads of a helper's original become overloads of the helper.
         let is_overload = hit.row.support.is_some()
-            && hit.is_renamed(source)
+            && hit.is_renamed()
             && source.spelling(at).starts_with(b"__")
             && matches!(declaration.what, Declared::Function { .. });
         // A macro that wraps the name it hides may be off in some builds, where its uses are the vendor's.
         let wraps = |define: crate::syntax::Define| {
-            self.hits_in(define.body).iter().any(|inner| source.spelling(inner.at) == source.spelling(at))
+            self.uses_in(source.run(define.body)).any(|inner| inner.name() == hit.name())
         };
         let is_wrapper = declaration.what == Declared::Macro
-            && hit.is_renamed(source)
+            && hit.is_renamed()
             && hit.row.is_plain_rename() != hit.row.support.is_some()
             && source.define_at(at).is_some_and(wraps);
         let follows_vendor = follows_vendor || is_overload || is_wrapper;
@@ -150,18 +195,18 @@ impl<'a> Unit<'a> {
     }
 
     /// `typedef struct CUstream_st *cudaStream_t;` and prototypes of the vendor's functions declare nothing new.
-    fn restates_vendor(&self, hit: &Hit, declaration: &Declaration) -> bool {
+    fn restates_vendor(&self, hit: Use, declaration: &Declaration) -> bool {
         let source = &self.source;
-        let statement = source.statement_start(hit.at)..source.statement_end(hit.at);
+        let statement = source.statement_start(hit.token.at)..source.statement_end(hit.token.at);
         let names_vendor_type =
-            |other: &Hit| other.at != hit.at && other.row.kind == Kind::Type && other.is_renamed(source);
-        let is_alias = declaration.what == Declared::Typedef || source.spelling(before(hit.at)) == b"using";
+            |other: Use| other.token != hit.token && other.row.kind == Kind::Type && other.is_renamed();
+        let is_alias = declaration.what == Declared::Typedef || source.spelling(before(hit.token.at)) == b"using";
         match &declaration.what {
             _ if declaration.owner.is_some() => false,
-            _ if is_alias => hit.row.kind == Kind::Type && self.hits_in(statement).iter().any(names_vendor_type),
+            _ if is_alias => hit.row.kind == Kind::Type && self.uses_in(source.run(statement)).any(names_vendor_type),
             Declared::Function { arities } => {
                 let is_extern_c = |at: usize| source.kind(at) == TokenKind::String;
-                let in_extern_c = source.parent(hit.at).is_some_and(|brace| is_extern_c(before(brace)));
+                let in_extern_c = source.parent(hit.token.at).is_some_and(|brace| is_extern_c(before(brace)));
                 let is_prototype =
                     source.is(statement.end, b';') && (in_extern_c || statement.clone().any(is_extern_c));
                 is_prototype && hit.row.signatures().any(|signature| signature.arities().end() == arities.end())

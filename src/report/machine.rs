@@ -36,7 +36,7 @@ pub fn github(out: &mut impl Write, diagnostic: &Diagnostic) -> io::Result<()> {
 }
 
 pub fn sarif(out: &mut impl Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
-    let rules = rules::ALL.iter().map(|rule| {
+    let rules = rules::all_lints().iter().map(|rule| {
         json!({
             "id": rule.name,
             "fullDescription": { "text": rule.explanation },

@@ -1,8 +1,9 @@
 //! The pages that `explain` prints. The docs' rule list and coverage table are these too.
 
 use crate::base::Vendor;
+use crate::base::lint::Lint;
 use crate::lower::header::selection::library_of;
-use crate::rules::{self, Rule};
+use crate::rules;
 use crate::table::{Adapter, Kind, Row, Table};
 use std::collections::BTreeMap;
 
@@ -18,7 +19,7 @@ fn filled(text: &str) -> String {
     lines.join("\n")
 }
 
-pub fn rule_page(rule: &Rule) -> String {
+pub fn rule_page(rule: &Lint) -> String {
     let example = rule
         .example
         .map(|(target, code)| format!("On the way to {target}:\n\n```cpp\n{code}\n```\n\n"))
@@ -27,18 +28,15 @@ pub fn rule_page(rule: &Rule) -> String {
     format!("## {}\n\nSeverity: {}.\n\n{explanation}\n\n{example}{help}\n", rule.name, rule.severity.name())
 }
 
-fn sorted_rules() -> Vec<&'static Rule> {
-    let mut rules = rules::ALL.to_vec();
-    rules.sort_by_key(|rule| rule.name);
-    rules
-}
-
 pub fn rule_list() -> String {
-    sorted_rules().iter().map(|rule| format!("{:<24}{:<9}{}\n", rule.name, rule.severity.name(), rule.help)).collect()
+    rules::all_lints()
+        .iter()
+        .map(|rule| format!("{:<24}{:<9}{}\n", rule.name, rule.severity.name(), rule.help))
+        .collect()
 }
 
 pub fn all_rules() -> String {
-    let pages: Vec<_> = sorted_rules().into_iter().map(rule_page).collect();
+    let pages: Vec<_> = rules::all_lints().iter().map(|lint| rule_page(lint)).collect();
     let opening =
         "An error makes the exit status 1. A warning or a note doesn't. `gpuport explain rules` prints this page.";
     format!("# Rules\n\n{opening}\n\n{}", pages.join("\n"))
@@ -106,8 +104,9 @@ pub fn name_page(vendor: Vendor, row: &Row) -> String {
     let support = row
         .support
         .as_ref()
-        .map(|name| format!("\"{}/{name}.h\", which convert writes", crate::table::support::FOLDER));
-    let caveat = row.rule.as_deref().and_then(rules::named).map(|rule| format!("{} [{}]", rule.explanation, rule.name));
+        .map(|name| format!("\"{}/{name}.h\", which convert writes", crate::base::generated::FOLDER));
+    let caveat =
+        row.rule.as_deref().and_then(rules::lint_named).map(|rule| format!("{} [{}]", rule.explanation, rule.name));
     let calls = row
         .calls
         .iter()

@@ -1,4 +1,4 @@
-//! Prints diagnostics.
+//! Prints diagnostics and pages. It analyses nothing.
 
 pub mod html;
 mod machine;
@@ -8,6 +8,7 @@ mod terminal;
 
 use crate::base::Diagnostic;
 use crate::base::Severity;
+use crate::base::text::counted;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
@@ -45,10 +46,6 @@ pub fn print(
 
 pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// How often each key occurs, the commonest first.

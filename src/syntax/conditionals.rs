@@ -198,7 +198,7 @@ impl Expression<'_> {
             TokenKind::Word if spelling == b"defined" => self.defined(),
             TokenKind::Word if self.source.is(self.at, b'(') => {
                 self.at = self.source.skip(self.at);
-                super::control::size_of(self.source.spelling(self.at - 2)).filter(|_| spelling == b"sizeof")
+                super::sizes::size_of(self.source.spelling(self.at - 2)).filter(|_| spelling == b"sizeof")
             }
             TokenKind::Word => match (self.value_of)(spelling) {
                 Macro::Unknown => None,

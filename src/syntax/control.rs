@@ -2,12 +2,7 @@
 
 use super::{Source, Tokens, before, scopes::Scope};
 
-/// A statement that runs only if a condition holds, or only if it doesn't.
-#[derive(Clone)]
-pub struct Condition {
-    pub tokens: Tokens,
-    pub is_else: bool,
-}
+const DEEPEST_CONDITION: usize = 32;
 
 impl Source<'_> {
     /// The brace of the outermost function body around a token.
@@ -18,33 +13,29 @@ impl Source<'_> {
             .last()
     }
 
-    /// Whether the head of the function around a token has one of some words.
-    pub fn is_in_function_with(&self, at: usize, words: &[&[u8]]) -> bool {
-        self.function_at(at).is_some_and(|brace| self.head(brace).any(|word| words.contains(&self.spelling(word))))
-    }
-
-    /// The conditions of the `if`s and `switch`es around a token, innermost first.
-    pub fn conditions_around(&self, at: usize) -> impl Iterator<Item = Condition> {
+    /// The conditions of the `if`s and `switch`es around a token, innermost first, each with whether it is in the `else`.
+    pub fn conditions_around(&self, at: usize) -> impl Iterator<Item = (Tokens, bool)> {
         let outermost = self.ancestors(at).take_while(|&open| !self.is(open, b'{')).last().unwrap_or(at);
-        let statements =
-            std::iter::once(outermost).chain(self.ancestors(at).filter(|&open| self.is(open, b'{')).take(32));
+        let statements = std::iter::once(outermost)
+            .chain(self.ancestors(at).filter(|&open| self.is(open, b'{')).take(DEEPEST_CONDITION));
         statements.flat_map(|end| {
             let start = self.statement_start(end);
             let earlier = (self.spelling(start) == b"else").then(|| self.condition_before_else(start)).flatten();
-            self.last_condition(start..end).into_iter().chain(earlier)
+            self.last_condition(start..end)
+                .map(|test| (test, false))
+                .into_iter()
+                .chain(earlier.map(|test| (test, true)))
         })
     }
 
-    fn last_condition(&self, head: Tokens) -> Option<Condition> {
+    fn last_condition(&self, head: Tokens) -> Option<Tokens> {
         let keyword = self.outer(head.clone()).filter(|&at| matches!(self.spelling(at), b"if" | b"switch")).last()?;
-        self.call_parentheses(keyword)
-            .filter(|tokens| tokens.end < head.end)
-            .map(|tokens| Condition { tokens, is_else: false })
+        self.call_parentheses(keyword).filter(|tokens| tokens.end < head.end)
     }
 
-    fn condition_before_else(&self, keyword: usize) -> Option<Condition> {
+    fn condition_before_else(&self, keyword: usize) -> Option<Tokens> {
         let end = self.opener(before(keyword)).unwrap_or(before(keyword));
-        self.last_condition(self.statement_start(end)..end).map(|condition| Condition { is_else: true, ..condition })
+        self.last_condition(self.statement_start(end)..end)
     }
 
     /// The value that a declared name starts with, or a macro's body.
@@ -77,24 +68,4 @@ impl Source<'_> {
             .map_or(&[][..], |blanks| &self.text[self.span(at).end + blanks..]);
         rest.is_empty() || rest.starts_with(b"//") || b"\r\n".contains(&rest[0])
     }
-}
-
-/// The size of a built-in or vector type.
-pub fn size_of(name: &[u8]) -> Option<i64> {
-    let (element, count) = match name.split_last() {
-        Some((&digit @ b'1'..=b'4', element)) => (element, i64::from(digit - b'0')),
-        _ => (name, 1),
-    };
-    let size = match element.strip_prefix(b"u").unwrap_or(element) {
-        b"char" | b"bool" | b"int8_t" => 1,
-        b"short" | b"half" | b"__half" | b"int16_t" => 2,
-        b"int" | b"nsigned" | b"float" | b"int32_t" => 4,
-        b"long" | b"longlong" | b"double" | b"int64_t" | b"size_t" => 8,
-        _ => return None,
-    };
-    Some(size * count)
-}
-
-pub fn is_vector_type(name: &[u8]) -> bool {
-    matches!(name.last(), Some(b'2'..=b'4')) && size_of(name).is_some() && !name.ends_with(b"half2")
 }

@@ -1,6 +1,7 @@
 //! Preprocessor lines.
 
-use super::{Source, TokenKind, Tokens};
+use super::{Run, Source, Token, TokenKind, Tokens};
+use std::ops::Range;
 
 #[derive(Clone, Copy)]
 pub struct Directive<'a> {
@@ -29,7 +30,47 @@ pub struct Define {
     pub body: Tokens,
 }
 
+/// A header's name in an include or in `__has_include`.
+#[derive(Clone, Copy)]
+pub struct Include<'a> {
+    /// With its quotes or brackets.
+    pub name: Token<'a>,
+}
+
+impl<'a> Include<'a> {
+    pub fn path(self) -> &'a [u8] {
+        self.name.source.header_path(self.name.at)
+    }
+
+    pub fn path_span(self) -> Range<usize> {
+        self.name.span().start + 1..self.name.span().end - 1
+    }
+
+    pub fn is_quoted(self) -> bool {
+        self.name.spelling()[0] == b'"'
+    }
+
+    /// Whether it only asks if the header exists.
+    pub fn is_test(self) -> bool {
+        self.name.previous().is_any(b"(")
+    }
+}
+
 impl<'a> Source<'a> {
+    pub fn includes(&self) -> impl Iterator<Item = Include<'_>> {
+        self.header_names().map(|at| Include { name: self.token(at) })
+    }
+
+    /// What follows a directive's name.
+    pub fn operands_of(&self, directive: Directive) -> Run<'_> {
+        self.run(directive.operands())
+    }
+
+    /// A directive's whole line.
+    pub fn line_of(&self, directive: Directive) -> Run<'_> {
+        self.run(directive.start..directive.end)
+    }
+
     fn directive(&self, index: usize) -> Directive<'a> {
         let start = self.directive_starts[index];
         let next = self.directive_starts.get(index + 1).copied().unwrap_or(self.len());

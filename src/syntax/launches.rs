@@ -1,17 +1,32 @@
 //! Finds `kernel<<<configuration>>>(arguments)`, however its brackets are spaced.
 
-use super::{Source, TokenKind, Tokens, before};
+use super::{Expr, Run, Source, Token, TokenKind, before};
 
-pub struct Launch {
-    /// The first `<`.
-    pub open: usize,
-    /// The first `>`.
-    pub close: usize,
+#[derive(Clone, Copy)]
+pub struct Launch<'a> {
+    /// The three `<`.
+    pub open: Run<'a>,
+    /// The three `>`.
+    pub close: Run<'a>,
 }
 
-impl Launch {
-    pub fn configuration(&self) -> Tokens {
-        self.open + 3..self.close
+impl<'a> Launch<'a> {
+    pub fn kernel(self) -> Option<Expr<'a>> {
+        self.open.first().previous().postfix()
+    }
+
+    pub fn configuration(self) -> Run<'a> {
+        self.open.following().until(self.close.first())
+    }
+
+    /// The bytes of dynamic shared memory, if they are given.
+    pub fn shared_bytes(self) -> Option<Expr<'a>> {
+        self.configuration().split().get(2).copied()
+    }
+
+    /// What the parentheses after the brackets hold.
+    pub fn arguments(self) -> Option<Run<'a>> {
+        Some(self.close.following()).filter(|open| open.is_any(b"("))?.contents()
     }
 }
 
@@ -22,17 +37,32 @@ impl Source<'_> {
         let triples = self.third_angles.iter().map(|third| third - 2).filter(is_alone);
         triples.filter(|&at| self.spelling(before(at)) != b"operator")
     }
+}
 
-    /// None if the brackets aren't closed within the statement.
-    pub fn launch(&self, open: usize) -> Option<Launch> {
+impl<'a> Token<'a> {
+    /// The three brackets of a launch that start here.
+    pub fn chevrons(self) -> Run<'a> {
+        self.source.run(self.at..self.at + 3)
+    }
+
+    /// The launch whose brackets open here. None if they aren't closed within the statement.
+    pub fn launch(self) -> Option<Launch<'a>> {
+        let source = self.source;
         let in_statement = |&at: &usize| {
-            let ends_macro = self.in_directive(open) && self.kind(at) == TokenKind::DirectiveEnd;
-            let opens_another = (at..at + 3).all(|at| self.is(at, b'<'));
-            !(self.is_any(at, b";)]}") || ends_macro || opens_another)
+            let ends_macro = self.in_directive() && source.kind(at) == TokenKind::DirectiveEnd;
+            let opens_another = (at..at + 3).all(|at| source.is(at, b'<'));
+            !(source.is_any(at, b";)]}") || ends_macro || opens_another)
         };
-        let mut tokens = self.outer(open + 3..self.len()).take(super::LOOKAROUND).take_while(in_statement);
+        let mut tokens = source.outer(self.at + 3..source.len()).take(super::LOOKAROUND).take_while(in_statement);
         // In `size<T>>>>(...)` the last three close the launch.
-        let close = tokens.find(|&at| (at..at + 3).all(|at| self.is(at, b'>')) && !self.is(at + 3, b'>'))?;
-        Some(Launch { open, close })
+        let close = tokens.find(|&at| (at..at + 3).all(|at| source.is(at, b'>')) && !source.is(at + 3, b'>'))?;
+        Some(Launch { open: self.chevrons(), close: self.to(close).chevrons() })
+    }
+}
+
+impl Run<'_> {
+    /// Whether anything stands between its one-character tokens.
+    pub fn is_spaced(self) -> bool {
+        self.span().len() > self.len()
     }
 }

@@ -1,5 +1,6 @@
 //! Splits any bytes into C++ tokens and pairs their brackets, in one pass that never fails.
 
+use crate::base::text::{bom_length, is_word_byte};
 use memchr::{memchr2, memchr3, memmem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +30,7 @@ pub enum TokenKind {
 pub const NO_TOKEN: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Token {
+pub struct Lexeme {
     pub start: u32,
     /// The end offset. An opening bracket is one byte long and keeps its closer's index here instead.
     pub extent: u32,
@@ -39,29 +40,10 @@ pub struct Token {
     pub in_directive: bool,
 }
 
-const BOM: &[u8] = b"\xEF\xBB\xBF";
-
-pub fn bom_length(text: &[u8]) -> usize {
-    if text.starts_with(BOM) { BOM.len() } else { 0 }
-}
-
-static IS_WORD_BYTE: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = matches!(byte as u8, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$' | 0x80..);
-        byte += 1;
-    }
-    table
-};
-
-pub fn is_word_byte(byte: u8) -> bool {
-    IS_WORD_BYTE[usize::from(byte)]
-}
-
 /// The tokens, and by index those that would otherwise take another look at all of them.
+#[derive(Default)]
 pub struct Lexed {
-    pub tokens: Vec<Token>,
+    pub tokens: Vec<Lexeme>,
     /// Each directive's `#`.
     pub directives: Vec<usize>,
     /// Each `<` that follows two others.
@@ -73,25 +55,18 @@ pub struct Lexed {
 pub fn lex(text: &[u8], picks: impl Fn(&[u8]) -> bool) -> Lexed {
     let mut lexer = Lexer {
         text,
-        tokens: Vec::with_capacity(text.len() / 4),
-        directives: Vec::new(),
-        third_angles: Vec::new(),
-        picked: Vec::new(),
+        found: Lexed { tokens: Vec::with_capacity(text.len() / 4), ..Lexed::default() },
         open: NO_TOKEN,
         open_outside_directive: None,
         open_at_if: Vec::new(),
     };
     lexer.run(picks);
-    let Lexer { tokens, directives, third_angles, picked, .. } = lexer;
-    Lexed { tokens, directives, third_angles, picked }
+    lexer.found
 }
 
 struct Lexer<'a> {
     text: &'a [u8],
-    tokens: Vec<Token>,
-    directives: Vec<usize>,
-    third_angles: Vec<usize>,
-    picked: Vec<usize>,
+    found: Lexed,
     open: u32,
     /// Set inside a directive, whose brackets pair among themselves.
     open_outside_directive: Option<u32>,
@@ -107,7 +82,13 @@ impl Lexer<'_> {
     #[inline]
     fn push(&mut self, kind: TokenKind, start: usize, end: usize) -> usize {
         let in_directive = self.open_outside_directive.is_some();
-        self.tokens.push(Token { start: start as u32, extent: end as u32, parent: self.open, kind, in_directive });
+        self.found.tokens.push(Lexeme {
+            start: start as u32,
+            extent: end as u32,
+            parent: self.open,
+            kind,
+            in_directive,
+        });
         end
     }
 
@@ -121,14 +102,14 @@ impl Lexer<'_> {
                 }
                 b'\n' | b'\r' => {
                     self.end_directive(at);
-                    tokens_before_line = self.tokens.len();
+                    tokens_before_line = self.found.tokens.len();
                     at + 1
                 }
                 b'0'..=b'9' => self.push(TokenKind::Number, at, self.number_end(at)),
                 _ if is_word_byte(byte) => self.word(at, &picks),
                 b'(' | b'[' | b'{' => {
                     self.push(TokenKind::Punct(byte), at, NO_TOKEN as usize);
-                    self.open = self.tokens.len() as u32 - 1;
+                    self.open = self.found.tokens.len() as u32 - 1;
                     at + 1
                 }
                 b')' | b']' | b'}' => self.close(byte, at),
@@ -140,7 +121,7 @@ impl Lexer<'_> {
                 b'\'' => self.push(TokenKind::Char, at, self.quote_end(at)),
                 b':' if self.byte(at + 1) == b':' => self.push(TokenKind::Scope, at, at + 2),
                 b'-' if self.byte(at + 1) == b'>' => self.push(TokenKind::Arrow, at, at + 2),
-                b'#' if tokens_before_line == self.tokens.len() => self.start_directive(at),
+                b'#' if tokens_before_line == self.found.tokens.len() => self.start_directive(at),
                 b'#' if self.byte(at + 1) == b'#' => self.push(TokenKind::Paste, at, at + 2),
                 b'\\' if self.splice_end(at).is_some() => self.splice_end(at).unwrap_or(at + 1),
                 _ => self.push(TokenKind::Punct(byte), at, at + 1),
@@ -213,15 +194,15 @@ impl Lexer<'_> {
             }
         }
         if picks(&self.text[start..end]) {
-            self.picked.push(self.tokens.len());
+            self.found.picked.push(self.found.tokens.len());
         }
         self.push(TokenKind::Word, start, end)
     }
 
     fn angle(&mut self, at: usize) -> usize {
         let angle = TokenKind::Punct(b'<');
-        if self.tokens.last_chunk::<2>().is_some_and(|pair| pair.iter().all(|token| token.kind == angle)) {
-            self.third_angles.push(self.tokens.len());
+        if self.found.tokens.last_chunk::<2>().is_some_and(|pair| pair.iter().all(|token| token.kind == angle)) {
+            self.found.third_angles.push(self.found.tokens.len());
         }
         self.push(angle, at, at + 1)
     }
@@ -229,13 +210,14 @@ impl Lexer<'_> {
     fn close(&mut self, closer: u8, at: usize) -> usize {
         let opener = TokenKind::Punct(if closer == b')' { b'(' } else { closer - 2 });
         // A brace ends any parenthesis that was left open inside it.
-        while let Some(token) = self.tokens.get(self.open as usize).filter(|open| closer == b'}' && open.kind != opener)
+        while let Some(token) =
+            self.found.tokens.get(self.open as usize).filter(|open| closer == b'}' && open.kind != opener)
         {
             self.open = token.parent;
         }
-        let index = self.tokens.len() as u32;
+        let index = self.found.tokens.len() as u32;
         self.push(TokenKind::Punct(closer), at, at + 1);
-        if let Some(token) = self.tokens.get_mut(self.open as usize).filter(|open| open.kind == opener) {
+        if let Some(token) = self.found.tokens.get_mut(self.open as usize).filter(|open| open.kind == opener) {
             token.extent = index;
             self.open = token.parent;
         }
@@ -243,11 +225,11 @@ impl Lexer<'_> {
     }
 
     fn directive_name(&self) -> &[u8] {
-        let name = self.directives.last().and_then(|start| self.tokens.get(start + 1));
+        let name = self.found.directives.last().and_then(|start| self.found.tokens.get(start + 1));
         name.filter(|token| token.kind == TokenKind::Word).map_or(b"", |word| self.spelling(word))
     }
 
-    fn spelling(&self, word: &Token) -> &[u8] {
+    fn spelling(&self, word: &Lexeme) -> &[u8] {
         &self.text[word.start as usize..word.extent as usize]
     }
 
@@ -256,11 +238,11 @@ impl Lexer<'_> {
         if self.open_outside_directive.is_none() {
             return false;
         }
-        match self.tokens[..] {
-            [.., Token { kind: TokenKind::DirectiveStart, .. }, _] => {
+        match self.found.tokens[..] {
+            [.., Lexeme { kind: TokenKind::DirectiveStart, .. }, _] => {
                 matches!(self.directive_name(), b"include" | b"include_next" | b"import")
             }
-            [.., word @ Token { kind: TokenKind::Word, .. }, Token { kind: TokenKind::Punct(b'('), .. }] => {
+            [.., word @ Lexeme { kind: TokenKind::Word, .. }, Lexeme { kind: TokenKind::Punct(b'('), .. }] => {
                 self.spelling(&word) == b"__has_include"
             }
             _ => false,
@@ -279,7 +261,7 @@ impl Lexer<'_> {
 
     fn start_directive(&mut self, at: usize) -> usize {
         self.open_outside_directive = Some(std::mem::replace(&mut self.open, NO_TOKEN));
-        self.directives.push(self.tokens.len());
+        self.found.directives.push(self.found.tokens.len());
         self.push(TokenKind::DirectiveStart, at, at + 1)
     }
 

@@ -1,21 +1,42 @@
-//! A file as tokens, and the questions that rules ask about its structure.
+//! A file as tokens, and typed views of them: `Token`, `Run`, `Expr`, `Call`, `Function`, `Launch`, `Asm`, `Include`.
+//! It knows one file's text, and nothing of what a name means.
+//!
+//! `Source` answers by index, for the views and the model. Rules ask the views.
 
 mod arguments;
+pub mod asm;
+mod call;
 pub mod conditionals;
-pub mod control;
+mod control;
 pub mod declarations;
+mod declarator;
 mod directives;
+mod expr;
 mod fragment;
-pub mod launches;
+mod function;
+mod launches;
 mod lexer;
 pub mod ptx;
+mod run;
 pub mod scopes;
+pub mod sizes;
+#[cfg(test)]
+mod tests;
+mod token;
 pub mod words;
 
-pub use directives::{Define, Directive};
-pub use lexer::{TokenKind, bom_length, is_word_byte};
+pub use asm::Asm;
+pub use call::Call;
+pub use directives::{Define, Directive, Include};
+pub use expr::{Expr, Operand, Operation};
+pub use function::{Condition, Function};
+pub use launches::Launch;
+pub use lexer::TokenKind;
+pub use run::Run;
+pub use token::Token;
 
-use lexer::{Lexed, NO_TOKEN, Token};
+use crate::base::text::{bom_length, newline};
+use lexer::{Lexed, Lexeme, NO_TOKEN};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -23,12 +44,12 @@ use std::ops::Range;
 pub type Tokens = Range<usize>;
 
 /// How far a search for the edge of a statement or of template arguments goes. It keeps time linear.
-const LOOKAROUND: usize = 400;
+pub const LOOKAROUND: usize = 400;
 
 /// Methods take a token's index. One past either end is `TokenKind::Nothing`, so neighbours need no bounds check.
 pub struct Source<'a> {
     pub text: &'a [u8],
-    tokens: Vec<Token>,
+    tokens: Vec<Lexeme>,
     directive_starts: Vec<usize>,
     third_angles: Vec<usize>,
     newline: &'static str,
@@ -37,15 +58,6 @@ pub struct Source<'a> {
 /// The index before `at`. Before the first token there is nothing.
 pub fn before(at: usize) -> usize {
     at.wrapping_sub(1)
-}
-
-/// How a text ends its first line.
-pub fn newline(text: &[u8]) -> &'static str {
-    match memchr::memchr2(b'\r', b'\n', text).map(|at| &text[at..]) {
-        Some([b'\r', b'\n', ..]) => "\r\n",
-        Some([b'\r', ..]) => "\r",
-        _ => "\n",
-    }
 }
 
 /// The value of an integer literal.
@@ -95,7 +107,7 @@ impl<'a> Source<'a> {
     #[inline]
     pub fn span(&self, at: usize) -> Range<usize> {
         match self.tokens.get(at) {
-            Some(&Token { start, kind: TokenKind::Punct(_), .. }) => start as usize..start as usize + 1,
+            Some(&Lexeme { start, kind: TokenKind::Punct(_), .. }) => start as usize..start as usize + 1,
             Some(token) => token.start as usize..token.extent as usize,
             None => self.text.len()..self.text.len(),
         }

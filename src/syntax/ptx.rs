@@ -162,3 +162,65 @@ fn simple(text: &str) -> Option<Operand<'_>> {
     };
     Some(if is_negated { Operand::Not(operand.into()) } else { operand })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Operand::*;
+    use super::*;
+
+    fn instruction(text: &str) -> Instruction<'_> {
+        match parse(text).unwrap().pop() {
+            Some(Statement::Run(instruction)) => instruction,
+            _ => panic!("{text} ends in no instruction"),
+        }
+    }
+
+    #[test]
+    fn an_opcode_is_a_name_with_modifiers_and_types() {
+        let found = instruction("cvt.rn.sat.f16x2.f32 %0, %1, %2;");
+        assert_eq!((found.name(), found.types()), ("cvt", vec!["f16x2", "f32"]));
+        assert_eq!(Vec::from_iter(found.modifiers()), ["rn", "sat"]);
+        assert!(instruction("ld.shared::cta.b32 %0, [%1]").has("shared::cta"));
+    }
+
+    #[test]
+    fn every_form_of_operand_is_read() {
+        let found = instruction("@!p op {%0, _}, [%1 + -4], [a], %%tid.x, 0f3F800000, q|!r;");
+        let expected = [
+            Vector(vec![Argument(0), Name("_")]),
+            Address(Argument(1).into(), Some(Number("-4").into())),
+            Address(Name("a").into(), None),
+            Name("tid.x"),
+            Number("0f3F800000"),
+            Both(Name("q").into(), Not(Name("r").into()).into()),
+        ];
+        assert_eq!((found.guard, found.operands), (Some(Not(Name("p").into())), expected.into()));
+    }
+
+    #[test]
+    fn blocks_declare_registers_and_comments_are_skipped() {
+        let statements = parse("{ // a; b\n .reg .b32 r<2>, %t; /* c; */ ; }").unwrap();
+        assert!(matches!(
+            &statements[..],
+            [Statement::Open, Statement::Declare("b32", names), Statement::Close] if *names == ["r0", "r1", "t"]
+        ));
+    }
+
+    #[test]
+    fn what_cannot_be_read_is_named() {
+        let fault = |text: &str| parse(text).err();
+        assert_eq!(fault("mov.b32 %0, 1; LOOP: bra LOOP;").unwrap(), "LOOP:");
+        assert_eq!(fault("@p ld.b32 %0, [%1;").unwrap(), "ld.b32");
+        assert_eq!(fault(&format!(".reg .b32 r<{}>;", MOST_REGISTERS + 1)).unwrap(), ".reg");
+        assert_eq!(fault(&"exit;".repeat(MOST_STATEMENTS)), None);
+        assert!(fault(&"exit;".repeat(MOST_STATEMENTS + 1)).is_some());
+    }
+
+    #[test]
+    fn types_have_their_widths() {
+        assert_eq!(
+            ["pred", "u8", "bf16", "f16x2", "s64", "b128", "sat"].map(width),
+            [Some(1), Some(8), Some(16), Some(32), Some(64), None, None]
+        );
+    }
+}

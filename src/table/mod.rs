@@ -1,13 +1,13 @@
-//! The table: what each name of one vendor becomes for the other.
+//! The table: what each name of one vendor becomes for the other. It never sees a user's source.
 
-#[cfg(test)]
-mod compile_test;
+pub mod facts;
+pub mod names;
 #[allow(dead_code)] // the build script uses the rest
 pub mod schema;
 mod signature;
 pub mod support;
 
-pub use schema::{Adapter, CUDA_VERSIONS, Kind, ROCM_VERSIONS, Row};
+pub use schema::{Adapter, Kind, Row};
 pub use signature::{Parameter, Signature};
 
 use crate::base::Vendor;
@@ -134,6 +134,11 @@ impl Table {
         (0..self.compiled.len()).any(|index| self.compiled.name(index).as_bytes().starts_with(prefix))
     }
 
+    /// The row of a name in a namespace, or of a struct's field.
+    pub fn member(&self, owner: &[u8], separator: &str, name: &[u8]) -> Option<&Row> {
+        self.get(&[owner, separator.as_bytes(), name].concat())
+    }
+
     /// The row of a header, or of the folder that it is in.
     pub fn header(&self, name: &[u8]) -> Option<&Row> {
         let folder = || name.iter().position(|&byte| byte == b'/').map(|slash| &name[..=slash]);
@@ -148,6 +153,11 @@ impl Table {
     pub fn target_header_set(&self, header: &str) -> HeaderSet {
         self.compiled.target_headers.binary_search(&header).map_or(0, |index| 1 << index)
     }
+}
+
+impl Kind {
+    /// The kinds of a word that code uses by itself.
+    pub const NAMES: &[Kind] = &[Kind::Name, Kind::Function, Kind::Type, Kind::Constant, Kind::Macro, Kind::Keyword];
 }
 
 impl Row {

@@ -1,20 +1,9 @@
 //! The support headers, which are embedded from `support/`.
 
+use crate::base::generated::MARKER;
 use std::collections::BTreeMap;
 
-/// Where they are written, under a tree's root.
-pub const FOLDER: &str = "gpuport";
-
-/// How every file that gpuport writes begins. Such files are never converted.
-pub const MARKER: &str = "// Written by gpuport";
-
 static HEADERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/support.rs"));
-
-pub fn is_generated(text: &[u8]) -> bool {
-    let text = &text[crate::syntax::bom_length(text)..];
-    text.starts_with(MARKER.as_bytes())
-        || text.strip_prefix(b"#").is_some_and(|rest| rest.starts_with(&MARKER.as_bytes()[2..]))
-}
 
 fn text_of(name: &str) -> Option<(&'static str, &'static str)> {
     HEADERS.iter().copied().find(|&(known, _)| known == name)

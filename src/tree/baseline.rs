@@ -54,12 +54,12 @@ impl Baseline {
         }
         let mut baseline = Baseline::empty(path, here);
         for entry in stored.findings {
-            if rules::named(&entry.rule).is_none() {
+            if rules::lint_named(&entry.rule).is_none() {
                 let message = format!("unknown rule `{}`", entry.rule);
                 return Err(document.mistake_on_line(
                     line_of(&format!("\"{}\"", entry.rule)),
                     &message,
-                    &crate::rules::suggestion(&entry.rule),
+                    &crate::rules::suggest_lint(&entry.rule),
                 ));
             }
             *baseline.counts.entry(entry).or_default() += 1;

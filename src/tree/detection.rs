@@ -2,7 +2,9 @@
 
 use crate::base::Vendor;
 use crate::model::project::map_files;
+use crate::model::{Use, find_uses};
 use crate::syntax::Source;
+use crate::table::names::BUILTINS;
 use crate::table::{Kind, Table};
 use crate::tree::walk::Tree;
 use std::collections::BTreeMap;
@@ -13,15 +15,13 @@ fn lean(text: &[u8]) -> isize {
     let (source, words) =
         Source::picking(text, |word| cuda.may_have(word) || hip.may_have(word) || word.starts_with(b"__"));
     let count = |vendor: Vendor, table: &Table| {
-        let hits = crate::model::find_hits(&source, words.iter().copied(), table);
-        let is_own = |hit: &&crate::model::Hit| {
-            !matches!(hit.row.kind, Kind::Field | Kind::Keyword)
-                && (hit.is_renamed(&source) || hit.row.to.is_none() && hit.is_distinctive(&source))
-                && !source.spelling(hit.at).starts_with(b"__")
+        let is_own = |used: &Use| {
+            !matches!(used.row.kind, Kind::Field | Kind::Keyword)
+                && (used.is_renamed() || used.row.to.is_none() && used.is_distinctive())
+                && !used.name().starts_with(b"__")
         };
-        let builtins =
-            words.iter().filter(|&&at| crate::rules::assembly::is_builtin(source.spelling(at), vendor)).count();
-        (hits.iter().filter(is_own).count() + builtins) as isize
+        let builtins = words.iter().filter(|&&at| BUILTINS.of(vendor).has(source.spelling(at))).count();
+        (find_uses(&source, words.iter().copied(), table).filter(is_own).count() + builtins) as isize
     };
     count(Vendor::Cuda, &cuda) - count(Vendor::Hip, &hip)
 }
@@ -29,7 +29,7 @@ fn lean(text: &[u8]) -> isize {
 fn lean_of(tree: &Tree, file: usize) -> isize {
     let path = &tree.files[file].path;
     let text = crate::tree::walk::read(path).unwrap_or_default();
-    if crate::rules::unreadable::check(&text).is_some() || crate::table::support::is_generated(&text) {
+    if crate::base::unreadable::check(&text).is_some() || crate::base::generated::is_generated(&text) {
         return 0;
     }
     let is_named_for_hip = crate::base::language::renamed(path.as_os_str().as_encoded_bytes(), Vendor::Cuda).is_some();

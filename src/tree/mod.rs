@@ -4,6 +4,7 @@
 pub mod baseline;
 pub mod config;
 pub mod detection;
+pub mod header_names;
 pub mod output;
 pub mod port;
 pub mod renaming;

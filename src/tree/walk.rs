@@ -3,11 +3,10 @@
 use crate::base::failure::{OnFile, Result, refuse};
 use crate::base::language::{BuildSystem, Language};
 use crate::base::paths::{common_ancestor, normalize};
-use crate::lower::options::Options;
+use crate::model::Goal;
 use crate::model::project::{File, Project};
-use crate::rules;
-use crate::tree::config::Config;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use crate::tree::config::{Config, exclusions};
+use ignore::gitignore::Gitignore;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -52,15 +51,6 @@ fn walk(folder: &Path) -> ignore::WalkBuilder {
 
 fn walk_failure(error: ignore::Error) -> crate::base::failure::Failure {
     crate::base::failure::Failure::Refused(format!("can't read {error}"))
-}
-
-/// Patterns in the syntax of `.gitignore`, which apply under a folder.
-pub fn exclusions(folder: &Path, patterns: &[String]) -> std::result::Result<Gitignore, String> {
-    let mut builder = GitignoreBuilder::new(folder);
-    for pattern in patterns {
-        builder.add_line(None, pattern.strip_prefix("./").unwrap_or(pattern)).map_err(|error| error.to_string())?;
-    }
-    builder.build().map_err(|error| error.to_string())
 }
 
 fn is_excluded(path: &Path, rules: &[&Gitignore]) -> bool {
@@ -136,9 +126,9 @@ impl Tree {
     }
 
     /// Reads the tree as far as the files of `wanted` need. Fails if one of those can't be read.
-    pub fn project<'a>(&'a self, wanted: &[usize], options: &'a Options) -> Result<Project<'a>> {
+    pub fn project<'a>(&'a self, wanted: &[usize], goal: &'a Goal) -> Result<Project<'a>> {
         let failures = std::sync::Mutex::new(BTreeMap::new());
-        let project = Project::new(&self.files, wanted, options, &|file| {
+        let project = Project::new(&self.files, wanted, goal, &|file| {
             let text = self
                 .sources
                 .get(&file)
@@ -168,9 +158,9 @@ impl Target {
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut file = fs::File::open(path)?;
     let size = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
-    if size > rules::unreadable::LARGEST_FILE {
+    if size > crate::base::unreadable::LARGEST_FILE {
         // Untouched zeroes cost neither time nor memory, and get the file reported for its size.
-        return Ok(vec![0; rules::unreadable::LARGEST_FILE + 1]);
+        return Ok(vec![0; crate::base::unreadable::LARGEST_FILE + 1]);
     }
     let mut text = Vec::with_capacity(size + 1);
     file.by_ref().take(u64::MAX).read_to_end(&mut text)?;

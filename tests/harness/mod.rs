@@ -56,7 +56,7 @@ impl Run {
     }
 }
 
-fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+pub fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let entries = ignore::WalkBuilder::new(folder).standard_filters(false).build().map(Result::unwrap);
     let files = entries.filter(|entry| entry.file_type().unwrap().is_file()).map(ignore::DirEntry::into_path);
     files.map(|path| (path.strip_prefix(folder).unwrap().to_string_lossy().into(), fs::read(&path).unwrap())).collect()

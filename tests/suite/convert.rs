@@ -192,3 +192,33 @@ fn a_shift_jis_backslash_that_may_hide_a_name_is_reported() {
     let found = tree.run("check --to hip --format json").findings();
     assert_eq!(found, ["comment.cu:1 ambiguous-encoding", "string.cu:2 ambiguous-encoding"]);
 }
+
+#[test]
+fn of_two_changes_that_collide_one_is_reported_and_the_rest_converts() {
+    let rows = "version = 1\n[cuda]\nfirst = { to = \"second\", adapt = [{ drop = 1, value = \"(cudaFree)\" }] }\n";
+    let source = format!("{SOURCE}void f() {{ first((cudaFree), 1); }}\n");
+    let tree = Tree::new(&[("gpuport.toml", "mappings = ['rows.toml']"), ("rows.toml", rows), ("a.cu", &source)]);
+    assert_eq!(tree.run("convert . --to hip --format json").exits(1).findings(), ["a.cu:3 edit-conflict"]);
+    assert_eq!(tree.read("a.cu"), format!("{CONVERTED}void f() {{ second( 1); }}\n"));
+}
+
+#[test]
+fn rewrites_that_meet_at_one_place_nest() {
+    let source = "#include <cuda.h>\nvoid f(CUdeviceptr d) { pair(d + 4); }\n";
+    let rows =
+        "version = 1\n[cuda]\npair = { same = true, adapt = [{ insert = 2, text = '0' }, { cast = 1, type = 'T' }] }\n";
+    let tree = Tree::new(&[("gpuport.toml", "mappings = ['rows.toml']"), ("rows.toml", rows), ("a.cu", source)]);
+    tree.run("convert . --to hip").exits(0);
+    assert!(tree.read("a.cu").contains("pair((T)((hipDeviceptr_t)((char *)d + 4)), 0);"), "{}", tree.read("a.cu"));
+}
+
+#[test]
+fn a_support_header_follows_the_one_neutral_header_that_replaces_two_includes() {
+    let kernel =
+        "#include <cublas_v2.h>\n#include <cuda_runtime.h>\n__global__ void __launch_bounds__(256, 1) k() {}\n";
+    let tree = Tree::new(&[("a.cu", kernel)]);
+    tree.run("convert . --to neutral").exits(0);
+    assert!(
+        tree.read("a.cu").starts_with("#include \"gpu_compat.h\"\n#include \"gpuport/launch_bounds.h\"\n__global__")
+    );
+}

@@ -5,11 +5,11 @@ mod flags;
 mod names;
 mod syntax;
 
-use super::{BUILD_STEP, Porter, Surroundings};
 use crate::base::Severity;
 use crate::base::Vendor;
+use crate::base::general_lints::BUILD_STEP;
 use crate::builds::common::flags::{Library, TABLE};
-use crate::lower::options::Support;
+use crate::builds::common::{Porter, Surroundings};
 use std::collections::BTreeSet;
 use std::ops::Range;
 use syntax::{Command, parse};
@@ -30,7 +30,7 @@ struct CMake<'a, 'p> {
 
 pub fn port(porter: &mut Porter, surroundings: &Surroundings) {
     let commands = parse(porter.text);
-    let (old, new) = (porter.options.source().to_string(), porter.options.target.to_string());
+    let (old, new) = (porter.options.goal.source().to_string(), porter.options.goal.target.to_string());
     let enables = |language: &str| {
         commands.iter().find(|command| matches!(&*command.name, "project" | "enable_language") && command.has(language))
     };
@@ -82,7 +82,7 @@ pub fn port(porter: &mut Porter, surroundings: &Surroundings) {
 
 impl CMake<'_, '_> {
     fn to_hip(&self) -> bool {
-        self.porter.options.target == Vendor::Hip
+        self.porter.options.goal.target == Vendor::Hip
     }
 
     fn indentation(&self, command: &Command) -> String {
@@ -113,10 +113,10 @@ impl CMake<'_, '_> {
                 &format!("set(CMAKE_{}_ARCHITECTURES \"{names}\" CACHE STRING \"The GPUs to build for\")", self.new),
             );
         }
-        let module = format!("{}.cmake", self.porter.options.target.key());
-        if self.porter.options.support != Support::Headers {
+        let module = format!("{}.cmake", self.porter.options.goal.target.key());
+        if !self.porter.options.writes_support() {
             let finding = self.porter.report(
-                &crate::rules::names::NEEDS_SUPPORT,
+                &crate::rules::lints::NEEDS_SUPPORT,
                 command.span.clone(),
                 format!("the build needs the support module {module}"),
             );
@@ -124,7 +124,7 @@ impl CMake<'_, '_> {
         } else if self.porter.support.insert(module.clone())
             && !bstr::ByteSlice::contains_str(
                 self.porter.text,
-                format!("gpuport/{}.cmake", self.porter.options.source().key()),
+                format!("gpuport/{}.cmake", self.porter.options.goal.source().key()),
             )
             || !command.is_top_level && is_enabled
         {
@@ -167,13 +167,13 @@ impl CMake<'_, '_> {
             self.prepare_language(command, true);
         }
         let name = command.span.start..command.span.start + command.name.len();
-        let old = self.porter.options.source().key();
+        let old = self.porter.options.goal.source().key();
         match (&*command.name, self.to_hip()) {
             ("find_package" | "find_dependency", _) => self.port_package(command),
             ("find_library", _) => self.port_search(command),
             ("include", _) if command.argument(0).ends_with(&format!("gpuport/{old}.cmake")) => {
                 let end = command.arguments[0].span.start + command.arguments[0].text.rfind(".cmake").unwrap_or(0);
-                self.porter.edit(end - old.len()..end, self.porter.options.target.key());
+                self.porter.edit(end - old.len()..end, self.porter.options.goal.target.key());
             }
             ("include", true) if matches!(command.argument(0), "FindCUDA" | "FindCUDAToolkit") => {
                 self.porter.edit(command.span.start..command.span.end, "find_package(hip)");
@@ -268,7 +268,8 @@ impl CMake<'_, '_> {
     }
 
     fn port_search(&mut self, command: &Command) {
-        let (source, index) = (self.porter.options.source(), 1 + usize::from(command.argument(1).starts_with("NAME")));
+        let (source, index) =
+            (self.porter.options.goal.source(), 1 + usize::from(command.argument(1).starts_with("NAME")));
         let name = command.argument(index);
         if let Some(library) = TABLE.library(source, name) {
             self.porter.edit(

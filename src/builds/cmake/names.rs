@@ -2,30 +2,13 @@
 
 use super::{CMake, Command};
 use crate::base::Vendor;
-use crate::builds::BUILD_STEP;
+use crate::base::general_lints::BUILD_STEP;
 use crate::builds::common::flags::TABLE;
 use crate::builds::common::words::Word;
+use crate::table::facts::{CMAKE_NAME, CmakeName};
+use crate::table::names::{CMAKE_VERSIONS, UNPAIRED_CMAKE_VARIABLES};
 use regex::bytes::Regex;
 use std::sync::LazyLock;
-
-/// Names that mean the same: CUDA's and HIP's. Of several with one HIP name, the first is the way back.
-const NAMES: [(&str, &str); 15] = [
-    ("CUDAToolkit_INCLUDE_DIRS", "hip_INCLUDE_DIRS"),
-    ("CUDAToolkit_INCLUDE_DIRS", "HIP_INCLUDE_DIRS"),
-    ("CUDA_INCLUDE_DIRS", "hip_INCLUDE_DIRS"),
-    ("CUDA_TOOLKIT_INCLUDE", "hip_INCLUDE_DIRS"),
-    ("CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES", "hip_INCLUDE_DIRS"),
-    ("CUDAToolkit_LIBRARY_DIR", "hip_LIB_INSTALL_DIR"),
-    ("CUDAToolkit_BIN_DIR", "hip_BIN_INSTALL_DIR"),
-    ("CUDAToolkit_NVCC_EXECUTABLE", "hip_HIPCC_EXECUTABLE"),
-    ("CUDA_NVCC_EXECUTABLE", "hip_HIPCC_EXECUTABLE"),
-    ("CUDAToolkit_FOUND", "hip_FOUND"),
-    ("CUDA_FOUND", "hip_FOUND"),
-    ("CUDA_STANDARD", "HIP_STANDARD"),
-    ("CUDA_STANDARD_REQUIRED", "HIP_STANDARD_REQUIRED"),
-    ("CUDA_EXTENSIONS", "HIP_EXTENSIONS"),
-    ("CUDA_VISIBILITY_PRESET", "HIP_VISIBILITY_PRESET"),
-];
 
 /// A name, a target, a library's variable or a generator expression's language, of either vendor.
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
@@ -65,7 +48,7 @@ impl CMake<'_, '_> {
                 new.into_iter().for_each(|new| self.porter.edit(whole.span.clone(), new));
             }
             // The libraries that the build names directly.
-            if let Some(library) = TABLE.library(self.porter.options.source(), argument.text).filter(|_| {
+            if let Some(library) = TABLE.library(self.porter.options.goal.source(), argument.text).filter(|_| {
                 command.name.ends_with("link_libraries")
                     && argument.span != command.arguments[0].span
                     && argument.text != "toolkit"
@@ -119,19 +102,13 @@ impl CMake<'_, '_> {
 
     fn variable(&mut self, word: &Word) -> Option<String> {
         let (old, new, to_hip) = (&self.old, &self.new, self.to_hip());
-        let is_shared = ["SEPARABLE", "RESOLVE_DEVICE", "HOST_COMPILER", "RUNTIME_LIBRARY", "RESPONSE_FILE"]
-            .iter()
-            .any(|part| word.text.contains(part));
-        let listed = NAMES.iter().find_map(|&(cuda, hip)| {
+        let is_shared = UNPAIRED_CMAKE_VARIABLES.has(word.text);
+        let listed = CMAKE_NAME.iter().find_map(|&CmakeName { cuda, hip }| {
             if to_hip { (cuda == word.text).then_some(hip) } else { (hip == word.text).then_some(cuda) }
         });
-        if to_hip
-            && (word.text.starts_with("CUDAToolkit_VERSION")
-                || word.text.starts_with("CUDA_VERSION")
-                || word.text == "CMAKE_CUDA_COMPILER_VERSION")
-        {
+        if to_hip && CMAKE_VERSIONS.has(word.text) {
             let finding = self.porter.report(
-                &crate::rules::gates::VERSION_GATE,
+                &crate::rules::lints::VERSION_GATE,
                 word.span.clone(),
                 format!("`{}` counts as CUDA 12.9's in HIP", word.text),
             );

@@ -3,7 +3,7 @@
 use super::porter::Porter;
 use super::words::Word;
 use crate::base::Vendor;
-use crate::builds::{BUILD_STEP, DROPPED_FLAG};
+use crate::base::general_lints::{BUILD_STEP, DROPPED_FLAG};
 use regex::bytes::Regex;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -119,7 +119,7 @@ pub struct List<'a> {
 
 impl Porter<'_> {
     pub fn port_flags(&mut self, words: &[Word], list: List) {
-        let (source, mut index, mut has_arch) = (self.options.source(), 0, false);
+        let (source, mut index, mut has_arch) = (self.options.goal.source(), 0, false);
         while let Some(word) = words.get(index) {
             index += 1;
             let next = words.get(index);
@@ -152,7 +152,7 @@ impl Porter<'_> {
             match (flag.takes, &flag.to, list.arch) {
                 (Some(Takes::Arch), _, Arch::Drop(reason)) => self.drop_flag(span, shown, reason),
                 (Some(Takes::Arch), _, Arch::Replace(is_ported)) if value.variable().is_some_and(is_ported) => {
-                    self.edit(span, arch_flags(&[value.text.into()], self.options.target));
+                    self.edit(span, arch_flags(&[value.text.into()], self.options.goal.target));
                 }
                 (Some(Takes::Arch), ..) if std::mem::replace(&mut has_arch, true) => self.remove(span),
                 (Some(Takes::Arch), ..) => {
@@ -186,7 +186,7 @@ impl Porter<'_> {
                         self.report(
                             &BUILD_STEP,
                             span,
-                            format!("`{shown}` has no counterpart in {}", self.options.target),
+                            format!("`{shown}` has no counterpart in {}", self.options.goal.target),
                         )
                         .help(flag.none.as_ref()),
                     ),
@@ -223,7 +223,7 @@ impl Porter<'_> {
 
     fn port_library(&mut self, word: &Word, list: List) {
         let Some(name) = word.text.strip_prefix("-l") else { return };
-        let (source, target) = (self.options.source(), self.options.target);
+        let (source, target) = (self.options.goal.source(), self.options.goal.target);
         match TABLE.library(source, name) {
             Some(library) if target == Vendor::Hip => self.edit(word.span.clone(), format!("-l{}", library.hip)),
             Some(library) if matches!(library.cuda[0].as_str(), "toolkit" | "nvtx3") => {
@@ -257,7 +257,7 @@ impl Porter<'_> {
             Regex::new(r"(?-u)(/opt/rocm(-[0-9.]*[0-9])?)\b(/lib\b)?|\b(ROCM_PATH|HIP_PATH)\b([)}]?/lib\b)?")
                 .expect("it is valid")
         });
-        let to_hip = self.options.target == Vendor::Hip;
+        let to_hip = self.options.goal.target == Vendor::Hip;
         let (pattern, folder, variable, libraries) = if to_hip {
             (&CUDA, "/opt/rocm", "ROCM_PATH", "/lib")
         } else {
@@ -276,7 +276,7 @@ impl Porter<'_> {
 }
 
 /// One compiler's arguments for the other, less those that have no counterpart.
-pub fn translate(arguments: &[String], options: &crate::lower::options::Options) -> Vec<String> {
+pub fn translate(arguments: &[String], options: &crate::lower::Options) -> Vec<String> {
     let text = arguments.join("\0");
     let mut porter = Porter::new(text.as_bytes(), options);
     let starts =

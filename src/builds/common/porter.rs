@@ -2,12 +2,12 @@
 
 use super::{flags, words};
 use crate::base::Severity;
-use crate::base::Vendor;
 use crate::base::diagnostic::Finding;
 use crate::base::edit::Edit;
-use crate::builds::{BUILD_STEP, DEFAULT_ARCH};
-use crate::lower::options::Options;
-use crate::rules::Rule;
+use crate::base::general_lints::{BUILD_STEP, DEFAULT_ARCH};
+use crate::base::lint::Lint;
+use crate::lower::Options;
+use crate::table::names::VENDOR_TOOLS;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -32,7 +32,7 @@ impl<'a> Porter<'a> {
             findings: Vec::new(),
             support: BTreeSet::new(),
             standard: 0,
-            newline: crate::syntax::newline(text),
+            newline: crate::base::text::newline(text),
         }
     }
 
@@ -67,7 +67,7 @@ impl<'a> Porter<'a> {
         self.edit(span, "");
     }
 
-    pub fn report(&mut self, rule: &'static Rule, span: Range<usize>, message: String) -> &mut Finding {
+    pub fn report(&mut self, rule: &'static Lint, span: Range<usize>, message: String) -> &mut Finding {
         self.findings.push(Finding::new(rule, span, message));
         self.findings.last_mut().expect("one was just added")
     }
@@ -85,19 +85,13 @@ impl<'a> Porter<'a> {
 
     /// The programs that come with the source vendor's SDK or driver alone.
     pub fn report_vendor_tools(&mut self) {
-        let tools: &[&str] = match self.options.source() {
-            Vendor::Cuda => &["nvidia-smi", "__nvcc_device_query", "cuobjdump", "fatbinary"],
-            Vendor::Hip => {
-                &["hipify-perl", "hipify-clang", "hipconfig", "rocm_agent_enumerator", "clang-offload-bundler"]
-            }
-        };
         let text = self.text;
-        for tool in tools {
+        for tool in VENDOR_TOOLS.of(self.options.goal.source()).spellings {
             let is_code = |&at: &usize| {
                 !text[..at].iter().rev().take_while(|&&byte| byte != b'\n').take(1000).any(|&byte| byte == b'#')
             };
             if let Some(at) = memchr::memmem::find_iter(text, tool).find(is_code) {
-                let message = format!("`{tool}` doesn't come with {}", self.options.target);
+                let message = format!("`{tool}` doesn't come with {}", self.options.goal.target);
                 self.report(&BUILD_STEP, at..at + tool.len(), message).severity = Severity::Warning;
             }
         }
@@ -105,14 +99,16 @@ impl<'a> Porter<'a> {
 
     /// The GPUs to build for. A default is reported, once.
     pub fn architectures(&mut self, place: &Range<usize>) -> Vec<String> {
-        let default = self.options.target.default_arch();
-        if self.options.arch.is_empty() && !self.findings.iter().any(|finding| finding.rule.name == DEFAULT_ARCH.name) {
+        let default = self.options.goal.target.default_arch();
+        if self.options.goal.arch.is_empty()
+            && !self.findings.iter().any(|finding| finding.rule.name == DEFAULT_ARCH.name)
+        {
             self.report(&DEFAULT_ARCH, place.clone(), format!("the build is now for {default}"));
         }
-        if self.options.arch.is_empty() { vec![default.into()] } else { self.options.arch.clone() }
+        if self.options.goal.arch.is_empty() { vec![default.into()] } else { self.options.goal.arch.clone() }
     }
 
     pub fn arch_flags(&mut self, place: &Range<usize>) -> String {
-        flags::arch_flags(&self.architectures(place), self.options.target)
+        flags::arch_flags(&self.architectures(place), self.options.goal.target)
     }
 }

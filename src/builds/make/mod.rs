@@ -4,17 +4,18 @@ pub mod related;
 mod script;
 mod variables;
 
-use super::{Porter, Surroundings};
 use crate::base::Vendor;
 use crate::base::language::BuildSystem;
 use crate::builds::common::flags::{Arch, List};
 use crate::builds::common::words::Word;
+use crate::builds::common::{Porter, Surroundings};
 use bstr::ByteSlice;
+use rustc_hash::FxHashMap;
 use script::{Role, Statement, parse};
 use variables::{Variables, has, is_compiler, is_message};
 
 pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surroundings) {
-    let (source, target) = (porter.options.source(), porter.options.target);
+    let (source, target) = (porter.options.goal.source(), porter.options.goal.target);
     let own = parse(porter.text, system);
     let related = Vec::from_iter(surroundings.related.iter().flat_map(|text| parse(text, system)));
     let all = Vec::from_iter(own.iter().chain(&related));
@@ -38,7 +39,8 @@ pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surrounding
         .closure(commands().flat_map(|command| &command.words).flat_map(Word::references).chain(implicit).chain(named));
     let is_separable = commands().any(|command| variables.of(&command.words) & has::SEPARABLE != 0);
     let is_ported_arch =
-        |name: &str| variables.holds_arch(name) && (target == Vendor::Hip || porter.options.arch.len() < 2);
+        |name: &str| variables.holds_arch(name) && (target == Vendor::Hip || porter.options.goal.arch.len() < 2);
+    let mut by_rule = FxHashMap::default();
     for statement in own.iter().filter(|statement| !is_message(statement)) {
         let compiler = variables.compiler_in(statement);
         let variable = if let Role::Assignment(name) = statement.role { Some(name) } else { None };
@@ -47,7 +49,7 @@ pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surrounding
                 statement.words[0].span.clone(),
                 statement.words[0].text.starts_with("gfx") == (source == Vendor::Hip),
             );
-            if is_sources || statement.words[0].text == "native" && !porter.options.arch.is_empty() {
+            if is_sources || statement.words[0].text == "native" && !porter.options.goal.arch.is_empty() {
                 let names = porter.architectures(&span).join(",");
                 porter.edit(span, names);
             }
@@ -75,7 +77,12 @@ pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surrounding
         );
         porter.port_paths(statement.span.clone());
         match compiler {
-            Some(index) => complete(porter, statement, index, &variables, is_separable, surroundings),
+            Some(index) => {
+                let span = if let Role::Command(span) = &statement.role { span.clone() } else { 0..0 };
+                let prerequisites =
+                    *by_rule.entry(span.clone()).or_insert_with(|| variables.of_prerequisites(&porter.text[span]));
+                complete(porter, statement, index, prerequisites, &variables, is_separable, surroundings)
+            }
             None if target == Vendor::Hip
                 && matches!(statement.role, Role::Command(_))
                 && variables.of(&statement.words) & has::TOOLKIT_HEADERS != 0
@@ -97,12 +104,12 @@ pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surrounding
 
 /// A file that names both compilers already chooses between them.
 fn keep_dual(porter: &mut Porter, statements: &[Statement], is_dual: bool) {
-    let source = porter.options.source();
+    let source = porter.options.goal.source();
     if let Some(word) =
         statements.iter().flat_map(|statement| &statement.words).find(|word| is_dual && is_compiler(word.text, source))
     {
         let message = "this file names both vendors' compilers, and is left as it is".into();
-        let finding = porter.report(&super::BUILD_STEP, word.span.clone(), message);
+        let finding = porter.report(&crate::base::general_lints::BUILD_STEP, word.span.clone(), message);
         (finding.severity, finding.help) =
             (crate::base::Severity::Warning, format!("build it with its own setting for {}", source.other()));
     }
@@ -113,25 +120,22 @@ fn complete(
     porter: &mut Porter,
     command: &Statement,
     compiler: usize,
+    prerequisites: (u16, u16),
     variables: &Variables,
     is_separable: bool,
     surroundings: &Surroundings,
 ) {
-    let mut bits = variables.of(&command.words);
-    if let Role::Command(prerequisites) = command.role {
-        let (first, all) = variables.of_prerequisites(prerequisites);
-        let text = &porter.text[command.span.clone()];
-        let inputs = [("$<", first), ("$^", all), ("$+", all)].into_iter().filter(|(name, _)| text.contains_str(name));
-        bits |= inputs.fold(0, |bits, (_, input)| bits | input)
-            & (has::OBJECT | has::DISGUISED_KERNEL | has::C_SOURCE | has::KERNEL | has::HIP_SOURCE);
-    }
+    let (text, (first, all)) = (&porter.text[command.span.clone()], prerequisites);
+    let inputs = [("$<", first), ("$^", all), ("$+", all)].into_iter().filter(|(name, _)| text.contains_str(name));
+    let files = has::OBJECT | has::DISGUISED_KERNEL | has::C_SOURCE | has::KERNEL | has::HIP_SOURCE;
+    let bits = inputs.fold(variables.of(&command.words), |bits, (_, input)| bits | input & files);
     let (place, links) = (command.words[compiler].span.clone(), bits & has::COMPILE_ONLY == 0);
     let has_sources = !links || bits & (has::KERNEL | has::DISGUISED_KERNEL) != 0;
     let (mut early, mut late) = (Vec::new(), Vec::new());
     if bits & has::ARCH == 0 && (has_sources || is_separable) {
         early.push(porter.arch_flags(&place));
     }
-    if porter.options.target == Vendor::Hip {
+    if porter.options.goal.target == Vendor::Hip {
         if links && is_separable {
             early.push(if bits & has::SEPARABLE == 0 { "-fgpu-rdc --hip-link" } else { "--hip-link" }.into());
         }

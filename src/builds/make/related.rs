@@ -2,13 +2,12 @@
 
 use crate::base::language::BuildSystem;
 use crate::base::paths::common_ancestor;
-use crate::tree::walk::Target;
 use bstr::ByteSlice;
 use std::collections::BTreeSet;
 use std::path::Path;
 
 /// By build file: the makefiles that it includes or that include it, however indirectly.
-pub fn related_makefiles(files: &[(BuildSystem, Target)], scripts: &[Vec<u8>]) -> Vec<BTreeSet<usize>> {
+pub fn related_makefiles(files: &[(BuildSystem, &Path)], scripts: &[Vec<u8>]) -> Vec<BTreeSet<usize>> {
     let mut related = vec![BTreeSet::new(); files.len()];
     for top in (0..files.len()).filter(|&index| files[index].0 == BuildSystem::Make) {
         let (mut pending, mut family) = (vec![top], BTreeSet::from([top]));
@@ -16,10 +15,9 @@ pub fn related_makefiles(files: &[(BuildSystem, Target)], scripts: &[Vec<u8>]) -
             for name in included_names(&scripts[index])
                 .filter_map(|name| Path::new(std::str::from_utf8(name).ok()?).file_name())
             {
-                let nearness =
-                    |&other: &usize| common_ancestor(&files[other].1.path, &files[index].1.path).as_os_str().len();
+                let nearness = |&other: &usize| common_ancestor(files[other].1, files[index].1).as_os_str().len();
                 let namesakes =
-                    (0..files.len()).filter(|&other| other != index && files[other].1.path.file_name() == Some(name));
+                    (0..files.len()).filter(|&other| other != index && files[other].1.file_name() == Some(name));
                 pending.extend(namesakes.max_by_key(nearness).filter(|&other| family.insert(other)));
             }
         }

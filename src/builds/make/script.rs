@@ -8,8 +8,8 @@ use std::ops::Range;
 #[derive(PartialEq)]
 pub enum Role<'a> {
     Assignment(&'a str),
-    /// With the prerequisites of its rule.
-    Command(&'a [u8]),
+    /// With the bytes of its rule's prerequisites.
+    Command(Range<usize>),
     /// A conditional, a rule's head or a function's call.
     Other,
 }
@@ -23,7 +23,7 @@ pub struct Statement<'a> {
 
 /// Lines joined at backslashes, without their comments.
 fn logical_lines(text: &[u8]) -> Vec<Range<usize>> {
-    let (mut lines, mut offset) = (Vec::new(), crate::syntax::bom_length(text));
+    let (mut lines, mut offset) = (Vec::new(), crate::base::text::bom_length(text));
     let (mut start, mut comment) = (offset, None);
     for line in text[offset..].lines_with_terminator() {
         let is_comment = |&at: &usize| line[at] == b'#' && (at == 0 || !b"\\${".contains(&line[at - 1]));
@@ -55,7 +55,7 @@ fn assignment(line: &[u8]) -> Option<(&str, usize)> {
 }
 
 pub fn parse(text: &[u8], system: BuildSystem) -> Vec<Statement<'_>> {
-    let (mut statements, mut depth, mut rule): (_, usize, Option<&[u8]>) = (Vec::new(), 0, None);
+    let (mut statements, mut depth, mut rule): (_, usize, Option<Range<usize>>) = (Vec::new(), 0, None);
     for span in logical_lines(text) {
         let line = &text[span.clone()];
         let first = line.fields_with(|c| c.is_whitespace() || c == '(').next().unwrap_or_default();
@@ -72,9 +72,9 @@ pub fn parse(text: &[u8], system: BuildSystem) -> Vec<Statement<'_>> {
             statements.push(Statement { role, words: split(text, span.clone(), b""), span, is_conditional: depth > 0 })
         };
         let recipe = if system == BuildSystem::Shell {
-            Some(&b""[..])
+            Some(0..0)
         } else {
-            rule.filter(|_| line.starts_with(b"\t") && !is_directive)
+            rule.clone().filter(|_| line.starts_with(b"\t") && !is_directive)
         };
         match (assignment(line).filter(|_| recipe.is_none() || system == BuildSystem::Shell), recipe) {
             _ if first.is_empty() => {}
@@ -86,7 +86,7 @@ pub fn parse(text: &[u8], system: BuildSystem) -> Vec<Statement<'_>> {
             (None, Some(prerequisites)) => {
                 let mut start = span.start;
                 for end in span.clone().filter(|&at| b";|&".contains(&text[at])).chain([span.end]) {
-                    add(Role::Command(prerequisites), start..end);
+                    add(Role::Command(prerequisites.clone()), start..end);
                     start = end + 1;
                 }
             }
@@ -94,7 +94,7 @@ pub fn parse(text: &[u8], system: BuildSystem) -> Vec<Statement<'_>> {
                 if !is_directive {
                     rule = line
                         .split_once_str(":")
-                        .map(|(_, prerequisites)| prerequisites)
+                        .map(|(_, prerequisites)| span.end - prerequisites.len()..span.end)
                         .filter(|_| !first.starts_with(b"$") || line.find(":") > line.find(")"));
                 }
                 add(Role::Other, span);

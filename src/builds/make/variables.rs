@@ -5,7 +5,6 @@ use crate::base::Vendor;
 use crate::builds::common::flags::{TABLE, Takes};
 use crate::builds::common::words::{Word, split};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::Cell;
 
 /// What some words hold, themselves or through variables. The values are bits.
 pub mod has {
@@ -29,8 +28,6 @@ pub struct Variables<'a> {
     source: Vendor,
     pub bits: FxHashMap<&'a str, u16>,
     pub values: FxHashMap<&'a str, Vec<&'a Statement<'a>>>,
-    /// The address of the prerequisites that were last asked about, and the answer.
-    last_rule: Cell<(usize, (u16, u16))>,
 }
 
 pub fn is_compiler(word: &str, vendor: Vendor) -> bool {
@@ -46,8 +43,7 @@ pub fn is_message(statement: &Statement) -> bool {
 
 impl<'a> Variables<'a> {
     pub fn new(statements: &[&'a Statement<'a>], source: Vendor) -> Variables<'a> {
-        let mut variables =
-            Variables { source, bits: FxHashMap::default(), values: FxHashMap::default(), last_rule: Cell::default() };
+        let mut variables = Variables { source, bits: FxHashMap::default(), values: FxHashMap::default() };
         for statement in statements {
             if let Role::Assignment(name) = statement.role {
                 variables.values.entry(name).or_default().push(statement);
@@ -118,13 +114,10 @@ impl<'a> Variables<'a> {
         words.iter().enumerate().map(of_word).fold(0, |bits, bit| bits | bit)
     }
 
-    /// What a rule's first prerequisite holds, and what all do. Each of its commands asks.
+    /// What a rule's first prerequisite holds, and what all do.
     pub fn of_prerequisites(&self, text: &[u8]) -> (u16, u16) {
-        if self.last_rule.get().0 != text.as_ptr().addr() {
-            let words = split(text, 0..text.len(), b"");
-            self.last_rule.set((text.as_ptr().addr(), (self.of(&words[..words.len().min(1)]), self.of(&words))));
-        }
-        self.last_rule.get().1
+        let words = split(text, 0..text.len(), b"");
+        (self.of(&words[..words.len().min(1)]), self.of(&words))
     }
 
     /// The word of a command that runs the GPU compiler.

@@ -4,12 +4,12 @@ mod declarations;
 mod frame;
 mod macros;
 pub mod naming;
+pub mod neutral_uses;
 pub mod selection;
 pub mod shims;
 mod wrappers;
 
 use crate::base::Vendor;
-use crate::table::support;
 use crate::table::{Row, Table};
 use std::collections::BTreeSet;
 
@@ -63,7 +63,8 @@ struct Entry<'a> {
 impl<'a> Header<'a> {
     pub fn text(&self) -> String {
         let entries = self.entries();
-        let mut text = format!("{}. To regenerate: {}\n{}", support::MARKER, self.command, frame::opening(self));
+        let mut text =
+            format!("{}. To regenerate: {}\n{}", crate::base::generated::MARKER, self.command, frame::opening(self));
         for (vendor, condition) in
             [(Vendor::Hip, "#if defined(GPUPORT_USE_HIP)"), (Vendor::Cuda, "#elif defined(GPUPORT_USE_CUDA)")]
         {

@@ -1,41 +1,17 @@
 //! The neutral names. Each follows from CUDA's name alone, so it never depends on what else a header holds.
 
 use super::Style;
+use crate::table::facts::NEUTRAL_START;
 use crate::table::{Kind, Row};
-
-/// How CUDA's names start, and what stands for that after the prefix. Longer starts come first.
-const STARTS: [(&str, &str); 21] = [
-    ("cusolver", "solver"),
-    ("CUSOLVER", "SOLVER"),
-    ("cusparse", "sparse"),
-    ("CUSPARSE", "SPARSE"),
-    ("cublas", "blas"),
-    ("CUBLAS", "BLAS"),
-    ("curand", "rand"),
-    ("CURAND", "RAND"),
-    ("CUDART", "RT"),
-    ("cufft", "fft"),
-    ("CUFFT", "FFT"),
-    ("nvrtc", "rtc"),
-    ("NVRTC", "RTC"),
-    ("__nv_", "_"),
-    ("nvtx", "tx"),
-    ("NVTX", "TX"),
-    ("cuda", ""),
-    ("CUDA", ""),
-    ("CUB_", "CUB_"),
-    ("CU", ""),
-    ("cu", ""),
-];
 
 /// The name without the vendor's mark, and whether it is in capitals.
 fn core(row: &Row) -> (String, bool) {
     let name = row.name.strip_prefix("make_").unwrap_or(&row.name);
     let is_upper = !name.contains(|c: char| c.is_ascii_lowercase());
-    let found = STARTS
+    let found = NEUTRAL_START
         .iter()
         .filter(|_| row.kind != Kind::Namespace)
-        .find_map(|(start, mark)| Some((*mark, name.strip_prefix(start)?)));
+        .find_map(|start| Some((start.neutral, name.strip_prefix(start.cuda)?)));
     let core = match found {
         // The driver's names would collide with the runtime's.
         Some(("", rest)) if row.library == "driver" && is_upper => format!("_DRV{rest}"),

@@ -3,7 +3,6 @@
 use super::selection::Selection;
 use crate::base::Vendor;
 use crate::base::paths::{relative, with_slashes};
-use crate::table::support;
 use crate::table::{Kind, Table};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -44,14 +43,14 @@ pub fn files(
             folder.join(name),
             format!(
                 "{}.\n#pragma GCC system_header\n#if {is_hip}\n{for_hip}#else\n{for_cuda}#endif\n",
-                support::MARKER
+                crate::base::generated::MARKER
             ),
         );
     }
     if model == Vendor::Cuda {
         let text = format!(
             "{}. hipcc reads this first, as nvcc does its runtime.\n#pragma GCC system_header\n#include_next <{CLANG_PRELUDE}>\n",
-            support::MARKER
+            crate::base::generated::MARKER
         );
         files.insert(folder.join(CLANG_PRELUDE), text + &include(CLANG_PRELUDE));
     }

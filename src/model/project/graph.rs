@@ -2,9 +2,9 @@
 
 use super::File;
 use super::summary::{Include, Summary};
+use crate::base::generated;
 use crate::base::paths::normalize;
-use crate::lower::options::Options;
-use crate::table::support;
+use crate::model::Goal;
 use bstr::ByteSlice;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ffi::OsStr;
@@ -20,13 +20,13 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(files: &[File], summaries: &[Summary], options: &Options) -> Graph {
+    pub fn new(files: &[File], summaries: &[Summary], goal: &Goal) -> Graph {
         let mut by_name: FxHashMap<&OsStr, Vec<usize>> = FxHashMap::default();
         for (index, file) in files.iter().enumerate() {
             by_name.entry(file.path.file_name().unwrap_or_default()).or_default().push(index);
         }
         let by_path = files.iter().enumerate().map(|(index, file)| (file.path.as_os_str(), index)).collect();
-        let resolver = Resolver { files, summaries, options, by_name, by_path };
+        let resolver = Resolver { files, summaries, goal, by_name, by_path };
         let resolve_all = |(file, summary): (usize, &Summary)| {
             summary.includes.iter().map(|include| resolver.resolve(file, include)).collect()
         };
@@ -94,7 +94,7 @@ fn reach(start: impl IntoIterator<Item = usize>, edges: &[Vec<usize>]) -> FxHash
 struct Resolver<'a> {
     files: &'a [File],
     summaries: &'a [Summary],
-    options: &'a Options,
+    goal: &'a Goal,
     by_name: FxHashMap<&'a OsStr, Vec<usize>>,
     by_path: FxHashMap<&'a OsStr, usize>,
 }
@@ -111,12 +111,12 @@ impl Resolver<'_> {
         }
         let tail: std::path::PathBuf =
             wanted.components().skip_while(|part| part.as_os_str().as_encoded_bytes()[0] == b'.').collect();
-        let is_vendors_name = self.options.table.header(&include.path).is_some()
-            || self.options.target_table.header(&include.path).is_some();
+        let is_vendors_name =
+            self.goal.table.header(&include.path).is_some() || self.goal.target_table.header(&include.path).is_some();
         let candidates =
             same_name.iter().copied().filter(|&file| file != from && self.files[file].path.ends_with(&tail));
         // Support headers are on no include path, so `<memory.h>` is never one of them.
-        let is_support = |file: usize| self.files[file].path.ends_with(Path::new(support::FOLDER).join(&tail));
+        let is_support = |file: usize| self.files[file].path.ends_with(Path::new(generated::FOLDER).join(&tail));
         let plausible = candidates
             .filter(|&file| !is_support(file) && (!is_vendors_name || self.shadows_vendor_header(file, from, include)));
         plausible.min_by_key(|&file| std::cmp::Reverse(shared_depth(folder, &self.files[file].path)))

@@ -1,27 +1,16 @@
 //! What other files need to know about a file.
 
+use super::pastes::{Paste, find_pastes};
 use crate::base::language::Language;
-use crate::lower::options::Options;
-use crate::model::{Hit, Unit};
-use crate::rules;
-use crate::rules::pasted_names::{Paste, find_pastes};
-use crate::rules::runtime_include::RuntimeUse;
-use crate::syntax::declarations::Declared;
-use crate::syntax::{TokenKind, before};
+use crate::base::{Vendor, generated, unreadable};
+use crate::model::context::{Name, OwnName};
+use crate::model::runtime::RuntimeUse;
+use crate::model::{Choices, Goal, Unit, Use};
+use crate::syntax::TokenKind;
+use crate::syntax::sizes::is_vector_type;
+use crate::table::names::DEVICE_POINTER;
 use crate::table::{HeaderSet, Kind};
 use bstr::ByteSlice;
-
-pub type Name = Box<[u8]>;
-
-/// A name that has a row, and that the project declares outside any function.
-#[derive(Clone, Debug)]
-pub struct OwnName {
-    pub file: usize,
-    pub at: usize,
-    pub what: Declared,
-    pub owner: Option<Name>,
-    pub is_member: bool,
-}
 
 pub struct Include {
     pub at: usize,
@@ -45,7 +34,7 @@ pub enum Author {
 
 impl Author {
     fn of(text: &[u8]) -> Author {
-        if !crate::table::support::is_generated(text) {
+        if !generated::is_generated(text) {
             return Author::Project;
         }
         let command = text.lines().next().unwrap_or_default();
@@ -101,51 +90,38 @@ impl Summary {
         }
     }
 
-    pub fn new(text: &[u8], file: usize, language: Language, options: &Options) -> Summary {
-        if rules::unreadable::check(text).is_some() {
+    pub fn new(text: &[u8], file: usize, language: Language, goal: &Goal) -> Summary {
+        if unreadable::check(text).is_some() {
             return Summary { has_candidates: true, ..Summary::default() };
         }
-        if crate::table::support::is_generated(text) {
+        if generated::is_generated(text) {
             return Summary { author: Author::of(text), ..Summary::default() };
         }
-        let unit = Unit::new(text, language, options, &crate::model::Choices::default());
+        let unit = Unit::new(text, language, goal, &Choices::default());
         let source = &unit.source;
-        let includes = source.header_names().filter(|&at| !source.is(before(at), b'(')).map(|at| Include {
-            at,
-            path: source.header_path(at).into(),
-            is_quoted: source.spelling(at)[0] == b'"',
-            is_active: unit.is_active(at),
-            is_nested: source.is_in_brackets(at),
+        let includes = source.includes().filter(|include| !include.is_test()).map(|include| Include {
+            at: include.name.at,
+            path: include.path().into(),
+            is_quoted: include.is_quoted(),
+            is_active: unit.is_active(include.name.at),
+            is_nested: source.is_in_brackets(include.name.at),
         });
-        let runtime = RuntimeUse::new(&unit, options, |hit| !unit.declarations.contains_key(source.spelling(hit.at)));
-        let pastes = find_pastes(source, file, options);
-        let has_candidates = !unit.hits.is_empty()
-            || !pastes.is_empty()
-            || runtime.need != 0
-            || !unit.builtins.is_empty()
-            || unit.backends.is_dual.contains(&true)
-            || !unit.launches.is_empty()
-            || !unit.comments.mistakes.is_empty()
-            || !rules::encodings::find_ambiguous(text, &options.table).is_empty()
-            || options.target == crate::base::Vendor::Cuda && source.text.contains_str("__HIP_PLATFORM_NV");
-        let names_source = !pastes.is_empty() || rules::already_ported::names_source(&unit, options);
+        let pastes = find_pastes(source, file, goal);
+        let names_source = !pastes.is_empty() || unit.names_source(goal);
         let mut summary = Summary {
             names_source,
-            names_target: !names_source && rules::already_ported::names_target(&unit, options),
+            names_target: !names_source && unit.names_target(goal),
             includes: includes.collect(),
-            runtime,
-            has_device_code: !unit.launches.is_empty()
-                || unit.live_hits().any(|hit| {
-                    matches!(source.spelling(hit.at), b"__global__" | b"__device__" | b"hipLaunchKernelGGL" | b"thrust")
-                }),
-            uses_warps: rules::warps::uses_warps(&unit),
-            uses_warp_groups: options.target == crate::base::Vendor::Hip && rules::warps::uses_warp_groups(&unit),
+            runtime: RuntimeUse::new(&unit, goal, |used| !unit.declarations.contains_key(used.name())),
+            has_device_code: unit.has_device_code(),
+            uses_warps: unit.uses_warps(),
+            uses_warp_groups: goal.target == Vendor::Hip && unit.uses_warp_groups(),
             pastes,
-            has_candidates,
+            has_candidates: (goal.lookout.wants_text)(&unit, goal),
             ..Summary::default()
         };
         summary.add_names(&unit, file);
-        summary.add_uses(&unit, options);
+        summary.add_uses(&unit, goal);
         summary
     }
 
@@ -169,53 +145,45 @@ impl Summary {
         self.open_namespaces.dedup();
     }
 
-    fn add_uses(&mut self, unit: &Unit, options: &Options) {
-        let source = &unit.source;
-        for hit in unit.live_hits() {
-            let name = source.spelling(hit.at);
-            if hit.row.kind == Kind::Namespace && source.is(before(hit.at), b'=') && source.is(hit.at + 1, b';') {
-                self.namespace_aliases.push((source.spelling(hit.at.wrapping_sub(2)).into(), name.into()));
+    fn add_uses(&mut self, unit: &Unit, goal: &Goal) {
+        for used @ Use { token, row } in unit.live_uses() {
+            let name = used.name();
+            let is_aliased =
+                || token.previous().reads("typedef") || token.assigned_to().is_some() || token.in_directive();
+            let is_vector = row.kind == Kind::Keyword && is_vector_type(name);
+            if row.has_fields || is_vector && is_aliased() || DEVICE_POINTER.of(goal.source()).has(name) {
+                self.typed_names.extend(token.shared_name().map(|typed| (typed.spelling().into(), name.into())));
             }
-            if hit.row.kind == Kind::Namespace && source.kind(hit.at + 1) == TokenKind::Scope && unit.is_active(hit.at)
-            {
-                let member = options.table.get(&[name, b"::", source.spelling(hit.at + 2)].concat());
-                self.needs |= member
-                    .and_then(|row| row.to_header.as_ref())
-                    .filter(|header| !header.ends_with("cub.cuh") && !header.ends_with("cub.hpp"))
-                    .map_or(0, |header| options.table.target_header_set(header));
-            }
-            let is_aliased = || {
-                source.spelling(before(hit.at)) == b"typedef"
-                    || source.is(before(hit.at), b'=')
-                    || source.in_directive(hit.at)
-            };
-            let is_vector = hit.row.kind == Kind::Keyword && crate::syntax::control::is_vector_type(name);
-            if hit.row.has_fields || is_vector && is_aliased() || matches!(name, b"CUdeviceptr" | b"hipDeviceptr_t") {
-                self.typed_names
-                    .extend(rules::fields::shared_name(source, hit.at).map(|typed| (typed.into(), name.into())));
-            }
-            if hit.row.kind != Kind::Namespace
+            if row.kind == Kind::Namespace {
+                self.add_namespace(used, unit, goal);
+            } else if (row.to_header.is_some() || row.define.is_some())
                 && !unit.declarations.contains_key(name)
-                && (hit.row.to_header.is_some() || hit.row.define.is_some())
-                && !source.is_member_access(hit.at)
-                && unit.is_active(hit.at)
-                && !is_builtin_maths(unit, hit)
+                && !token.is_member_access()
+                && unit.is_active(token.at)
+                && !is_builtin_maths(unit, used)
             {
-                let define = hit
-                    .row
-                    .define
-                    .iter()
-                    .filter(|&name| name != "HIPBLAS_V2" || options.version.as_deref() != Some("7.2"));
-                for header in hit.row.to_header.iter().chain(define) {
-                    self.needs |= options.table.target_header_set(header);
+                let define =
+                    row.define.iter().filter(|&name| name != "HIPBLAS_V2" || goal.version.as_deref() != Some("7.2"));
+                for header in row.to_header.iter().chain(define) {
+                    self.needs |= goal.table.target_header_set(header);
                 }
             }
         }
     }
+
+    fn add_namespace(&mut self, used: Use, unit: &Unit, goal: &Goal) {
+        if let Some(alias) = used.token.assigned_to().filter(|_| used.token.next().is_any(b";")) {
+            self.namespace_aliases.push((alias.spelling().into(), used.name().into()));
+        }
+        let member = used.token.scoped_member().filter(|member| unit.is_active(member.at));
+        self.needs |= member
+            .and_then(|member| goal.table.member(used.name(), "::", member.spelling())?.to_header.as_ref())
+            .filter(|header| !header.ends_with("cub.cuh") && !header.ends_with("cub.hpp"))
+            .map_or(0, |header| goal.table.target_header_set(header));
+    }
 }
 
 /// hipcc declares C's maths for kernels, and `std`'s for the host.
-fn is_builtin_maths(unit: &Unit, hit: Hit) -> bool {
-    hit.row.to_header.as_deref() == Some("math.h")
-        && (unit.source.is_qualified(hit.at) || unit.is_in_device_code(hit.at))
+fn is_builtin_maths(unit: &Unit, Use { token, row }: Use) -> bool {
+    row.to_header.as_deref() == Some("math.h") && (token.is_qualified() || unit.is_in_device_code(token))
 }

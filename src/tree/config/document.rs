@@ -23,7 +23,7 @@ impl Document {
         }
         Ok(Document {
             path: path.into(),
-            text: String::from_utf8_lossy(&bytes[crate::syntax::bom_length(&bytes)..]).into(),
+            text: String::from_utf8_lossy(&bytes[crate::base::text::bom_length(&bytes)..]).into(),
         })
     }
 

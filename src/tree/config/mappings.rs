@@ -20,8 +20,8 @@ pub fn read(document: &Document) -> Result<Vec<(Vendor, String, Row)>> {
             let mistake =
                 |message: &str, help: &str| document.mistake(place(&name), &format!("`{name}`: {message}"), help);
             row.validate(vendor.other().versions()).map_err(|error| mistake(&error, help))?;
-            if let Some(rule) = row.rule.as_deref().filter(|rule| rules::named(rule).is_none()) {
-                return Err(mistake(&format!("unknown rule `{rule}`"), &rules::suggestion(rule)));
+            if let Some(rule) = row.rule.as_deref().filter(|rule| rules::lint_named(rule).is_none()) {
+                return Err(mistake(&format!("unknown rule `{rule}`"), &rules::suggest_lint(rule)));
             }
             if row.support.as_deref().is_some_and(|name| crate::table::support::with_dependencies([name]).is_empty()) {
                 return Err(mistake(

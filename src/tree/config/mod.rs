@@ -5,15 +5,15 @@ mod mappings;
 
 pub use document::Document;
 
-use crate::base::Severity;
 use crate::base::Vendor;
 use crate::base::failure::{Failure, Result};
 use crate::base::language::Language;
-use crate::lower::options::Options;
-use crate::lower::options::Warp;
+use crate::base::lint::Level;
+use crate::lower::Options;
+use crate::model::{Guards, Warp};
 use crate::rules;
 use crate::table::Row;
-use ignore::gitignore::Gitignore;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -21,21 +21,6 @@ use toml::Spanned;
 
 pub const FILE_NAME: &str = "gpuport.toml";
 const FORMAT_VERSION: u32 = 1;
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    Off,
-    Note,
-    Warning,
-    Error,
-}
-
-impl Level {
-    pub fn severity(self) -> Option<Severity> {
-        [None, Some(Severity::Note), Some(Severity::Warning), Some(Severity::Error)][self as usize]
-    }
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -54,13 +39,6 @@ struct Written {
     neutral_header: Option<PathBuf>,
     baseline: Option<PathBuf>,
     verify_flags: Vec<String>,
-}
-
-#[derive(Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Guards {
-    pub cuda: Vec<String>,
-    pub hip: Vec<String>,
 }
 
 pub struct Config {
@@ -111,15 +89,15 @@ impl Config {
         let mut patterns = Vec::new();
         for pattern in written.exclude {
             patterns.push(pattern.get_ref().clone());
-            let checked = crate::tree::walk::exclusions(folder, &patterns[patterns.len() - 1..]);
+            let checked = exclusions(folder, &patterns[patterns.len() - 1..]);
             checked.map_err(|error| document.mistake(pattern.span(), &error, "write the pattern as in .gitignore"))?;
         }
-        let level = |(name, level): (Spanned<String>, Level)| match rules::named(name.get_ref()) {
+        let level = |(name, level): (Spanned<String>, Level)| match rules::lint_named(name.get_ref()) {
             Some(rule) => Ok((rule.name, level)),
             None => Err(document.mistake(
                 name.span(),
                 &format!("unknown rule `{name}`"),
-                &rules::suggestion(name.get_ref()),
+                &rules::suggest_lint(name.get_ref()),
             )),
         };
         let mut rows = Vec::new();
@@ -144,7 +122,7 @@ impl Config {
                 })
                 .collect::<Result<_>>()?,
             warp: written.warp,
-            exclude: crate::tree::walk::exclusions(folder, &patterns).map_err(Failure::Refused)?,
+            exclude: exclusions(folder, &patterns).map_err(Failure::Refused)?,
             neutral_header: written.neutral_header.map(|path| crate::base::paths::normalize(&folder.join(path))),
             baseline: written.baseline.map(|path| folder.join(path)),
             verify_flags: written.verify_flags,
@@ -170,15 +148,24 @@ impl Config {
 
     pub fn options(&self, target: Vendor) -> Options {
         let mut options = Options::new(target);
-        options.version = if target == Vendor::Hip { self.rocm.clone() } else { self.cuda.clone() };
-        options.arch.clone_from(&self.arch);
-        options.warp = self.warp;
-        options.guards = self.guards.clone();
+        options.goal.version = if target == Vendor::Hip { self.rocm.clone() } else { self.cuda.clone() };
+        options.goal.arch.clone_from(&self.arch);
+        options.goal.warp = self.warp;
+        options.goal.guards = self.guards.clone();
         options.levels.clone_from(&self.levels);
         for (vendor, name, row) in &self.rows {
-            let table = if *vendor == target { &mut options.target_table } else { &mut options.table };
+            let table = if *vendor == target { &mut options.goal.target_table } else { &mut options.goal.table };
             table.add(name, row.clone());
         }
         options
     }
+}
+
+/// Patterns in the syntax of `.gitignore`, which apply under a folder.
+pub fn exclusions(folder: &Path, patterns: &[String]) -> std::result::Result<Gitignore, String> {
+    let mut builder = GitignoreBuilder::new(folder);
+    for pattern in patterns {
+        builder.add_line(None, pattern.strip_prefix("./").unwrap_or(pattern)).map_err(|error| error.to_string())?;
+    }
+    builder.build().map_err(|error| error.to_string())
 }

@@ -127,7 +127,7 @@ pub fn undo(here: &Path, force: bool) -> Result<usize> {
     }
     for folder in record.entries.iter().filter_map(|entry| entry.path.parent()).collect::<BTreeSet<_>>() {
         remove_temporaries(folder);
-        if folder.ends_with(crate::table::support::FOLDER) {
+        if folder.ends_with(crate::base::generated::FOLDER) {
             let _ = fs::remove_dir(folder); // fails unless it is empty
         }
     }

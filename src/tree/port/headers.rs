@@ -2,58 +2,60 @@
 
 use super::{Port, Ported};
 use crate::base::failure::{OnFile, Result, refuse};
-use crate::lower::header::{Header, Style, selection::Selection};
-use crate::lower::options::Purpose;
+use crate::base::generated;
+use crate::lower::header::{Header, selection::Selection};
+use crate::lower::modes::HeaderPlan;
 use crate::table::support;
+use crate::tree::header_names;
 use crate::tree::output::{Change, Output};
 use std::fs;
+use std::path::PathBuf;
 
 impl Port<'_> {
-    pub(super) fn neutral_header_name(&self) -> String {
-        if let Purpose::Neutral(prefix) = &self.options.purpose { format!("{prefix}_compat.h") } else { String::new() }
+    pub(super) fn header_path(&self) -> Option<PathBuf> {
+        self.options.mode.header().map(|plan| self.tree.root.join(plan.file_name))
     }
 
-    pub(super) fn existing_neutral_header(&self) -> Result<Option<Vec<u8>>> {
-        let path = self.tree.root.join(self.neutral_header_name());
-        match path.is_file().then(|| fs::read(&path).on_file("read", &path)).transpose()? {
-            Some(text) if !support::is_generated(&text) => {
-                refuse(format!("gpuport didn't write {}: choose another --prefix", path.display()))
-            }
-            existing => Ok(existing),
+    pub(super) fn existing_header(&self) -> Result<Option<Vec<u8>>> {
+        let Some(path) = self.header_path().filter(|path| path.is_file()) else { return Ok(None) };
+        let text = fs::read(&path).on_file("read", &path)?;
+        if !generated::is_generated(&text) {
+            return refuse(format!("gpuport didn't write {}: choose another --prefix", path.display()));
         }
+        Ok(Some(text))
     }
 
-    /// Writes what `gpuport header` would for the converted tree.
-    pub(super) fn write_neutral_header(&self, output: &mut dyn Output, ported: &mut Ported) -> Result<()> {
-        let (Purpose::Neutral(stem), false) = (&self.options.purpose, ported.changed.is_empty()) else { return Ok(()) };
-        let options = self.options.turned_to(crate::base::Vendor::Hip);
-        let mut selection = Selection::default();
-        selection.add_tree(self.tree, &options, Style::Prefix, stem)?;
+    /// Writes what `gpuport header` would for the converted tree, if the mode has a header.
+    pub(super) fn write_header(&self, output: &mut dyn Output, ported: &mut Ported) -> Result<()> {
+        let Some(HeaderPlan { file_name, style, stem, command }) =
+            self.options.mode.header().filter(|_| !ported.changed.is_empty())
+        else {
+            return Ok(());
+        };
+        let (options, mut selection) = (self.options.turned_to(style.model().other()), Selection::default());
+        header_names::add_uses(&mut selection, self.tree, &options, style, stem)?;
         if self.keeps_originals || self.out.is_some() {
             selection.names.append(&mut ported.names);
         }
-        let name = self.neutral_header_name();
-        let prefix = if stem == "gpu" { String::new() } else { format!(" --prefix {stem}") };
-        let command = &format!("gpuport header --emit {name} --style prefix{prefix} .");
         let text = Header {
-            style: Style::Prefix,
+            style,
             stem,
             backend_macro: None,
-            command,
-            table: &options.table,
+            command: &command,
+            table: &options.goal.table,
             selection: &selection,
         }
         .text();
         ported.remarks.push(format!(
-            "The neutral names are in {name}. When the code uses new ones, run the command on its first line.\n"
+            "The neutral names are in {file_name}. When the code uses new ones, run the command on its first line.\n"
         ));
-        output.write(vec![Change::whole_file(self.tree.root.join(name), self.existing_neutral_header()?, text)])
+        output.write(vec![Change::whole_file(self.tree.root.join(file_name), self.existing_header()?, text)])
     }
 
     pub(super) fn support_header(&self, name: &str, text: &str, ported: &mut Ported) -> Result<Option<Change>> {
-        let folder = self.tree.root.join(support::FOLDER);
+        let folder = self.tree.root.join(generated::FOLDER);
         let (path, shown) =
-            (folder.join(support::file_name(name)), format!("{}/{}", support::FOLDER, support::file_name(name)));
+            (folder.join(support::file_name(name)), format!("{}/{}", generated::FOLDER, support::file_name(name)));
         if folder.is_symlink() || folder.exists() && !folder.is_dir() {
             return refuse(format!(
                 "{} is in the way of the support headers: move it, or use --support none",
@@ -66,7 +68,7 @@ impl Port<'_> {
             return Ok(Some(Change::whole_file(path, None, text)));
         }
         let existing = fs::read(&path).on_file("read", &path)?;
-        if !support::is_generated(&existing) {
+        if !generated::is_generated(&existing) {
             return refuse(format!(
                 "{} is in the way of a support header: move it, or use --support none",
                 path.display()

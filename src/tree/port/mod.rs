@@ -5,11 +5,12 @@ mod headers;
 use crate::base::Diagnostic;
 use crate::base::failure::Result;
 use crate::base::paths::{relative, with_slashes};
-use crate::builds::{self, Surroundings};
-use crate::lower::options::Options;
-use crate::lower::options::Purpose;
+use crate::builds::{self, common};
+use crate::lower::Options;
+use crate::lower::text::{BuildNeeds, Site};
+use crate::lower::{Analysis, analyze};
+use crate::model::context::Surroundings;
 use crate::model::project::{Project, map_files};
-use crate::model::{Analysis, BuildNeeds, analyze};
 use crate::table::support;
 use crate::tree::output::{Change, Output};
 use crate::tree::renaming::Renaming;
@@ -60,12 +61,15 @@ struct Converted {
 impl Port<'_> {
     pub fn run(&self, output: &mut dyn Output) -> Result<Ported> {
         let sources = Vec::from_iter(self.tree.sources.keys().copied());
-        let project = self.tree.project(&sources, self.options)?;
-        let renaming =
-            if self.rename { Renaming::plan(self.tree, &project, self.options.target)? } else { Renaming::default() };
+        let project = self.tree.project(&sources, &self.options.goal)?;
+        let renaming = if self.rename {
+            Renaming::plan(self.tree, &project, self.options.goal.target)?
+        } else {
+            Renaming::default()
+        };
         // A build file that can't be read must stop the run before it writes.
         let scripts = self.tree.build_files.iter().map(|(_, target)| target.read()).collect::<Result<Vec<_>>>()?;
-        self.existing_neutral_header()?;
+        self.existing_header()?;
         let mut ported = Ported { remarks: renaming.remarks.clone(), ..Ported::default() };
         let active: Vec<_> = sources.into_iter().filter(|&file| self.rename || !project.is_inert(file)).collect();
         let separable = self.tree.build_files.iter().zip(&scripts).filter(|(_, text)| builds::is_separable(text));
@@ -75,13 +79,16 @@ impl Port<'_> {
             self.write(converted.into_iter().collect::<Result<_>>()?, output, &mut ported)?;
         }
         let all = Vec::from_iter(0..scripts.len());
-        let related = builds::related_makefiles(&self.tree.build_files, &scripts);
+        let related = builds::related_makefiles(
+            &Vec::from_iter(self.tree.build_files.iter().map(|(system, file)| (*system, &*file.path))),
+            &scripts,
+        );
         for batch in all.chunks(FILES_IN_BATCH) {
             let converted =
                 map_files(batch, |index| self.convert_build_file(index, &scripts, &related[index], &renaming, &ported));
             self.write(converted, output, &mut ported)?;
         }
-        self.write_neutral_header(output, &mut ported)?;
+        self.write_header(output, &mut ported)?;
         output.finish()?;
         Ok(ported)
     }
@@ -94,20 +101,27 @@ impl Port<'_> {
         separable: &BTreeSet<&Path>,
     ) -> Result<Converted> {
         let target = &self.tree.sources[&file];
-        let mut context = project.context(file);
         let folder = target.path.parent().unwrap_or(&self.tree.root);
-        context.is_separable = folder.ancestors().any(|above| separable.contains(above));
-        context.support_path = self.support_path(target);
-        context.neutral_path = with_slashes(&relative(folder, &self.tree.root.join(self.neutral_header_name())));
-        context.renamed_includes = renaming.includes_of(project, file);
+        let surroundings = Surroundings {
+            is_separable: folder.ancestors().any(|above| separable.contains(above)),
+            renamed_includes: renaming.includes_of(project, file),
+            ..Surroundings::default()
+        };
+        let header_path = self.header_path().map(|path| with_slashes(&relative(folder, &path))).unwrap_or_default();
+        let (context, site) =
+            (project.context(file, surroundings), Site { support_path: self.support_path(target), header_path });
         let text = target.read()?;
-        let analysis = analyze(&text, project.files[file].language, self.options, &context);
+        let analysis = analyze(&text, project.files[file].language, self.options, &context, &site);
         Ok(self.conclude(target, renaming.new_paths.get(&file).cloned(), text, analysis))
     }
 
     fn support_path(&self, target: &Target) -> String {
         with_slashes(
-            &relative(target.path.parent().unwrap_or(&self.tree.root), &self.tree.root.join(support::FOLDER)).join(""),
+            &relative(
+                target.path.parent().unwrap_or(&self.tree.root),
+                &self.tree.root.join(crate::base::generated::FOLDER),
+            )
+            .join(""),
         )
     }
 
@@ -121,8 +135,11 @@ impl Port<'_> {
     ) -> Converted {
         let ((system, target), text) = (&self.tree.build_files[index], &scripts[index]);
         let related = related.iter().take(MOST_RELATED_MAKEFILES).map(|&other| &scripts[other][..]).collect();
-        let mut surroundings =
-            Surroundings { related, support_path: self.support_path(target), ..Surroundings::default() };
+        let mut surroundings = common::Surroundings {
+            related,
+            support_path: self.support_path(target),
+            ..common::Surroundings::default()
+        };
         let folder = target.path.parent().unwrap_or(&self.tree.root);
         for (_, needs) in ported.needs.range(folder.to_owned()..).take_while(|(source, _)| source.starts_with(folder)) {
             surroundings.needs.standard = surroundings.needs.standard.max(needs.standard);
@@ -130,7 +147,7 @@ impl Port<'_> {
             surroundings.needs.libraries.extend(&needs.libraries);
             surroundings.needs.has_kernels_in_cpp |= needs.has_kernels_in_cpp;
         }
-        let system = (self.build_files && self.options.purpose == Purpose::Convert).then_some(*system);
+        let system = (self.build_files && self.options.mode.ports_builds()).then_some(*system);
         self.conclude(
             target,
             None,
@@ -155,7 +172,7 @@ impl Port<'_> {
         } else {
             analysis.diagnostics_after(&name, &analysis.edits.apply(&text))
         };
-        let is_readable = text.len() <= crate::rules::unreadable::LARGEST_FILE;
+        let is_readable = text.len() <= crate::base::unreadable::LARGEST_FILE;
         let is_changed = is_readable && (renamed.is_some() || !analysis.edits.is_empty());
         let change = is_changed.then(|| Change {
             path: target.path.clone(),
@@ -179,7 +196,7 @@ impl Port<'_> {
         for (name, text) in support::with_dependencies(
             batch
                 .iter()
-                .filter(|_| self.options.support == crate::lower::options::Support::Headers)
+                .filter(|_| self.options.writes_support())
                 .flat_map(|converted| &converted.support)
                 .map(String::as_str),
         ) {
@@ -189,7 +206,7 @@ impl Port<'_> {
         }
         for converted in batch {
             // Once is enough to say which GPU the build is for.
-            let is_default = |diagnostic: &Diagnostic| diagnostic.rule == builds::DEFAULT_ARCH.name;
+            let is_default = |diagnostic: &Diagnostic| diagnostic.rule == crate::base::general_lints::DEFAULT_ARCH.name;
             let is_news =
                 |diagnostic: &Diagnostic| !is_default(diagnostic) || !std::mem::replace(&mut ported.named_arch, true);
             ported.diagnostics.extend(converted.diagnostics.into_iter().filter(is_news));

@@ -2,7 +2,7 @@
 
 use crate::base::failure::Result;
 use crate::builds::common::flags;
-use crate::lower::options::Options;
+use crate::lower::Options;
 use crate::tree::config::Document;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
@@ -92,7 +92,8 @@ impl Database {
         while let Some(word) = words.next() {
             if word.ends_with("-fopenmp") {
                 kept.push(
-                    if options.target == crate::base::Vendor::Hip { "-fopenmp" } else { "-Xcompiler=-fopenmp" }.into(),
+                    if options.goal.target == crate::base::Vendor::Hip { "-fopenmp" } else { "-Xcompiler=-fopenmp" }
+                        .into(),
                 );
             } else if let Some(&(flag, takes_value)) = KEPT.iter().find(|(flag, _)| word.starts_with(flag)) {
                 let value = (takes_value && word == flag).then(|| words.next()).flatten();

@@ -1,12 +1,12 @@
 //! Turns what compilers print into diagnostics at the user's lines.
 
-use super::COMPILE_ERROR;
 use super::process::Ending;
 use crate::base::Diagnostic;
 use crate::base::Severity;
 use crate::base::diagnostic::{Finding, locate};
 use crate::base::failure::Result;
-use crate::lower::options::Options;
+use crate::base::general_lints::COMPILE_ERROR;
+use crate::lower::Options;
 use crate::model::project::Project;
 use crate::tree::walk::Tree;
 use bstr::ByteSlice;
@@ -48,7 +48,7 @@ pub fn errors(ending: Ending, folder: &Path, tree: &Tree, unit: usize, limit: Du
         let number = |names: &[&str]| names.iter().find_map(|name| found.name(name)?.as_str().parse().ok());
         let path = std::fs::canonicalize(folder.join(found.name("file").or(found.name("of"))?.as_str())).ok()?;
         let file = tree.files.binary_search_by(|file| file.path.as_os_str().cmp(path.as_os_str())).ok()?;
-        let is_users = !path.parent().is_some_and(|folder| folder.ends_with(crate::table::support::FOLDER));
+        let is_users = !path.parent().is_some_and(|folder| folder.ends_with(crate::base::generated::FOLDER));
         is_users.then_some((file, number(&["line", "edg", "at"])?, number(&["column"]).unwrap_or(1)))
     };
     let message = |line: &str| {
@@ -83,12 +83,13 @@ pub fn errors(ending: Ending, folder: &Path, tree: &Tree, unit: usize, limit: Du
 /// What gpuport knows of a name that a message quotes.
 fn help_for(message: &str, options: &Options) -> Option<String> {
     let quoted = message.split(['\'', '"']).skip(1).step_by(2).chain(message.split(':').take(1));
-    let mut rows =
-        quoted.filter_map(|name| options.table.get(name.as_bytes()).or(options.table.exact_header(name.as_bytes())));
+    let mut rows = quoted.filter_map(|name| {
+        options.goal.table.get(name.as_bytes()).or(options.goal.table.exact_header(name.as_bytes()))
+    });
     let row = rows.find(|row| {
         row.kind != crate::table::Kind::Field && (row.to.as_deref() != Some(&row.name) || row.support.is_some())
     })?;
-    let (name, source, target) = (&row.name, options.source(), options.target);
+    let (name, source, target) = (&row.name, options.goal.source(), options.goal.target);
     Some(match (&row.to, &row.help) {
         (Some(_), _) => format!("`{name}` is {source}'s: `gpuport convert --to {}` ports it", target.key()),
         (None, help) => format!(
@@ -118,18 +119,24 @@ pub fn diagnostics(
             .cloned()
             .unwrap_or(crate::tree::walk::Target { shown: crate::base::paths::relative(&here, &path), path });
         let text = target.read()?;
-        let known = crate::model::analyze(&text, tree.files[file].language, options, &project.context(file))
-            .diagnostics_before("", &text);
+        let known = crate::lower::analyze(
+            &text,
+            tree.files[file].language,
+            options,
+            &project.context(file, Default::default()),
+            &Default::default(),
+        )
+        .diagnostics_before("", &text);
         let starts = Vec::from_iter([0].into_iter().chain(text.find_iter("\n").map(|at| at + 1)));
         let finding = |error: &Error| {
             let start = starts.get(error.line.saturating_sub(1)).map_or(0, |&start| {
                 start + (error.column.max(1) - 1).min(text[start..].find("\n").unwrap_or(text.len() - start))
             });
-            let length = text[start..].iter().take_while(|&&byte| crate::syntax::is_word_byte(byte)).count();
+            let length = text[start..].iter().take_while(|&&byte| crate::base::text::is_word_byte(byte)).count();
             let mut finding = Finding::new(
                 &COMPILE_ERROR,
                 start..start + length,
-                format!("{}: {}", options.target.compiler(), error.message),
+                format!("{}: {}", options.goal.target.compiler(), error.message),
             );
             let cause = known.iter().find(|known| known.line == error.line && known.severity != Severity::Note);
             finding.help(

@@ -5,14 +5,12 @@ mod messages;
 mod process;
 
 use crate::base::Diagnostic;
-use crate::base::Severity;
 use crate::base::Vendor;
 use crate::base::failure::{OnFile, Result, refuse};
 use crate::base::language::Language;
+use crate::base::text::counted;
 use crate::builds::common::flags;
-use crate::lower::options::Options;
-use crate::report::counted;
-use crate::rules::Rule;
+use crate::lower::Options;
 use crate::tree::config::Config;
 use crate::tree::walk::{Target, Tree};
 use rayon::prelude::*;
@@ -20,15 +18,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
-
-pub static COMPILE_ERROR: Rule = Rule {
-    name: "compile-error",
-    severity: Severity::Error,
-    help: "correct the line, or if a flag is missing, pass it after `--`",
-    explanation: "`gpuport verify` ran the compiler, and this is its message. Each is shown once, at the first line of \
-        yours that led to it.",
-    example: None,
-};
 
 pub struct Compiler {
     pub vendor: Vendor,
@@ -96,7 +85,7 @@ impl<'a> Verification<'a> {
     /// `options` have the compiler's vendor for their target.
     pub fn run(&self, compiler: &Compiler, options: &Options) -> Result<Verified> {
         let sources = Vec::from_iter(self.tree.sources.keys().copied());
-        let project = self.tree.project(&sources, options)?;
+        let project = self.tree.project(&sources, &options.goal)?;
         let is_unit = |&file: &usize| {
             let is_listed = self.database.lists(&self.tree.files[file].path);
             let is_whole = self.tree.files[file].language != Language::Header && !project.graph.is_named[file];
@@ -148,9 +137,12 @@ impl<'a> Verification<'a> {
         if !has(&arguments, "-arch") && !has(&arguments, "-gencode") {
             let default = [compiler.vendor.default_arch().to_owned()];
             arguments.extend(
-                flags::arch_flags(if options.arch.is_empty() { &default } else { &options.arch }, compiler.vendor)
-                    .split(' ')
-                    .map(String::from),
+                flags::arch_flags(
+                    if options.goal.arch.is_empty() { &default } else { &options.goal.arch },
+                    compiler.vendor,
+                )
+                .split(' ')
+                .map(String::from),
             );
         }
         if language == Language::C {

@@ -1,0 +1,103 @@
+//! The lints that no rule reports: they are about whole files, edits, builds and compilers.
+
+use super::Severity;
+use super::lint::{Concern, Lint};
+
+pub static ALL: &[&Lint] = &[
+    &ALREADY_PORTED,
+    &BUILD_STEP,
+    &COMPILE_ERROR,
+    &DEFAULT_ARCH,
+    &DROPPED_FLAG,
+    &EDIT_CONFLICT,
+    &INTERNAL_ERROR,
+    &NEEDS_EDIT,
+    &UNREADABLE_FILE,
+];
+
+pub static ALREADY_PORTED: Lint = Lint {
+    name: "already-ported",
+    severity: Severity::Warning,
+    concern: Concern::Target,
+    help: "if it is written for the other vendor, include that vendor's runtime header in it and convert again",
+    explanation: "A translation unit that uses the target's API and none of the other vendor's stays as it is: its `warpSize`, \
+        shuffles and launch bounds already mean what they do on the target. This file has such code and names neither \
+        vendor, so only the files that include it tell whose it is. `convert` reports it, in case those were ported without it.",
+    example: None,
+};
+
+pub static BUILD_STEP: Lint = Lint {
+    name: "build-step",
+    severity: Severity::Error,
+    concern: Concern::Target,
+    help: "port this step by hand: docs/builds.md has what converts",
+    explanation: "A flag, a library or a command of a build file has no counterpart.",
+    example: None,
+};
+
+pub static COMPILE_ERROR: Lint = Lint {
+    name: "compile-error",
+    severity: Severity::Error,
+    concern: Concern::Target,
+    help: "correct the line, or if a flag is missing, pass it after `--`",
+    explanation: "`gpuport verify` ran the compiler, and this is its message. Each is shown once, at the first line of \
+        yours that led to it.",
+    example: None,
+};
+
+pub static DEFAULT_ARCH: Lint = Lint {
+    name: "default-arch",
+    severity: Severity::Warning,
+    concern: Concern::Target,
+    help: "for another GPU, change it here, or undo and convert with --arch",
+    explanation: "No `--arch` was given, so the build is for gfx942 (MI300), or for sm_80 and later. Left to itself, on a \
+        machine with no GPU, hipcc would silently build for gfx906.",
+    example: None,
+};
+
+pub static DROPPED_FLAG: Lint = Lint {
+    name: "dropped-flag",
+    severity: Severity::Note,
+    concern: Concern::Target,
+    help: "check that the build doesn't depend on it",
+    explanation: "The target's compiler has no such flag, and builds the same program without it.",
+    example: None,
+};
+
+pub static INTERNAL_ERROR: Lint = Lint {
+    name: "internal-error",
+    severity: Severity::Error,
+    concern: Concern::Target,
+    help: "convert this file by hand, and please report the fault with the code at this line",
+    explanation: "gpuport met a fault of its own in this file. It left the file as it was, and went on with the others.",
+    example: None,
+};
+
+pub static NEEDS_EDIT: Lint = Lint {
+    name: "needs-edit",
+    severity: Severity::Error,
+    concern: Concern::Target,
+    help: "change this line as `gpuport convert --diff` shows, under a test of the vendor's macro if need be",
+    explanation: "`gpuport header` reports this where `convert` rewrites more than a name, since no header can do that.",
+    example: None,
+};
+
+pub static UNREADABLE_FILE: Lint = Lint {
+    name: "unreadable-file",
+    severity: Severity::Error,
+    concern: Concern::Target,
+    help: "save the file as UTF-8, or exclude it",
+    explanation: "gpuport reads any encoding in which ASCII stands for itself, up to 256 MiB a file. A file in UTF-16 or \
+        UTF-32, a binary file and a larger file stay as they are.",
+    example: None,
+};
+
+pub static EDIT_CONFLICT: Lint = Lint {
+    name: "edit-conflict",
+    severity: Severity::Error,
+    concern: Concern::Conversion,
+    help: "convert this part of the line by hand, or split the statement and convert again",
+    explanation: "Two changes need the same bytes. gpuport made one, left the other out whole, and converted the rest of \
+        the file.",
+    example: None,
+};

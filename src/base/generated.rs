@@ -1,0 +1,15 @@
+//! How the files that gpuport writes are known.
+
+use super::text::bom_length;
+
+/// Where the support files are written, under a tree's root.
+pub const FOLDER: &str = "gpuport";
+
+/// How every file that gpuport writes begins. Such files are never converted.
+pub const MARKER: &str = "// Written by gpuport";
+
+pub fn is_generated(text: &[u8]) -> bool {
+    let text = &text[bom_length(text)..];
+    text.starts_with(MARKER.as_bytes())
+        || text.strip_prefix(b"#").is_some_and(|rest| rest.starts_with(&MARKER.as_bytes()[2..]))
+}

@@ -1,0 +1,71 @@
+//! A kind of diagnostic, with its page. Users know these as rules.
+
+use super::Vendor;
+use serde::{Deserialize, Serialize};
+
+/// How much a diagnostic matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// gpuport made a judgement for you.
+    Note,
+    /// The result works, with a caveat.
+    Warning,
+    /// The result won't build, or may compute something else.
+    Error,
+}
+
+impl Severity {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Severity::Note => "note",
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Lint {
+    pub name: &'static str,
+    pub severity: Severity,
+    pub concern: Concern,
+    pub help: &'static str,
+    pub explanation: &'static str,
+    /// A target, and code that is reported on the way there.
+    pub example: Option<(Vendor, &'static str)>,
+}
+
+/// What a lint is about, which decides where it holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Concern {
+    /// Code on the target, whichever vendor it was written for.
+    Target,
+    /// The step from one vendor to the other, which code that is written for the target doesn't take.
+    Conversion,
+    /// The file's text, whether the target compiles that part or not.
+    Text,
+}
+
+/// The severity that a project gives a lint.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Off,
+    Note,
+    Warning,
+    Error,
+}
+
+impl Level {
+    pub fn severity(self) -> Option<Severity> {
+        [None, Some(Severity::Note), Some(Severity::Warning), Some(Severity::Error)][self as usize]
+    }
+}
+
+/// Help for a name that is none of some lints'.
+pub fn suggest(name: &str, lints: &[&Lint]) -> String {
+    super::spelling::suggestion(name, lints.iter().map(|lint| lint.name))
+        .unwrap_or("`gpuport explain` lists the rules".into())
+}

@@ -1,0 +1,154 @@
+//! The one pure function behind every command: a file's bytes in, edits and findings out.
+
+use super::Options;
+use super::modes::Mode;
+use super::text::{BuildNeeds, Draft, Site};
+use crate::base::diagnostic::{Diagnostic, Finding, locate};
+use crate::base::edit::Edits;
+use crate::base::general_lints::ALREADY_PORTED;
+use crate::base::language::Language;
+use crate::base::lint::Concern;
+use crate::base::{Severity, generated, unreadable};
+use crate::model::context::{Evidence, Surroundings};
+use crate::model::project::{File, Project};
+use crate::model::{Choices, Context, Model, Unit};
+use crate::rules::{self, Rewrite, Selection, Sink};
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+#[derive(Default)]
+pub struct Analysis {
+    pub edits: Edits,
+    /// In order of offset.
+    pub findings: Vec<Finding>,
+    /// The support files that the result needs.
+    pub support: BTreeSet<String>,
+    /// The keys of the rows that the mode's header must hold.
+    pub names: BTreeSet<String>,
+    /// How many uses of the API convert.
+    pub converted: usize,
+    pub build: BuildNeeds,
+}
+
+/// The result of [`convert`](crate::convert).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Conversion {
+    /// The converted file.
+    pub text: Vec<u8>,
+    /// What is left to do, by line of `text`.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Runs `work` on a file that can be read. It fails with the offset of a fault.
+///
+/// A fault in gpuport leaves the file as it is, and is reported like any other finding.
+pub fn attempt(text: &[u8], work: impl FnOnce() -> Result<Analysis, usize>) -> Analysis {
+    let only = |finding| Analysis { findings: vec![finding], ..Analysis::default() };
+    if let Some(finding) = unreadable::check(text) {
+        return only(finding);
+    }
+    let result = catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(0));
+    result.unwrap_or_else(|offset| only(unreadable::internal_error(offset)))
+}
+
+struct Lowering<'a> {
+    mode: &'a dyn Mode,
+    draft: Draft<'a>,
+}
+
+impl<'a> Sink<'a> for Lowering<'a> {
+    fn take(&mut self, rewrite: Rewrite<'a>) {
+        self.mode.lower(rewrite, &mut self.draft);
+    }
+}
+
+pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Context, site: &Site) -> Analysis {
+    let evidence = if options.mode.leaves_ported_code() { context.role.already_ported } else { Evidence::None };
+    let selection = if evidence == Evidence::Own { Selection::ForTargetCode } else { Selection::All };
+    let pass = |choices: &Choices| {
+        let unit = Unit::new(text, language, &options.goal, choices);
+        let model = Model { unit: &unit, source: &unit.source, goal: &options.goal, context, choices };
+        let mut lowering = Lowering { mode: &*options.mode, draft: Draft::new(&model, options.layout, site) };
+        let report = rules::run(&model, selection, &mut lowering);
+        let mut draft = lowering.draft;
+        options.mode.finish(&mut draft);
+        draft.add_support();
+        let (edits, mut findings) = (draft.take_edits(), report.findings);
+        findings.append(&mut draft.findings);
+        let next = rules::choose(&model, &findings);
+        let build = BuildNeeds { defines: BTreeSet::from_iter(report.defines), ..draft.build_needs() };
+        let (findings, support) = (that_hold(findings, &model, options), draft.support_names());
+        (next, Analysis { edits, findings, support, names: draft.names, converted: report.converted, build })
+    };
+    attempt(text, || {
+        if generated::is_generated(text) {
+            return Ok(Analysis::default());
+        }
+        let analysis = match pass(&Choices::default()) {
+            (choices, _) if choices != Choices::default() => pass(&choices).1,
+            (_, analysis) => analysis,
+        };
+        Ok(if evidence == Evidence::None { analysis } else { leave_alone(analysis, evidence, options) })
+    })
+}
+
+/// Analyses a file that has no tree around it.
+pub fn analyze_alone(language: Language, text: &[u8], options: &Options) -> Analysis {
+    let files = [File { path: "/alone".into(), language, program: Path::new("/").into() }];
+    let project = Project::new(&files, &[0], &options.goal, &|_| text.into());
+    analyze(text, language, options, &project.context(0, Surroundings::default()), &Site::default())
+}
+
+pub fn convert_alone(name: &str, text: &[u8], options: &Options) -> Conversion {
+    let mut analysis = analyze_alone(Language::of(Path::new(name)).unwrap_or(Language::Kernel), text, options);
+    let text = analysis.edits.apply(text);
+    Conversion { diagnostics: analysis.diagnostics_after(name, &text), text }
+}
+
+/// The findings in code that the target compiles, less those that the project ignores, in order.
+fn that_hold(mut findings: Vec<Finding>, model: &Model, options: &Options) -> Vec<Finding> {
+    findings.retain(|finding| {
+        let at = model.source.token_from(finding.span.start);
+        let starts_fence = || model.choices.fenced.binary_search_by_key(&at, |tokens| tokens.start).is_ok();
+        finding.rule.concern == Concern::Text
+            || (model.unit.is_active(at) || starts_fence()) && !model.unit.comments.ignores(finding)
+    });
+    options.apply_levels(&mut findings);
+    findings.sort_by_key(|finding| (finding.span.start, finding.rule.name));
+    findings.dedup_by_key(|finding| (finding.span.start, finding.rule.name));
+    findings
+}
+
+/// For a file that is written for the target: takes back the edits, and keeps the findings that hold for its code.
+fn leave_alone(analysis: Analysis, evidence: Evidence, options: &Options) -> Analysis {
+    let mut findings = analysis.findings;
+    findings.retain(|finding| finding.severity != Severity::Note && finding.rule.concern != Concern::Conversion);
+    if evidence == Evidence::Includers && !analysis.support.is_empty() {
+        let message =
+            format!("the files that include this one are written for {}, so it stays as it is", options.goal.target);
+        let mut warning = vec![Finding::new(&ALREADY_PORTED, 0..0, message)];
+        options.apply_levels(&mut warning);
+        findings.splice(..0, warning);
+    }
+    Analysis { findings, ..Analysis::default() }
+}
+
+impl Analysis {
+    /// The findings, at their lines in the original text.
+    pub fn diagnostics_before(&mut self, path: &str, text: &[u8]) -> Vec<Diagnostic> {
+        locate(path, text, std::mem::take(&mut self.findings))
+    }
+
+    /// The findings, at their lines in the converted text.
+    pub fn diagnostics_after(&mut self, path: &str, converted: &[u8]) -> Vec<Diagnostic> {
+        let mut findings = std::mem::take(&mut self.findings);
+        let lengths: Vec<_> = findings.iter().map(|finding| finding.span.len()).collect();
+        self.edits.shift(findings.iter_mut().map(|finding| &mut finding.span.start));
+        for (finding, length) in findings.iter_mut().zip(lengths) {
+            finding.span.end = finding.span.start + length;
+        }
+        locate(path, converted, findings)
+    }
+}

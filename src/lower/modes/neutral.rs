@@ -1,0 +1,96 @@
+//! `--to neutral`: names get a prefix of no vendor, and one header builds them for both.
+//!
+//! The neutral names follow CUDA's. So CUDA code only has its names respelled, and HIP code goes by way of CUDA.
+
+use super::{HeaderPlan, Mode};
+use crate::base::Vendor;
+use crate::base::diagnostic::Finding;
+use crate::base::spelling::map_words;
+use crate::lower::header::Style;
+use crate::lower::header::naming::{is_common, prefixed};
+use crate::lower::text::Draft;
+use crate::model::Use;
+use crate::rules::lints::PASTED_NAME;
+use crate::rules::{Intent, Rewrite};
+use crate::syntax::Include;
+use crate::table::{Kind, Row};
+
+pub struct Neutral {
+    pub prefix: String,
+}
+
+impl Mode for Neutral {
+    fn lower<'a>(&self, mut rewrite: Rewrite<'a>, draft: &mut Draft<'a>) {
+        let (token, is_cuda) = (rewrite.token, draft.model.goal.source() == Vendor::Cuda);
+        match rewrite.intent {
+            Intent::Rename(row) if is_cuda => return self.respell(rewrite, row, draft),
+            Intent::Include(row) if token.directive().is_some_and(|line| line.name == b"include") => {
+                if (Use { token, row }).is_renamed() {
+                    draft.include_header_for(Include { name: token });
+                }
+                return;
+            }
+            Intent::Use(row) | Intent::Include(row) if is_cuda => draft.note_name(&row.name),
+            Intent::Runtime { is_implicit } => {
+                if is_implicit && !draft.includes_header() {
+                    draft.need_header(token.at);
+                }
+                return;
+            }
+            Intent::PastePrefix(_) => {
+                let message = format!("`{}##` makes the vendor's names, and needs the neutral prefix", token.shown());
+                (rewrite.steps, rewrite.findings) =
+                    (Vec::new(), vec![Finding::new(&PASTED_NAME, token.span(), message)]);
+            }
+            Intent::PasteRest => return,
+            _ => {}
+        }
+        draft.write(rewrite);
+    }
+
+    fn finish(&self, draft: &mut Draft) {
+        if draft.model.goal.target == Vendor::Hip {
+            return;
+        }
+        let table = &draft.model.goal.target_table;
+        let has_neutral_name = |row: &&Row| {
+            row.to.is_some() && !is_common(row) && !matches!(row.kind, Kind::Field | Kind::Namespace)
+                || row.name == "cub"
+        };
+        let mut used = Vec::new();
+        for (offset, text) in draft.texts().filter(|(_, text)| !text.contains('"')) {
+            *text = map_words(text, |word| {
+                let row = table.get(word.as_bytes()).filter(has_neutral_name)?;
+                used.push((offset, row));
+                Some(prefixed(&self.prefix, row))
+            });
+        }
+        for (offset, row) in used {
+            draft.note_name(&row.name);
+            draft.need_header(draft.model.source.token_from(offset));
+        }
+    }
+
+    fn header(&self) -> Option<HeaderPlan<'_>> {
+        let file_name = format!("{}_compat.h", self.prefix);
+        let prefix = if self.prefix == "gpu" { String::new() } else { format!(" --prefix {}", self.prefix) };
+        let command = format!("gpuport header --emit {file_name} --style prefix{prefix} .");
+        Some(HeaderPlan { file_name, style: Style::Prefix, stem: &self.prefix, command })
+    }
+}
+
+impl Neutral {
+    /// The header adapts the calls and holds the helpers, so only the name changes.
+    fn respell<'a>(&self, mut rewrite: Rewrite<'a>, row: &Row, draft: &mut Draft<'a>) {
+        draft.note_name(&row.name);
+        draft.need_header(rewrite.token.at);
+        (rewrite.steps, rewrite.support) = (Vec::new(), None);
+        if row.to.is_some() {
+            rewrite.findings.clear();
+            if !row.is_qualified {
+                rewrite.replace(rewrite.token, prefixed(&self.prefix, row));
+            }
+        }
+        draft.write(rewrite);
+    }
+}

@@ -1,0 +1,22 @@
+//! `--to hip` and `--to cuda`: every rewrite is written in the target's own names.
+
+use super::Mode;
+use crate::lower::text::Draft;
+use crate::rules::Rewrite;
+
+pub struct OneVendor;
+
+impl Mode for OneVendor {
+    fn lower<'a>(&self, rewrite: Rewrite<'a>, draft: &mut Draft<'a>) {
+        draft.note_library(&rewrite);
+        draft.write(rewrite);
+    }
+
+    fn leaves_ported_code(&self) -> bool {
+        true
+    }
+
+    fn ports_builds(&self) -> bool {
+        true
+    }
+}

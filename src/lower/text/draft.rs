@@ -1,0 +1,123 @@
+//! The edits and findings of one file so far.
+
+use super::{Layout, Site};
+use crate::base::diagnostic::Finding;
+use crate::base::edit::{Edit, Edits};
+use crate::base::general_lints::EDIT_CONFLICT;
+use crate::model::Model;
+use crate::rules::Rewrite;
+use crate::syntax::Tokens;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+/// The order of texts that are inserted at one offset. It nests them, whichever rule came first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Order {
+    /// Ends what wraps this many tokens, for a rewrite about this token.
+    Closes(u32, Reverse<u32>),
+    Inline,
+    /// Starts a line after the code on this one.
+    EndsLine,
+    /// Whole lines.
+    Lines,
+    /// A directive that opens around the code after it.
+    OpensBlock,
+    Opens(Reverse<u32>, u32),
+}
+
+struct Piece {
+    /// The number of its rewrite.
+    group: u32,
+    order: Order,
+    span: Range<u32>,
+    text: String,
+}
+
+pub struct Draft<'a> {
+    pub model: &'a Model<'a>,
+    pub findings: Vec<Finding>,
+    /// The keys of the rows that the mode's header must hold.
+    pub names: BTreeSet<String>,
+    pub(super) layout: Layout,
+    pub(super) site: &'a Site,
+    /// Each support header in use, with the run of tokens that holds its uses.
+    pub(super) support: BTreeMap<&'a str, Tokens>,
+    /// The support headers that take the place of an include, each with that include.
+    pub(super) included: BTreeMap<&'a str, usize>,
+    /// The includes whose lines go.
+    pub(super) removed: BTreeSet<usize>,
+    pub(super) libraries: BTreeSet<&'static str>,
+    pieces: Vec<Piece>,
+    /// By rewrite: the token that it is about.
+    subjects: Vec<u32>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(model: &'a Model<'a>, layout: Layout, site: &'a Site) -> Draft<'a> {
+        let (findings, names, support, included, removed, libraries, pieces, subjects) = Default::default();
+        Draft { model, findings, names, layout, site, support, included, removed, libraries, pieces, subjects }
+    }
+
+    /// Writes a rewrite in the target's own names.
+    pub fn write(&mut self, mut rewrite: Rewrite<'a>) {
+        self.findings.append(&mut rewrite.findings);
+        if let Some(header) = rewrite.support {
+            self.need(header, rewrite.token.at);
+        }
+        if !rewrite.steps.is_empty() {
+            self.begin(rewrite.token.at);
+            rewrite.steps.into_iter().for_each(|step| self.step(step, &rewrite.token, rewrite.support));
+        }
+    }
+
+    pub fn note_name(&mut self, name: &str) {
+        if !self.names.contains(name) {
+            self.names.insert(name.into());
+        }
+    }
+
+    /// Each text that is to be written, with its offset.
+    pub fn texts(&mut self) -> impl Iterator<Item = (usize, &mut String)> {
+        self.pieces.iter_mut().map(|piece| (piece.span.start as usize, &mut piece.text))
+    }
+
+    /// Starts a group of edits about a token.
+    pub(super) fn begin(&mut self, subject: usize) {
+        self.subjects.push(subject as u32);
+    }
+
+    pub(super) fn subject(&self) -> u32 {
+        self.subjects.last().copied().unwrap_or_default()
+    }
+
+    pub(super) fn replace(&mut self, span: Range<usize>, text: impl Into<String>) {
+        self.add(span, Order::Inline, text.into());
+    }
+
+    pub(super) fn insert(&mut self, offset: usize, order: Order, text: impl Into<String>) {
+        self.add(offset..offset, order, text.into());
+    }
+
+    fn add(&mut self, span: Range<usize>, order: Order, text: String) {
+        if self.model.source.text[span.clone()] != *text.as_bytes() {
+            let (group, span) = (self.subjects.len() as u32 - 1, span.start as u32..span.end as u32);
+            self.pieces.push(Piece { group, order, span, text });
+        }
+    }
+
+    /// Of two rewrites that collide, the later is left out and reported.
+    pub fn take_edits(&mut self) -> Edits {
+        let mut pieces = std::mem::take(&mut self.pieces);
+        pieces.sort_by_key(|piece| (piece.span.start, piece.span.end, piece.order));
+        let edit = |Piece { group, span, text, .. }| {
+            (group as usize, Edit { span: span.start as usize..span.end as usize, text: text.into() })
+        };
+        let (edits, left_out) = Edits::of_groups(pieces.into_iter().map(edit).collect());
+        for subject in left_out.into_iter().map(|group| self.model.source.token(self.subjects[group] as usize)) {
+            let message = "this needs a change that collides with another, so it stays as it is".into();
+            self.findings.push(self.model.finding(&EDIT_CONFLICT, subject.alone(), message));
+        }
+        edits
+    }
+}

@@ -1,0 +1,122 @@
+//! The includes of support headers, and of the mode's own header.
+
+use super::Draft;
+use super::placement::covers;
+use crate::base::generated::FOLDER;
+use crate::base::language::Language;
+use crate::syntax::{Include, Tokens};
+use crate::table::support;
+use bstr::ByteSlice;
+use std::collections::BTreeSet;
+
+/// The key of the mode's header among the support headers.
+const HEADER: &str = "";
+
+impl<'a> Draft<'a> {
+    /// Notes that the code at a token needs a support header.
+    pub(super) fn need(&mut self, header: &'a str, at: usize) {
+        let uses = self.support.entry(header).or_insert(at..at + 1);
+        *uses = uses.start.min(at)..uses.end.max(at + 1);
+    }
+
+    /// Notes that the code at a token needs the mode's header.
+    pub fn need_header(&mut self, at: usize) {
+        self.need(HEADER, at);
+    }
+
+    /// Whether the mode's header has taken the place of an include.
+    pub fn includes_header(&self) -> bool {
+        self.included.contains_key(HEADER)
+    }
+
+    pub fn support_names(&self) -> BTreeSet<String> {
+        self.support.keys().map(|&name| name.into()).collect()
+    }
+
+    /// Puts the mode's header in the place of an include. Where it stands already, the line goes.
+    pub fn include_header_for(&mut self, Include { name }: Include) {
+        let (source, Some(line)) = (self.model.source, name.directive()) else { return };
+        let (hash, end) = (source.span(line.start).start, source.span(line.end).start);
+        let start = source.line_start(hash);
+        let is_bare = name.span().end == end && source.text[start..hash].trim_ascii().is_empty();
+        self.begin(name.at);
+        if is_bare
+            && self.included.get(HEADER).is_some_and(|&earlier| covers(self.model.unit, earlier, &name.alone().range()))
+        {
+            let line_break = 1 + usize::from(source.text[end..].starts_with(b"\r\n"));
+            self.replace(start..source.text.len().min(end + line_break), "");
+            self.removed.insert(name.at);
+        } else {
+            self.replace(name.span(), format!("\"{}\"", self.site.header_path));
+            self.included.insert(HEADER, name.at);
+            self.need_header(name.at);
+        }
+    }
+
+    pub(super) fn include_support_for(&mut self, Include { name }: Include, header: &'a str) {
+        match name.directive().filter(|_| self.layout.inlines_support) {
+            Some(line) => self.replace(self.model.source.span(line.start).start..name.span().end, self.inlined(header)),
+            None => self.replace(name.span(), format!("\"{}\"", self.path_of(header))),
+        }
+        self.included.entry(header).or_insert(name.at);
+    }
+
+    fn path_of(&self, header: &str) -> String {
+        if header == HEADER { self.site.header_path.clone() } else { format!("{}{header}.h", self.site.support_path) }
+    }
+
+    /// Includes each header that is needed, unless an earlier one brings it.
+    pub fn add_support(&mut self) {
+        let (unit, all) = (self.model.unit, self.support.clone());
+        let unconditional = all.iter().filter(|(_, uses)| unit.conditionals.is_unconditional(uses.start));
+        let bringers =
+            Vec::from_iter(unconditional.map(|(&name, uses)| (name, uses.start, support::with_dependencies([name]))));
+        for (&header, uses) in &all {
+            let is_brought = bringers.iter().any(|(other, first, brought)| {
+                *other != header && *first <= uses.start && brought.contains_key(header)
+            });
+            if is_brought || self.has_include(header, uses) {
+                continue;
+            }
+            self.begin(uses.start);
+            if !self.layout.inlines_support || header == HEADER {
+                self.add_include(&format!("#include \"{}\"", self.path_of(header)), uses);
+            } else if !unit.source.text.contains_str(format!("#define {}", guard_of(header))) {
+                self.add_include(&self.inlined(header), uses);
+            }
+        }
+    }
+
+    fn has_include(&self, header: &str, uses: &Tokens) -> bool {
+        let names_it = |include: &Include| match support_header_of(include.path()) {
+            _ if header == HEADER => include.path().ends_with(self.site.header_path.as_bytes()),
+            included => support::with_dependencies(included).contains_key(header),
+        };
+        let written = self.model.source.includes().filter(names_it).map(|include| include.name.at);
+        written
+            .chain(self.included.get(header).copied())
+            .any(|at| at <= uses.start && covers(self.model.unit, at, uses))
+    }
+
+    /// A support header's code, and all that it includes, to stand in a source.
+    fn inlined(&self, header: &str) -> String {
+        let target = self.model.goal.target;
+        let guarded = |(name, text): &(&str, &str)| {
+            format!("#ifndef {0}\n#define {0}\n{1}#endif\n", guard_of(name), support::specialized(text, target))
+        };
+        let code: String = support::in_order([header]).iter().map(guarded).collect();
+        let runtime =
+            if self.model.unit.language == Language::C { target.runtime_api_header() } else { target.runtime_header() };
+        let runtime = if header == "gates" { String::new() } else { format!("#include <{runtime}>\n") };
+        format!("// gpuport: off\n{runtime}{code}// gpuport: on").replace('\n', self.model.source.newline())
+    }
+}
+
+fn guard_of(header: &str) -> String {
+    format!("GPUPORT_{}_H", header.to_uppercase())
+}
+
+fn support_header_of(path: &[u8]) -> Option<&str> {
+    let (folder, name) = path.to_str().ok()?.strip_suffix(".h")?.rsplit_once('/')?;
+    folder.ends_with(FOLDER).then_some(name)
+}

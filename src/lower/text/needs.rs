@@ -1,0 +1,57 @@
+//! What a converted file asks of its build.
+
+use super::Draft;
+use crate::base::Vendor;
+use crate::base::language::Language;
+use crate::rules::{Intent, Rewrite};
+use crate::syntax::Include;
+use crate::table::Kind;
+use crate::table::names::TEMPLATE_LIBRARY_HEADERS;
+use std::collections::BTreeSet;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct BuildNeeds {
+    /// The macros that choose the target's branches.
+    pub defines: BTreeSet<String>,
+    /// The target's libraries for calls that needed none before.
+    pub libraries: BTreeSet<&'static str>,
+    /// A file named as plain C++ has device code.
+    pub has_kernels_in_cpp: bool,
+    /// The oldest C++ standard that will do, like 17.
+    pub standard: u8,
+}
+
+impl Draft<'_> {
+    /// NVTX is headers alone, and HIP's runtime holds its driver API. Their counterparts are libraries to link.
+    pub fn note_library(&mut self, rewrite: &Rewrite) {
+        let Intent::Rename(row) = rewrite.intent else { return };
+        if row.kind != Kind::Function || row.to.is_none() || !self.model.unit.is_active(rewrite.token.at) {
+            return;
+        }
+        let needs_driver = row.to_header.as_deref() == Some("cuda.h")
+            || row.support.as_deref() == Some("context") && self.model.goal.target == Vendor::Cuda;
+        self.libraries.extend(if needs_driver {
+            Some("cuda")
+        } else {
+            row.name.starts_with("nvtx").then_some("roctx64")
+        });
+    }
+
+    pub fn build_needs(&self) -> BuildNeeds {
+        let (unit, target) = (self.model.unit, self.model.goal.target);
+        let has_templates =
+            |include: Include| TEMPLATE_LIBRARY_HEADERS.has(include.path()) && unit.is_active(include.name.at);
+        BuildNeeds {
+            defines: BTreeSet::new(),
+            libraries: self.libraries.clone(),
+            has_kernels_in_cpp: target == Vendor::Cuda
+                && unit.language == Language::Cpp
+                && self.model.context.included.has_device_code,
+            standard: match target {
+                Vendor::Hip if unit.source.includes().any(has_templates) => 17,
+                _ if !self.support.is_empty() => 14,
+                _ => 0,
+            },
+        }
+    }
+}

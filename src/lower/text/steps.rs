@@ -1,0 +1,74 @@
+//! The text of each kind of step.
+
+use super::draft::{Draft, Order};
+use crate::base::Vendor;
+use crate::rules::Step;
+use crate::syntax::{Run, Token};
+use std::cmp::Reverse;
+
+impl<'a> Draft<'a> {
+    pub(super) fn step(&mut self, step: Step<'a>, subject: &Token, support: Option<&'a str>) {
+        let (source, newline) = (self.model.source, self.model.source.newline());
+        match step {
+            Step::Replace(span, text) => self.replace(span, text),
+            Step::Insert(offset, text) => self.insert(offset, Order::Inline, text),
+            Step::Wrap(code, before, after) => self.wrap(code, before, after),
+            Step::KeepFor(Vendor::Hip, code) => self.surround(code, "#ifdef __HIP_PLATFORM_AMD__"),
+            Step::KeepFor(_, code) => self.surround(code, "#ifndef __HIP_PLATFORM_AMD__"),
+            Step::Substitute(statement, lines) => self.substitute(statement, &lines),
+            Step::Launch(launch) => self.launch(launch),
+            Step::IncludeSupport(include) => {
+                support.into_iter().for_each(|header| self.include_support_for(include, header))
+            }
+            Step::IncludeAfter(include, header) => {
+                if let Some(line) = include.name.directive() {
+                    self.add_after(line, &format!("#include <{header}>"));
+                }
+            }
+            Step::DefineBefore(include, name) => {
+                if let Some(line) = include.name.directive() {
+                    self.insert(source.span(line.start).start, Order::Lines, format!("#define {name} 1{newline}"));
+                }
+            }
+            Step::IncludeFirst(header) => self.add_at_top(&format!("#include <{header}>"), subject.at),
+        }
+    }
+
+    /// Of two that wrap the same code, the one that is about an earlier token is outside, as a call is to its argument.
+    pub(super) fn wrap(&mut self, code: Run, before: impl Into<String>, after: &str) {
+        let (length, subject) = (code.len() as u32, self.subject());
+        self.insert(code.first().span().start, Order::Opens(Reverse(length), subject), before);
+        self.insert(code.last().span().end, Order::Closes(length, Reverse(subject)), after);
+    }
+
+    /// Puts the C++ beside the PTX, which stays for nvcc.
+    fn substitute(&mut self, statement: Run, lines: &[String]) {
+        let keyword = statement.first();
+        if keyword.in_directive() {
+            return self.wrap(statement, format!("GPUPORT_PTX(({{ {} }}), ", lines.join(" ")), ")");
+        }
+        let indent = if keyword.starts_line() { self.model.source.indentation(keyword.at) } else { "    " };
+        let body = String::from_iter(lines.iter().map(|line| format!("{indent}    {line}\n")));
+        let opening = format!("#ifdef __HIP_PLATFORM_AMD__\n{indent}{{\n{body}{indent}}}\n#else");
+        self.surround(keyword.through(statement.following()), &opening);
+    }
+
+    /// Puts `opening` and `#endif` on lines of their own around some code.
+    fn surround(&mut self, code: Run, opening: &str) {
+        let (source, span) = (self.model.source, code.span());
+        let (newline, opening) = (source.newline(), opening.replace('\n', source.newline()));
+        if code.first().starts_line() {
+            let start = span.start - source.indentation(code.first().at).len();
+            self.insert(start, Order::OpensBlock, format!("{opening}{newline}"));
+        } else {
+            self.insert(span.start, Order::OpensBlock, format!("{newline}{opening}{newline}"));
+        }
+        if code.last().ends_line() {
+            let rest = &source.text[span.end..];
+            let end = span.end + memchr::memchr2(b'\r', b'\n', rest).unwrap_or(rest.len());
+            self.insert(end, Order::EndsLine, format!("{newline}#endif"));
+        } else {
+            self.insert(span.end, Order::EndsLine, format!("{newline}#endif{newline}"));
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The values of integer expressions.
+
+use super::Unit;
+use super::variables::NEAREST_DECLARATIONS;
+use crate::syntax::Expr;
+use crate::syntax::conditionals::{Macro, evaluate};
+use crate::syntax::declarations::Declared;
+use std::cell::Cell;
+
+/// How many names one expression may have looked up.
+const MOST_NAMES: usize = 64;
+
+impl Unit<'_> {
+    /// The value of an integer expression whose names each have one definition in the file.
+    pub fn constant(&self, expression: Expr) -> Option<i64> {
+        self.evaluate(expression, &Cell::new(MOST_NAMES))
+    }
+
+    fn evaluate(&self, expression: Expr, budget: &Cell<usize>) -> Option<i64> {
+        let value_of = |name: &[u8]| {
+            budget.set(budget.get().checked_sub(1)?);
+            let all = self.declarations_of(name);
+            let mut active = all.iter().take(NEAREST_DECLARATIONS).filter(|declared| self.is_active(declared.at));
+            let only = active.next().filter(|_| active.next().is_none())?;
+            let name = self.source.token(only.at);
+            let is_constant = only.what == Declared::Macro
+                || name.statement_so_far().tokens().any(|word| word.spelling().starts_with(b"const"));
+            self.evaluate(name.initializer().filter(|_| is_constant)?, budget)
+        };
+        evaluate(&self.source, &expression.range(), &|name| value_of(name).map_or(Macro::Unknown, Macro::Is))
+    }
+
+    /// The value of a constant, or the one that a variable starts with.
+    pub fn first_value(&self, expression: Expr) -> Option<i64> {
+        let initial = || self.initial_value(expression.first()).filter(|_| expression.len() == 1);
+        self.constant(expression).or_else(|| self.constant(initial()?))
+    }
+}

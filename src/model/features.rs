@@ -1,0 +1,90 @@
+//! What a file has, taken as a whole: warp code, and the names of one vendor or the other.
+
+use super::{Goal, Unit, Use};
+use crate::syntax::Token;
+use crate::table::Kind;
+use crate::table::names::{
+    DEVICE_CODE_MARKS, GROUP_METHODS, GROUP_SUPPORT, LANE_SUPPORT, MASKED_FUNCTIONS, WARP_GROUPS,
+};
+use bstr::ByteSlice;
+
+impl Use<'_> {
+    /// Whether lanes of a warp exchange something through it, or it gives the warp's width.
+    pub fn is_lane_operation(self) -> bool {
+        (self.row.support.as_ref().is_some_and(|header| LANE_SUPPORT.has(header)) || MASKED_FUNCTIONS.has(self.name()))
+            && self.row.kind != Kind::Header
+    }
+}
+
+impl Unit<'_> {
+    pub fn has_device_code(&self) -> bool {
+        !self.launches.is_empty() || self.live_uses().any(|used| DEVICE_CODE_MARKS.has(used.name()))
+    }
+
+    /// Whether it has cooperative groups that HIP lacks, or that would span a wavefront.
+    pub fn uses_warp_groups(&self) -> bool {
+        self.live_uses().any(|Use { token, row }| {
+            WARP_GROUPS.has(token.spelling())
+                || GROUP_METHODS.has(token.spelling()) && token.is_member_access() && token.is_called()
+                || row.kind == Kind::Header && row.support.as_ref().is_some_and(|header| GROUP_SUPPORT.has(header))
+        })
+    }
+
+    /// Whether its kernels can tell how wide a warp is.
+    pub fn uses_warps(&self) -> bool {
+        let is_warp_class = |member: Token| member.spelling().starts_with(b"Warp");
+        let is_telling = |used: Use| {
+            used.is_lane_operation() && !used.token.is_member_access()
+                || used.row.kind == Kind::Namespace
+                    && (used.token.reads("nvcuda") || used.token.scoped_member().is_some_and(is_warp_class))
+        };
+        self.live_watched().any(|word| word.reads("asm")) || self.live_uses().any(is_telling) || self.uses_warp_groups()
+    }
+
+    /// Whether it has a name, a header or assembly that only the source vendor has.
+    pub fn names_source(&self, goal: &Goal) -> bool {
+        let is_telling = |used: Use| {
+            let (name, row) = (used.name(), used.row);
+            let differs = row.to.is_none() || used.is_renamed();
+            match row.kind {
+                Kind::Guard | Kind::Version | Kind::Field => false,
+                Kind::Header => differs,
+                _ if name.ends_with(b"_sync") && row.support.is_some() => self.has_short_mask(used.token),
+                // A helper also stands in for some of the names that both vendors have.
+                _ if row.support.is_some() => name.starts_with(goal.source().key().as_bytes()),
+                _ => differs && used.is_distinctive() && goal.target_table.get(name).is_none(),
+            }
+        };
+        self.live_uses().any(is_telling)
+            || self.assembly().any(|statement| {
+                self.is_unconditional(statement.tokens.first()) && statement.instruction_for(goal.source()).is_some()
+            })
+    }
+
+    /// HIP rejects a mask of 32 bits, so one is left over from a port that only renamed.
+    fn has_short_mask(&self, function: Token) -> bool {
+        let is_short = |mask: Token| mask.spelling().to_ascii_lowercase().trim_end_with(|c| c == 'u') == b"0xffffffff";
+        let mask = function.next().next();
+        if mask.is_word() {
+            self.initial_value(mask).is_some_and(|value| is_short(value.first()))
+        } else {
+            is_short(mask)
+        }
+    }
+
+    /// Whether every build of it uses the target's API.
+    pub fn names_target(&self, goal: &Goal) -> bool {
+        let (source, table) = (&self.source, &goal.target_table);
+        let headers = source
+            .includes()
+            .filter(|include| {
+                table.header(include.path()).is_some_and(|row| Use { token: include.name, row }.is_renamed())
+            })
+            .map(|include| include.name);
+        let words = source
+            .words_starting(goal.target.key())
+            .map(|at| source.token(at))
+            .filter(|word| word.spelling().iter().any(u8::is_ascii_uppercase) && table.get(word.spelling()).is_some());
+        headers.chain(words).any(|token| self.is_unconditional(token) && self.is_active(token.at))
+    }
+}

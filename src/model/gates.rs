@@ -1,0 +1,70 @@
+//! Which branches the tests of architecture and versions leave to the target.
+
+use super::Goal;
+use crate::base::Vendor;
+use crate::syntax::conditionals::{Chain, Conditionals, Macro};
+use crate::syntax::{Source, Token};
+use crate::table::facts::ARCH_LEVEL;
+
+pub const ARCH: &str = "__CUDA_ARCH__";
+
+/// What `__CUDA_ARCH__` counts as, unless its branch doesn't convert.
+pub fn newest_level() -> i64 {
+    ARCH_LEVEL[0].number
+}
+
+/// One chain of a file's conditionals.
+#[derive(Clone, Copy)]
+pub struct Gate<'a> {
+    pub source: &'a Source<'a>,
+    pub conditionals: &'a Conditionals<'a>,
+    pub index: usize,
+}
+
+impl<'a> Gate<'a> {
+    pub fn chain(self) -> &'a Chain {
+        &self.conditionals.chains[self.index]
+    }
+
+    /// The tokens of all its conditions.
+    pub fn tested(self) -> impl Iterator<Item = Token<'a>> {
+        let branches = self.chain().branches.iter().map(|&branch| &self.conditionals.branches[branch]);
+        branches.flat_map(|branch| self.source.operands_of(branch.directive).tokens())
+    }
+
+    pub fn compares_arch(self) -> bool {
+        self.tested().any(|word| word.reads(ARCH) && word.defined_test().is_none())
+    }
+
+    /// For each branch: whether it is taken, if that is certain.
+    pub fn outcomes(self, value_of: &dyn Fn(&[u8]) -> Macro) -> Vec<Option<bool>> {
+        self.conditionals.outcomes(self.source, self.chain(), value_of)
+    }
+
+    /// For each branch: whether neither of the target's passes takes it.
+    ///
+    /// `level` is what the vendor's own macros become, unless they stay.
+    pub fn dead_branches(self, goal: &Goal, level: Option<i64>) -> Vec<bool> {
+        let level = level.filter(|_| goal.has_helpers);
+        let arch = level.filter(|_| goal.target == Vendor::Hip && self.compares_arch());
+        let version = |name: &[u8]| goal.table.get(name)?.value;
+        let value_of = |name: &[u8], is_device: bool| {
+            let architecture = match name.strip_prefix(b"GPUPORT_CUDA_ARCH").filter(|_| goal.target == Vendor::Hip) {
+                Some([]) => Some(newest_level()),
+                Some([_, digits @ ..]) => crate::syntax::integer(digits),
+                None => arch.filter(|_| name == ARCH.as_bytes()),
+            };
+            let converted = name
+                .strip_prefix(b"GPUPORT_")
+                .and_then(|name| version(name).or_else(|| version(&[b"__", name, b"__"].concat())));
+            match architecture.or(converted).or_else(|| level.and_then(|_| version(name))) {
+                Some(_) if architecture.is_some() && !is_device => Macro::Undefined,
+                value => value.map_or(Macro::Unknown, Macro::Is),
+            }
+        };
+        let device = self.outcomes(&|name| value_of(name, true));
+        let host =
+            if device.contains(&Some(false)) { self.outcomes(&|name| value_of(name, false)) } else { device.clone() };
+        device.iter().zip(host).map(|(&device, host)| device == Some(false) && host == Some(false)).collect()
+    }
+}

@@ -1,0 +1,85 @@
+//! What the code is to build for.
+
+use super::{Role, Unit};
+use crate::base::Vendor;
+use crate::table::Table;
+use crate::table::facts::GpuFamily;
+use crate::table::names::Names;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+pub enum Warp {
+    /// Keep CUDA's 32 lanes on any AMD GPU
+    #[default]
+    #[value(name = "32")]
+    #[serde(rename = "32")]
+    Cuda,
+    /// Use the hardware's width, and report what assumes 32
+    #[serde(rename = "native")]
+    Native,
+}
+
+/// The project's own macros for each vendor.
+#[derive(Clone, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Guards {
+    pub cuda: Vec<String>,
+    pub hip: Vec<String>,
+}
+
+/// What the layers below look for, so that one pass of the lexer finds it, and files with none of it are read once.
+pub struct Lookout {
+    /// The words to find besides those that have rows.
+    pub words: Names,
+    pub wants_text: fn(&Unit, &Goal) -> bool,
+    pub wants_role: fn(&Role, &Goal) -> bool,
+}
+
+#[derive(Clone)]
+pub struct Goal {
+    pub target: Vendor,
+    /// The rows for the names to convert.
+    pub table: Table,
+    /// The rows for the target's own names.
+    pub target_table: Table,
+    /// The one version of the target's SDK that must work. Without it, every supported one must.
+    pub version: Option<String>,
+    /// The code may call gpuport's helpers.
+    pub has_helpers: bool,
+    pub warp: Warp,
+    /// The GPUs to build for.
+    pub arch: Vec<String>,
+    pub guards: Guards,
+    pub lookout: &'static Lookout,
+}
+
+impl Goal {
+    pub fn new(target: Vendor, lookout: &'static Lookout) -> Goal {
+        Goal {
+            target,
+            table: Table::new(target.other()),
+            target_table: Table::new(target),
+            version: None,
+            has_helpers: true,
+            warp: Warp::Cuda,
+            arch: Vec::new(),
+            guards: Guards::default(),
+            lookout,
+        }
+    }
+
+    pub fn source(&self) -> Vendor {
+        self.target.other()
+    }
+
+    /// Whether helpers give the code its own width of warp on the target.
+    pub fn keeps_warp_width(&self) -> bool {
+        self.target == Vendor::Hip && self.warp == Warp::Cuda && self.has_helpers
+    }
+
+    /// The families of the GPUs to build for: at least one.
+    pub fn gpus(&self) -> impl Iterator<Item = &'static GpuFamily> {
+        let mut named = self.arch.iter().filter_map(|name| self.target.family_of(name)).peekable();
+        let default = named.peek().is_none().then(|| self.target.default_family());
+        named.chain(default)
+    }
+}

@@ -1,0 +1,59 @@
+//! The words and header names that have rows.
+
+use crate::syntax::{Source, Token};
+use crate::table::names::DISTINCTIVE;
+use crate::table::{Kind, Row, Table};
+
+/// A `Use` as it is stored beside its source.
+#[derive(Clone, Copy)]
+pub struct Hit<'a> {
+    pub at: usize,
+    pub row: &'a Row,
+}
+
+/// A word or header name with its row.
+#[derive(Clone, Copy)]
+pub struct Use<'a> {
+    pub token: Token<'a>,
+    pub row: &'a Row,
+}
+
+impl<'a> Hit<'a> {
+    pub fn of(self, source: &'a Source<'a>) -> Use<'a> {
+        Use { token: source.token(self.at), row: self.row }
+    }
+}
+
+impl<'a> Use<'a> {
+    pub fn name(self) -> &'a [u8] {
+        self.token.spelling()
+    }
+
+    /// Whether the other vendor spells it differently.
+    pub fn is_renamed(self) -> bool {
+        let name = self.name();
+        let spelling = if self.row.kind == Kind::Header { name.get(1..name.len() - 1).unwrap_or(name) } else { name };
+        self.row.to.as_ref().is_some_and(|to| to.as_bytes() != spelling)
+    }
+
+    /// Whether no project would choose this name by chance.
+    pub fn is_distinctive(self) -> bool {
+        DISTINCTIVE.has(self.name()) || self.name().iter().any(u8::is_ascii_uppercase)
+    }
+}
+
+/// The hits of some words, and of all header names, in order.
+pub fn find_hits<'a>(source: &Source, words: impl Iterator<Item = usize>, table: &'a Table) -> Vec<Hit<'a>> {
+    let mut hits: Vec<_> = words.filter_map(|at| Some(Hit { at, row: table.get(source.spelling(at))? })).collect();
+    hits.extend(source.header_names().filter_map(|at| Some(Hit { at, row: table.header(source.header_path(at))? })));
+    hits.sort_by_key(|hit| hit.at);
+    hits
+}
+
+pub fn find_uses<'a>(
+    source: &'a Source<'a>,
+    words: impl Iterator<Item = usize>,
+    table: &'a Table,
+) -> impl Iterator<Item = Use<'a>> {
+    find_hits(source, words, table).into_iter().map(|hit| hit.of(source))
+}

@@ -1,0 +1,181 @@
+//! Names that a macro pastes together, like `cuda##name`. The macro's uses, in any file, say which names those are.
+
+use super::{Project, Reader};
+use crate::base::Vendor;
+use crate::model::Goal;
+use crate::model::context::{Name, PasteVerdict, PastedPart};
+use crate::syntax::{Source, TokenKind, Tokens, before};
+use crate::table::facts::NAME_PREFIX;
+use bstr::ByteSlice;
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+#[derive(Clone)]
+enum Piece {
+    /// Text, with its file and bytes.
+    Text(Name, usize, Range<usize>),
+    Parameter(usize),
+}
+
+#[derive(Clone)]
+pub struct Paste {
+    /// The macro whose parameters the pieces name.
+    owner: Name,
+    pieces: Vec<Piece>,
+}
+
+fn swap_prefix(word: &[u8], target: Vendor) -> Option<String> {
+    let mut prefixes =
+        NAME_PREFIX.iter().map(|prefix| target.pick((prefix.hip, prefix.cuda), (prefix.cuda, prefix.hip)));
+    prefixes.find_map(|(from, to)| Some(format!("{to}{}", word.strip_prefix(from.as_bytes())?.as_bstr())))
+}
+
+/// Finds `prefix##a##b`, and `JOIN(prefix, a, b)`.
+pub fn find_pastes(source: &Source, file: usize, goal: &Goal) -> Vec<Paste> {
+    let mut found = Vec::new();
+    for define in source.directives().filter_map(|directive| source.define(directive)) {
+        let piece = |at: usize| match source.parameter_index(&define, at) {
+            Some(index) => Piece::Parameter(index),
+            None => Piece::Text(source.spelling(at).into(), file, source.span(at)),
+        };
+        for at in define.body.clone().filter(|&at| source.is_word(at) && source.kind(before(at)) != TokenKind::Paste) {
+            let is_pasted = source.kind(at + 1) == TokenKind::Paste;
+            let is_joined = source.is(before(at), b'(')
+                && source.is(at + 1, b',')
+                && !source.spelling(at.wrapping_sub(2)).iter().any(u8::is_ascii_lowercase)
+                && source.is_word(at - 2);
+            let has_no_row = || {
+                goal.table
+                    .get(source.spelling(at))
+                    .is_none_or(|row| row.to.as_ref().is_none_or(|to| to.as_bytes() == source.spelling(at)))
+            };
+            if (is_pasted || is_joined && has_no_row())
+                && swap_prefix(source.spelling(at), goal.target).is_some()
+                && source.parameter_index(&define, at).is_none()
+            {
+                let joins = |&last: &usize| {
+                    (source.kind(last + 1) == source.kind(at + 1) && last + 2 < define.body.end).then_some(last + 2)
+                };
+                let pieces = std::iter::successors(Some(at), joins).take(16).map(piece).collect();
+                found.push(Paste { owner: source.spelling(define.name).into(), pieces });
+            }
+        }
+    }
+    found
+}
+
+/// By file: the parts of the vendor's names that the project pastes together.
+pub fn resolve(project: &Project, read: Reader) -> FxHashMap<usize, Vec<PastedPart>> {
+    let mut parts: FxHashMap<usize, Vec<PastedPart>> = FxHashMap::default();
+    for (file, summary) in project.summaries.iter().enumerate().filter(|(_, summary)| !summary.pastes.is_empty()) {
+        let mut users = Vec::from_iter(project.graph.downward(project.graph.upward([file])));
+        users.sort_unstable();
+        let texts: Vec<_> = users.iter().map(|&user| (user, read(user))).collect();
+        let sources: Vec<_> = texts.iter().map(|(user, text)| (*user, Source::new(text))).collect();
+        let mut uses: Uses = FxHashMap::default();
+        for (index, (_, source)) in sources.iter().enumerate() {
+            let calls =
+                source.words().filter(|&(at, _)| source.is(at + 1, b'(') && source.spelling(before(at)) != b"define");
+            calls.for_each(|(at, word)| uses.entry(word).or_default().push((index, at)));
+        }
+        let mut budget = MOST_EXPANSIONS;
+        for paste in &summary.pastes {
+            let mut names = Vec::new();
+            let is_complete = expand(paste, &sources, &uses, 0, &mut names, &mut budget).is_some();
+            for (file, part) in decide(paste, is_complete.then_some(&names), project.goal) {
+                parts.entry(file).or_default().push(part);
+            }
+        }
+    }
+    parts
+}
+
+/// By name: each call, as an index into the sources and a token.
+type Uses<'a> = FxHashMap<&'a [u8], Vec<(usize, usize)>>;
+
+/// For all the pastes of one file.
+const MOST_EXPANSIONS: usize = 200_000;
+
+/// Fails when the budget is spent.
+fn expand(
+    paste: &Paste,
+    sources: &[(usize, Source)],
+    uses: &Uses,
+    depth: usize,
+    names: &mut Vec<Vec<Piece>>,
+    budget: &mut usize,
+) -> Option<()> {
+    if !paste.pieces.iter().any(|piece| matches!(piece, Piece::Parameter(_))) {
+        names.push(paste.pieces.clone());
+        return Some(());
+    }
+    for &(index, at) in uses.get(&*paste.owner).into_iter().flatten().filter(|_| depth < 4) {
+        *budget = budget.checked_sub(1)?;
+        let (file, source) = &sources[index];
+        let Some(arguments) = source.call_parentheses(at).map(|inside| source.split_as_macro(inside)) else { continue };
+        let define = source.define_at(at);
+        let fill =
+            |argument: &Tokens| match define.as_ref().and_then(|define| source.parameter_index(define, argument.start))
+            {
+                Some(index) if argument.len() == 1 => Piece::Parameter(index),
+                _ => {
+                    let first = argument.start..argument.end.min(argument.start + 1);
+                    Piece::Text(source.text[source.span_of(&first)].into(), *file, source.span_of(&first))
+                }
+            };
+        let pieces = paste.pieces.iter().map(|piece| match piece {
+            Piece::Parameter(index) => arguments.get(*index).map(fill),
+            text => Some(text.clone()),
+        });
+        if let Some(pieces) = pieces.collect::<Option<_>>() {
+            let owner = define.as_ref().map(|define| source.spelling(define.name).into()).unwrap_or_default();
+            expand(&Paste { owner, pieces }, sources, uses, depth + 1, names, budget)?;
+        }
+    }
+    Some(())
+}
+
+fn spelled(pieces: &[Piece]) -> String {
+    pieces.iter().map(|piece| if let Piece::Text(text, ..) = piece { text.to_str_lossy() } else { "".into() }).collect()
+}
+
+fn decide(paste: &Paste, names: Option<&[Vec<Piece>]>, goal: &Goal) -> Vec<(usize, PastedPart)> {
+    let Piece::Text(prefix, file, span) = &paste.pieces[0] else { return Vec::new() };
+    let row = |pieces: &[Piece]| goal.table.get(spelled(pieces).as_bytes());
+    let part = |file: &usize, span: &Range<usize>, verdict| (*file, PastedPart { span: span.clone(), verdict });
+    let Some(names) = names else { return vec![part(file, span, PasteVerdict::PastLimit(MOST_EXPANSIONS))] };
+    let swapped = swap_prefix(prefix, goal.target).unwrap_or_default();
+    if names.is_empty() && prefix.len() > 2 && goal.table.has_prefix(prefix) {
+        return vec![part(file, span, PasteVerdict::UnusedPrefix { new: swapped })];
+    }
+    match names.iter().filter(|pieces| row(pieces).is_some()).count() {
+        0 => return Vec::new(),
+        known if known < names.len() => return vec![part(file, span, PasteVerdict::MixedPrefix)],
+        _ => {}
+    }
+    let own_prefix =
+        |pieces: &Vec<Piece>| Some(row(pieces)?.to.as_ref()?.strip_suffix(&spelled(&pieces[1..]))?.to_owned());
+    let new_prefix = if names.iter().any(|pieces| own_prefix(pieces).as_ref() == Some(&swapped)) {
+        swapped
+    } else {
+        names.iter().find_map(own_prefix).unwrap_or(swapped)
+    };
+    let verdict =
+        PasteVerdict::Prefix { new: new_prefix.clone(), names: names.iter().map(|pieces| spelled(pieces)).collect() };
+    let mut parts = vec![part(file, span, verdict)];
+    for pieces in names {
+        let to = row(pieces).filter(|row| row.is_plain_rename()).and_then(|row| row.to.as_deref());
+        if to == Some(&format!("{new_prefix}{}", spelled(&pieces[1..]))) {
+            continue;
+        }
+        let is_argument = |(_, written): &(&Piece, &Piece)| matches!(written, Piece::Parameter(_));
+        let Some((Piece::Text(_, file, span), _)) =
+            pieces.iter().zip(&paste.pieces).find(is_argument).or(pieces.iter().zip(&paste.pieces).next())
+        else {
+            continue;
+        };
+        let rest = to.and_then(|to| to.strip_prefix(&new_prefix)).filter(|_| pieces.len() == 2);
+        parts.push(part(file, span, PasteVerdict::Rest { name: spelled(pieces), new: rest.map(String::from) }));
+    }
+    parts
+}

@@ -1,0 +1,115 @@
+//! What each file's translation units make of it.
+
+use super::graph::flow;
+use super::{Author, Graph, Project, Summary};
+use crate::base::language::Language;
+use crate::model::context::{Evidence, Role};
+use crate::table::HeaderSet;
+
+impl Project<'_> {
+    /// `is_whole` says that every file of the tree was read.
+    pub(super) fn find_roles(&self, is_whole: bool) -> Vec<Role> {
+        let (files, summaries, graph) = (self.files, &self.summaries, &self.graph);
+        let each = |test: &dyn Fn(usize) -> bool| Vec::from_iter((0..files.len()).map(test));
+        let brings_runtime = graph.gather(each(&|file| summaries[file].runtime.include.is_some()));
+        let runtime_needs = runtime_needs(summaries, graph, &brings_runtime);
+        let mut is_nested = vec![false; files.len()];
+        for (include, header) in
+            summaries.iter().flat_map(|summary| &summary.includes).zip(graph.resolved.iter().flatten())
+        {
+            header.iter().for_each(|&header| is_nested[header] |= include.is_nested && include.is_active);
+        }
+        let is_nested = graph.spread(is_nested);
+        let is_compiled_as_c = graph.spread(each(&|file| files[file].language == Language::C));
+        let is_in_gpu_unit =
+            graph.spread(each(&|file| files[file].language == Language::Kernel || summaries[file].has_device_code));
+        let uses_warps = graph.spread(graph.gather(each(&|file| summaries[file].uses_warps)));
+        let tree_uses_warps = !is_whole || uses_warps.contains(&true);
+        let (uses_warp_groups, already_ported) = (warp_group_users(summaries, graph), already_ported(summaries, graph));
+        let unmet_needs = self.find_unmet_needs();
+        let role = |file: usize| Role {
+            is_included: !graph.includers[file].is_empty(),
+            is_nested: is_nested[file],
+            is_compiled_as_c: is_compiled_as_c[file],
+            is_in_gpu_unit: is_in_gpu_unit[file],
+            already_ported: already_ported[file],
+            brings_runtime: brings_runtime[file],
+            runtime_need: runtime_needs[file],
+            unmet_needs: unmet_needs[file],
+            uses_warps: uses_warps[file],
+            tree_uses_warps,
+            uses_warp_groups: uses_warp_groups[file],
+            has_pasted_parts: self.pasted.contains_key(&file),
+        };
+        (0..files.len()).map(role).collect()
+    }
+
+    fn find_unmet_needs(&self) -> Vec<HeaderSet> {
+        let provided = |file: usize| {
+            let converted = self.vendor_includes(file).filter_map(|(_, row)| row.to.as_deref().map(str::as_bytes));
+            let headers = converted.chain(self.outside_includes(file));
+            headers.fold(0, |set, header| set | self.goal.provided_by(header))
+        };
+        let provided = self.graph.gather((0..self.files.len()).map(provided).collect());
+        let needed = self.graph.gather(self.summaries.iter().map(|summary| summary.needs).collect());
+        let is_compiled =
+            |file: usize| self.files[file].language != Language::Header || self.graph.includers[file].is_empty();
+        let unmet =
+            (0..self.files.len()).map(|file| if is_compiled(file) { needed[file] & !provided[file] } else { 0 });
+        self.graph.spread(unmet.collect())
+    }
+}
+
+/// By file: how much it counts on the runtime before anything that it includes has brought that.
+fn runtime_needs(summaries: &[Summary], graph: &Graph, brings_runtime: &[bool]) -> Vec<u8> {
+    let mut early_includers = vec![Vec::new(); summaries.len()];
+    let own_need = |(file, summary): (usize, &Summary)| {
+        let mut brought = summary.runtime.include.unwrap_or(usize::MAX);
+        for (include, header) in summary.includes.iter().zip(&graph.resolved[file]) {
+            if let Some(header) = header.filter(|_| include.is_active && include.at < brought) {
+                early_includers[header].push(file);
+                brought = if brings_runtime[header] { include.at } else { brought };
+            }
+        }
+        if summary.runtime.first.is_some_and(|first| first < brought) { summary.runtime.need } else { 0 }
+    };
+    let needs = summaries.iter().enumerate().map(own_need).collect();
+    flow(needs, &early_includers)
+}
+
+/// By file: whether it takes the support header's groups. A translation unit can't mix those with HIP's.
+fn warp_group_users(summaries: &[Summary], graph: &Graph) -> Vec<bool> {
+    let includes_groups =
+        |summary: &Summary| summary.includes.iter().any(|include| *include.path == *b"cooperative_groups.h");
+    let mut causes = Vec::from_iter(summaries.iter().map(|summary| summary.uses_warp_groups));
+    loop {
+        let users = graph.spread(graph.gather(causes.clone()));
+        let widened = Vec::from_iter(
+            (0..summaries.len()).map(|file| causes[file] || users[file] && includes_groups(&summaries[file])),
+        );
+        if widened == causes {
+            return users;
+        }
+        causes = widened;
+    }
+}
+
+/// By file. One translation unit that may be the source vendor's is enough to have a file converted.
+fn already_ported(summaries: &[Summary], graph: &Graph) -> Vec<Evidence> {
+    let source = graph.gather(summaries.iter().map(|summary| summary.names_source).collect());
+    let target = graph.gather(summaries.iter().map(|summary| summary.names_target).collect());
+    // What is added to a converted file is in the same dialect as the rest.
+    let was_converted =
+        |file: usize| graph.includes[file].iter().any(|&header| summaries[header].author != Author::Project);
+    let may_be_source =
+        |file: usize| source[file] || was_converted(file) || !target[file] && graph.includers[file].is_empty();
+    let to_convert = graph.spread((0..summaries.len()).map(may_be_source).collect());
+    // Headers that only include each other have no translation unit to go by.
+    let is_reached = graph.spread(target.clone());
+    let evidence = |file: usize| match (to_convert[file] || !is_reached[file], target[file]) {
+        (true, _) => Evidence::None,
+        (_, true) => Evidence::Own,
+        _ => Evidence::Includers,
+    };
+    (0..summaries.len()).map(evidence).collect()
+}

@@ -1,0 +1,82 @@
+//! How a file counts on the runtime, and what the target's headers bring.
+
+use super::{Goal, Unit, Use};
+use crate::syntax::{Include, Token};
+use crate::table::facts::IMPLICIT_HEADER;
+use crate::table::{HeaderSet, Kind};
+use bstr::ByteSlice;
+
+/// How much a file counts on the runtime's declarations. The values are bits that add up over includes.
+pub mod need {
+    /// It has something that a project could also supply itself, or that only some builds compile.
+    pub const WEAK: u8 = 1;
+    /// Every build of it uses the API.
+    pub const API: u8 = 2;
+    /// Every build of it has kernels or launches.
+    pub const KERNELS: u8 = 4;
+}
+
+#[derive(Default)]
+pub struct RuntimeUse {
+    pub need: u8,
+    pub first: Option<usize>,
+    /// The first include that brings the whole runtime once it is converted.
+    pub include: Option<usize>,
+}
+
+impl RuntimeUse {
+    pub fn new(unit: &Unit, goal: &Goal, is_vendors: impl Fn(Use) -> bool) -> RuntimeUse {
+        let mut found = RuntimeUse::default();
+        let is_certain = |token: Token| unit.is_unconditional(token) && !token.in_directive();
+        for used @ Use { token, row } in unit.live_uses().filter(|used| !unit.status(used.token.at).is_disabled) {
+            let need = match row.kind {
+                Kind::Header | Kind::Field | Kind::Guard | Kind::Version | Kind::Namespace => continue,
+                Kind::Keyword if token.reads("__global__") => need::KERNELS,
+                Kind::Keyword if row.header.is_none() => continue,
+                _ if row.header.as_deref() == Some(goal.source().runtime_header()) && used.is_renamed() => need::API,
+                _ => need::WEAK,
+            };
+            let is_defined_here = || unit.source.define_at(token.at).is_some_and(|define| define.name == token.at);
+            if found.need & need == 0 && !is_defined_here() && !token.is_member_access() && is_vendors(used) {
+                found.add(token, if is_certain(token) { need } else { need::WEAK });
+            }
+        }
+        for open in unit.launches.iter().filter(|&&at| unit.is_active(at)).map(|&at| unit.source.token(at)) {
+            found.add(open, if is_certain(open) { need::KERNELS } else { need::WEAK });
+        }
+        let runtime = goal.target.runtime_header().as_bytes();
+        let brings_runtime = |include: &Include| {
+            let converted = goal.table.header(include.path()).and_then(|row| row.to.as_deref());
+            include.path() == runtime || converted.is_some_and(|to| to.as_bytes() == runtime)
+        };
+        let mut includes =
+            unit.source.includes().filter(|&include| !include.is_test() && unit.always_includes(include));
+        found.include = includes.find(brings_runtime).map(|include| include.name.at);
+        found
+    }
+
+    pub fn add(&mut self, token: Token, need: u8) {
+        self.need |= need;
+        self.first = Some(self.first.map_or(token.at, |first| first.min(token.at)));
+    }
+}
+
+impl Unit<'_> {
+    /// Whether every GPU build for the target reaches an include.
+    pub fn always_includes(&self, include: Include) -> bool {
+        let at = include.name.at;
+        let in_dual_chain = |branch: usize| self.backends.is_dual[self.conditionals.branches[branch].chain];
+        let is_for_gpu = self.status(at).is_guarded || self.conditionals.branch_at(at).is_some_and(in_dual_chain);
+        self.is_active(at) && (self.conditionals.is_unconditional(at) || is_for_gpu)
+    }
+}
+
+impl Goal {
+    /// What including one of the target's headers brings.
+    pub fn provided_by(&self, header: &[u8]) -> HeaderSet {
+        let inner = self.target_table.header(header).into_iter().flat_map(|row| &row.provides).map(String::as_str);
+        let implied =
+            IMPLICIT_HEADER.iter().filter(|implicit| implicit.comes_with.has(header)).map(|implicit| implicit.name);
+        inner.chain(implied).chain(header.to_str()).fold(0, |set, header| set | self.table.target_header_set(header))
+    }
+}

@@ -1,0 +1,71 @@
+//! Which declaration a name refers to.
+
+use super::Unit;
+use crate::syntax::declarations::Declaration;
+use crate::syntax::words::Words;
+use crate::syntax::{Expr, LOOKAROUND, Token};
+use rustc_hash::FxHashMap;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+/// The declarations of any name in a file, found when they are first asked for.
+#[derive(Default)]
+pub struct Variables<'a> {
+    words: OnceCell<Words<'a>>,
+    declarations: RefCell<FxHashMap<&'a [u8], Rc<[Declaration<'a>]>>>,
+}
+
+/// How many earlier declarations of a name are tried for one that is still in scope. It keeps time linear.
+pub const NEAREST_DECLARATIONS: usize = 64;
+
+impl<'a> Unit<'a> {
+    fn places_of(&self, name: &[u8]) -> &[usize] {
+        self.variables.words.get_or_init(|| Words::new(&self.source)).find(name)
+    }
+
+    /// Where a word first stands, as often as a check of structure reads.
+    pub fn occurrences(&self, name: &[u8]) -> impl Iterator<Item = Token<'_>> {
+        self.places_of(name).iter().take(LOOKAROUND).map(|&at| self.source.token(at))
+    }
+
+    /// Where a token's word next stands, as often as a check of structure reads.
+    pub fn later_occurrences(&self, word: Token) -> impl Iterator<Item = Token<'_>> + use<'_, 'a> {
+        let all = self.places_of(word.spelling());
+        all[all.partition_point(|&at| at <= word.at)..].iter().take(LOOKAROUND).map(|&at| self.source.token(at))
+    }
+
+    pub fn declarations_of(&self, name: &[u8]) -> Rc<[Declaration<'a>]> {
+        let (source, places) = (&self.source, self.places_of(name));
+        let Some(&first) = places.first() else { return Rc::default() };
+        let find = || {
+            places
+                .iter()
+                .filter(|&&at| !source.is_member_access(at))
+                .filter_map(|&at| source.declaration_at(at))
+                .collect()
+        };
+        self.variables.declarations.borrow_mut().entry(source.spelling(first)).or_insert_with(find).clone()
+    }
+
+    pub fn declares(&self, name: &[u8]) -> bool {
+        !self.declarations_of(name).is_empty()
+    }
+
+    /// The declaration that a name refers to.
+    pub fn resolve(&self, name: Token) -> Option<Declaration<'a>> {
+        let (all, at) = (self.declarations_of(name.spelling()), name.at);
+        let earlier =
+            all[..all.partition_point(|declaration| declaration.at <= at)].iter().rev().take(NEAREST_DECLARATIONS);
+        let is_member = name.is_member_access();
+        let mut locals = earlier.filter(|declaration| {
+            !is_member && declaration.visible.as_ref().is_some_and(|visible| visible.contains(&at))
+        });
+        let mut shared = all.iter().take(NEAREST_DECLARATIONS).filter(|declaration| declaration.visible.is_none());
+        locals.next().or_else(|| shared.find(|declaration| declaration.is_member || !is_member)).cloned()
+    }
+
+    /// The value that a variable starts with, or a macro's body.
+    pub fn initial_value(&self, name: Token) -> Option<Expr<'_>> {
+        self.source.token(self.resolve(name)?.at).initializer()
+    }
+}

@@ -1,0 +1,41 @@
+//! Device code that launches a kernel or calls the runtime.
+
+use crate::base::lint::{Concern, Lint};
+use crate::base::{Severity, Vendor};
+use crate::model::{Meaning, Use};
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::syntax::Token;
+use crate::table::Kind;
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Check,
+    target: Some(Vendor::Hip),
+    wakes: &[Wake::Row(&[Kind::Function], check_call), Wake::Launch(check_launch)],
+    reports: &[&DYNAMIC_PARALLELISM],
+};
+
+static DYNAMIC_PARALLELISM: Lint = Lint {
+    name: "dynamic-parallelism",
+    severity: Severity::Error,
+    concern: Concern::Target,
+    help: "have the kernel record the work, and launch it from the host",
+    explanation: "A kernel launches another, or calls the runtime. HIP does both from the host only.",
+    example: Some((Vendor::Hip, "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }")),
+};
+
+fn check_call(pass: &mut Pass, used: Use) {
+    let Use { token, row } = used;
+    let is_runtime_call = used.name().starts_with(b"cuda")
+        && token.is_called()
+        && row.signatures.first().is_some_and(|signature| signature.contains("cudaError_t"));
+    if is_runtime_call && pass.unit.is_in_device_code(token) && pass.model.meaning(used) == Meaning::Vendors {
+        let message = format!("device code calls `{}`, which HIP has on the host only", token.shown());
+        pass.report(&DYNAMIC_PARALLELISM, token, message);
+    }
+}
+
+fn check_launch(pass: &mut Pass, open: Token) {
+    if pass.unit.is_in_device_code(open) && open.launch().is_some() {
+        pass.report(&DYNAMIC_PARALLELISM, open, "device code launches a kernel".into());
+    }
+}

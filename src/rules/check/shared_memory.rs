@@ -1,0 +1,97 @@
+//! Requests for more shared memory than a block has on the target.
+
+use crate::base::lint::{Concern, Lint};
+use crate::base::{Severity, Vendor};
+use crate::model::Use;
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::syntax::sizes::size_of;
+use crate::syntax::{Expr, Launch, Token};
+use crate::table::Kind;
+use crate::table::names::DYNAMIC_SHARED_ATTRIBUTE;
+use rustc_hash::FxHashMap;
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Check,
+    target: None,
+    wakes: &[
+        Wake::Rows(&[Kind::Keyword], check_arrays),
+        Wake::Name(&DYNAMIC_SHARED_ATTRIBUTE.cuda, check_request),
+        Wake::Text(|unit, _| !unit.launches.is_empty(), check_launches),
+    ],
+    reports: &[&SHARED_MEMORY],
+};
+
+static SHARED_MEMORY: Lint = Lint {
+    name: "shared-memory",
+    severity: Severity::Error,
+    concern: Concern::Target,
+    help: "use smaller tiles, or take the size from the device's properties",
+    explanation: "A block has 64 KiB of shared memory on AMD's GPUs (160 KiB on gfx950). On NVIDIA's it has 48 KiB, unless \
+        the kernel asks for more dynamic memory with cudaFuncSetAttribute. A request whose size gpuport can't work out is \
+        a warning.",
+    example: Some((Vendor::Cuda, "__global__ void k() { __shared__ float tile[128][128]; }")),
+};
+
+fn limit(pass: &Pass) -> i64 {
+    pass.goal.gpus().map(|gpu| gpu.shared_memory).min().unwrap_or_default()
+}
+
+fn check_size(pass: &mut Pass, place: Token, bytes: i64) {
+    let (limit, target) = (limit(pass), pass.goal.target);
+    if bytes > limit {
+        let message = format!("this asks for {bytes} bytes of shared memory, and a block has {limit} in {target}");
+        pass.report(&SHARED_MEMORY, place, message);
+    }
+}
+
+fn check_arrays(pass: &mut Pass, keywords: &[Use]) {
+    let mut totals: FxHashMap<usize, i64> = FxHashMap::default();
+    for keyword in keywords.iter().map(|used| used.token).filter(|word| word.reads("__shared__")) {
+        if pass.unit.is_unconditional(keyword) && (pass.goal.target == Vendor::Cuda || has_written_size(keyword)) {
+            let total = totals.entry(keyword.function().map_or(keyword, |function| function.brace).at).or_default();
+            if *total <= limit(pass) {
+                *total = total.saturating_add(static_size(pass, keyword).unwrap_or(0));
+                check_size(pass, keyword, *total);
+            }
+        }
+    }
+}
+
+/// nvcc allows less than any of AMD's GPUs has, so only sizes written out are worth a look on the way to HIP.
+fn has_written_size(keyword: Token) -> bool {
+    let statement = keyword.rest_of_statement();
+    statement.last().is_any(b"]") && statement.words().all(|word| word.bracket() == keyword.bracket())
+}
+
+/// The bytes of the arrays that a `__shared__` statement declares.
+fn static_size(pass: &Pass, keyword: Token) -> Option<i64> {
+    let arrays = keyword.arrays()?;
+    let element = size_of(arrays.element.spelling())?;
+    let bytes = |lengths: &Vec<Expr>| {
+        lengths.iter().try_fold(element, |size, &length| size.checked_mul(pass.unit.constant(length)?))
+    };
+    arrays.lengths.iter().try_fold(0i64, |total, lengths| total.checked_add(bytes(lengths)?))
+}
+
+fn check_request(pass: &mut Pass, Use { token: attribute, .. }: Use) {
+    let Some(size) = attribute.later_arguments() else { return };
+    match pass.unit.constant(size) {
+        Some(bytes) => check_size(pass, attribute, bytes),
+        None => {
+            let message =
+                format!("a kernel asks for extra shared memory, and a block has {} bytes in HIP", limit(pass));
+            pass.report(&SHARED_MEMORY, attribute, message).severity = Severity::Warning;
+        }
+    }
+}
+
+fn check_launches(pass: &mut Pass) {
+    let unit = pass.unit;
+    let sizes = unit.launch_openers().filter_map(Token::launch).filter_map(Launch::shared_bytes);
+    let mut sizes = sizes.filter(|size| !size.first().reads("0")).peekable();
+    if sizes.peek().is_some() && !unit.live_uses().any(|used| DYNAMIC_SHARED_ATTRIBUTE.hip.has(used.name())) {
+        sizes
+            .filter_map(|size| Some((size, unit.constant(size)?)))
+            .for_each(|(size, bytes)| check_size(pass, size.first(), bytes));
+    }
+}

@@ -1,0 +1,50 @@
+//! Code that counts on a warp's lanes running in step.
+
+use crate::base::lint::{Concern, Lint};
+use crate::base::{Severity, Vendor};
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::syntax::Token;
+use crate::table::names::Names;
+use bstr::ByteSlice;
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Check,
+    target: None,
+    wakes: &[Wake::Word(&Names::new(&["volatile"]), check)],
+    reports: &[&WARP_SYNCHRONOUS],
+};
+
+static WARP_SYNCHRONOUS: Lint = Lint {
+    name: "warp-synchronous",
+    severity: Severity::Warning,
+    concern: Concern::Target,
+    help: "put __syncwarp between the steps, or reduce with shuffles",
+    explanation: "Lanes read each other's `volatile` memory with no barrier between the steps. That holds only while they \
+        run in step, which NVIDIA doesn't promise since Volta, and AMD only within one wavefront.",
+    example: Some((
+        Vendor::Cuda,
+        "__device__ void last(volatile int *s, int t) {\n  s[t] += s[t + 32];\n  s[t] += s[t + 16];\n}",
+    )),
+};
+
+/// Two reads that are further apart than this many tokens aren't steps of one reduction.
+const WIDEST_STEP: usize = 100;
+
+fn check(pass: &mut Pass, keyword: Token) {
+    let is_lane_distance = |offset: i64| offset <= Vendor::Hip.default_family().lanes && offset.count_ones() == 1;
+    let mut steps = pass.unit.uses_in_kernel(keyword);
+    steps.retain(|array| array.subscript().and_then(|index| index.offset()).is_some_and(is_lane_distance));
+    let is_unsynchronized = |pair: &&[Token]| {
+        let between = pair[0].until(pair[1]);
+        between.len() < WIDEST_STEP
+            && between.tokens().any(|token| token.is_any(b";"))
+            && !between.tokens().any(|token| token.spelling().contains_str("sync"))
+    };
+    if let Some(pair) = steps.windows(2).find(is_unsynchronized) {
+        pass.report(
+            &WARP_SYNCHRONOUS,
+            pair[0],
+            "lanes read each other's memory with no barrier between the steps".into(),
+        );
+    }
+}

@@ -1,0 +1,88 @@
+//! Numbers for the width of a warp that the target doesn't share.
+
+use crate::base::lint::{Concern, Lint};
+use crate::base::{Severity, Vendor};
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::syntax::{Run, Token, TokenKind};
+use crate::table::names::{SHUFFLES, THREAD_INDEX_WORDS, WARP_SIZE_WORDS};
+use bstr::ByteSlice;
+use rustc_hash::FxHashSet;
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Check,
+    target: None,
+    wakes: &[Wake::Role(|role| role.uses_warps, check)],
+    reports: &[&WARP_WIDTH],
+};
+
+static WARP_WIDTH: Lint = Lint {
+    name: "warp-width",
+    severity: Severity::Error,
+    concern: Concern::Conversion,
+    help: "write warpSize, or a constant that each vendor's build sets",
+    explanation: "Code near shuffles or votes has a number for the warp's width that the target doesn't share: 64, 63 or \
+        6 on the way to CUDA, and 32, 31 or 5 with `--warp native` or with no support headers.",
+    example: Some((Vendor::Cuda, "__device__ int first(int v) { return threadIdx.x % 64 ? __shfl(v, 0) : v; }")),
+};
+
+fn check(pass: &mut Pass) {
+    let unit = pass.unit;
+    if pass.goal.keeps_warp_width() {
+        return;
+    }
+    let width = pass.goal.source().default_family().lanes;
+    let calls = Vec::from_iter(unit.live_uses().filter(|used| used.is_lane_operation() && used.token.is_called()));
+    if calls.is_empty() && !pass.model.context.role.uses_warps {
+        return;
+    }
+    let mut found = Vec::from_iter(unit.source.all().tokens().filter_map(|name| named_width(name, width)));
+    let mut functions = FxHashSet::default();
+    for name in calls.iter().map(|used| used.token) {
+        found.extend(spans_width(pass, name, width).then_some(name));
+        if let Some(function) = name.function().filter(|function| functions.insert(function.brace.at)) {
+            found.extend(lane_arithmetic(function.body(), width));
+        }
+    }
+    let (target, lanes) = (pass.goal.target, pass.goal.target.default_family().lanes);
+    for token in found {
+        let actual = target.pick("CUDA's have", "AMD's have up to");
+        pass.report(&WARP_WIDTH, token, format!("this takes a warp for {width} lanes, and {actual} {lanes}"));
+    }
+}
+
+/// The number in `#define WARP_SIZE 64` and `const int wavefront = 64;`.
+fn named_width(name: Token<'_>, width: i64) -> Option<Token<'_>> {
+    let value = name.is_word().then(|| name.given_number())?.filter(|value| value.integer() == Some(width))?;
+    WARP_SIZE_WORDS.has(name.spelling().to_ascii_lowercase().replace("_", "")).then_some(value)
+}
+
+/// The numbers that split a thread's index into a warp and a lane.
+fn lane_arithmetic(body: Run<'_>, width: i64) -> impl Iterator<Item = Token<'_>> {
+    body.tokens().filter(move |number| {
+        let Some((operator, left)) = (number.kind() == TokenKind::Number).then(|| number.operator_before()).flatten()
+        else {
+            return false;
+        };
+        let wanted = match operator {
+            b"%" | b"/" => width,
+            b"&" => width - 1,
+            b">>" => width.trailing_zeros().into(),
+            _ => return false,
+        };
+        number.integer() == Some(wanted)
+            && left.words().any(|word| THREAD_INDEX_WORDS.has(word.spelling().to_ascii_lowercase()))
+    })
+}
+
+/// Whether a shuffle names the whole width, or is the first step of a reduction, which spans half of it.
+fn spans_width(pass: &Pass, name: Token, width: i64) -> bool {
+    let Some(arguments) = name.arguments().filter(|_| SHUFFLES.has(name.spelling())) else { return false };
+    let mut rest = arguments.into_iter().skip(1 + usize::from(name.spelling().ends_with(b"_sync")));
+    let (step, lanes) = (rest.next(), rest.next().and_then(|lanes| pass.unit.constant(lanes)));
+    let step = || step.and_then(|step| pass.unit.first_value(step));
+    if pass.goal.target == Vendor::Cuda {
+        lanes == Some(width) || step().is_some_and(|step| (width / 2..width).contains(&step))
+    } else {
+        lanes.is_none() && !name.reads("__shfl_sync") && step() == Some(width / 2)
+    }
+}

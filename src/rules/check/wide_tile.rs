@@ -1,0 +1,45 @@
+//! Tiles of cooperative groups that are wider than a warp.
+
+use crate::base::lint::{Concern, Lint};
+use crate::base::{Severity, Vendor};
+use crate::model::Use;
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::syntax::{Expr, Token};
+use crate::table::names::Names;
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Check,
+    target: Some(Vendor::Hip),
+    wakes: &[Wake::Name(&Names::new(&["tiled_partition"]), check)],
+    reports: &[&WIDE_TILE],
+};
+
+static WIDE_TILE: Lint = Lint {
+    name: "wide-tile",
+    severity: Severity::Error,
+    concern: Concern::Target,
+    help: "work in tiles of 32, and combine their results through shared memory and the block's barrier",
+    explanation: "A tile of cooperative groups has at most 32 threads in HIP, and a wider one doesn't compile. It is a \
+        warning where gpuport can't work out the size, and the function has the memory that only wider tiles use.",
+    example: Some((
+        Vendor::Hip,
+        "__device__ void f() { auto tile = cg::tiled_partition<128>(cg::this_thread_block()); }",
+    )),
+};
+
+fn check(pass: &mut Pass, Use { token: name, .. }: Use) {
+    let Some(size) = name.template_arguments() else { return };
+    let (unit, lanes) = (pass.unit, Vendor::Cuda.default_family().lanes);
+    let function_of = |token: Token| token.function().map(|function| function.brace.at);
+    let has_memory = || unit.occurrences(b"block_tile_memory").any(|other| function_of(other) == function_of(name));
+    match unit.constant(Expr(size)) {
+        Some(size) if size > lanes => {
+            pass.report(&WIDE_TILE, name, format!("this tile has {size} threads, and HIP's have up to {lanes}"));
+        }
+        None if has_memory() => {
+            pass.report(&WIDE_TILE, name, format!("this tile may have more than {lanes} threads")).severity =
+                Severity::Warning;
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,119 @@
+//! What a call needs besides its new name.
+
+use super::lints::CALL_SHAPE;
+use super::{Pass, Rewrite};
+use crate::base::language::Language;
+use crate::base::{Severity, Vendor};
+use crate::syntax::Expr;
+use crate::table::names::DEVICE_POINTER;
+use crate::table::{Adapter, Row};
+
+/// Adapts the call of the rewrite's token. Returns false, having reported why, if the name must stay.
+pub fn adapt<'a>(
+    pass: &Pass,
+    rewrite: &mut Rewrite<'a>,
+    general: &Row,
+    row: &Row,
+    arguments: Option<&[Expr<'a>]>,
+) -> bool {
+    let name = rewrite.token;
+    let Some((arguments, call)) = arguments.and_then(|arguments| Some((arguments, name.call()?))) else {
+        return adapt_blindly(rewrite, general);
+    };
+    if let Some(obstacle) = row.adapt.iter().find_map(|adapter| obstacle(pass, adapter, arguments)) {
+        rewrite.report(&CALL_SHAPE, format!("`{}` {obstacle}", name.shown()));
+        return false;
+    }
+    let argument = |position: &usize| arguments.get(position - 1).copied();
+    // A cast encloses the function that the same argument goes through.
+    for adapter in &row.adapt {
+        if let Adapter::Cast { cast, r#type } = adapter {
+            argument(cast).into_iter().for_each(|value| rewrite.cast(value, r#type));
+        }
+    }
+    for adapter in &row.adapt {
+        match adapter {
+            Adapter::Wrap { wrap, function } => {
+                if let Some(value) = argument(wrap).filter(|value| !value.is_empty()) {
+                    rewrite.wrap(*value, format!("{function}("), ")");
+                }
+            }
+            Adapter::Insert { only_in_c: true, .. } if pass.unit.language != Language::C => {}
+            Adapter::Insert { insert, text, .. } => match argument(insert) {
+                Some(next) => rewrite.insert_before(next.first(), format!("{text}, ")),
+                None if arguments.is_empty() => rewrite.insert_before(call.close(), text),
+                None => rewrite.insert_after(call.inside.last(), format!(", {text}")),
+            },
+            Adapter::Drop { drop, .. } => drop_argument(pass, rewrite, arguments, drop - 1),
+            Adapter::Result { result } if !call.discards_result() => {
+                rewrite.prefix(*call.whole(), format!("({result})"))
+            }
+            Adapter::Cast { .. } | Adapter::Result { .. } => {}
+        }
+    }
+    true
+}
+
+/// With the arguments out of sight, a use is safe if a wrong guess can only fail to compile or changes nothing.
+fn adapt_blindly(rewrite: &mut Rewrite, row: &Row) -> bool {
+    if row.adapt.is_empty() && row.calls.is_empty() || row.is_plain_rename() {
+        return true;
+    }
+    let message = format!("`{}` needs its arguments adapted, and they aren't written here", rewrite.token.shown());
+    let only_casts = row.adapt.iter().all(|adapter| matches!(adapter, Adapter::Cast { .. } | Adapter::Result { .. }));
+    let finding = rewrite.report(&CALL_SHAPE, message);
+    if only_casts {
+        finding.severity = Severity::Warning;
+    }
+    only_casts
+}
+
+fn obstacle(pass: &Pass, adapter: &Adapter, arguments: &[Expr]) -> Option<String> {
+    match adapter {
+        Adapter::Insert { insert, .. } if *insert > arguments.len() + 1 => {
+            Some("has fewer arguments than expected".into())
+        }
+        Adapter::Drop { drop, value } => {
+            let text = arguments.get(drop - 1)?.text();
+            let is_harmless = match value {
+                Some(value) => text.eq_ignore_ascii_case(value.as_bytes()),
+                None => matches!(text, b"0" | b"NULL" | b"nullptr"),
+            };
+            (!is_harmless).then(|| format!("has an argument {drop} that {} has no place for", pass.goal.target))
+        }
+        _ => None,
+    }
+}
+
+fn drop_argument(pass: &Pass, rewrite: &mut Rewrite, arguments: &[Expr], index: usize) {
+    let Some(argument) = arguments.get(index) else { return };
+    if arguments.len() > 1 {
+        let comma = if index == 0 { argument.following() } else { argument.first().previous() };
+        rewrite.replace_bytes(comma.span(), "");
+    }
+    let mut span = argument.span();
+    span.start -= usize::from(pass.unit.source.text[..span.start].ends_with(b" "));
+    rewrite.replace_bytes(span, "");
+}
+
+/// Casts the device pointers that a call passes to CUDA's runtime, which takes real pointers.
+pub fn cast_device_pointers(pass: &Pass, rewrite: &mut Rewrite, row: &Row) {
+    let model = pass.model;
+    if model.goal.target != Vendor::Cuda
+        || !row.adapt.is_empty()
+        || row.support.is_some()
+        || !model.has_device_pointers()
+    {
+        return;
+    }
+    let Some((signature, arguments)) = row.signatures().next().zip(rewrite.token.arguments()) else { return };
+    for (parameter, argument) in signature.parameters.iter().zip(arguments) {
+        let value = argument.without_address();
+        let is_cast = DEVICE_POINTER.hip.has(argument.first().next().spelling());
+        if parameter.r#type.contains("void *")
+            && (is_cast || value.is_postfix() && model.is_device_pointer(value.last()))
+        {
+            rewrite.cast(argument, parameter.r#type);
+        }
+    }
+}

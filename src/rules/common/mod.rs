@@ -1,0 +1,12 @@
+//! What rules are made of, and what several of them share.
+
+pub mod adapters;
+pub mod lints;
+mod pass;
+pub mod rename;
+mod rewrite;
+mod rule;
+
+pub use pass::{Pass, Report, Sink};
+pub use rewrite::{Intent, Rewrite, Step};
+pub use rule::{Phase, Rule, Wake};

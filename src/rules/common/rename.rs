@@ -1,0 +1,111 @@
+//! What becomes of a use of a row.
+
+use super::lints::{DEPRECATED_NAME, NEEDS_VERSION, TEXTURE, UNSUPPORTED_NAME};
+use super::{Intent, Pass, Rewrite, adapters};
+use crate::base::{Severity, Vendor};
+use crate::model::{Use, Warp};
+use crate::table::{Kind, Row};
+use std::borrow::Cow;
+
+/// Converts a name that is known to be the vendor's. Of a qualified name, the token is the last part.
+pub fn rename<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
+    let rewrite = renaming(pass, used);
+    pass.emit(rewrite);
+}
+
+pub fn renaming<'a>(pass: &mut Pass<'a, '_>, Use { token, row: general }: Use<'a>) -> Rewrite<'a> {
+    pass.report.converted += usize::from(general.to.is_some() && pass.unit.is_active(token.at));
+    let mut rewrite = pass.rewrite(token, Intent::Rename(general));
+    if general.name == "warpSize" && general.support.is_some() {
+        rewrite.beyond_headers = Some("`warpSize`, which is a field too");
+    }
+    let arguments = if general.calls.is_empty() && general.adapt.is_empty() { None } else { token.arguments() };
+    let row = arguments.as_ref().map_or(general, |arguments| {
+        general.for_call(arguments.len(), |index, r#type| pass.model.has_type(arguments[index], r#type))
+    });
+    let Some(to) = counterpart(pass, &mut rewrite, row) else { return rewrite };
+    if adapters::adapt(pass, &mut rewrite, general, row, arguments.as_deref()) {
+        adapt_tag(pass, &mut rewrite, row, &to);
+        adapters::cast_device_pointers(pass, &mut rewrite, row);
+        rewrite.replace(token, if general.is_qualified { to.rsplit("::").next().unwrap_or(&to) } else { &to });
+        remark(pass, &mut rewrite, if row.needs.is_some() { row } else { general });
+    }
+    rewrite
+}
+
+/// One vendor's type may be a tag where the other's is a typedef.
+fn adapt_tag(pass: &Pass, rewrite: &mut Rewrite, row: &Row, to: &str) {
+    match rewrite.token.tag() {
+        Some(tag) if row.untagged => rewrite.replace(tag, ""),
+        None if row.kind == Kind::Type && row.tag.is_none() && pass.model.context.role.is_compiled_as_c => {
+            if let Some(tag) = pass.goal.target_table.get(to.as_bytes()).and_then(|other| other.tag.as_ref()) {
+                rewrite.prefix(rewrite.token.alone(), format!("{tag} "));
+            }
+        }
+        _ => {}
+    }
+}
+
+/// What to write for a row. If there is nothing, that is reported.
+pub fn counterpart<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> Option<Cow<'a, str>> {
+    let (token, target) = (rewrite.token, pass.goal.target);
+    let Some(to) = &row.to else {
+        let lint = row.rule.as_deref().and_then(|name| pass.lint_named(name)).unwrap_or(&UNSUPPORTED_NAME);
+        let near = row.near.as_ref().map(|near| format!("`{near}` is close, and takes other arguments"));
+        rewrite
+            .report(lint, format!("`{}` has no counterpart in {target}", token.shown()))
+            .help(row.help.clone().or(near));
+        return None;
+    };
+    let is_native = pass.goal.warp == Warp::Native && target == Vendor::Hip;
+    let asks_for_size = || {
+        token
+            .call()
+            .is_some_and(|call| call.inside.words().any(|word| word.spelling().to_ascii_lowercase().ends_with(b"size")))
+    };
+    let (header, to) = match row.support.as_deref() {
+        None => return Some(to.into()),
+        Some("maskless") if is_native => return None,
+        Some("device_model") if is_native && row.kind != Kind::Field && asks_for_size() => {
+            return row.plain.as_deref().map(Cow::from);
+        }
+        Some("warp") if is_native && row.kind == Kind::Keyword => return None,
+        Some("warp") if is_native => ("warp_native", to.replace("gpuport_", "gpuport_wave_").into()),
+        Some(header) => (header, Cow::from(to)),
+    };
+    if rewrite.require(header, &format!("`{}`", token.shown())) {
+        return Some(to);
+    }
+    rewrite.findings.last_mut()?.help(row.help.as_ref());
+    row.plain.as_deref().map(Cow::from)
+}
+
+/// Reports the caveats of a row that converts.
+pub fn remark(pass: &Pass, rewrite: &mut Rewrite, row: &Row) {
+    let (name, goal) = (rewrite.token.shown(), pass.goal);
+    if let Some(version) = row.needs.as_ref().filter(|&needed| goal.version.as_ref() != Some(needed)) {
+        let sdk = goal.target.sdk();
+        let finding = rewrite.report(&NEEDS_VERSION, format!("`{name}` converts for {sdk} {version} only"));
+        if goal.version.is_some() {
+            finding.severity = Severity::Error;
+            finding.help = format!("build with {sdk} {version}, or write it another way");
+        }
+    }
+    let is_function = row.kind == Kind::Function && !row.is_qualified && !row.signatures.is_empty()
+        || row.removed && row.kind != Kind::Keyword;
+    let successor = row.to.as_ref().filter(|_| is_function).and_then(|to| goal.target_table.get(to.as_bytes()));
+    if is_function && (row.removed || row.deprecated) {
+        let state = if row.removed { "removed" } else { "deprecated" };
+        rewrite.report(&DEPRECATED_NAME, format!("{} has {state} `{name}`", goal.source().sdk()));
+    } else if let Some(successor) = successor.filter(|successor| successor.deprecated) {
+        rewrite.report(&DEPRECATED_NAME, format!("{} has deprecated `{}`", goal.target.sdk(), successor.name));
+    }
+    if let Some(lint) = row.rule.as_deref().and_then(|name| pass.lint_named(name)) {
+        let fault = if lint.name == TEXTURE.name {
+            "isn't available on MI300".into()
+        } else {
+            format!("behaves differently in {}", goal.target)
+        };
+        rewrite.report(lint, format!("`{name}` {fault}")).help(row.help.as_ref());
+    }
+}

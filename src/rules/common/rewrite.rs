@@ -1,0 +1,146 @@
+//! A change to the code, in terms of what it means.
+
+use super::lints::NEEDS_SUPPORT;
+use crate::base::Vendor;
+use crate::base::diagnostic::Finding;
+use crate::base::lint::Lint;
+use crate::model::Model;
+use crate::syntax::{Expr, Include, Launch, Run, Token};
+use crate::table::Row;
+use std::ops::Range;
+
+/// Its steps stand or fall together.
+pub struct Rewrite<'a> {
+    model: &'a Model<'a>,
+    /// What it is about, and where it is reported.
+    pub token: Token<'a>,
+    pub intent: Intent<'a>,
+    /// How it is done in the target's own names.
+    pub steps: Vec<Step<'a>>,
+    /// The support header that the result needs.
+    pub support: Option<&'a str>,
+    /// What is to say of the result.
+    pub findings: Vec<Finding>,
+    /// Set if no macro or function of a header could do the same: what the code has that needs it.
+    pub beyond_headers: Option<&'static str>,
+    /// Set if the code builds without it: what is to say then.
+    pub if_left_out: Option<Box<Finding>>,
+}
+
+/// Why the code changes.
+pub enum Intent<'a> {
+    /// The token names a row, and any name for that row would do in its place.
+    Rename(&'a Row),
+    /// The code counts on a row in another way: as a field, as a value in a test, or under a name that both vendors have.
+    Use(&'a Row),
+    /// The token is the name of a vendor's header.
+    Include(&'a Row),
+    /// The token is the first that needs the runtime. `is_implicit` says that only the GPU compiler brings that.
+    Runtime { is_implicit: bool },
+    /// The token is a prefix that a macro pastes into the names of these rows.
+    PastePrefix(&'a [String]),
+    /// The token is pasted after such a prefix, and the target's prefix alone doesn't give the counterpart.
+    PasteRest,
+    /// The steps say it all.
+    Edit,
+}
+
+/// No step reprints code that it doesn't change, so rewrites nest.
+pub enum Step<'a> {
+    Replace(Range<usize>, String),
+    /// Text at an offset, outside of whatever wraps the code on either side.
+    Insert(usize, String),
+    /// Text before some code, and text after it.
+    Wrap(Run<'a>, String, &'static str),
+    /// Only this vendor compiles the code.
+    KeepFor(Vendor, Run<'a>),
+    /// HIP runs these lines in place of an `asm` statement.
+    Substitute(Run<'a>, Vec<String>),
+    /// A launch, to be written as hipcc takes it.
+    Launch(Launch<'a>),
+    /// The support header takes the place of an include.
+    IncludeSupport(Include<'a>),
+    /// One more header comes with an include.
+    IncludeAfter(Include<'a>, &'a str),
+    /// A macro is defined before an include.
+    DefineBefore(Include<'a>, &'a str),
+    /// A header comes first in the file, ahead of the rewrite's token.
+    IncludeFirst(&'a str),
+}
+
+impl<'a> Rewrite<'a> {
+    pub(super) fn new(model: &'a Model<'a>, token: Token<'a>, intent: Intent<'a>) -> Rewrite<'a> {
+        let (steps, support, findings, beyond_headers, if_left_out) = Default::default();
+        Rewrite { model, token, intent, steps, support, findings, beyond_headers, if_left_out }
+    }
+
+    pub fn with(mut self, step: Step<'a>) -> Rewrite<'a> {
+        self.steps.push(step);
+        self
+    }
+
+    pub fn replace_bytes(&mut self, span: Range<usize>, text: impl Into<String>) {
+        self.steps.push(Step::Replace(span, text.into()));
+    }
+
+    /// Puts text in a token's place. Empty text also takes a space after the token.
+    pub fn replace(&mut self, token: Token, text: impl Into<String>) {
+        let (text, bytes, mut span) = (text.into(), self.model.source.text, token.span());
+        let follows_space = span.start == 0 || b" (".contains(&bytes[span.start - 1]);
+        span.end += usize::from(text.is_empty() && follows_space && bytes.get(span.end) == Some(&b' '));
+        self.replace_bytes(span, text);
+    }
+
+    /// Puts text in the place of a token and of a space that separates it from the next on its line.
+    pub fn replace_spaced(&mut self, token: Token, text: &str) {
+        let mut span = token.span();
+        span.end += usize::from(token.next().span().start == span.end + 1 && self.model.source.text[span.end] == b' ');
+        self.replace_bytes(span, text);
+    }
+
+    pub fn insert_before(&mut self, token: Token, text: impl Into<String>) {
+        self.steps.push(Step::Insert(token.span().start, text.into()));
+    }
+
+    pub fn insert_after(&mut self, token: Token, text: impl Into<String>) {
+        self.steps.push(Step::Insert(token.span().end, text.into()));
+    }
+
+    pub fn wrap(&mut self, code: Run<'a>, before: impl Into<String>, after: &'static str) {
+        self.steps.push(Step::Wrap(code, before.into(), after));
+    }
+
+    pub fn prefix(&mut self, code: Run<'a>, text: impl Into<String>) {
+        self.wrap(code, text, "");
+    }
+
+    /// Casts a value, unless it has that cast already.
+    pub fn cast(&mut self, value: Expr<'a>, to: &str) {
+        let written = value.cast_type().map(Run::squeezed);
+        let converted = written.as_ref().and_then(|name| self.model.goal.table.get(name)?.to.as_deref());
+        if value.is_empty() || converted == Some(to) || written.as_deref() == Some(to.replace(' ', "").as_bytes()) {
+            return;
+        }
+        if value.takes_bare_cast() {
+            self.prefix(*value, format!("({to})"))
+        } else {
+            self.wrap(*value, format!("({to})("), ")")
+        }
+    }
+
+    /// Asks for a support header. Without helpers, reports that `what` needs it and returns false.
+    pub fn require(&mut self, header: &'a str, what: &str) -> bool {
+        let goal = self.model.goal;
+        if goal.has_helpers {
+            self.support = Some(header);
+        } else {
+            self.report(&NEEDS_SUPPORT, format!("{what} needs the support header {header}.h in {}", goal.target));
+        }
+        goal.has_helpers
+    }
+
+    pub fn report(&mut self, lint: &'static Lint, message: String) -> &mut Finding {
+        self.findings.push(self.model.finding(lint, self.token.alone(), message));
+        self.findings.last_mut().expect("one was just added")
+    }
+}

@@ -1,0 +1,135 @@
+//! Includes of the vendor's headers. One vendor's header may hold what the other spreads over several.
+//!
+//! ```cuda
+//! #include <cuda_fp16.h>
+//! ```
+//! ```hip
+//! #include <hip/hip_fp16.h>
+//! ```
+
+use crate::base::language::Language;
+use crate::base::lint::{Concern, Lint};
+use crate::base::{Severity, Vendor};
+use crate::model::Use;
+use crate::rules::common::rename::remark;
+use crate::rules::common::{Intent, Pass, Phase, Rewrite, Rule, Step, Wake};
+use crate::syntax::Include;
+use crate::table::names::AMBIGUOUS_HEADERS;
+use crate::table::{HeaderSet, Kind, Row};
+use bstr::ByteSlice;
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Names,
+    target: None,
+    wakes: &[Wake::Rows(&[Kind::Header], convert_all)],
+    reports: &[&SLOW_PATH, &UNSUPPORTED_HEADER],
+};
+
+static SLOW_PATH: Lint = Lint {
+    name: "slow-path",
+    severity: Severity::Warning,
+    concern: Concern::Target,
+    help: "for speed, move to rocWMMA or hipBLASLt",
+    explanation: "A support header gives `nvcuda::wmma`'s results in portable code, which is much slower than matrix cores. \
+        The order of a fragment's elements differs too, which CUDA leaves unspecified.",
+    example: Some((Vendor::Hip, "#include <mma.h>")),
+};
+
+static UNSUPPORTED_HEADER: Lint = Lint {
+    name: "unsupported-header",
+    severity: Severity::Error,
+    concern: Concern::Target,
+    help: "port the code that uses it to one of the target's libraries, or leave that code out under a test of the vendor's macro",
+    explanation: "The target has no counterpart of this header or library.",
+    example: Some((Vendor::Hip, "#include <nvml.h>")),
+};
+
+fn convert_all<'a>(pass: &mut Pass<'a, '_>, headers: &[Use<'a>]) {
+    let mut unmet = pass.model.context.role.unmet_needs;
+    for &Use { token, row } in headers {
+        let include = Include { name: token };
+        if is_projects(pass, include) {
+            continue;
+        }
+        if row.to.is_some() {
+            let rewrite = convert(pass, include, row, &mut unmet);
+            pass.emit(rewrite);
+        } else if !include.is_test() && !is_tested_for(pass, include) {
+            let message = format!("`{}` has no counterpart in {}", include.path().as_bstr(), pass.goal.target);
+            pass.report(&UNSUPPORTED_HEADER, token, message).help(row.help.as_ref());
+        }
+    }
+}
+
+/// A folder's row is only a guess.
+fn is_projects(pass: &Pass, include: Include) -> bool {
+    let path = include.path();
+    pass.model.context.included.own_headers.contains_key(path)
+        || include.is_quoted() && AMBIGUOUS_HEADERS.has(path) && pass.goal.table.exact_header(path).is_none()
+}
+
+/// Whether the include stands under a `__has_include` of itself.
+fn is_tested_for(pass: &Pass, include: Include) -> bool {
+    let (source, conditionals) = (&pass.unit.source, &pass.unit.conditionals);
+    let condition = conditionals
+        .branch_at(include.name.at)
+        .map(|branch| source.operands_of(conditionals.branches[branch].directive));
+    condition.is_some_and(|tested| tested.tokens().any(|token| token.spelling() == include.name.spelling()))
+}
+
+fn convert<'a>(pass: &Pass<'a, '_>, include: Include<'a>, row: &'a Row, unmet: &mut HeaderSet) -> Rewrite<'a> {
+    let (role, to) = (pass.model.context.role, row.to.as_deref().unwrap_or_default());
+    let mut rewrite = pass.rewrite(include.name, Intent::Include(row));
+    let stand_in = match include.path() {
+        b"cooperative_groups.h" if role.uses_warp_groups => Some("groups"),
+        b"curand.h" if role.is_compiled_as_c => Some("rand"),
+        _ => None,
+    };
+    match row.support.as_deref().or(stand_in).filter(|_| !include.is_test()) {
+        Some(header) if rewrite.require(header, &format!("`{}`", include.path().as_bstr())) => {
+            if header == "wmma" {
+                rewrite.report(
+                    &SLOW_PATH,
+                    "`nvcuda::wmma` runs as portable code in HIP, far slower than on matrix cores".into(),
+                );
+            }
+            rewrite.steps.push(Step::IncludeSupport(include));
+        }
+        Some(_) if stand_in.is_some() => rewrite.replace_bytes(include.path_span(), to),
+        Some(_) => {}
+        None => {
+            if row.support.is_none() {
+                rewrite.replace_bytes(include.path_span(), to);
+            }
+            if !include.is_test() {
+                remark(pass, &mut rewrite, row);
+                add_companions(pass, &mut rewrite, row, unmet);
+            }
+        }
+    }
+    rewrite
+}
+
+fn add_companions<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row, unmet: &mut HeaderSet) {
+    let (unit, goal, include) = (pass.unit, pass.goal, Include { name: rewrite.token });
+    if !unit.is_active(include.name.at) {
+        return;
+    }
+    let (headers, defines): (Vec<_>, Vec<_>) = row.feeds.iter().partition(|name| name.contains('.'));
+    for define in defines {
+        let set = goal.table.target_header_set(define);
+        if *unmet & set != 0 && unit.occurrences(define.as_bytes()).next().is_none() {
+            rewrite.steps.push(Step::DefineBefore(include, define));
+            *unmet &= !set;
+        }
+    }
+    for header in headers {
+        let is_implied = header == goal.target.runtime_header() && unit.language == Language::Kernel;
+        if *unmet & goal.table.target_header_set(header) != 0 && !is_implied {
+            rewrite.steps.push(Step::IncludeAfter(include, header));
+            if unit.is_unconditional(include.name) {
+                *unmet &= !goal.provided_by(header.as_bytes());
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Declarations that the source's compiler tells apart and the target's doesn't stay for the source vendor alone.
+//!
+//! ```cuda
+//! bool ok(cudaError_t status) { return !status; }
+//! bool ok(CUresult status) { return !status; }
+//! ```
+//! ```hip
+//! bool ok(hipError_t status) { return !status; }
+//! #ifndef __HIP_PLATFORM_AMD__
+//! bool ok(CUresult status) { return !status; }
+//! #endif
+//! ```
+
+use crate::base::diagnostic::Finding;
+use crate::base::lint::{Concern, Lint};
+use crate::base::{Severity, Vendor};
+use crate::model::{Choices, Meaning, Model, Use};
+use crate::rules::common::{Pass, Phase, Rule, Step, Wake};
+use crate::syntax::scopes::Scope;
+use crate::syntax::{Run, Token, Tokens};
+use crate::table::Kind;
+use crate::table::names::POLYFILLED_SUPPORT;
+use rustc_hash::FxHashMap;
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Structure,
+    target: None,
+    wakes: &[Wake::Afterwards(choose), Wake::File(fence)],
+    reports: &[&MERGED_NAMES],
+};
+
+static MERGED_NAMES: Lint = Lint {
+    name: "merged-names",
+    severity: Severity::Warning,
+    concern: Concern::Target,
+    help: "check that the code that remains does the right thing for both",
+    explanation: "HIP has one name where CUDA's runtime and driver have two, so two overloads or two `case` labels become \
+        one. The later one is kept for CUDA alone. So is a label whose constant HIP lacks, which is only a note.",
+    example: Some((
+        Vendor::Hip,
+        "#include <cuda.h>\nbool ok(cudaError_t e) { return !e; }\nbool ok(CUresult r) { return !r; }",
+    )),
+};
+
+fn choose(model: &Model, _: &[Finding], choices: &mut Choices) {
+    choices.fenced = if model.goal.target == Vendor::Hip { find_merged(model) } else { find_polyfills(model) };
+}
+
+/// The label or the definition that a name is part of, and the words that tell it from others.
+fn declaration_with(Use { token, row }: Use<'_>) -> Option<(Run<'_>, Vec<Token<'_>>)> {
+    if let Some(label) = token.case_label() {
+        return Some((label, vec![token]));
+    }
+    let parameters = token.parameter_list().filter(|_| row.kind == Kind::Type)?;
+    let definition = parameters.definition()?;
+    Some((definition.whole()?, parameters.signature(definition).collect()))
+}
+
+/// The labels and the functions that HIP can't have beside the ones before them.
+fn find_merged(model: &Model) -> Vec<Tokens> {
+    let (unit, goal, conditionals) = (model.unit, model.goal, &model.unit.conditionals);
+    let mut fenced: Vec<Tokens> = Vec::new();
+    // By switch or scope, and by what the code becomes: where it first stood, and what it was.
+    let mut seen: FxHashMap<(_, Vec<u8>), _> = FxHashMap::default();
+    for used in unit
+        .live_uses()
+        .filter(|used| matches!(used.row.kind, Kind::Constant | Kind::Type) && !used.token.in_directive())
+    {
+        let (Use { token, row }, Some((code, signature))) = (used, declaration_with(used)) else { continue };
+        let words = || signature.iter().map(|word| word.spelling());
+        let counterpart = |word| goal.table.get(word).and_then(|row| row.to.as_deref()).map_or(word, str::as_bytes);
+        let (converted, original) =
+            (Vec::from_iter(words().map(counterpart)).concat(), Vec::from_iter(words()).concat());
+        let scope = code.first().bracket().map(|open| open.at);
+        let (first, earlier) = seen.entry((scope, converted)).or_insert((token.at, original.clone()));
+        let are_alternatives =
+            conditionals.branch_at(*first).zip(conditionals.branch_at(token.at)).is_some_and(|(left, right)| {
+                left != right && conditionals.branches[left].chain == conditionals.branches[right].chain
+            });
+        let is_absent = row.kind == Kind::Constant
+            && (row.to.is_none() || row.needs.is_some() && goal.version.is_some() && row.needs != goal.version);
+        let is_new = fenced.last().is_none_or(|last| last.end <= code.first().at);
+        if (is_absent || *earlier != original && !are_alternatives)
+            && is_new
+            && unit.is_active(token.at)
+            && model.meaning(used) == Meaning::Vendors
+        {
+            fenced.push(code.range());
+        }
+    }
+    fenced
+}
+
+/// The definitions with which HIP code makes up for functions that only CUDA has.
+fn find_polyfills(model: &Model) -> Vec<Tokens> {
+    let source = model.source;
+    let polyfill = |name: Token| {
+        let row = model.goal.target_table.get(name.spelling())?;
+        row.support.as_ref().filter(|header| row.same && POLYFILLED_SUPPORT.has(header))?;
+        let definition = name.call()?.definition().filter(|found| !found.head.first().reads("template"))?.whole()?;
+        (name.scope() == Scope::Namespace && model.unit.is_active(name.at)).then(|| definition.range())
+    };
+    let names = source.words_starting("__").chain(source.words_starting("make_")).map(|at| source.token(at));
+    let mut found = Vec::from_iter(names.filter(|name| name.is_called()).filter_map(polyfill));
+    found.sort_by_key(|tokens| tokens.start);
+    found
+}
+
+fn fence(pass: &mut Pass) {
+    let (model, goal) = (pass.model, pass.goal);
+    for code in model.choices.fenced.iter().map(|tokens| model.source.run(tokens.clone())) {
+        let what = goal.target.pick("a function that CUDA has too", "names that HIP merges or lacks");
+        let mut rewrite = pass.reshape(code.first(), what).with(Step::KeepFor(goal.source(), code));
+        let label = code.first().reads("case").then(|| code.first().next());
+        let is_absent =
+            |name: &Token| goal.table.get(name.spelling()).is_some_and(|row| row.to.is_none() || row.needs.is_some());
+        let message = match label {
+            _ if goal.target == Vendor::Cuda => "CUDA has this function, so the project's is kept for HIP alone".into(),
+            Some(name) if is_absent(&name) => {
+                format!("HIP has no `{}`, so the label is kept for CUDA alone", name.shown())
+            }
+            Some(_) => "this label becomes the same as an earlier one, and is kept for CUDA alone".into(),
+            None => "this overload becomes the same as an earlier one, and is kept for CUDA alone".into(),
+        };
+        let finding = rewrite.report(&MERGED_NAMES, message);
+        if label.as_ref().is_some_and(is_absent) {
+            (finding.severity, finding.help) =
+                (Severity::Note, "nothing, unless the code sets this value itself".into());
+        }
+        pass.emit(rewrite);
+    }
+}

@@ -1,0 +1,48 @@
+//! The vendor's functions, types and constants.
+//!
+//! ```cuda
+//! cudaError_t make(cudaEvent_t *event) { return cudaEventCreate(event, 0); }
+//! ```
+//! ```hip
+//! hipError_t make(hipEvent_t *event) { return hipEventCreateWithFlags(event, 0); }
+//! ```
+
+use crate::base::spelling::is_identifier;
+use crate::model::{Meaning, Use};
+use crate::rules::common::lints::{AMBIGUOUS_NAME, OF_ROWS, TEXTURE};
+use crate::rules::common::rename::rename;
+use crate::rules::common::{Intent, Pass, Phase, Rule, Wake};
+use crate::table::Kind;
+use crate::table::names::HOST_BUILTINS;
+
+pub static RULE: Rule =
+    Rule { phase: Phase::Names, target: None, wakes: &[Wake::Row(Kind::NAMES, convert)], reports: OF_ROWS };
+
+fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
+    let Use { token, row } = used;
+    let has_remark = row.rule.is_some() || row.needs.is_some() || row.support.is_some();
+    if !has_remark && !used.is_renamed() && row.is_plain_rename() {
+        if row.kind != Kind::Keyword {
+            pass.emit(pass.rewrite(token, Intent::Use(row)));
+        }
+        return;
+    }
+    // `dadd` is a function of CUDA's, and a likelier name for a variable.
+    let is_variable = row.kind == Kind::Function && !used.is_distinctive() && token.call().is_none();
+    // A number or nothing can't stand where a macro is tested or defined.
+    let is_misplaced =
+        token.is_macro_name() && (row.kind == Kind::Keyword || !row.to.as_deref().is_some_and(is_identifier));
+    let is_fine = row.rule.as_deref() == Some(TEXTURE.name) && pass.goal.gpus().all(|gpu| gpu.has_textures)
+        || HOST_BUILTINS.has(used.name()) && !pass.unit.is_in_device_code(token);
+    if is_variable || is_misplaced || is_fine {
+        return;
+    }
+    match pass.model.meaning(used) {
+        Meaning::Vendors => rename(pass, used),
+        Meaning::Unclear if used.is_renamed() => {
+            let message = format!("both the project and {} declare `{}`", pass.goal.source(), token.shown());
+            pass.report(&AMBIGUOUS_NAME, token, message);
+        }
+        Meaning::Projects | Meaning::Unclear => {}
+    }
+}

@@ -1,0 +1,113 @@
+//! The vendor's namespaces, and the names in them. CUB's warp classes get their width, since hipCUB's default is the
+//! wavefront's.
+//!
+//! ```cuda
+//! using Sum = cub::WarpReduce<float>;
+//! ```
+//! ```hip
+//! using Sum = hipcub::WarpReduce<float, 32>;
+//! ```
+
+use crate::base::Vendor;
+use crate::model::{Meaning, Use, Warp};
+use crate::rules::common::lints::OF_ROWS;
+use crate::rules::common::rename::rename;
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::syntax::Token;
+use crate::table::facts::{WARP_CLASS, WarpClass};
+use crate::table::{Kind, Row};
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Names,
+    target: None,
+    wakes: &[Wake::Row(&[Kind::Namespace], convert), Wake::File(convert_unqualified)],
+    reports: OF_ROWS,
+};
+
+/// No row's qualified name is longer.
+const LONGEST_PATH: usize = 200;
+
+fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
+    let is_alias = || pass.model.context.names.namespace_aliases.contains_key(used.name());
+    if used.token.names_namespace()
+        && pass.model.meaning(used) == Meaning::Vendors
+        && (used.row.to.is_some() || !is_alias())
+    {
+        rename(pass, used);
+        if used.row.to.is_some() {
+            convert_path(pass, used.name(), used.token);
+        }
+    }
+}
+
+/// Converts the names after `namespace::`, where `namespace` is what the token stands for.
+fn convert_path<'a>(pass: &mut Pass<'a, '_>, namespace: &[u8], mut token: Token<'a>) {
+    let mut path = namespace.to_vec();
+    while let Some(member) = token.scoped_member().filter(|_| path.len() < LONGEST_PATH) {
+        token = member;
+        path.extend([b"::", token.spelling()].concat());
+        if let Some(row) = pass.goal.table.get(&path) {
+            convert_member(pass, Use { token, row });
+            if row.kind != Kind::Namespace || row.to.is_none() {
+                break;
+            }
+        }
+    }
+}
+
+/// Converts the names that are reached through an alias or a `using` directive.
+fn convert_unqualified(pass: &mut Pass) {
+    let (unit, table, context) = (pass.unit, &pass.goal.table, pass.model.context);
+    let is_vendors = |name: &[u8]| table.get(name).is_some_and(|row| row.kind == Kind::Namespace && row.to.is_some());
+    let is_included =
+        |name: &[u8]| table.get(name).is_some_and(|row| context.included.libraries.contains(&row.library));
+    let open =
+        Vec::from_iter(context.names.open_namespaces.iter().filter(|name| is_vendors(name) && is_included(name)));
+    if open.is_empty() && context.names.namespace_aliases.is_empty() {
+        return;
+    }
+    let is_bare =
+        |word: &Token| word.is_word() && !word.is_qualified() && !word.is_member_access() && unit.is_live(*word);
+    for token in unit.source.all().tokens().filter(is_bare) {
+        let word = token.spelling();
+        let may_be_member = || token.next().is_any(b"(<") || token.next().is_word() || word.starts_with(b"BLOCK_");
+        if let Some(namespace) = context.names.namespace_aliases.get(word).filter(|&namespace| **namespace != *word) {
+            if is_vendors(namespace) {
+                convert_path(pass, namespace, token);
+            }
+        } else if may_be_member()
+            && table.get(word).is_none()
+            && let Some(row) = open.iter().find_map(|namespace| table.member(namespace, "::", word))
+            && (needs_no_certainty(row) || warp_class(row).is_some() || is_unlikely_own(pass, word))
+        {
+            convert_member(pass, Use { token, row });
+        }
+    }
+}
+
+/// A row that only adds a support header does no harm if the name is the project's after all.
+fn needs_no_certainty(row: &Row) -> bool {
+    row.support.is_some() && row.plain.is_none() && row.same
+}
+
+/// A bare `reduce` or `wait` is far more often the project's or the system's than the vendor's.
+fn is_unlikely_own(pass: &Pass, name: &[u8]) -> bool {
+    (name.contains(&b'_') || name.len() > 10) && !pass.unit.declares(name)
+}
+
+fn warp_class(row: &Row) -> Option<&'static WarpClass> {
+    WARP_CLASS.iter().find(|class| class.name == row.name)
+}
+
+fn convert_member<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
+    rename(pass, used);
+    let Some(class) = warp_class(used.row).filter(|_| pass.goal.warp == Warp::Cuda) else { return };
+    let Some(arguments) = used.token.template_arguments() else { return };
+    let (given, lanes) = (arguments.count_template_arguments(), Vendor::Cuda.default_family().lanes);
+    if given <= class.leading {
+        let mut rewrite = pass.reshape(used.token, "the default width of CUB's warp classes");
+        let default = if given < class.leading { format!(", {}", class.last_default) } else { String::new() };
+        rewrite.insert_after(arguments.last(), format!("{default}, {lanes}"));
+        pass.emit(rewrite);
+    }
+}

@@ -1,0 +1,44 @@
+//! In HIP code, a branch for NVIDIA's platform is the one that nvcc must take, and CUDA doesn't define that macro.
+//!
+//! ```hip
+//! #ifdef __HIP_PLATFORM_NVIDIA__
+//! #endif
+//! ```
+//! ```cuda
+//! #ifndef __HIP_PLATFORM_AMD__
+//! #endif
+//! ```
+
+use crate::base::Vendor;
+use crate::model::backends::sign_of;
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::syntax::Token;
+use crate::table::facts::Sign;
+use crate::table::names::Names;
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Structure,
+    target: Some(Vendor::Cuda),
+    wakes: &[Wake::Word(&Names::new(&["__HIP_PLATFORM_NV*"]), invert)],
+    reports: &[],
+};
+
+const AMD: &str = "__HIP_PLATFORM_AMD__";
+
+fn invert<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
+    if pass.unit.gate_testing(name).is_none() || sign_of(name.spelling()) != Some((Vendor::Cuda, Sign::Platform)) {
+        return;
+    }
+    let mut rewrite = pass.reshape(name, "a test for HIP's NVIDIA platform");
+    let test = name.defined_test().filter(|test| !test.operator.spelling().starts_with(b"elif"));
+    rewrite.replace(name, if test.is_some() { AMD.into() } else { format!("!defined({AMD})") });
+    if let Some(test) = test {
+        match (test.operator.spelling(), test.negation) {
+            (b"ifdef", _) => rewrite.replace(test.operator, "ifndef"),
+            (b"ifndef", _) => rewrite.replace(test.operator, "ifdef"),
+            (_, Some(negation)) => rewrite.replace(negation, ""),
+            (_, None) => rewrite.insert_before(test.operator, "!"),
+        }
+    }
+    pass.emit(rewrite);
+}

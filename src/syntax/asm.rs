@@ -1,0 +1,81 @@
+//! `asm` statements.
+
+use super::{Expr, Run, Token, TokenKind};
+use crate::base::Vendor;
+use crate::table::names::{AMD_INSTRUCTIONS, BARE_PTX, Names, UNTYPED_PTX};
+use bstr::ByteSlice;
+
+pub static KEYWORDS: Names = Names::new(&["asm", "__asm", "__asm__"]);
+
+pub struct Asm<'a> {
+    /// From `asm` to its closing parenthesis.
+    pub tokens: Run<'a>,
+    /// The text of the string literals before the operands.
+    pub text: String,
+    /// No macro or directive supplies a part.
+    pub is_whole: bool,
+    pub operands: Vec<AsmOperand<'a>>,
+}
+
+pub struct AsmOperand<'a> {
+    pub value: Expr<'a>,
+    pub is_written: bool,
+}
+
+impl<'a> Token<'a> {
+    /// The statement that this keyword starts.
+    pub fn asm(self) -> Option<Asm<'a>> {
+        let open = (self.at + 1..self.at + 4).map(|at| self.to(at)).find(|token| !token.is_word())?;
+        let inside = open.contents().filter(|_| open.is_any(b"("))?;
+        let is_colon = |token: &Token| token.is_any(b":") || token.kind() == TokenKind::Scope;
+        let colon = inside.outer().find(is_colon).unwrap_or(inside.following());
+        let (template, rest) = (inside.first().until(colon), colon.until(inside.following()));
+        let is_string = |token: &Token| token.kind() == TokenKind::String;
+        let operand = |open: Token<'a>| {
+            let is_written = matches!(open.previous().spelling(), [b'"', b'=' | b'+', ..]);
+            Some(AsmOperand { value: Expr(open.contents()?), is_written })
+        };
+        Some(Asm {
+            tokens: self.through(inside.following()),
+            text: Vec::from_iter(template.tokens().filter(is_string).flat_map(unquoted)).to_str_lossy().into(),
+            is_whole: template.tokens().all(|token| is_string(&token))
+                && rest.outer().all(|token| token.is_any(b"(,") || is_colon(&token) || is_string(&token))
+                && !self.source.has_directive(&inside.range()),
+            operands: rest.outer().filter(|token| token.is_any(b"(")).map(operand).collect::<Option<_>>()?,
+        })
+    }
+}
+
+fn unquoted(string: Token) -> Vec<u8> {
+    match string.spelling() {
+        [b'"', inner @ .., b'"'] => {
+            inner.replace("\\\r\n", "").replace("\\\n", "").replace("\\n", "\n").replace("\\t", " ").replace("\\r", " ")
+        }
+        raw => raw
+            .split_once_str("(")
+            .and_then(|(_, rest)| rest.rsplit_once_str(")"))
+            .map_or(Vec::new(), |(inner, _)| inner.into()),
+    }
+}
+
+impl Asm<'_> {
+    /// The first instruction that is for a vendor's GPUs.
+    pub fn instruction_for(&self, vendor: Vendor) -> Option<&str> {
+        let words = self.text.split([' ', '\t', '\n', ';', '{', '}', '(', ')', ',']);
+        words
+            .filter(|word| word.starts_with(|c: char| c.is_ascii_lowercase()))
+            .find(|word| if vendor == Vendor::Cuda { is_ptx(word.as_bytes()) } else { AMD_INSTRUCTIONS.has(word) })
+    }
+}
+
+/// PTX joins an instruction's modifiers with dots. Some host architectures do too, with other words.
+fn is_ptx(word: &[u8]) -> bool {
+    let mut parts = word.split_str(".");
+    let (name, mut modifiers) = (parts.next().unwrap_or_default(), parts.peekable());
+    let is_type = |part: &[u8]| matches!(part, [b'b' | b's' | b'u' | b'f', b'1' | b'3' | b'6' | b'8', ..] | b"pred");
+    BARE_PTX.has(name)
+        || UNTYPED_PTX.has(name) && modifiers.peek().is_some()
+        || !name.starts_with(b"v") && modifiers.any(is_type)
+        || name.starts_with(b"v") && word.contains_str("32.")
+        || word.starts_with(b"vote.")
+}

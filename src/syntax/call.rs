@@ -1,0 +1,130 @@
+//! Calls of functions and macros, and template arguments.
+
+use super::{Expr, Run, Source, Token, TokenKind, Tokens, before};
+
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub name: Token<'a>,
+    /// What the parentheses hold.
+    pub inside: Run<'a>,
+}
+
+/// `Owner<arguments>::member<...>(...)`
+pub struct MemberTemplateCall<'a> {
+    pub owner_arguments: Run<'a>,
+    /// The `::`.
+    pub scope: Token<'a>,
+}
+
+impl<'a> Call<'a> {
+    pub fn open(self) -> Token<'a> {
+        self.inside.first().previous()
+    }
+
+    pub fn close(self) -> Token<'a> {
+        self.inside.following()
+    }
+
+    /// With the callee's qualifiers.
+    pub fn whole(self) -> Expr<'a> {
+        Expr(self.name.postfix().map_or(self.name, |callee| callee.first()).through(self.close()))
+    }
+
+    /// As the preprocessor splits them.
+    pub fn macro_arguments(self) -> Vec<Expr<'a>> {
+        self.inside.parts(self.inside.source.split_as_macro(self.inside.range()))
+    }
+
+    /// Whether it is a statement of its own, so that nothing reads its result.
+    pub fn discards_result(self) -> bool {
+        self.inside.source.discards_result(self.whole().start, self.inside.end)
+    }
+}
+
+impl<'a> Run<'a> {
+    fn parts(self, ranges: Vec<Tokens>) -> Vec<Expr<'a>> {
+        ranges.into_iter().map(|part| Expr(self.source.run(part))).collect()
+    }
+
+    /// Its parts between commas, as the compiler splits them.
+    pub fn split(self) -> Vec<Expr<'a>> {
+        self.parts(self.source.split_as_call(self.range()))
+    }
+
+    /// How many template arguments it is, if it stands between angle brackets.
+    pub fn count_template_arguments(self) -> usize {
+        let mut depth = 0;
+        let is_separator = |token: &Token| {
+            depth += i32::from(token.is_any(b"<")) - i32::from(token.is_any(b">"));
+            depth == 0 && token.is_any(b",")
+        };
+        self.outer().filter(is_separator).count() + 1
+    }
+}
+
+impl<'a> Token<'a> {
+    /// The call of this name, past any template arguments.
+    pub fn call(self) -> Option<Call<'a>> {
+        self.source.call_parentheses(self.at).map(|inside| Call { name: self, inside: self.source.run(inside) })
+    }
+
+    /// The arguments of this name's call, unless a directive or `__VA_ARGS__` hides their number.
+    pub fn arguments(self) -> Option<Vec<Expr<'a>>> {
+        self.source.call_arguments(self.at).map(|arguments| self.alone().parts(arguments))
+    }
+
+    pub fn first_argument(self) -> Option<Expr<'a>> {
+        self.arguments()?.first().copied()
+    }
+
+    /// The token before the innermost bracket around this one.
+    pub fn enclosing_call(self) -> Option<Token<'a>> {
+        self.bracket().map(Token::previous)
+    }
+
+    /// The token before each parenthesis around this one, innermost first.
+    pub fn enclosing_calls(self) -> impl Iterator<Item = Token<'a>> {
+        let parentheses = self.source.ancestors(self.at).filter(move |&open| self.source.is(open, b'('));
+        parentheses.map(move |open| self.to(before(open)))
+    }
+
+    /// The arguments of the same call that follow this one, if it is one word.
+    pub fn later_arguments(self) -> Option<Expr<'a>> {
+        let end = self.source.end_of(self.source.parent(self.at), self.at);
+        self.next().is_any(b",").then(|| Expr(self.source.run(self.at + 2..end)))
+    }
+
+    /// What the angle brackets after this name hold.
+    pub fn template_arguments(self) -> Option<Run<'a>> {
+        self.source.template_closer(self.at + 1).map(|close| self.source.run(self.at + 2..close))
+    }
+
+    /// Whether this word is a whole argument of a template.
+    pub fn is_template_argument(self) -> bool {
+        let source = self.source;
+        let close = || source.outer(self.at..source.len()).take(super::LOOKAROUND).find(|&at| source.is(at, b'>'));
+        self.previous().is_any(b"<,")
+            && self.next().is_any(b">,")
+            && close().and_then(|close| source.template_opener(close)).is_some_and(|open| open < self.at)
+    }
+
+    /// The other word of `<this, other>`, or of `other, this>`.
+    pub fn paired_template_argument(self) -> Option<Token<'a>> {
+        match (self.previous().spelling(), self.next().spelling()) {
+            (b"<", b",") => Some(self.next().next()),
+            (b",", b">") => Some(self.previous().previous()),
+            _ => None,
+        }
+    }
+}
+
+impl Source<'_> {
+    pub fn member_template_calls(&self) -> impl Iterator<Item = MemberTemplateCall<'_>> {
+        let scopes = memchr::memmem::find_iter(self.text, ">::").map(|offset| self.token(self.token_from(offset + 1)));
+        scopes.filter(|scope| scope.kind() == TokenKind::Scope && scope.previous().is_any(b">")).filter_map(|scope| {
+            scope.next().template_arguments().filter(|arguments| arguments.following().is_called())?;
+            let open = self.template_opener(scope.at - 1)?;
+            Some(MemberTemplateCall { owner_arguments: self.run(open + 1..scope.at - 1), scope })
+        })
+    }
+}

@@ -1,0 +1,157 @@
+//! Functions, and the statements in them.
+
+use super::scopes::Scope;
+use super::{Call, Expr, Run, Token, TokenKind, before};
+
+/// A function with its body.
+#[derive(Clone, Copy)]
+pub struct Function<'a> {
+    /// All before the body, `template <...>` too.
+    pub head: Run<'a>,
+    pub brace: Token<'a>,
+}
+
+/// A loop's `while`, and what it does between its tests.
+pub struct Loop<'a> {
+    pub keyword: Token<'a>,
+    /// It does nothing, or only calls one of the compiler's own functions, such as a fence or a sleep.
+    pub is_idle: bool,
+}
+
+/// A statement that runs only if a condition holds, or only if it doesn't.
+#[derive(Clone, Copy)]
+pub struct Condition<'a> {
+    pub test: Expr<'a>,
+    pub is_else: bool,
+}
+
+impl<'a> Function<'a> {
+    /// With its braces. A body that is never closed goes to the end of the file.
+    pub fn body(self) -> Run<'a> {
+        let source = self.brace.source;
+        source.run(self.brace.at..source.len().min(source.end_of(Some(self.brace.at), self.brace.at) + 1))
+    }
+
+    /// From its first token to its closing brace, if it has one.
+    pub fn whole(self) -> Option<Run<'a>> {
+        self.brace.contents().map(|inside| self.head.first().through(inside.following()))
+    }
+
+    pub fn has_template_parameter(self, name: &[u8]) -> bool {
+        let parameters = self.head.first().until(self.brace.specifiers().first());
+        parameters.tokens().any(|word| word.spelling() == name && word.next().is_any(b",>="))
+    }
+}
+
+impl<'a> Call<'a> {
+    /// The definition that has these parameters, with no access label before it.
+    pub fn definition(self) -> Option<Function<'a>> {
+        let (after, start) = (self.close().next(), self.open().statement_so_far());
+        let brace = if after.reads("const") { after.next() } else { after };
+        let first = start.outer().find(|token| token.is_any(b":")).map_or(start.first(), Token::next);
+        (brace.is_any(b"{") && self.name.scope() != Scope::Code).then(|| Function { head: first.until(brace), brace })
+    }
+
+    /// A definition's name and parameters as overloading sees them: with no names of parameters.
+    pub fn signature(self, definition: Function) -> impl Iterator<Item = Token<'a>> + Clone + use<'a> {
+        let is_parameter_name = move |word: &Token| {
+            word.is_word() && word.next().is_any(b",)") && word.at > self.inside.start && !word.previous().is_any(b",")
+        };
+        self.name.until(definition.brace).tokens().filter(move |word| !is_parameter_name(word))
+    }
+}
+
+impl<'a> Token<'a> {
+    /// The outermost function around it.
+    pub fn function(self) -> Option<Function<'a>> {
+        let brace = self.to(self.source.function_at(self.at)?);
+        Some(Function { head: brace.statement_so_far(), brace })
+    }
+
+    /// The function in whose head it stands.
+    pub fn headed_function(self) -> Option<Function<'a>> {
+        let head = self.statement();
+        let is_definition = head.following().is_any(b"{") && !self.in_directive() && self.scope() != Scope::Code;
+        is_definition.then(|| Function { head, brace: head.following() })
+    }
+
+    /// The name and the parentheses that hold it directly, as a parameter's type has them.
+    pub fn parameter_list(self) -> Option<Call<'a>> {
+        let open = self.bracket().filter(|open| open.is_any(b"(") && open.previous().is_word())?;
+        Some(Call { name: open.previous(), inside: open.contents()? })
+    }
+
+    /// Whether it is the name of a function that is declared outside any bracket.
+    pub fn declares_global_function(self) -> bool {
+        let lead = self.previous();
+        self.is_called()
+            && (lead.is_word() && !lead.reads("return") || lead.is_any(b"&"))
+            && self.bracket().is_none()
+            && !self.in_directive()
+    }
+
+    /// The symbol after this `operator`, and the parameters.
+    pub fn overloaded_operator(self) -> Option<(&'a [u8], Vec<Expr<'a>>)> {
+        let open = (self.at + 2..self.at + 5).map(|at| self.to(at)).find(|token| token.is_any(b"("))?;
+        Some((self.next().until(open).text(), open.previous().arguments()?))
+    }
+
+    /// Its statement, up to the `;` or the `{`.
+    pub fn statement(self) -> Run<'a> {
+        self.source.run(self.source.statement_start(self.at)..self.source.statement_end(self.at))
+    }
+
+    /// What stands before it in its statement.
+    pub fn statement_so_far(self) -> Run<'a> {
+        self.to(self.source.statement_start(self.at)).until(self)
+    }
+
+    /// The same without a leading `template <...>`.
+    pub fn specifiers(self) -> Run<'a> {
+        self.source.run(self.source.head(self.at))
+    }
+
+    /// It and what follows in its statement.
+    pub fn rest_of_statement(self) -> Run<'a> {
+        self.until(self.to(self.source.statement_end(self.at)))
+    }
+
+    /// `case name:`, if it is that name.
+    pub fn case_label(self) -> Option<Run<'a>> {
+        (self.previous().reads("case") && self.next().is_any(b":")).then(|| self.previous().through(self.next()))
+    }
+
+    /// The conditions of the `if`s and `switch`es around it, innermost first.
+    pub fn conditions(self) -> impl Iterator<Item = Condition<'a>> {
+        let condition = move |(test, is_else)| Condition { test: Expr(self.source.run(test)), is_else };
+        self.source.conditions_around(self.at).map(condition)
+    }
+
+    /// The `while` loop whose condition holds it.
+    pub fn testing_loop(self) -> Option<Loop<'a>> {
+        let source = self.source;
+        let open = source.ancestors(self.at).take_while(|&open| source.is(open, b'(')).last()?;
+        let keyword = Some(self.to(before(open))).filter(|keyword| keyword.reads("while"))?;
+        let does_nothing = |brace: Token| {
+            let first = brace.next();
+            first.is_any(b"}")
+                || first.spelling().starts_with(b"__") && first.rest_of_statement().following().next().is_any(b"}")
+        };
+        let body = source.opener(before(keyword.at)).map(|brace| self.to(brace));
+        let after = self.to(source.skip(open));
+        let is_idle = match body.filter(|brace| brace.previous().reads("do")) {
+            Some(brace) => does_nothing(brace),
+            None => after.is_any(b";") || after.is_any(b"{") && does_nothing(after) || after.reads("__nanosleep"),
+        };
+        Some(Loop { keyword, is_idle })
+    }
+
+    pub fn is_in_anonymous_namespace(self) -> bool {
+        self.source.ancestors(self.at).any(|open| self.source.spelling(before(open)) == b"namespace")
+    }
+
+    /// Whether a directive starts here.
+    pub fn starts_directive(self) -> bool {
+        self.kind() == TokenKind::DirectiveStart
+    }
+}

@@ -1,0 +1,106 @@
+//! Tokens that stand together.
+
+use super::{LOOKAROUND, Source, Token, TokenKind, Tokens};
+use std::ops::Range;
+
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub(super) source: &'a Source<'a>,
+    pub(super) start: usize,
+    pub(super) end: usize,
+}
+
+impl Source<'_> {
+    pub fn run(&self, tokens: Tokens) -> Run<'_> {
+        Run { source: self, start: tokens.start, end: tokens.end }
+    }
+
+    /// The whole file.
+    pub fn all(&self) -> Run<'_> {
+        self.run(0..self.len())
+    }
+
+    /// Each string, which is one literal or several that follow each other.
+    pub fn strings(&self) -> impl Iterator<Item = Run<'_>> {
+        let is_string = |at: usize| self.kind(at) == TokenKind::String;
+        let firsts = (0..self.len()).filter(move |&at| is_string(at) && !is_string(super::before(at)));
+        firsts.map(move |first| self.run(first..first + (first..).take_while(|&at| is_string(at)).count()))
+    }
+}
+
+impl<'a> Run<'a> {
+    pub fn range(self) -> Tokens {
+        self.start..self.end
+    }
+
+    pub fn len(self) -> usize {
+        self.range().len()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.range().is_empty()
+    }
+
+    pub fn first(self) -> Token<'a> {
+        self.source.token(self.start)
+    }
+
+    pub fn last(self) -> Token<'a> {
+        self.following().previous()
+    }
+
+    /// The token after it, such as the comma after an argument.
+    pub fn following(self) -> Token<'a> {
+        self.source.token(self.end)
+    }
+
+    pub fn span(self) -> Range<usize> {
+        self.source.span_of(&self.range())
+    }
+
+    pub fn text(self) -> &'a [u8] {
+        &self.source.text[self.span()]
+    }
+
+    /// Its text with no blanks or comments.
+    pub fn squeezed(self) -> Vec<u8> {
+        self.tokens().flat_map(Token::spelling).copied().collect()
+    }
+
+    pub fn tokens(self) -> impl DoubleEndedIterator<Item = Token<'a>> + Clone {
+        self.range().map(|at| self.source.token(at))
+    }
+
+    /// The tokens that aren't inside one of its brackets.
+    pub fn outer(self) -> impl Iterator<Item = Token<'a>> {
+        self.source.outer(self.range()).map(|at| self.source.token(at))
+    }
+
+    /// As much of its start as a check of structure reads. With it, time stays linear however deep runs nest.
+    pub fn lead(self) -> Run<'a> {
+        Run { end: self.end.min(self.start.saturating_add(LOOKAROUND)), ..self }
+    }
+
+    /// The words of its lead.
+    pub fn words(self) -> impl Iterator<Item = Token<'a>> + Clone {
+        self.lead().tokens().filter(|token| token.is_word())
+    }
+
+    pub fn has_word(self, word: &str) -> bool {
+        self.tokens().any(|token| token.reads(word))
+    }
+
+    /// Whether a comment follows any of its tokens.
+    pub fn has_comment(self) -> bool {
+        self.tokens().any(|token| self.source.text[token.span().end..token.next().span().start].contains(&b'/'))
+    }
+
+    /// Whether the preprocessor would split it into several arguments.
+    pub fn has_bare_comma(self) -> bool {
+        let source = self.source;
+        let past_parentheses = |&at: &usize| Some(if source.is(at, b'(') { source.skip(at) } else { at + 1 });
+        std::iter::successors(Some(self.start), past_parentheses)
+            .take_while(|&at| at < self.end)
+            .any(|at| source.is(at, b','))
+    }
+}

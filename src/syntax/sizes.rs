@@ -1,0 +1,21 @@
+//! The built-in and vector types, by name.
+
+/// The size of a built-in or vector type.
+pub fn size_of(name: &[u8]) -> Option<i64> {
+    let (element, count) = match name.split_last() {
+        Some((&digit @ b'1'..=b'4', element)) => (element, i64::from(digit - b'0')),
+        _ => (name, 1),
+    };
+    let size = match element.strip_prefix(b"u").unwrap_or(element) {
+        b"char" | b"bool" | b"int8_t" => 1,
+        b"short" | b"half" | b"__half" | b"int16_t" => 2,
+        b"int" | b"nsigned" | b"float" | b"int32_t" => 4,
+        b"long" | b"longlong" | b"double" | b"int64_t" | b"size_t" => 8,
+        _ => return None,
+    };
+    Some(size * count)
+}
+
+pub fn is_vector_type(name: &[u8]) -> bool {
+    matches!(name.last(), Some(b'2'..=b'4')) && size_of(name).is_some() && !name.ends_with(b"half2")
+}

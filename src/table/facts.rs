@@ -1,0 +1,108 @@
+//! Facts about GPUs, compilers and libraries, from `mappings/facts/`.
+
+use super::names::Names;
+use super::schema::{CUDA_VERSIONS, ROCM_VERSIONS};
+use crate::base::Vendor;
+
+include!(concat!(env!("OUT_DIR"), "/facts.rs"));
+
+pub struct GpuFamily {
+    pub vendor: Vendor,
+    pub names: Names,
+    /// The most that a warp or wavefront has.
+    pub lanes: i64,
+    /// The bytes that a block has without asking for more.
+    pub shared_memory: i64,
+    pub has_textures: bool,
+}
+
+/// What a build is for if the user names no GPU.
+pub struct DefaultGpu {
+    pub vendor: Vendor,
+    pub name: &'static str,
+}
+
+pub struct ArchLevel {
+    pub number: i64,
+}
+
+/// Macros that tell which vendor is compiling.
+pub struct VendorMacro {
+    pub vendor: Vendor,
+    pub sign: Sign,
+    pub names: Names,
+}
+
+/// What a macro says about the vendor.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sign {
+    /// The vendor's compiler always defines it, and conversion renames it.
+    Compiler,
+    /// Only one pass or mode of the vendor's compiler defines it, or it holds a version.
+    Partial,
+    /// It means the vendor's hardware, so it is never renamed.
+    Platform,
+    /// It means some of the vendor's hardware.
+    Hardware,
+    /// A project's own switch, like `USE_CUDA`. With no rival, it only means "use the GPU".
+    Switch,
+}
+
+/// One of CUB's classes that takes a warp's width, whose default in hipCUB is the wavefront's.
+pub struct WarpClass {
+    pub name: &'static str,
+    /// How many template arguments come before the width.
+    pub leading: usize,
+    /// The default of the last of those.
+    pub last_default: &'static str,
+}
+
+/// A C header that one vendor's runtime brings and the other's doesn't.
+pub struct ImplicitHeader {
+    pub name: &'static str,
+    pub comes_with: Names,
+}
+
+/// What the vendors put before otherwise equal names.
+pub struct NamePrefix {
+    pub cuda: &'static str,
+    pub hip: &'static str,
+}
+
+/// How CUDA's names start, and what stands for that after a neutral prefix.
+pub struct NeutralStart {
+    pub cuda: &'static str,
+    pub neutral: &'static str,
+}
+
+/// CMake's variables and properties that mean the same.
+pub struct CmakeName {
+    pub cuda: &'static str,
+    pub hip: &'static str,
+}
+
+impl Vendor {
+    pub(crate) fn default_arch(self) -> &'static str {
+        DEFAULT_GPU.iter().find(|gpu| gpu.vendor == self).expect("each vendor has one").name
+    }
+
+    /// The family of one of this vendor's GPUs.
+    pub(crate) fn family_of(self, gpu: &str) -> Option<&'static GpuFamily> {
+        GPU_FAMILY.iter().find(|family| family.vendor == self && family.names.has(gpu))
+    }
+
+    pub(crate) fn default_family(self) -> &'static GpuFamily {
+        self.family_of(self.default_arch()).expect("the default has one")
+    }
+
+    pub(crate) fn versions(self) -> [&'static str; 2] {
+        self.pick(CUDA_VERSIONS, ROCM_VERSIONS)
+    }
+
+    /// The supported version that a user means by `7`, `7.2` or `7.2.4`.
+    pub(crate) fn parse_version(self, text: &str) -> Result<String, String> {
+        let agrees = |known: &&str| known.split('.').zip(text.split('.')).all(|(known, given)| known == given);
+        let found = self.versions().into_iter().find(agrees).map(String::from);
+        found.ok_or_else(|| format!("gpuport knows {} {}", self.sdk(), self.versions().join(" and ")))
+    }
+}

@@ -1,0 +1,45 @@
+//! The rows that a header must hold for a tree.
+
+use super::walk::Tree;
+use crate::base::failure::Result;
+use crate::base::{Diagnostic, generated};
+use crate::lower::header::Style;
+use crate::lower::header::neutral_uses::NeutralNames;
+use crate::lower::header::selection::Selection;
+use crate::lower::modes::Bridged;
+use crate::lower::text::Site;
+use crate::lower::{Options, analyze};
+use crate::model::context::Surroundings;
+use crate::model::project::map_files;
+use std::sync::Arc;
+
+/// Adds what a tree uses, and returns what no header can bridge.
+pub fn add_uses(
+    selection: &mut Selection,
+    tree: &Tree,
+    options: &Options,
+    style: Style,
+    stem: &str,
+) -> Result<Vec<Diagnostic>> {
+    let options = &Options { mode: Arc::new(Bridged), ..options.clone() };
+    let neutral = style.is_neutral().then(|| NeutralNames::new(&options.goal, style, stem));
+    let sources = Vec::from_iter(tree.sources.keys().copied());
+    let project = tree.project(&sources, &options.goal)?;
+    let active = Vec::from_iter(sources.into_iter().filter(|&file| neutral.is_some() || !project.is_inert(file)));
+    let results = map_files(&active, |file| {
+        let (target, context) = (&tree.sources[&file], project.context(file, Surroundings::default()));
+        let text = target.read()?;
+        let mut analysis = analyze(&text, tree.files[file].language, options, &context, &Site::default());
+        if let Some(neutral) = neutral.as_ref().filter(|_| !generated::is_generated(&text)) {
+            neutral.find(&text, &mut analysis.names, &mut analysis.findings);
+        }
+        Ok((analysis.diagnostics_before(&target.name(), &text), analysis.names, analysis.support))
+    });
+    let mut diagnostics = Vec::new();
+    for (found, names, support) in results.into_iter().collect::<Result<Vec<_>>>()? {
+        diagnostics.extend(found);
+        selection.names.extend(names);
+        selection.support.extend(support);
+    }
+    Ok(diagnostics)
+}
