@@ -10,6 +10,7 @@ mod docs;
 mod fixtures;
 mod headers;
 mod hipify;
+mod layers;
 mod odd_input;
 mod probes;
 mod properties;
