@@ -11,10 +11,12 @@
 template <class = void> __device__ inline unsigned __bitextract_u32(unsigned word, unsigned start, unsigned length) {
     return (word >> (start & 31)) & ((1u << (length & 31)) - 1);
 }
-template <class = void> __device__ inline unsigned long long __bitextract_u64(unsigned long long word, unsigned start, unsigned length) {
+template <class = void>
+__device__ inline unsigned long long __bitextract_u64(unsigned long long word, unsigned start, unsigned length) {
     return (word >> (start & 63)) & ((1ull << (length & 63)) - 1);
 }
-template <class = void> __device__ inline unsigned __bitinsert_u32(unsigned word, unsigned field, unsigned start, unsigned length) {
+template <class = void>
+__device__ inline unsigned __bitinsert_u32(unsigned word, unsigned field, unsigned start, unsigned length) {
     unsigned mask = (1u << (length & 31)) - 1;
     return (word & ~(mask << (start & 31))) | (field & mask) << (start & 31);
 }
@@ -28,7 +30,8 @@ template <class = void> __device__ inline int __builtin_amdgcn_sdot4(int a, int 
     long long sum = (long long)__dp4a(a, b, 0) + c;
     return clamp ? int(max(min(sum, 2147483647ll), -2147483648ll)) : int(sum);
 }
-template <class = void> __device__ inline unsigned __builtin_amdgcn_udot4(unsigned a, unsigned b, unsigned c, bool clamp) {
+template <class = void>
+__device__ inline unsigned __builtin_amdgcn_udot4(unsigned a, unsigned b, unsigned c, bool clamp) {
     unsigned sum = __dp4a(a, b, c);
     return clamp && sum < c ? ~0u : sum;
 }
@@ -52,10 +55,18 @@ template <class T, class Bits> __device__ inline T gpuport_atomic_pick(T *addres
         seen = found;
     }
 }
-template <class = void> __device__ inline float atomicMax(float *to, float value) { return gpuport_atomic_pick<float, unsigned>(to, value, true); }
-template <class = void> __device__ inline float atomicMin(float *to, float value) { return gpuport_atomic_pick<float, unsigned>(to, value, false); }
-template <class = void> __device__ inline double atomicMax(double *to, double value) { return gpuport_atomic_pick<double, unsigned long long>(to, value, true); }
-template <class = void> __device__ inline double atomicMin(double *to, double value) { return gpuport_atomic_pick<double, unsigned long long>(to, value, false); }
+template <class = void> __device__ inline float atomicMax(float *to, float value) {
+    return gpuport_atomic_pick<float, unsigned>(to, value, true);
+}
+template <class = void> __device__ inline float atomicMin(float *to, float value) {
+    return gpuport_atomic_pick<float, unsigned>(to, value, false);
+}
+template <class = void> __device__ inline double atomicMax(double *to, double value) {
+    return gpuport_atomic_pick<double, unsigned long long>(to, value, true);
+}
+template <class = void> __device__ inline double atomicMin(double *to, double value) {
+    return gpuport_atomic_pick<double, unsigned long long>(to, value, false);
+}
 template <class = void> __device__ inline float atomicSub(float *to, float value) { return atomicAdd(to, -value); }
 template <class = void> __device__ inline double atomicSub(double *to, double value) { return atomicAdd(to, -value); }
 
@@ -74,7 +85,9 @@ template <class T, class V> __device__ inline void gpuport_atomic_store_n(T *add
 
 // Streaming is only a hint.
 template <class T> __host__ __device__ inline T gpuport_nontemporal_load(const T *address) { return *address; }
-template <class T, class V> __host__ __device__ inline void gpuport_nontemporal_store(V value, T *address) { *address = value; }
+template <class T, class V> __host__ __device__ inline void gpuport_nontemporal_store(V value, T *address) {
+    *address = value;
+}
 
 #endif
 

@@ -24,8 +24,8 @@ template <class T, class... Others> constexpr bool is_one_of() {
 template <class T, class F> GPUPORT_DEVICE T update_atomically(T *address, F update) {
     auto *word = reinterpret_cast<Unsigned<sizeof(T)> *>(address);
     auto old = __hip_atomic_load(word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
-    while (!__hip_atomic_compare_exchange_weak(word, &old, bits<decltype(old)>(T(update(bits<T>(old)))), __ATOMIC_RELAXED,
-                                               __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)) {
+    while (!__hip_atomic_compare_exchange_weak(word, &old, bits<decltype(old)>(T(update(bits<T>(old)))),
+                                               __ATOMIC_RELAXED, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)) {
     }
     return bits<T>(old);
 }
@@ -41,27 +41,43 @@ GPUPORT_DEVICE T atomicAdd(T *address, gpuport::Same<T> value) {
     return gpuport::update_atomically(address, [&](T old) { return __hadd2(old, value); });
 }
 // As in CUDA, each element is atomic on its own.
-GPUPORT_MISSING float2 atomicAdd(float2 *to, float2 value) { return {atomicAdd(&to->x, value.x), atomicAdd(&to->y, value.y)}; }
+GPUPORT_MISSING float2 atomicAdd(float2 *to, float2 value) {
+    return {atomicAdd(&to->x, value.x), atomicAdd(&to->y, value.y)};
+}
 GPUPORT_MISSING float4 atomicAdd(float4 *to, float4 value) {
-    return {atomicAdd(&to->x, value.x), atomicAdd(&to->y, value.y), atomicAdd(&to->z, value.z), atomicAdd(&to->w, value.w)};
+    return {atomicAdd(&to->x, value.x), atomicAdd(&to->y, value.y), atomicAdd(&to->z, value.z),
+            atomicAdd(&to->w, value.w)};
 }
 
-GPUPORT_MISSING unsigned atomicInc_system(unsigned *address, unsigned limit) { return __builtin_amdgcn_atomic_inc32(address, limit, __ATOMIC_RELAXED, ""); }
-GPUPORT_MISSING unsigned atomicDec_system(unsigned *address, unsigned limit) { return __builtin_amdgcn_atomic_dec32(address, limit, __ATOMIC_RELAXED, ""); }
+GPUPORT_MISSING unsigned atomicInc_system(unsigned *address, unsigned limit) {
+    return __builtin_amdgcn_atomic_inc32(address, limit, __ATOMIC_RELAXED, "");
+}
+GPUPORT_MISSING unsigned atomicDec_system(unsigned *address, unsigned limit) {
+    return __builtin_amdgcn_atomic_dec32(address, limit, __ATOMIC_RELAXED, "");
+}
 
 // nvcc's builtins with an order and a scope.
-enum { __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQ_REL, __NV_ATOMIC_SEQ_CST };
+enum {
+    __NV_ATOMIC_RELAXED,
+    __NV_ATOMIC_CONSUME,
+    __NV_ATOMIC_ACQUIRE,
+    __NV_ATOMIC_RELEASE,
+    __NV_ATOMIC_ACQ_REL,
+    __NV_ATOMIC_SEQ_CST
+};
 enum {
     __NV_THREAD_SCOPE_THREAD = __HIP_MEMORY_SCOPE_SINGLETHREAD,
     __NV_THREAD_SCOPE_BLOCK = __HIP_MEMORY_SCOPE_WORKGROUP,
     __NV_THREAD_SCOPE_DEVICE = __HIP_MEMORY_SCOPE_AGENT,
     __NV_THREAD_SCOPE_SYSTEM = __HIP_MEMORY_SCOPE_SYSTEM,
 };
-template <class T> GPUPORT_DEVICE gpuport::Same<T> __nv_atomic_load_n(T *address, int order, int scope = __NV_THREAD_SCOPE_SYSTEM) {
+template <class T>
+GPUPORT_DEVICE gpuport::Same<T> __nv_atomic_load_n(T *address, int order, int scope = __NV_THREAD_SCOPE_SYSTEM) {
     return __hip_atomic_load(address, order, scope);
 }
 #define GPUPORT_ATOMIC(name, builtin) \
-    template <class T> GPUPORT_DEVICE auto name(T *address, gpuport::Same<T> value, int order, int scope = __NV_THREAD_SCOPE_SYSTEM) { \
+    template <class T> \
+    GPUPORT_DEVICE auto name(T *address, gpuport::Same<T> value, int order, int scope = __NV_THREAD_SCOPE_SYSTEM) { \
         return builtin(address, value, order, scope); \
     }
 GPUPORT_ATOMIC(__nv_atomic_store_n, __hip_atomic_store)
@@ -75,17 +91,39 @@ GPUPORT_ATOMIC(__nv_atomic_fetch_min, __hip_atomic_fetch_min)
 GPUPORT_ATOMIC(__nv_atomic_fetch_max, __hip_atomic_fetch_max)
 
 // What is atomic for the device is atomic for a block.
-template <class T> GPUPORT_DEVICE T atomicAdd_block(T *address, gpuport::Same<T> value) { return atomicAdd(address, value); }
-template <class T> GPUPORT_DEVICE T atomicSub_block(T *address, gpuport::Same<T> value) { return atomicSub(address, value); }
-template <class T> GPUPORT_DEVICE T atomicExch_block(T *address, gpuport::Same<T> value) { return atomicExch(address, value); }
-template <class T> GPUPORT_DEVICE T atomicMin_block(T *address, gpuport::Same<T> value) { return atomicMin(address, value); }
-template <class T> GPUPORT_DEVICE T atomicMax_block(T *address, gpuport::Same<T> value) { return atomicMax(address, value); }
-template <class T> GPUPORT_DEVICE T atomicInc_block(T *address, gpuport::Same<T> value) { return atomicInc(address, value); }
-template <class T> GPUPORT_DEVICE T atomicDec_block(T *address, gpuport::Same<T> value) { return atomicDec(address, value); }
-template <class T> GPUPORT_DEVICE T atomicAnd_block(T *address, gpuport::Same<T> value) { return atomicAnd(address, value); }
-template <class T> GPUPORT_DEVICE T atomicOr_block(T *address, gpuport::Same<T> value) { return atomicOr(address, value); }
-template <class T> GPUPORT_DEVICE T atomicXor_block(T *address, gpuport::Same<T> value) { return atomicXor(address, value); }
-template <class T> GPUPORT_DEVICE T atomicCAS_block(T *address, gpuport::Same<T> expected, gpuport::Same<T> value) { return atomicCAS(address, expected, value); }
+template <class T> GPUPORT_DEVICE T atomicAdd_block(T *address, gpuport::Same<T> value) {
+    return atomicAdd(address, value);
+}
+template <class T> GPUPORT_DEVICE T atomicSub_block(T *address, gpuport::Same<T> value) {
+    return atomicSub(address, value);
+}
+template <class T> GPUPORT_DEVICE T atomicExch_block(T *address, gpuport::Same<T> value) {
+    return atomicExch(address, value);
+}
+template <class T> GPUPORT_DEVICE T atomicMin_block(T *address, gpuport::Same<T> value) {
+    return atomicMin(address, value);
+}
+template <class T> GPUPORT_DEVICE T atomicMax_block(T *address, gpuport::Same<T> value) {
+    return atomicMax(address, value);
+}
+template <class T> GPUPORT_DEVICE T atomicInc_block(T *address, gpuport::Same<T> value) {
+    return atomicInc(address, value);
+}
+template <class T> GPUPORT_DEVICE T atomicDec_block(T *address, gpuport::Same<T> value) {
+    return atomicDec(address, value);
+}
+template <class T> GPUPORT_DEVICE T atomicAnd_block(T *address, gpuport::Same<T> value) {
+    return atomicAnd(address, value);
+}
+template <class T> GPUPORT_DEVICE T atomicOr_block(T *address, gpuport::Same<T> value) {
+    return atomicOr(address, value);
+}
+template <class T> GPUPORT_DEVICE T atomicXor_block(T *address, gpuport::Same<T> value) {
+    return atomicXor(address, value);
+}
+template <class T> GPUPORT_DEVICE T atomicCAS_block(T *address, gpuport::Same<T> expected, gpuport::Same<T> value) {
+    return atomicCAS(address, expected, value);
+}
 
 #endif
 

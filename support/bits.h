@@ -16,7 +16,9 @@
 
 namespace gpuport {
 
-template <int Bytes> using Unsigned = std::conditional_t<Bytes == 1, unsigned char,
+template <int Bytes>
+using Unsigned = std::conditional_t<
+    Bytes == 1, unsigned char,
     std::conditional_t<Bytes == 2, unsigned short, std::conditional_t<Bytes == 4, unsigned, unsigned long long>>>;
 
 // Keeps a parameter out of template deduction.

@@ -11,7 +11,8 @@
 enum gpuportLtAttribute { GPUPORT_LT_SCALE_TYPE, GPUPORT_LT_FAST_ACCUM };
 
 // hipBLASLt reads alpha and beta as floats. Fast accumulation only permits less accuracy.
-static inline hipblasStatus_t gpuportLtSetAttribute(hipblasLtMatmulDesc_t, gpuportLtAttribute attribute, const void *value, size_t) {
+static inline hipblasStatus_t gpuportLtSetAttribute(hipblasLtMatmulDesc_t, gpuportLtAttribute attribute,
+                                                    const void *value, size_t) {
     bool is_met = attribute == GPUPORT_LT_FAST_ACCUM || *static_cast<const hipDataType *>(value) == HIP_R_32F;
     return is_met ? HIPBLAS_STATUS_SUCCESS : HIPBLAS_STATUS_NOT_SUPPORTED;
 }

@@ -14,7 +14,8 @@ typedef struct {
     void *cigParams;
 } gpuportCtxCreateParams;
 
-static inline hipError_t gpuportCtxCreateWithParams(hipCtx_t *context, gpuportCtxCreateParams *params, unsigned flags, hipDevice_t device) {
+static inline hipError_t gpuportCtxCreateWithParams(hipCtx_t *context, gpuportCtxCreateParams *params, unsigned flags,
+                                                    hipDevice_t device) {
     if (params && (params->numExecAffinityParams || params->cigParams)) return hipErrorNotSupported;
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"

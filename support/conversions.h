@@ -13,7 +13,10 @@ namespace gpuport {
 enum class Round { rn, rd, ru, rz };
 
 template <class F> GPUPORT_DEVICE F whole(F value, Round round) {
-    return round == Round::rn ? rint(value) : round == Round::rd ? floor(value) : round == Round::ru ? ceil(value) : trunc(value);
+    return round == Round::rn   ? rint(value)
+           : round == Round::rd ? floor(value)
+           : round == Round::ru ? ceil(value)
+                                : trunc(value);
 }
 
 template <class T, class F> GPUPORT_DEVICE T to_integer(F value, Round round) {
@@ -41,14 +44,19 @@ template <class T, class = std::enable_if_t<std::is_integral<T>::value>> GPUPORT
 GPUPORT_DEVICE unsigned short bfloat16_bits(float value, Round round) {
     unsigned word = bits<unsigned>(value);
     bool is_outward = round == (word >> 31 ? Round::rd : Round::ru);
-    return value != value ? 0x7fff : (word + (round == Round::rn ? 0x7fff + (word >> 16 & 1) : is_outward ? 0xffff : 0)) >> 16;
+    return value != value ? 0x7fff
+                          : (word + (round == Round::rn ? 0x7fff + (word >> 16 & 1)
+                                     : is_outward       ? 0xffff
+                                                        : 0)) >>
+                                16;
 }
 
 GPUPORT_DEVICE unsigned short half_bits(float value, Round round) {
     _Float16 near = _Float16(value);
     unsigned short word = bits<unsigned short>(near);
     if (value != value || round == Round::rn || float(near) == value) return value != value ? 0x7fff : word;
-    bool wants_outward = round == (word >> 15 ? Round::rd : Round::ru), went_outward = __builtin_fabsf(float(near)) > __builtin_fabsf(value);
+    bool wants_outward = round == (word >> 15 ? Round::rd : Round::ru),
+         went_outward = __builtin_fabsf(float(near)) > __builtin_fabsf(value);
     return word + wants_outward - went_outward;
 }
 

@@ -7,7 +7,8 @@
 // nvcc only warns when braces narrow a value.
 #pragma clang diagnostic ignored "-Wc++11-narrowing"
 
-// HIP has operators and functions that CUDA leaves to the project. Of two that fit equally well, clang picks the one with this.
+// HIP has operators and functions that CUDA leaves to the project. Of two that fit equally well, clang picks the one
+// with this.
 #define GPUPORT_PREFERRED __attribute__((enable_if(true, "")))
 
 #else

@@ -54,7 +54,9 @@ GPUPORT_DEVICE double excess(float a, float b, float c, float r) {
     return (product + c - r) + lost<double>(product, c);
 }
 
-template <class T> GPUPORT_DEVICE bool finite(T a, T b = 0, T c = 0) { return __builtin_isfinite(a) && __builtin_isfinite(b) && __builtin_isfinite(c); }
+template <class T> GPUPORT_DEVICE bool finite(T a, T b = 0, T c = 0) {
+    return __builtin_isfinite(a) && __builtin_isfinite(b) && __builtin_isfinite(c);
+}
 
 template <class T> GPUPORT_DEVICE T add(T a, T b, Direction direction) {
     GPUPORT_UNFUSED
@@ -74,7 +76,8 @@ template <class T> GPUPORT_DEVICE T fuse(T a, T b, T c, Direction direction) {
     GPUPORT_UNFUSED
     T result = sizeof(T) == 4 ? __builtin_fmaf(a, b, c) : __builtin_fma(a, b, c);
     double error = !finite(a, b, c) ? 0 : finite(result) ? excess(a, b, c, result) : -result;
-    if (result == 0 && error == 0 && direction == down) return __builtin_signbit(a * b) || __builtin_signbit(c) ? T(-0.0) : result;
+    if (result == 0 && error == 0 && direction == down)
+        return __builtin_signbit(a * b) || __builtin_signbit(c) ? T(-0.0) : result;
     return step(result, error, direction);
 }
 

@@ -7,7 +7,9 @@
 #ifdef __HIP__
 
 GPUPORT_DEVICE unsigned gpuport_umul24(unsigned a, unsigned b) { return (a & 0xffffff) * (b & 0xffffff); }
-GPUPORT_DEVICE unsigned gpuport_sad(int a, int b, unsigned sum) { return sum + (a > b ? unsigned(a) - b : unsigned(b) - a); }
+GPUPORT_DEVICE unsigned gpuport_sad(int a, int b, unsigned sum) {
+    return sum + (a > b ? unsigned(a) - b : unsigned(b) - a);
+}
 GPUPORT_DEVICE float gpuport_saturatef(float a) { return a > 1 ? 1 : a > 0 ? a : 0; }
 
 // The place of the `count`th set bit from `base` on, downward for a negative count.
@@ -22,26 +24,58 @@ GPUPORT_DEVICE long long gpuport_float2ll_rn(float a) { return gpuport::to_integ
 GPUPORT_DEVICE long long gpuport_float2ll_rd(float a) { return gpuport::to_integer<long long>(a, gpuport::Round::rd); }
 GPUPORT_DEVICE long long gpuport_float2ll_ru(float a) { return gpuport::to_integer<long long>(a, gpuport::Round::ru); }
 GPUPORT_DEVICE long long gpuport_float2ll_rz(float a) { return gpuport::to_integer<long long>(a, gpuport::Round::rz); }
-GPUPORT_DEVICE unsigned long long gpuport_float2ull_rn(float a) { return gpuport::to_integer<unsigned long long>(a, gpuport::Round::rn); }
-GPUPORT_DEVICE unsigned long long gpuport_float2ull_rd(float a) { return gpuport::to_integer<unsigned long long>(a, gpuport::Round::rd); }
-GPUPORT_DEVICE unsigned long long gpuport_float2ull_ru(float a) { return gpuport::to_integer<unsigned long long>(a, gpuport::Round::ru); }
-GPUPORT_DEVICE unsigned long long gpuport_float2ull_rz(float a) { return gpuport::to_integer<unsigned long long>(a, gpuport::Round::rz); }
+GPUPORT_DEVICE unsigned long long gpuport_float2ull_rn(float a) {
+    return gpuport::to_integer<unsigned long long>(a, gpuport::Round::rn);
+}
+GPUPORT_DEVICE unsigned long long gpuport_float2ull_rd(float a) {
+    return gpuport::to_integer<unsigned long long>(a, gpuport::Round::rd);
+}
+GPUPORT_DEVICE unsigned long long gpuport_float2ull_ru(float a) {
+    return gpuport::to_integer<unsigned long long>(a, gpuport::Round::ru);
+}
+GPUPORT_DEVICE unsigned long long gpuport_float2ull_rz(float a) {
+    return gpuport::to_integer<unsigned long long>(a, gpuport::Round::rz);
+}
 GPUPORT_DEVICE int gpuport_double2int_rn(double a) { return gpuport::to_integer<int>(a, gpuport::Round::rn); }
 GPUPORT_DEVICE int gpuport_double2int_rd(double a) { return gpuport::to_integer<int>(a, gpuport::Round::rd); }
 GPUPORT_DEVICE int gpuport_double2int_ru(double a) { return gpuport::to_integer<int>(a, gpuport::Round::ru); }
 GPUPORT_DEVICE int gpuport_double2int_rz(double a) { return gpuport::to_integer<int>(a, gpuport::Round::rz); }
-GPUPORT_DEVICE unsigned gpuport_double2uint_rn(double a) { return gpuport::to_integer<unsigned>(a, gpuport::Round::rn); }
-GPUPORT_DEVICE unsigned gpuport_double2uint_rd(double a) { return gpuport::to_integer<unsigned>(a, gpuport::Round::rd); }
-GPUPORT_DEVICE unsigned gpuport_double2uint_ru(double a) { return gpuport::to_integer<unsigned>(a, gpuport::Round::ru); }
-GPUPORT_DEVICE unsigned gpuport_double2uint_rz(double a) { return gpuport::to_integer<unsigned>(a, gpuport::Round::rz); }
-GPUPORT_DEVICE long long gpuport_double2ll_rn(double a) { return gpuport::to_integer<long long>(a, gpuport::Round::rn); }
-GPUPORT_DEVICE long long gpuport_double2ll_rd(double a) { return gpuport::to_integer<long long>(a, gpuport::Round::rd); }
-GPUPORT_DEVICE long long gpuport_double2ll_ru(double a) { return gpuport::to_integer<long long>(a, gpuport::Round::ru); }
-GPUPORT_DEVICE long long gpuport_double2ll_rz(double a) { return gpuport::to_integer<long long>(a, gpuport::Round::rz); }
-GPUPORT_DEVICE unsigned long long gpuport_double2ull_rn(double a) { return gpuport::to_integer<unsigned long long>(a, gpuport::Round::rn); }
-GPUPORT_DEVICE unsigned long long gpuport_double2ull_rd(double a) { return gpuport::to_integer<unsigned long long>(a, gpuport::Round::rd); }
-GPUPORT_DEVICE unsigned long long gpuport_double2ull_ru(double a) { return gpuport::to_integer<unsigned long long>(a, gpuport::Round::ru); }
-GPUPORT_DEVICE unsigned long long gpuport_double2ull_rz(double a) { return gpuport::to_integer<unsigned long long>(a, gpuport::Round::rz); }
+GPUPORT_DEVICE unsigned gpuport_double2uint_rn(double a) {
+    return gpuport::to_integer<unsigned>(a, gpuport::Round::rn);
+}
+GPUPORT_DEVICE unsigned gpuport_double2uint_rd(double a) {
+    return gpuport::to_integer<unsigned>(a, gpuport::Round::rd);
+}
+GPUPORT_DEVICE unsigned gpuport_double2uint_ru(double a) {
+    return gpuport::to_integer<unsigned>(a, gpuport::Round::ru);
+}
+GPUPORT_DEVICE unsigned gpuport_double2uint_rz(double a) {
+    return gpuport::to_integer<unsigned>(a, gpuport::Round::rz);
+}
+GPUPORT_DEVICE long long gpuport_double2ll_rn(double a) {
+    return gpuport::to_integer<long long>(a, gpuport::Round::rn);
+}
+GPUPORT_DEVICE long long gpuport_double2ll_rd(double a) {
+    return gpuport::to_integer<long long>(a, gpuport::Round::rd);
+}
+GPUPORT_DEVICE long long gpuport_double2ll_ru(double a) {
+    return gpuport::to_integer<long long>(a, gpuport::Round::ru);
+}
+GPUPORT_DEVICE long long gpuport_double2ll_rz(double a) {
+    return gpuport::to_integer<long long>(a, gpuport::Round::rz);
+}
+GPUPORT_DEVICE unsigned long long gpuport_double2ull_rn(double a) {
+    return gpuport::to_integer<unsigned long long>(a, gpuport::Round::rn);
+}
+GPUPORT_DEVICE unsigned long long gpuport_double2ull_rd(double a) {
+    return gpuport::to_integer<unsigned long long>(a, gpuport::Round::rd);
+}
+GPUPORT_DEVICE unsigned long long gpuport_double2ull_ru(double a) {
+    return gpuport::to_integer<unsigned long long>(a, gpuport::Round::ru);
+}
+GPUPORT_DEVICE unsigned long long gpuport_double2ull_rz(double a) {
+    return gpuport::to_integer<unsigned long long>(a, gpuport::Round::rz);
+}
 
 #else
 

@@ -1,5 +1,5 @@
-// `min` and `max` for the types that CUDA has them for. HIP's take only `int` on the host, and cut any other argument to
-// that. In kernels they give a `double` for integers of two types.
+// `min` and `max` for the types that CUDA has them for. HIP's take only `int` on the host, and cut any other argument
+// to that. In kernels they give a `double` for integers of two types.
 #ifndef GPUPORT_EXTREMA_H
 #define GPUPORT_EXTREMA_H
 
@@ -9,14 +9,19 @@
 
 namespace gpuport {
 
-template <class A, class B> using if_integers = typename std::enable_if<std::is_integral<A>::value && std::is_integral<B>::value, decltype(A() + B())>::type;
-template <class A, class B> using if_floats = typename std::enable_if<std::is_floating_point<A>::value && std::is_floating_point<B>::value, decltype(A() + B())>::type;
+template <class A, class B>
+using if_integers =
+    typename std::enable_if<std::is_integral<A>::value && std::is_integral<B>::value, decltype(A() + B())>::type;
+template <class A, class B>
+using if_floats = typename std::enable_if<std::is_floating_point<A>::value && std::is_floating_point<B>::value,
+                                          decltype(A() + B())>::type;
 
 } // namespace gpuport
 
 // The parentheses keep a project's macro out, and the attribute wins a tie with HIP's template.
 #define GPUPORT_EXTREMUM(side, name, wins) \
-    template <class A, class B> __attribute__((side, enable_if(true, ""))) inline gpuport::if_integers<A, B>(name)(A a, B b) { \
+    template <class A, class B> \
+    __attribute__((side, enable_if(true, ""))) inline gpuport::if_integers<A, B>(name)(A a, B b) { \
         return gpuport::if_integers<A, B>(a) wins gpuport::if_integers<A, B>(b) ? a : b; \
     }
 GPUPORT_EXTREMUM(device, min, <)

@@ -19,15 +19,20 @@ template <unsigned = 1024, unsigned = 0> struct block_tile_memory {};
 class thread_group {
   public:
     enum Kind { lanes, block, grid, grids };
-    GPUPORT_DEVICE thread_group(Kind kind, unsigned long long count, unsigned long long rank) : kind(kind), count(count), rank(rank) {}
+    GPUPORT_DEVICE thread_group(Kind kind, unsigned long long count, unsigned long long rank)
+        : kind(kind), count(count), rank(rank) {}
     GPUPORT_DEVICE unsigned long long num_threads() const { return count; }
     GPUPORT_DEVICE unsigned long long size() const { return count; }
     GPUPORT_DEVICE unsigned long long thread_rank() const { return rank; }
     GPUPORT_DEVICE void sync() const {
-        if (kind == grid) __ockl_grid_sync();
-        else if (kind == grids) __ockl_multi_grid_sync();
-        else if (kind == block) __syncthreads();
-        else gpuport_syncwarp();
+        if (kind == grid)
+            __ockl_grid_sync();
+        else if (kind == grids)
+            __ockl_multi_grid_sync();
+        else if (kind == block)
+            __syncthreads();
+        else
+            gpuport_syncwarp();
     }
 
   protected:
@@ -39,7 +44,9 @@ struct thread_block : thread_group {
     GPUPORT_DEVICE thread_block() : thread_group(block, size(), thread_rank()) {}
     static GPUPORT_DEVICE unsigned num_threads() { return blockDim.x * blockDim.y * blockDim.z; }
     static GPUPORT_DEVICE unsigned size() { return num_threads(); }
-    static GPUPORT_DEVICE unsigned thread_rank() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+    static GPUPORT_DEVICE unsigned thread_rank() {
+        return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+    }
     static GPUPORT_DEVICE dim3 group_index() { return dim3(blockIdx.x, blockIdx.y, blockIdx.z); }
     static GPUPORT_DEVICE dim3 thread_index() { return dim3(threadIdx.x, threadIdx.y, threadIdx.z); }
     static GPUPORT_DEVICE dim3 dim_threads() { return dim3(blockDim.x, blockDim.y, blockDim.z); }
@@ -48,9 +55,13 @@ struct thread_block : thread_group {
 };
 
 struct grid_group : thread_group {
-    GPUPORT_DEVICE grid_group() : thread_group(grid, num_blocks() * thread_block::size(), block_rank() * thread_block::size() + thread_block::thread_rank()) {}
+    GPUPORT_DEVICE grid_group()
+        : thread_group(grid, num_blocks() * thread_block::size(),
+                       block_rank() * thread_block::size() + thread_block::thread_rank()) {}
     static GPUPORT_DEVICE unsigned long long num_blocks() { return 1ull * gridDim.x * gridDim.y * gridDim.z; }
-    static GPUPORT_DEVICE unsigned long long block_rank() { return (1ull * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
+    static GPUPORT_DEVICE unsigned long long block_rank() {
+        return (1ull * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    }
     static GPUPORT_DEVICE dim3 block_index() { return thread_block::group_index(); }
     static GPUPORT_DEVICE dim3 dim_blocks() { return dim3(gridDim.x, gridDim.y, gridDim.z); }
     static GPUPORT_DEVICE dim3 group_dim() { return dim_blocks(); }
@@ -58,7 +69,8 @@ struct grid_group : thread_group {
 };
 
 struct multi_grid_group : thread_group {
-    GPUPORT_DEVICE multi_grid_group() : thread_group(grids, __ockl_multi_grid_size(), __ockl_multi_grid_thread_rank()) {}
+    GPUPORT_DEVICE multi_grid_group()
+        : thread_group(grids, __ockl_multi_grid_size(), __ockl_multi_grid_thread_rank()) {}
     static GPUPORT_DEVICE unsigned num_grids() { return __ockl_multi_grid_num_grids(); }
     static GPUPORT_DEVICE unsigned grid_rank() { return __ockl_multi_grid_grid_rank(); }
     static GPUPORT_DEVICE bool is_valid() { return __ockl_multi_grid_is_valid(); }
@@ -74,14 +86,26 @@ template <class Group> class lane_group : public thread_group {
     GPUPORT_DEVICE unsigned meta_group_size() const { return places; }
     GPUPORT_DEVICE unsigned mask() const { return members; }
 
-    template <class T> GPUPORT_DEVICE T shfl(T value, unsigned from) const { return gpuport::from_lane(value, (__lane_id() & 32) | self().lane_of(from)); }
-    template <class T> GPUPORT_DEVICE T shfl_up(T value, unsigned delta) const { return shfl(value, thread_rank() - (delta <= thread_rank() ? delta : 0)); }
-    template <class T> GPUPORT_DEVICE T shfl_down(T value, unsigned delta) const { return shfl(value, thread_rank() + (delta < size() - thread_rank() ? delta : 0)); }
+    template <class T> GPUPORT_DEVICE T shfl(T value, unsigned from) const {
+        return gpuport::from_lane(value, (__lane_id() & 32) | self().lane_of(from));
+    }
+    template <class T> GPUPORT_DEVICE T shfl_up(T value, unsigned delta) const {
+        return shfl(value, thread_rank() - (delta <= thread_rank() ? delta : 0));
+    }
+    template <class T> GPUPORT_DEVICE T shfl_down(T value, unsigned delta) const {
+        return shfl(value, thread_rank() + (delta < size() - thread_rank() ? delta : 0));
+    }
     GPUPORT_DEVICE int any(int predicate) const { return gpuport_any_sync(members, predicate); }
     GPUPORT_DEVICE int all(int predicate) const { return gpuport_all_sync(members, predicate); }
-    GPUPORT_DEVICE unsigned ballot(int predicate) const { return self().by_rank(gpuport_ballot_sync(members, predicate)); }
-    template <class T> GPUPORT_DEVICE unsigned match_any(T value) const { return self().by_rank(gpuport_match_any_sync(members, value)); }
-    template <class T> GPUPORT_DEVICE unsigned match_all(T value, int &all_same) const { return self().by_rank(gpuport_match_all_sync(members, value, &all_same)); }
+    GPUPORT_DEVICE unsigned ballot(int predicate) const {
+        return self().by_rank(gpuport_ballot_sync(members, predicate));
+    }
+    template <class T> GPUPORT_DEVICE unsigned match_any(T value) const {
+        return self().by_rank(gpuport_match_any_sync(members, value));
+    }
+    template <class T> GPUPORT_DEVICE unsigned match_all(T value, int &all_same) const {
+        return self().by_rank(gpuport_match_all_sync(members, value, &all_same));
+    }
 
   protected:
     GPUPORT_DEVICE lane_group(unsigned members, unsigned count, unsigned rank, unsigned place, unsigned places)
@@ -92,11 +116,13 @@ template <class Group> class lane_group : public thread_group {
 
 struct coalesced_group : lane_group<coalesced_group> {
     GPUPORT_DEVICE explicit coalesced_group(unsigned members, unsigned place = 0, unsigned places = 1)
-        : lane_group(members, __builtin_popcount(members), __builtin_popcount(members & ((1u << __lane_id() % 32) - 1)), place, places) {}
+        : lane_group(members, __builtin_popcount(members), __builtin_popcount(members & ((1u << __lane_id() % 32) - 1)),
+                     place, places) {}
     GPUPORT_DEVICE unsigned lane_of(unsigned rank) const {
         unsigned lane = 0;
 #pragma unroll
-        for (unsigned step = 16; step > 0; step /= 2) lane += unsigned(__builtin_popcount(members & ((1u << (lane + step)) - 1))) <= rank ? step : 0;
+        for (unsigned step = 16; step > 0; step /= 2)
+            lane += unsigned(__builtin_popcount(members & ((1u << (lane + step)) - 1))) <= rank ? step : 0;
         return lane;
     }
     GPUPORT_DEVICE unsigned by_rank(unsigned lanes) const {
@@ -107,27 +133,34 @@ struct coalesced_group : lane_group<coalesced_group> {
 };
 
 template <unsigned Size, class Parent = void> struct thread_block_tile : lane_group<thread_block_tile<Size, Parent>> {
-    static_assert(Size <= 32 && (Size & (Size - 1)) == 0, "a tile is a power of two up to 32: use the block for more threads");
+    static_assert(Size <= 32 && (Size & (Size - 1)) == 0,
+                  "a tile is a power of two up to 32: use the block for more threads");
     GPUPORT_DEVICE thread_block_tile(unsigned place, unsigned places)
         : lane_group<thread_block_tile>(~0u >> (32 - Size) << first(), Size, __lane_id() % Size, place, places) {}
     template <class Other>
-    GPUPORT_DEVICE thread_block_tile(const thread_block_tile<Size, Other> &tile) : thread_block_tile(tile.meta_group_rank(), tile.meta_group_size()) {}
+    GPUPORT_DEVICE thread_block_tile(const thread_block_tile<Size, Other> &tile)
+        : thread_block_tile(tile.meta_group_rank(), tile.meta_group_size()) {}
     static __host__ __device__ constexpr unsigned num_threads() { return Size; }
     static __host__ __device__ constexpr unsigned size() { return Size; }
-    template <class T> GPUPORT_DEVICE T shfl_xor(T value, unsigned flip) const { return T(gpuport_shfl_xor_sync(this->members, value, flip, Size)); }
+    template <class T> GPUPORT_DEVICE T shfl_xor(T value, unsigned flip) const {
+        return T(gpuport_shfl_xor_sync(this->members, value, flip, Size));
+    }
     static GPUPORT_DEVICE unsigned first() { return __lane_id() % 32 / Size * Size; }
     static GPUPORT_DEVICE unsigned lane_of(unsigned rank) { return first() + rank % Size; }
     static GPUPORT_DEVICE unsigned by_rank(unsigned lanes) { return lanes >> first(); }
 };
 
 GPUPORT_DEVICE thread_block this_thread_block() { return {}; }
-template <unsigned A, unsigned B> GPUPORT_DEVICE thread_block this_thread_block(block_tile_memory<A, B> &) { return {}; }
+template <unsigned A, unsigned B> GPUPORT_DEVICE thread_block this_thread_block(block_tile_memory<A, B> &) {
+    return {};
+}
 GPUPORT_DEVICE grid_group this_grid() { return {}; }
 GPUPORT_DEVICE multi_grid_group this_multi_grid() { return {}; }
 GPUPORT_DEVICE thread_block_tile<1> this_thread() { return {0, 1}; }
 GPUPORT_DEVICE coalesced_group coalesced_threads() { return coalesced_group(gpuport_activemask()); }
 
-template <unsigned Size, class Parent> GPUPORT_DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent &parent) {
+template <unsigned Size, class Parent>
+GPUPORT_DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent &parent) {
     return {unsigned(parent.thread_rank() / Size), unsigned((parent.size() + Size - 1) / Size)};
 }
 GPUPORT_DEVICE thread_group tiled_partition(const thread_group &parent, unsigned size) {
@@ -141,7 +174,8 @@ GPUPORT_DEVICE coalesced_group tiled_partition(const coalesced_group &parent, un
 template <class Group, class Label> GPUPORT_DEVICE coalesced_group labeled_partition(const Group &parent, Label label) {
     unsigned members = gpuport_match_any_sync(parent.mask(), label);
     unsigned leaders = gpuport_ballot_sync(parent.mask(), unsigned(__builtin_ctz(members)) == __lane_id() % 32);
-    return coalesced_group(members, __builtin_popcount(leaders & ((members & -members) - 1)), __builtin_popcount(leaders));
+    return coalesced_group(members, __builtin_popcount(leaders & ((members & -members) - 1)),
+                           __builtin_popcount(leaders));
 }
 template <class Group> GPUPORT_DEVICE coalesced_group binary_partition(const Group &parent, bool side) {
     unsigned chosen = gpuport_ballot_sync(parent.mask(), side);
@@ -154,21 +188,35 @@ template <class Group> GPUPORT_DEVICE void synchronize(const Group &group) { gro
 template <class Group> GPUPORT_DEVICE auto thread_rank(const Group &group) { return group.thread_rank(); }
 template <class Group> GPUPORT_DEVICE auto group_size(const Group &group) { return group.size(); }
 
-template <class T> struct plus { GPUPORT_DEVICE T operator()(T a, T b) const { return a + b; } };
-template <class T> struct less { GPUPORT_DEVICE T operator()(T a, T b) const { return b < a ? b : a; } };
-template <class T> struct greater { GPUPORT_DEVICE T operator()(T a, T b) const { return a < b ? b : a; } };
-template <class T> struct bit_and { GPUPORT_DEVICE T operator()(T a, T b) const { return a & b; } };
-template <class T> struct bit_or { GPUPORT_DEVICE T operator()(T a, T b) const { return a | b; } };
-template <class T> struct bit_xor { GPUPORT_DEVICE T operator()(T a, T b) const { return a ^ b; } };
+template <class T> struct plus {
+    GPUPORT_DEVICE T operator()(T a, T b) const { return a + b; }
+};
+template <class T> struct less {
+    GPUPORT_DEVICE T operator()(T a, T b) const { return b < a ? b : a; }
+};
+template <class T> struct greater {
+    GPUPORT_DEVICE T operator()(T a, T b) const { return a < b ? b : a; }
+};
+template <class T> struct bit_and {
+    GPUPORT_DEVICE T operator()(T a, T b) const { return a & b; }
+};
+template <class T> struct bit_or {
+    GPUPORT_DEVICE T operator()(T a, T b) const { return a | b; }
+};
+template <class T> struct bit_xor {
+    GPUPORT_DEVICE T operator()(T a, T b) const { return a ^ b; }
+};
 
-template <class Group, class T, class F = plus<T>> GPUPORT_DEVICE T inclusive_scan(const Group &group, T value, F combine = {}) {
+template <class Group, class T, class F = plus<T>>
+GPUPORT_DEVICE T inclusive_scan(const Group &group, T value, F combine = {}) {
     for (unsigned step = 1; step < group.size(); step *= 2) {
         T earlier = group.shfl_up(value, step);
         if (step <= group.thread_rank()) value = combine(value, earlier);
     }
     return value;
 }
-template <class Group, class T, class F = plus<T>> GPUPORT_DEVICE T exclusive_scan(const Group &group, T value, F combine = {}) {
+template <class Group, class T, class F = plus<T>>
+GPUPORT_DEVICE T exclusive_scan(const Group &group, T value, F combine = {}) {
     T earlier = group.shfl_up(inclusive_scan(group, value, combine), 1);
     return group.thread_rank() == 0 ? T() : earlier;
 }
@@ -183,10 +231,12 @@ template <class T, class F> GPUPORT_DEVICE T reduce(const coalesced_group &group
     return group.shfl(inclusive_scan(group, value, combine), group.size() - 1);
 }
 
-template <class Group, class F, class... A> GPUPORT_DEVICE void invoke_one(const Group &group, F &&function, A &&...arguments) {
+template <class Group, class F, class... A>
+GPUPORT_DEVICE void invoke_one(const Group &group, F &&function, A &&...arguments) {
     if (group.thread_rank() == 0) function(static_cast<A &&>(arguments)...);
 }
-template <class Group, class F, class... A> GPUPORT_DEVICE auto invoke_one_broadcast(const Group &group, F &&function, A &&...arguments) {
+template <class Group, class F, class... A>
+GPUPORT_DEVICE auto invoke_one_broadcast(const Group &group, F &&function, A &&...arguments) {
     std::decay_t<decltype(function(static_cast<A &&>(arguments)...))> result = {};
     if (group.thread_rank() == 0) result = function(static_cast<A &&>(arguments)...);
     return group.shfl(result, 0);
@@ -194,9 +244,11 @@ template <class Group, class F, class... A> GPUPORT_DEVICE auto invoke_one_broad
 
 // The copy is done when the call returns, so waiting is only the group's barrier.
 template <class Group> GPUPORT_DEVICE void memcpy_async(const Group &group, void *to, const void *from, size_t bytes) {
-    for (size_t i = group.thread_rank(); i < bytes; i += group.size()) static_cast<char *>(to)[i] = static_cast<const char *>(from)[i];
+    for (size_t i = group.thread_rank(); i < bytes; i += group.size())
+        static_cast<char *>(to)[i] = static_cast<const char *>(from)[i];
 }
-template <class Group, class T> GPUPORT_DEVICE void memcpy_async(const Group &group, T *to, size_t room, const T *from, size_t count) {
+template <class Group, class T>
+GPUPORT_DEVICE void memcpy_async(const Group &group, T *to, size_t room, const T *from, size_t count) {
     for (size_t i = group.thread_rank(); i < room && i < count; i += group.size()) to[i] = from[i];
 }
 template <class Group> GPUPORT_DEVICE void wait(const Group &group) { group.sync(); }

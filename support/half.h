@@ -3,16 +3,13 @@
 #define GPUPORT_HALF_H
 
 #include "conversions.h"
+#include "ordering.h"
 
 #ifdef __HIP__
 
 #include <hip/hip_fp16.h>
 
 namespace gpuport {
-
-// A NaN loses, and +0 is above -0. `fmaxf` promises only the first.
-GPUPORT_DEVICE float larger(float a, float b) { return a != a || b > a || (a == b && __builtin_signbit(a)) ? b : a; }
-GPUPORT_DEVICE float smaller(float a, float b) { return a != a || b < a || (a == b && __builtin_signbit(b)) ? b : a; }
 
 // Applies a function of floats to the low halves of two pairs, and to the high halves.
 template <class Pair, class F> GPUPORT_DEVICE Pair each_half(Pair a, Pair b, F operation) {
@@ -24,7 +21,8 @@ template <class Pair, class F> GPUPORT_DEVICE Pair each_half(Pair a, Pair b, F o
 template <class Half> GPUPORT_DEVICE Half fused(Half a, Half b, Half c) {
     GPUPORT_UNFUSED
     double product = double(float(a)) * float(b), addend = float(c), sum = product + addend;
-    double rest = __builtin_fabs(product) > __builtin_fabs(addend) ? addend - (sum - product) : product - (sum - addend);
+    double rest =
+        __builtin_fabs(product) > __builtin_fabs(addend) ? addend - (sum - product) : product - (sum - addend);
     bool is_inexact = rest > 0 || rest < 0;
     return Half(to_odd(is_inexact ? bits<double>((bits<long long>(sum) - ((rest > 0) != (sum > 0))) | 1) : sum));
 }
@@ -33,17 +31,27 @@ template <class Half> GPUPORT_DEVICE Half rectified(Half value) {
     return float(value) != float(value) ? bits<Half>((unsigned short)0x7fff) : float(value) > 0 ? value : Half(0.0f);
 }
 
-GPUPORT_DEVICE float nan_or(float a, float b, float otherwise) { return a != a || b != b ? bits<float>(0x7fffffff) : otherwise; }
+GPUPORT_DEVICE float nan_or(float a, float b, float otherwise) {
+    return a != a || b != b ? bits<float>(0x7fffffff) : otherwise;
+}
 
 } // namespace gpuport
 
 GPUPORT_MISSING __host__ __half __double2half(double a) { return gpuport::bits<__half>(_Float16(a)); }
-GPUPORT_MISSING signed char __half2char_rz(__half a) { return gpuport::to_integer<signed char>(float(a), gpuport::Round::rz); }
-GPUPORT_MISSING unsigned char __half2uchar_rz(__half a) { return gpuport::to_integer<unsigned char>(float(a), gpuport::Round::rz); }
+GPUPORT_MISSING signed char __half2char_rz(__half a) {
+    return gpuport::to_integer<signed char>(float(a), gpuport::Round::rz);
+}
+GPUPORT_MISSING unsigned char __half2uchar_rz(__half a) {
+    return gpuport::to_integer<unsigned char>(float(a), gpuport::Round::rz);
+}
 
 // HIP has these for bfloat16 only, and takes -0 and +0 for equal.
-template <class Pair> GPUPORT_DEVICE Pair gpuport_hmax2(Pair a, Pair b) { return gpuport::each_half(a, b, [](float x, float y) { return gpuport::larger(x, y); }); }
-template <class Pair> GPUPORT_DEVICE Pair gpuport_hmin2(Pair a, Pair b) { return gpuport::each_half(a, b, [](float x, float y) { return gpuport::smaller(x, y); }); }
+template <class Pair> GPUPORT_DEVICE Pair gpuport_hmax2(Pair a, Pair b) {
+    return gpuport::each_half(a, b, [](float x, float y) { return gpuport::larger(x, y); });
+}
+template <class Pair> GPUPORT_DEVICE Pair gpuport_hmin2(Pair a, Pair b) {
+    return gpuport::each_half(a, b, [](float x, float y) { return gpuport::smaller(x, y); });
+}
 
 template <class Pair> GPUPORT_DEVICE Pair __hmax2_nan(Pair a, Pair b) {
     return gpuport::each_half(a, b, [](float x, float y) { return gpuport::nan_or(x, y, gpuport::larger(x, y)); });
@@ -51,23 +59,28 @@ template <class Pair> GPUPORT_DEVICE Pair __hmax2_nan(Pair a, Pair b) {
 template <class Pair> GPUPORT_DEVICE Pair __hmin2_nan(Pair a, Pair b) {
     return gpuport::each_half(a, b, [](float x, float y) { return gpuport::nan_or(x, y, gpuport::smaller(x, y)); });
 }
-template <class Half> GPUPORT_DEVICE Half __hfma_relu(Half a, Half b, Half c) { return gpuport::rectified(gpuport::fused(a, b, c)); }
-template <class Pair> GPUPORT_DEVICE Pair __hfma2_relu(Pair a, Pair b, Pair c) { return Pair(__hfma_relu(a.x, b.x, c.x), __hfma_relu(a.y, b.y, c.y)); }
+template <class Half> GPUPORT_DEVICE Half __hfma_relu(Half a, Half b, Half c) {
+    return gpuport::rectified(gpuport::fused(a, b, c));
+}
+template <class Pair> GPUPORT_DEVICE Pair __hfma2_relu(Pair a, Pair b, Pair c) {
+    return Pair(__hfma_relu(a.x, b.x, c.x), __hfma_relu(a.y, b.y, c.y));
+}
 template <class Pair> GPUPORT_DEVICE Pair __hcmadd(Pair a, Pair b, Pair c) {
-    return Pair(gpuport::fused(__hneg(a.y), b.y, gpuport::fused(a.x, b.x, c.x)), gpuport::fused(a.y, b.x, gpuport::fused(a.x, b.y, c.y)));
+    return Pair(gpuport::fused(__hneg(a.y), b.y, gpuport::fused(a.x, b.x, c.x)),
+                gpuport::fused(a.y, b.x, gpuport::fused(a.x, b.y, c.y)));
 }
 template <class Half> GPUPORT_DEVICE Half htanh(Half a) { return Half(tanhf(float(a))); }
 template <class Half> GPUPORT_DEVICE Half htanh_approx(Half a) { return htanh(a); }
 template <class Pair> GPUPORT_DEVICE Pair h2tanh(Pair a) { return Pair(htanh(a.x), htanh(a.y)); }
 template <class Pair> GPUPORT_DEVICE Pair h2tanh_approx(Pair a) { return h2tanh(a); }
 
-#define GPUPORT_PAIR_MASK(name, test)                                                                   \
-    template <class Pair> GPUPORT_DEVICE unsigned name(Pair a, Pair b) {                                \
-        auto passes = [](float x, float y) { return test; };                                            \
+#define GPUPORT_PAIR_MASK(name, test) \
+    template <class Pair> GPUPORT_DEVICE unsigned name(Pair a, Pair b) { \
+        auto passes = [](float x, float y) { return test; }; \
         return passes(float(a.x), float(b.x)) * 0xffffu + passes(float(a.y), float(b.y)) * 0xffff0000u; \
     }
 GPUPORT_PAIR_MASK(__heq2_mask, x == y)
-GPUPORT_PAIR_MASK(__hne2_mask, x < y || x > y)
+GPUPORT_PAIR_MASK(__hne2_mask, x<y || x> y)
 GPUPORT_PAIR_MASK(__hlt2_mask, x < y)
 GPUPORT_PAIR_MASK(__hle2_mask, x <= y)
 GPUPORT_PAIR_MASK(__hgt2_mask, x > y)

@@ -9,11 +9,17 @@
 namespace gpuport {
 
 // CUDA shuffles a small integer as an int.
-template <class T, bool = std::is_integral<T>::value> struct Promotion { using Type = T; };
-template <class T> struct Promotion<T, true> { using Type = decltype(+T()); };
+template <class T, bool = std::is_integral<T>::value> struct Promotion {
+    using Type = T;
+};
+template <class T> struct Promotion<T, true> {
+    using Type = decltype(+T());
+};
 template <class T> using Shuffled = typename Promotion<T>::Type;
 
-template <class T> struct Words { int word[(sizeof(T) + 3) / 4]; };
+template <class T> struct Words {
+    int word[(sizeof(T) + 3) / 4];
+};
 
 template <class T> GPUPORT_DEVICE Words<T> words_of(const T &value) {
     Words<T> words = {};

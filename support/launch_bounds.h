@@ -8,7 +8,8 @@
 
 #if GPUPORT_HIP
 
-#define GPUPORT_BLOCK_BOUNDS(threads, blocks) __launch_bounds__(threads, GPUPORT_CLAMP(((threads) * (blocks) + 255) / 256, 8))
+#define GPUPORT_BLOCK_BOUNDS(threads, blocks) \
+    __launch_bounds__(threads, GPUPORT_CLAMP(((threads) * (blocks) + 255) / 256, 8))
 #define GPUPORT_WAVE_BOUNDS __launch_bounds__
 
 #else

@@ -36,34 +36,60 @@ namespace detail {
 // The operations of an atomic, on the T at Self's `address()`.
 template <class Self, class T, thread_scope Scope> class Atomic {
     using Word = gpuport::Unsigned<sizeof(T)>;
-    static constexpr int scope = Scope == thread_scope_system ? __HIP_MEMORY_SCOPE_SYSTEM : Scope == thread_scope_device ? __HIP_MEMORY_SCOPE_AGENT : __HIP_MEMORY_SCOPE_WORKGROUP;
+    static constexpr int scope = Scope == thread_scope_system   ? __HIP_MEMORY_SCOPE_SYSTEM
+                                 : Scope == thread_scope_device ? __HIP_MEMORY_SCOPE_AGENT
+                                                                : __HIP_MEMORY_SCOPE_WORKGROUP;
     __host__ __device__ T *target() const { return static_cast<const Self *>(this)->address(); }
     __host__ __device__ Word *word() const { return reinterpret_cast<Word *>(target()); }
     template <class F> __host__ __device__ T update(memory_order order, F next) const {
         T old = load(memory_order_relaxed);
-        while (!compare_exchange_strong(old, next(old), order)) {}
+        while (!compare_exchange_strong(old, next(old), order)) {
+        }
         return old;
     }
 
   public:
     using value_type = T;
-    __host__ __device__ T load(memory_order order = memory_order_seq_cst) const { return gpuport::bits<T>(__hip_atomic_load(word(), int(order), scope)); }
-    __host__ __device__ void store(T value, memory_order order = memory_order_seq_cst) const { __hip_atomic_store(word(), gpuport::bits<Word>(value), int(order), scope); }
+    __host__ __device__ T load(memory_order order = memory_order_seq_cst) const {
+        return gpuport::bits<T>(__hip_atomic_load(word(), int(order), scope));
+    }
+    __host__ __device__ void store(T value, memory_order order = memory_order_seq_cst) const {
+        __hip_atomic_store(word(), gpuport::bits<Word>(value), int(order), scope);
+    }
     __host__ __device__ T exchange(T value, memory_order order = memory_order_seq_cst) const {
         return gpuport::bits<T>(__hip_atomic_exchange(word(), gpuport::bits<Word>(value), int(order), scope));
     }
     // The strongest order satisfies whichever was asked for.
-    __host__ __device__ bool compare_exchange_strong(T &expected, T value, memory_order = memory_order_seq_cst, memory_order = memory_order_seq_cst) const {
-        return __hip_atomic_compare_exchange_strong(word(), reinterpret_cast<Word *>(&expected), gpuport::bits<Word>(value), __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST, scope);
+    __host__ __device__ bool compare_exchange_strong(T &expected, T value, memory_order = memory_order_seq_cst,
+                                                     memory_order = memory_order_seq_cst) const {
+        return __hip_atomic_compare_exchange_strong(word(), reinterpret_cast<Word *>(&expected),
+                                                    gpuport::bits<Word>(value), __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST,
+                                                    scope);
     }
-    template <class... Orders> __host__ __device__ bool compare_exchange_weak(T &expected, T value, Orders...) const { return compare_exchange_strong(expected, value); }
-    __host__ __device__ T fetch_add(T value, memory_order order = memory_order_seq_cst) const { return __hip_atomic_fetch_add(target(), value, int(order), scope); }
-    __host__ __device__ T fetch_sub(T value, memory_order order = memory_order_seq_cst) const { return fetch_add(T(0) - value, order); }
-    __host__ __device__ T fetch_and(T value, memory_order order = memory_order_seq_cst) const { return __hip_atomic_fetch_and(target(), value, int(order), scope); }
-    __host__ __device__ T fetch_or(T value, memory_order order = memory_order_seq_cst) const { return __hip_atomic_fetch_or(target(), value, int(order), scope); }
-    __host__ __device__ T fetch_xor(T value, memory_order order = memory_order_seq_cst) const { return __hip_atomic_fetch_xor(target(), value, int(order), scope); }
-    __host__ __device__ T fetch_min(T value, memory_order order = memory_order_seq_cst) const { return update(order, [=](T old) { return value < old ? value : old; }); }
-    __host__ __device__ T fetch_max(T value, memory_order order = memory_order_seq_cst) const { return update(order, [=](T old) { return old < value ? value : old; }); }
+    template <class... Orders> __host__ __device__ bool compare_exchange_weak(T &expected, T value, Orders...) const {
+        return compare_exchange_strong(expected, value);
+    }
+    __host__ __device__ T fetch_add(T value, memory_order order = memory_order_seq_cst) const {
+        return __hip_atomic_fetch_add(target(), value, int(order), scope);
+    }
+    __host__ __device__ T fetch_sub(T value, memory_order order = memory_order_seq_cst) const {
+        return fetch_add(T(0) - value, order);
+    }
+    __host__ __device__ T fetch_and(T value, memory_order order = memory_order_seq_cst) const {
+        return __hip_atomic_fetch_and(target(), value, int(order), scope);
+    }
+    __host__ __device__ T fetch_or(T value, memory_order order = memory_order_seq_cst) const {
+        return __hip_atomic_fetch_or(target(), value, int(order), scope);
+    }
+    __host__ __device__ T fetch_xor(T value, memory_order order = memory_order_seq_cst) const {
+        return __hip_atomic_fetch_xor(target(), value, int(order), scope);
+    }
+    __host__ __device__ T fetch_min(T value, memory_order order = memory_order_seq_cst) const {
+        return update(order, [=](T old) { return value < old ? value : old; });
+    }
+    __host__ __device__ T fetch_max(T value, memory_order order = memory_order_seq_cst) const {
+        return update(order, [=](T old) { return old < value ? value : old; });
+    }
 
     __host__ __device__ operator T() const { return load(); }
     __host__ __device__ T operator=(T value) const { return store(value), value; }
@@ -80,14 +106,16 @@ template <class Self, class T, thread_scope Scope> class Atomic {
 
 } // namespace detail
 
-template <class T, thread_scope Scope = thread_scope_system> struct atomic_ref : detail::Atomic<atomic_ref<T, Scope>, T, Scope> {
+template <class T, thread_scope Scope = thread_scope_system>
+struct atomic_ref : detail::Atomic<atomic_ref<T, Scope>, T, Scope> {
     __host__ __device__ explicit atomic_ref(T &value) : pointer(&value) {}
     using detail::Atomic<atomic_ref, T, Scope>::operator=;
     __host__ __device__ T *address() const { return pointer; }
     T *const pointer;
 };
 
-template <class T, thread_scope Scope = thread_scope_system> struct atomic : detail::Atomic<atomic<T, Scope>, T, Scope> {
+template <class T, thread_scope Scope = thread_scope_system>
+struct atomic : detail::Atomic<atomic<T, Scope>, T, Scope> {
     atomic() = default;
     atomic(const atomic &) = delete;
     __host__ __device__ constexpr atomic(T initial) : value(initial) {}
@@ -98,8 +126,10 @@ template <class T, thread_scope Scope = thread_scope_system> struct atomic : det
 
 __device__ inline void atomic_thread_fence(memory_order order, thread_scope scope = thread_scope_system) {
     if (order == memory_order_relaxed) return;
-    if (scope == thread_scope_system) __threadfence_system();
-    else __threadfence();
+    if (scope == thread_scope_system)
+        __threadfence_system();
+    else
+        __threadfence();
 }
 
 #endif
@@ -122,10 +152,14 @@ struct identity {
 } // namespace std
 
 template <class T = void> struct maximum {
-    template <class A, class B> __host__ __device__ constexpr auto operator()(const A &a, const B &b) const { return a < b ? b : a; }
+    template <class A, class B> __host__ __device__ constexpr auto operator()(const A &a, const B &b) const {
+        return a < b ? b : a;
+    }
 };
 template <class T = void> struct minimum {
-    template <class A, class B> __host__ __device__ constexpr auto operator()(const A &a, const B &b) const { return b < a ? b : a; }
+    template <class A, class B> __host__ __device__ constexpr auto operator()(const A &a, const B &b) const {
+        return b < a ? b : a;
+    }
 };
 
 } // namespace cuda

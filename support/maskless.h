@@ -19,7 +19,9 @@ template <class T> __device__ __forceinline__ auto gpuport_shfl_xor(T value, int
     return gpuport_shfl_xor_sync(gpuport_activemask(), value, flip, width < 32 ? width : 32);
 }
 
-__device__ __forceinline__ unsigned gpuport_ballot(int predicate) { return gpuport_ballot_sync(gpuport_activemask(), predicate); }
+__device__ __forceinline__ unsigned gpuport_ballot(int predicate) {
+    return gpuport_ballot_sync(gpuport_activemask(), predicate);
+}
 // HIP's ballot has 64 bits, and code may shift it that far.
 __device__ __forceinline__ unsigned long long gpuport_ballot64(int predicate) { return gpuport_ballot(predicate); }
 __device__ __forceinline__ int gpuport_any(int predicate) { return gpuport_any_sync(gpuport_activemask(), predicate); }

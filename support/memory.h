@@ -33,11 +33,13 @@ static inline struct cudaMemLocation gpuportLocation(int device) {
     return location;
 }
 
-static inline cudaError_t gpuportMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice, int device) {
+static inline cudaError_t gpuportMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice,
+                                           int device) {
     return cudaMemAdvise(pointer, bytes, advice, gpuportLocation(device));
 }
 
-static inline cudaError_t gpuportMemPrefetchAsync(const void *pointer, size_t bytes, int device, cudaStream_t stream
+static inline cudaError_t gpuportMemPrefetchAsync(const void *pointer, size_t bytes, int device,
+                                                  cudaStream_t stream
 #ifdef __cplusplus
                                                   = 0
 #endif

@@ -9,7 +9,13 @@
 #include <roctracer/roctx.h>
 #include <stdint.h>
 
-enum { NVTX_VERSION = 3, NVTX_COLOR_UNKNOWN = 0, NVTX_COLOR_ARGB = 1, NVTX_MESSAGE_UNKNOWN = 0, NVTX_MESSAGE_TYPE_ASCII = 1 };
+enum {
+    NVTX_VERSION = 3,
+    NVTX_COLOR_UNKNOWN = 0,
+    NVTX_COLOR_ARGB = 1,
+    NVTX_MESSAGE_UNKNOWN = 0,
+    NVTX_MESSAGE_TYPE_ASCII = 1
+};
 
 typedef struct {
     uint16_t version, size;
@@ -17,7 +23,9 @@ typedef struct {
     int32_t colorType;
     uint32_t color;
     int32_t messageType;
-    union { const char *ascii; } message;
+    union {
+        const char *ascii;
+    } message;
 } nvtxEventAttributes_t;
 
 #define NVTX_EVENT_ATTRIB_STRUCT_SIZE ((uint16_t)sizeof(nvtxEventAttributes_t))
@@ -25,8 +33,12 @@ typedef struct {
 static inline const char *gpuportEventText(const nvtxEventAttributes_t *event) {
     return event->messageType == NVTX_MESSAGE_TYPE_ASCII ? event->message.ascii : "";
 }
-static inline int nvtxRangePushEx(const nvtxEventAttributes_t *event) { return roctxRangePushA(gpuportEventText(event)); }
-static inline roctx_range_id_t nvtxRangeStartEx(const nvtxEventAttributes_t *event) { return roctxRangeStartA(gpuportEventText(event)); }
+static inline int nvtxRangePushEx(const nvtxEventAttributes_t *event) {
+    return roctxRangePushA(gpuportEventText(event));
+}
+static inline roctx_range_id_t nvtxRangeStartEx(const nvtxEventAttributes_t *event) {
+    return roctxRangeStartA(gpuportEventText(event));
+}
 static inline void nvtxMarkEx(const nvtxEventAttributes_t *event) { roctxMarkA(gpuportEventText(event)); }
 
 typedef const void *nvtxDomainHandle_t;

@@ -10,7 +10,9 @@
 
 namespace gpuport {
 
-template <class T> __host__ GPUPORT_DEVICE int part(unsigned word, int index) { return T(word >> index * 8 * sizeof(T)); }
+template <class T> __host__ GPUPORT_DEVICE int part(unsigned word, int index) {
+    return T(word >> index * 8 * sizeof(T));
+}
 
 template <class T> __host__ GPUPORT_DEVICE int saturate(int value) {
     constexpr int low = (std::numeric_limits<T>::min)(), high = (std::numeric_limits<T>::max)();
@@ -39,9 +41,12 @@ template <class A, class B> GPUPORT_DEVICE unsigned dot(unsigned a, unsigned b, 
 } // namespace gpuport
 
 #define GPUPORT_PACKED(name, T, expression) \
-    GPUPORT_MISSING __host__ unsigned name(unsigned a, unsigned b) { return gpuport::each_part<T>(a, b, [](int x, int y) { return expression; }); }
+    GPUPORT_MISSING __host__ unsigned name(unsigned a, unsigned b) { \
+        return gpuport::each_part<T>(a, b, [](int x, int y) { return expression; }); \
+    }
 // One sets all the bits of a part that passes the test, and the other its lowest.
-#define GPUPORT_COMPARISON(all_bits, lowest_bit, T, test) GPUPORT_PACKED(all_bits, T, -(x test y)) GPUPORT_PACKED(lowest_bit, T, x test y)
+#define GPUPORT_COMPARISON(all_bits, lowest_bit, T, test) \
+    GPUPORT_PACKED(all_bits, T, -(x test y)) GPUPORT_PACKED(lowest_bit, T, x test y)
 
 GPUPORT_PACKED(__vadd2, unsigned short, x + y)
 GPUPORT_PACKED(__vaddss2, short, gpuport::saturate<short>(x + y))
@@ -72,8 +77,12 @@ GPUPORT_MISSING __host__ unsigned __vabs2(unsigned a) { return __vabsdiffs2(a, 0
 GPUPORT_MISSING __host__ unsigned __vneg2(unsigned a) { return __vsub2(0, a); }
 GPUPORT_MISSING __host__ unsigned __vnegss2(unsigned a) { return __vsubss2(0, a); }
 GPUPORT_MISSING __host__ unsigned __vabsss2(unsigned a) { return __vmaxs2(a, __vnegss2(a)); }
-GPUPORT_MISSING __host__ unsigned __vsads2(unsigned a, unsigned b) { return gpuport::sum_parts<unsigned short>(__vabsdiffs2(a, b)); }
-GPUPORT_MISSING __host__ unsigned __vsadu2(unsigned a, unsigned b) { return gpuport::sum_parts<unsigned short>(__vabsdiffu2(a, b)); }
+GPUPORT_MISSING __host__ unsigned __vsads2(unsigned a, unsigned b) {
+    return gpuport::sum_parts<unsigned short>(__vabsdiffs2(a, b));
+}
+GPUPORT_MISSING __host__ unsigned __vsadu2(unsigned a, unsigned b) {
+    return gpuport::sum_parts<unsigned short>(__vabsdiffu2(a, b));
+}
 
 GPUPORT_PACKED(__vadd4, unsigned char, x + y)
 GPUPORT_PACKED(__vaddss4, signed char, gpuport::saturate<signed char>(x + y))
@@ -104,21 +113,41 @@ GPUPORT_MISSING __host__ unsigned __vabs4(unsigned a) { return __vabsdiffs4(a, 0
 GPUPORT_MISSING __host__ unsigned __vneg4(unsigned a) { return __vsub4(0, a); }
 GPUPORT_MISSING __host__ unsigned __vnegss4(unsigned a) { return __vsubss4(0, a); }
 GPUPORT_MISSING __host__ unsigned __vabsss4(unsigned a) { return __vmaxs4(a, __vnegss4(a)); }
-GPUPORT_MISSING __host__ unsigned __vsads4(unsigned a, unsigned b) { return gpuport::sum_parts<unsigned char>(__vabsdiffs4(a, b)); }
-GPUPORT_MISSING __host__ unsigned __vsadu4(unsigned a, unsigned b) { return gpuport::sum_parts<unsigned char>(__vabsdiffu4(a, b)); }
+GPUPORT_MISSING __host__ unsigned __vsads4(unsigned a, unsigned b) {
+    return gpuport::sum_parts<unsigned char>(__vabsdiffs4(a, b));
+}
+GPUPORT_MISSING __host__ unsigned __vsadu4(unsigned a, unsigned b) {
+    return gpuport::sum_parts<unsigned char>(__vabsdiffu4(a, b));
+}
 
 GPUPORT_MISSING int __dp4a(int a, int b, int c) { return gpuport::dot<signed char, signed char>(a, b, c, 0); }
 GPUPORT_MISSING int __dp4a(char4 a, char4 b, int c) { return __dp4a(gpuport::bits<int>(a), gpuport::bits<int>(b), c); }
-GPUPORT_MISSING unsigned __dp4a(unsigned a, unsigned b, unsigned c) { return gpuport::dot<unsigned char, unsigned char>(a, b, c, 0); }
-GPUPORT_MISSING unsigned __dp4a(uchar4 a, uchar4 b, unsigned c) { return __dp4a(gpuport::bits<unsigned>(a), gpuport::bits<unsigned>(b), c); }
+GPUPORT_MISSING unsigned __dp4a(unsigned a, unsigned b, unsigned c) {
+    return gpuport::dot<unsigned char, unsigned char>(a, b, c, 0);
+}
+GPUPORT_MISSING unsigned __dp4a(uchar4 a, uchar4 b, unsigned c) {
+    return __dp4a(gpuport::bits<unsigned>(a), gpuport::bits<unsigned>(b), c);
+}
 GPUPORT_MISSING int __dp2a_lo(int a, int b, int c) { return gpuport::dot<short, signed char>(a, b, c, 0); }
-GPUPORT_MISSING int __dp2a_lo(short2 a, char4 b, int c) { return __dp2a_lo(gpuport::bits<int>(a), gpuport::bits<int>(b), c); }
-GPUPORT_MISSING unsigned __dp2a_lo(unsigned a, unsigned b, unsigned c) { return gpuport::dot<unsigned short, unsigned char>(a, b, c, 0); }
-GPUPORT_MISSING unsigned __dp2a_lo(ushort2 a, uchar4 b, unsigned c) { return __dp2a_lo(gpuport::bits<unsigned>(a), gpuport::bits<unsigned>(b), c); }
+GPUPORT_MISSING int __dp2a_lo(short2 a, char4 b, int c) {
+    return __dp2a_lo(gpuport::bits<int>(a), gpuport::bits<int>(b), c);
+}
+GPUPORT_MISSING unsigned __dp2a_lo(unsigned a, unsigned b, unsigned c) {
+    return gpuport::dot<unsigned short, unsigned char>(a, b, c, 0);
+}
+GPUPORT_MISSING unsigned __dp2a_lo(ushort2 a, uchar4 b, unsigned c) {
+    return __dp2a_lo(gpuport::bits<unsigned>(a), gpuport::bits<unsigned>(b), c);
+}
 GPUPORT_MISSING int __dp2a_hi(int a, int b, int c) { return gpuport::dot<short, signed char>(a, b, c, 2); }
-GPUPORT_MISSING int __dp2a_hi(short2 a, char4 b, int c) { return __dp2a_hi(gpuport::bits<int>(a), gpuport::bits<int>(b), c); }
-GPUPORT_MISSING unsigned __dp2a_hi(unsigned a, unsigned b, unsigned c) { return gpuport::dot<unsigned short, unsigned char>(a, b, c, 2); }
-GPUPORT_MISSING unsigned __dp2a_hi(ushort2 a, uchar4 b, unsigned c) { return __dp2a_hi(gpuport::bits<unsigned>(a), gpuport::bits<unsigned>(b), c); }
+GPUPORT_MISSING int __dp2a_hi(short2 a, char4 b, int c) {
+    return __dp2a_hi(gpuport::bits<int>(a), gpuport::bits<int>(b), c);
+}
+GPUPORT_MISSING unsigned __dp2a_hi(unsigned a, unsigned b, unsigned c) {
+    return gpuport::dot<unsigned short, unsigned char>(a, b, c, 2);
+}
+GPUPORT_MISSING unsigned __dp2a_hi(ushort2 a, uchar4 b, unsigned c) {
+    return __dp2a_hi(gpuport::bits<unsigned>(a), gpuport::bits<unsigned>(b), c);
+}
 
 #endif
 

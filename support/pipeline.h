@@ -31,14 +31,17 @@ template <thread_scope, unsigned char Stages> struct pipeline_shared_state {};
 template <thread_scope Scope> struct pipeline {
     GPUPORT_DEVICE void producer_acquire() {}
     GPUPORT_DEVICE void producer_commit() {}
-    GPUPORT_DEVICE void consumer_wait() { if (Scope != thread_scope_thread) __syncthreads(); }
+    GPUPORT_DEVICE void consumer_wait() {
+        if (Scope != thread_scope_thread) __syncthreads();
+    }
     GPUPORT_DEVICE void consumer_release() { consumer_wait(); }
     GPUPORT_DEVICE bool quit() { return true; }
 };
 
 GPUPORT_DEVICE pipeline<thread_scope_thread> make_pipeline() { return {}; }
 template <unsigned char Stages>
-GPUPORT_DEVICE pipeline<thread_scope_block> make_pipeline(const cooperative_groups::thread_block &, pipeline_shared_state<thread_scope_block, Stages> *) {
+GPUPORT_DEVICE pipeline<thread_scope_block> make_pipeline(const cooperative_groups::thread_block &,
+                                                          pipeline_shared_state<thread_scope_block, Stages> *) {
     return {};
 }
 template <unsigned char> GPUPORT_DEVICE void pipeline_consumer_wait_prior(pipeline<thread_scope_thread> &) {}
@@ -74,8 +77,11 @@ template <thread_scope Scope> class barrier {
     unsigned expected, pending, phase;
 };
 
-template <class Waiter> GPUPORT_DEVICE void memcpy_async(void *to, const void *from, size_t bytes, Waiter &) { __builtin_memcpy(to, from, bytes); }
-template <class Group, class Waiter> GPUPORT_DEVICE void memcpy_async(const Group &group, void *to, const void *from, size_t bytes, Waiter &) {
+template <class Waiter> GPUPORT_DEVICE void memcpy_async(void *to, const void *from, size_t bytes, Waiter &) {
+    __builtin_memcpy(to, from, bytes);
+}
+template <class Group, class Waiter>
+GPUPORT_DEVICE void memcpy_async(const Group &group, void *to, const void *from, size_t bytes, Waiter &) {
     cooperative_groups::memcpy_async(group, to, from, bytes);
 }
 

@@ -6,6 +6,7 @@
 #include "conversions.h"
 #include "directed.h"
 #include "intrinsics.h"
+#include "ordering.h"
 #include "packed.h"
 #include "warp.h"
 
@@ -26,7 +27,8 @@ template <class To, class From> GPUPORT_DEVICE To as(From value) {
     return bits<To>(ToBits(bits<FromBits>(value)));
 }
 
-#define GPUPORT_PTX_TYPE(name, T) template <class From> GPUPORT_DEVICE T name(From value) { return as<T>(value); }
+#define GPUPORT_PTX_TYPE(name, T) \
+    template <class From> GPUPORT_DEVICE T name(From value) { return as<T>(value); }
 GPUPORT_PTX_TYPE(pred, bool)
 GPUPORT_PTX_TYPE(u8, unsigned char)
 GPUPORT_PTX_TYPE(s8, signed char)
@@ -42,8 +44,12 @@ GPUPORT_PTX_TYPE(f64, double)
 // The 16-bit floating-point types are worked on as doubles.
 template <class From> GPUPORT_DEVICE double f16(From value) { return as<_Float16>(value); }
 template <class From> GPUPORT_DEVICE double bf16(From value) { return f32(u32(value) << 16); }
-template <class From> GPUPORT_DEVICE unsigned short to_f16(From value, Round round = Round::rn) { return half_bits(to_odd(value), round); }
-template <class From> GPUPORT_DEVICE unsigned short to_bf16(From value, Round round = Round::rn) { return bfloat16_bits(to_odd(value), round); }
+template <class From> GPUPORT_DEVICE unsigned short to_f16(From value, Round round = Round::rn) {
+    return half_bits(to_odd(value), round);
+}
+template <class From> GPUPORT_DEVICE unsigned short to_bf16(From value, Round round = Round::rn) {
+    return bfloat16_bits(to_odd(value), round);
+}
 
 template <class To, class From> GPUPORT_DEVICE void set(To &target, From value) { target = as<Same<To>>(value); }
 
@@ -71,13 +77,17 @@ GPUPORT_DEVICE unsigned long long join(unsigned low, unsigned high) { return (un
 
 template <class T> GPUPORT_DEVICE T bfe(T a, unsigned start, unsigned length) {
     start &= 0xff, length &= 0xff;
-    return length == 0 ? 0 : length >= width<T> ? shr(a, start) : shr(shl(shr(a, start), width<T> - length), width<T> - length);
+    return length == 0          ? 0
+           : length >= width<T> ? shr(a, start)
+                                : shr(shl(shr(a, start), width<T> - length), width<T> - length);
 }
 template <class T> GPUPORT_DEVICE T bfi(T field, T into, unsigned start, unsigned length) {
     T mask = shl<T>(shl<T>(1, length & 0xff) - 1, start & 0xff);
     return (into & ~mask) | (shl(field, start & 0xff) & mask);
 }
-template <class T> GPUPORT_DEVICE unsigned clz(T a) { return a == 0 ? width<T> : __builtin_clzll(Unsigned<sizeof(T)>(a)) - (64 - width<T>); }
+template <class T> GPUPORT_DEVICE unsigned clz(T a) {
+    return a == 0 ? width<T> : __builtin_clzll(Unsigned<sizeof(T)>(a)) - (64 - width<T>);
+}
 template <class T> GPUPORT_DEVICE unsigned bfind(T a) { return width<T> - 1 - clz<T>(a < 0 ? ~a : a); }
 template <class T> GPUPORT_DEVICE unsigned bfind_shift(T a) { return bfind(a) == ~0u ? ~0u : width<T> - 1 - bfind(a); }
 template <class T> GPUPORT_DEVICE T brev(T a) { return __builtin_bitreverse64(a) >> (64 - width<T>); }
@@ -99,22 +109,27 @@ GPUPORT_DEVICE unsigned lop3(unsigned a, unsigned b, unsigned c, unsigned table)
     table ^= (table & 0x0f) << 4;
     unsigned result = 0;
 #pragma unroll
-    for (int term = 0; term < 8; term++) result ^= table >> term & 1 ? (term & 4 ? a : ~0u) & (term & 2 ? b : ~0u) & (term & 1 ? c : ~0u) : 0;
+    for (int term = 0; term < 8; term++)
+        result ^= table >> term & 1 ? (term & 4 ? a : ~0u) & (term & 2 ? b : ~0u) & (term & 1 ? c : ~0u) : 0;
     return result;
 }
 
-template <class T> GPUPORT_DEVICE T least(T a, T b) { return a != a || b < a || (a == b && __builtin_signbit(double(b))) ? b : a; }
-template <class T> GPUPORT_DEVICE T most(T a, T b) { return a != a || b > a || (a == b && __builtin_signbit(double(a))) ? b : a; }
+template <class T> GPUPORT_DEVICE T least(T a, T b) { return smaller(a, b); }
+template <class T> GPUPORT_DEVICE T most(T a, T b) { return larger(a, b); }
 template <class T> GPUPORT_DEVICE T neg(T a) { return -Wrapping<T>(a); }
 template <class T> GPUPORT_DEVICE T abs(T a) { return __builtin_signbit(double(a)) ? neg(a) : a; }
-template <class T> GPUPORT_DEVICE T ftz(T a) { return sizeof(T) == 4 && abs(a) < __FLT_MIN__ ? __builtin_copysignf(0, a) : a; }
+template <class T> GPUPORT_DEVICE T ftz(T a) {
+    return sizeof(T) == 4 && abs(a) < __FLT_MIN__ ? __builtin_copysignf(0, a) : a;
+}
 template <class T> GPUPORT_DEVICE T sat(T a) { return a > 1 ? 1 : a > 0 ? a : 0; }
 // Cuts an integer to the range of the type of `like`.
 template <class To, class From> GPUPORT_DEVICE To clamp(To /* like */, From value) {
     constexpr __int128 low = (std::numeric_limits<To>::min)(), high = (std::numeric_limits<To>::max)();
     return value < low ? To(low) : value > high ? To(high) : To(value);
 }
-template <class To, class From> GPUPORT_DEVICE To to_whole(To /* like */, From value, Round round) { return to_integer<To>(value, round); }
+template <class To, class From> GPUPORT_DEVICE To to_whole(To /* like */, From value, Round round) {
+    return to_integer<To>(value, round);
+}
 
 GPUPORT_DEVICE unsigned lane() { return __lane_id() % 32; }
 GPUPORT_DEVICE unsigned thread() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
@@ -123,15 +138,25 @@ GPUPORT_DEVICE unsigned shared_bytes() { return ((const unsigned *)__builtin_amd
 // The lane that a shuffle reads, or -1 where that is out of range. `bounds` packs the segment mask and the clamp.
 enum class Shuffle { up, down, bfly, idx };
 GPUPORT_DEVICE int source(Shuffle mode, unsigned operand, unsigned bounds) {
-    int self = lane(), b = operand & 31, segment = bounds >> 8 & 31, limit = (self & segment) | (bounds & 31 & ~segment);
-    int other = mode == Shuffle::up ? self - b : mode == Shuffle::down ? self + b : mode == Shuffle::bfly ? self ^ b : (self & segment) | (b & ~segment);
+    int self = lane(), b = operand & 31, segment = bounds >> 8 & 31,
+        limit = (self & segment) | (bounds & 31 & ~segment);
+    int other = mode == Shuffle::up     ? self - b
+                : mode == Shuffle::down ? self + b
+                : mode == Shuffle::bfly ? self ^ b
+                                        : (self & segment) | (b & ~segment);
     return (mode == Shuffle::up ? other >= limit : other <= limit) ? other : -1;
 }
-GPUPORT_DEVICE unsigned shfl(unsigned value, int from) { return gpuport_shfl_sync(~0u, value, from < 0 ? lane() : from); }
+GPUPORT_DEVICE unsigned shfl(unsigned value, int from) {
+    return gpuport_shfl_sync(~0u, value, from < 0 ? lane() : from);
+}
 
 // The element at `index` from an address, as the type of `like`.
-template <class T> GPUPORT_DEVICE T *global(T /* like */, unsigned long long address, int index = 0) { return reinterpret_cast<T *>(address) + index; }
-template <class T> GPUPORT_DEVICE T *shared(T /* like */, unsigned offset, int index = 0) { return static_cast<T *>(__cvta_shared_to_generic(offset)) + index; }
+template <class T> GPUPORT_DEVICE T *global(T /* like */, unsigned long long address, int index = 0) {
+    return reinterpret_cast<T *>(address) + index;
+}
+template <class T> GPUPORT_DEVICE T *shared(T /* like */, unsigned offset, int index = 0) {
+    return static_cast<T *>(__cvta_shared_to_generic(offset)) + index;
+}
 
 GPUPORT_DEVICE void copy(unsigned char *to, const unsigned char *from, unsigned bytes, unsigned present) {
     for (unsigned i = 0; i < bytes; i++) to[i] = i < present ? from[i] : 0;

@@ -7,7 +7,9 @@
 #if GPUPORT_HIP
 
 #ifndef __cplusplus
-typedef struct { unsigned short bits; } __half;
+typedef struct {
+    unsigned short bits;
+} __half;
 #endif
 #include <hiprand/hiprand.h>
 

@@ -18,7 +18,8 @@ template <class T> GPUPORT_DEVICE auto gpuport_shfl_up_sync(unsigned, T value, u
 }
 template <class T> GPUPORT_DEVICE auto gpuport_shfl_down_sync(unsigned, T value, unsigned delta, int width = 32) {
     unsigned self = __lane_id(), step = delta & 31;
-    return gpuport::from_lane<gpuport::Shuffled<T>>(value, int(self & (width - 1)) < width - int(step) ? self + step : self);
+    return gpuport::from_lane<gpuport::Shuffled<T>>(value,
+                                                    int(self & (width - 1)) < width - int(step) ? self + step : self);
 }
 // A lane may read an earlier group of `width` lanes, and not a later one.
 template <class T> GPUPORT_DEVICE auto gpuport_shfl_xor_sync(unsigned, T value, int flip, int width = 32) {
@@ -50,7 +51,8 @@ template <class T> GPUPORT_DEVICE unsigned gpuport_match_any_sync(unsigned mask,
 }
 template <class T> GPUPORT_DEVICE unsigned gpuport_match_all_sync(unsigned mask, T value, int *all_same) {
     unsigned members = gpuport_ballot_sync(mask, 1);
-    *all_same = gpuport_all_sync(mask, gpuport::same_bits(value, T(gpuport_shfl_sync(mask, value, __builtin_ctz(members)))));
+    *all_same =
+        gpuport_all_sync(mask, gpuport::same_bits(value, T(gpuport_shfl_sync(mask, value, __builtin_ctz(members)))));
     return *all_same ? mask : 0;
 }
 

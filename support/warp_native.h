@@ -15,15 +15,19 @@ GPUPORT_DEVICE Mask widen(Mask mask) { return mask == 0xffffffffu ? ~Mask() : ma
 template <class T> GPUPORT_DEVICE auto gpuport_wave_shfl_sync(gpuport::Mask, T value, int lane, int width = warpSize) {
     return gpuport::from_lane<gpuport::Shuffled<T>>(value, (__lane_id() & -width) | (lane & (width - 1)));
 }
-template <class T> GPUPORT_DEVICE auto gpuport_wave_shfl_up_sync(gpuport::Mask, T value, unsigned delta, int width = warpSize) {
+template <class T>
+GPUPORT_DEVICE auto gpuport_wave_shfl_up_sync(gpuport::Mask, T value, unsigned delta, int width = warpSize) {
     unsigned self = __lane_id();
     return gpuport::from_lane<gpuport::Shuffled<T>>(value, (self & (width - 1)) >= delta ? self - delta : self);
 }
-template <class T> GPUPORT_DEVICE auto gpuport_wave_shfl_down_sync(gpuport::Mask, T value, unsigned delta, int width = warpSize) {
+template <class T>
+GPUPORT_DEVICE auto gpuport_wave_shfl_down_sync(gpuport::Mask, T value, unsigned delta, int width = warpSize) {
     unsigned self = __lane_id();
-    return gpuport::from_lane<gpuport::Shuffled<T>>(value, (self & (width - 1)) + delta < unsigned(width) ? self + delta : self);
+    return gpuport::from_lane<gpuport::Shuffled<T>>(value, (self & (width - 1)) + delta < unsigned(width) ? self + delta
+                                                                                                          : self);
 }
-template <class T> GPUPORT_DEVICE auto gpuport_wave_shfl_xor_sync(gpuport::Mask, T value, int flip, int width = warpSize) {
+template <class T>
+GPUPORT_DEVICE auto gpuport_wave_shfl_xor_sync(gpuport::Mask, T value, int flip, int width = warpSize) {
     unsigned self = __lane_id(), other = self ^ flip;
     return gpuport::from_lane<gpuport::Shuffled<T>>(value, other <= (self | (width - 1)) ? other : self);
 }
@@ -32,8 +36,12 @@ GPUPORT_DEVICE gpuport::Mask gpuport_wave_ballot_sync(gpuport::Mask mask, int pr
     return __builtin_amdgcn_ballot_w64(predicate != 0) & gpuport::widen(mask);
 }
 GPUPORT_DEVICE gpuport::Mask gpuport_wave_activemask() { return gpuport_wave_ballot_sync(~0u, 1); }
-GPUPORT_DEVICE int gpuport_wave_any_sync(gpuport::Mask mask, int predicate) { return gpuport_wave_ballot_sync(mask, predicate) != 0; }
-GPUPORT_DEVICE int gpuport_wave_all_sync(gpuport::Mask mask, int predicate) { return gpuport_wave_ballot_sync(mask, !predicate) == 0; }
+GPUPORT_DEVICE int gpuport_wave_any_sync(gpuport::Mask mask, int predicate) {
+    return gpuport_wave_ballot_sync(mask, predicate) != 0;
+}
+GPUPORT_DEVICE int gpuport_wave_all_sync(gpuport::Mask mask, int predicate) {
+    return gpuport_wave_ballot_sync(mask, !predicate) == 0;
+}
 GPUPORT_DEVICE int gpuport_wave_uni_sync(gpuport::Mask mask, int predicate) {
     return gpuport_wave_all_sync(mask, predicate) | gpuport_wave_all_sync(mask, !predicate);
 }
@@ -46,7 +54,8 @@ template <class T> GPUPORT_DEVICE gpuport::Mask gpuport_wave_match_any_sync(gpup
     }
     return peers;
 }
-template <class T> GPUPORT_DEVICE gpuport::Mask gpuport_wave_match_all_sync(gpuport::Mask mask, T value, int *all_same) {
+template <class T>
+GPUPORT_DEVICE gpuport::Mask gpuport_wave_match_all_sync(gpuport::Mask mask, T value, int *all_same) {
     gpuport::Mask members = gpuport_wave_ballot_sync(mask, 1);
     *all_same = gpuport_wave_match_any_sync(mask, value) == members;
     return *all_same ? members : 0;

@@ -33,7 +33,9 @@ template <class Use, int M, int N, int K, class T, class Layout = void> struct f
 
     static GPUPORT_DEVICE unsigned row(int i) {
         unsigned lane = __lane_id() % 32;
-        return std::is_same<Use, matrix_a>::value ? lane % M : std::is_same<Use, matrix_b>::value ? i : lane / N + i * (32 / N);
+        return std::is_same<Use, matrix_a>::value   ? lane % M
+               : std::is_same<Use, matrix_b>::value ? i
+                                                    : lane / N + i * (32 / N);
     }
     static GPUPORT_DEVICE unsigned column(int i) { return std::is_same<Use, matrix_a>::value ? i : __lane_id() % N; }
     static GPUPORT_DEVICE size_t offset(int i, size_t stride, layout_t layout) {
@@ -42,15 +44,18 @@ template <class Use, int M, int N, int K, class T, class Layout = void> struct f
 };
 
 GPUPORT_DEVICE float __float_to_tf32(float value) {
-    return __builtin_isfinite(value) ? gpuport::bits<float>((gpuport::bits<unsigned>(value) + 0x1000) & ~0x1fffu) : value;
+    return __builtin_isfinite(value) ? gpuport::bits<float>((gpuport::bits<unsigned>(value) + 0x1000) & ~0x1fffu)
+                                     : value;
 }
 
-template <class Fragment> GPUPORT_DEVICE void fill_fragment(Fragment &to, const typename Fragment::storage_element_type &value) {
+template <class Fragment>
+GPUPORT_DEVICE void fill_fragment(Fragment &to, const typename Fragment::storage_element_type &value) {
 #pragma unroll
     for (auto &element : to.x) element = value;
 }
 
-template <class Fragment, class T> GPUPORT_DEVICE void load_matrix_sync(Fragment &to, const T *from, unsigned stride, layout_t layout) {
+template <class Fragment, class T>
+GPUPORT_DEVICE void load_matrix_sync(Fragment &to, const T *from, unsigned stride, layout_t layout) {
     gpuport_syncwarp();
 #pragma unroll
     for (int i = 0; i < Fragment::num_elements; i++) to.x[i] = from[Fragment::offset(i, stride, layout)];
@@ -61,7 +66,8 @@ GPUPORT_DEVICE void load_matrix_sync(fragment<Use, M, N, K, T, Layout> &to, cons
     load_matrix_sync(to, from, stride, std::is_same<Layout, row_major>::value ? mem_row_major : mem_col_major);
 }
 
-template <class Fragment, class T> GPUPORT_DEVICE void store_matrix_sync(T *to, const Fragment &from, unsigned stride, layout_t layout) {
+template <class Fragment, class T>
+GPUPORT_DEVICE void store_matrix_sync(T *to, const Fragment &from, unsigned stride, layout_t layout) {
     gpuport_syncwarp();
 #pragma unroll
     for (int i = 0; i < Fragment::num_elements; i++) to[Fragment::offset(i, stride, layout)] = from.x[i];
@@ -69,12 +75,16 @@ template <class Fragment, class T> GPUPORT_DEVICE void store_matrix_sync(T *to, 
 }
 
 template <class D, int M, int N, int K, class T, class LayoutA, class B, class C>
-GPUPORT_DEVICE void mma_sync(D &d, const fragment<matrix_a, M, N, K, T, LayoutA> &a, const B &b, const C &c, bool saturate = false) {
+GPUPORT_DEVICE void mma_sync(D &d, const fragment<matrix_a, M, N, K, T, LayoutA> &a, const B &b, const C &c,
+                             bool saturate = false) {
     constexpr bool is_integer = std::is_integral<T>::value;
-    using Sum = std::conditional_t<is_integer, long long, std::conditional_t<std::is_same<T, double>::value, double, float>>;
+    using Sum =
+        std::conditional_t<is_integer, long long, std::conditional_t<std::is_same<T, double>::value, double, float>>;
     // The hardware ignores the last 13 bits of a tf32.
     auto factor = [](auto value) {
-        return std::is_same<T, precision::tf32>::value ? Sum(gpuport::bits<float>(gpuport::bits<unsigned>(float(value)) & ~0x1fffu)) : Sum(std::conditional_t<is_integer, int, Sum>(value));
+        return std::is_same<T, precision::tf32>::value
+                   ? Sum(gpuport::bits<float>(gpuport::bits<unsigned>(float(value)) & ~0x1fffu))
+                   : Sum(std::conditional_t<is_integer, int, Sum>(value));
     };
 #pragma unroll
     for (int i = 0; i < D::num_elements; i++) {
@@ -82,7 +92,10 @@ GPUPORT_DEVICE void mma_sync(D &d, const fragment<matrix_a, M, N, K, T, LayoutA>
 #pragma unroll
         for (int k = 0; k < K; k++) sum += factor(gpuport_shfl_sync(~0u, a.x[k], D::row(i))) * factor(b.x[k]);
         if (saturate) {
-            constexpr double high = is_integer ? 2147483647.0 : sizeof(d.x[0]) == 2 ? 65504.0 : double(__FLT_MAX__), low = -high - is_integer;
+            constexpr double high = is_integer            ? 2147483647.0
+                                    : sizeof(d.x[0]) == 2 ? 65504.0
+                                                          : double(__FLT_MAX__),
+                             low = -high - is_integer;
             sum = sum != sum ? 0 : sum > high ? Sum(high) : sum < low ? Sum(low) : sum;
         }
         d.x[i] = typename D::element_type(sum);

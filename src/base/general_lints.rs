@@ -10,6 +10,9 @@ pub static ALL: &[&Lint] = &[
     &DEFAULT_ARCH,
     &DROPPED_FLAG,
     &EDIT_CONFLICT,
+    &EDITED_SUPPORT,
+    &MISSING_SUPPORT,
+    &STALE_SUPPORT,
     &INTERNAL_ERROR,
     &NEEDS_EDIT,
     &UNREADABLE_FILE,
@@ -99,5 +102,35 @@ pub static EDIT_CONFLICT: Lint = Lint {
     help: "convert this part of the line by hand, or split the statement and convert again",
     explanation: "Two changes need the same bytes. gpuport made one, left the other out whole, and converted the rest of \
         the file.",
+    example: None,
+};
+
+pub static STALE_SUPPORT: Lint = Lint {
+    name: "stale-support",
+    severity: Severity::Warning,
+    concern: Concern::Text,
+    help: "convert the folder that holds `gpuport/` again",
+    explanation: "An earlier version of gpuport wrote this support file, and this version has changed it. Nobody has edited \
+        it, so `convert` replaces it.",
+    example: None,
+};
+
+pub static MISSING_SUPPORT: Lint = Lint {
+    name: "missing-support",
+    severity: Severity::Error,
+    concern: Concern::Text,
+    help: "convert the folder that held `gpuport/` again, and commit what it restores",
+    explanation: "A source, a CMake file or another support file includes a support file that isn't there.",
+    example: None,
+};
+
+pub static EDITED_SUPPORT: Lint = Lint {
+    name: "edited-support",
+    severity: Severity::Warning,
+    concern: Concern::Text,
+    help: "to get this version's file, move yours away, convert again, and repeat your edit",
+    explanation: "A support file differs from what gpuport wrote, so `convert` leaves it as it is. If it was edited from an \
+        earlier version's text, it lacks later fixes, and may not compile beside the upgraded files. Otherwise this is a \
+        note, which only `convert` gives.",
     example: None,
 };

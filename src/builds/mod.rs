@@ -13,6 +13,7 @@ use crate::lower::{Analysis, attempt};
 use crate::table::names::BUILD_MARKS;
 use bstr::ByteSlice;
 
+pub use cmake::included_support;
 pub use make::related::related_makefiles;
 
 use common::{Porter, Surroundings, flags, words};

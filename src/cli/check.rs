@@ -14,9 +14,11 @@ use crate::model::context::Surroundings;
 use crate::model::project::{Author, Project, map_files};
 use crate::report::statistics::Statistics;
 use crate::report::{self, Format, html};
+use crate::table::stamp::State;
 use crate::tree::baseline::Baseline;
 use crate::tree::config::Config;
 use crate::tree::detection;
+use crate::tree::support::Survey;
 use crate::tree::walk::{Tree, current_folder, root_of};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -60,13 +62,15 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         Some(target) => tree.sources.keys().map(|&file| (file, target)).collect(),
         None => detection::vendors(&tree).into_iter().map(|(file, vendor)| (file, vendor.other())).collect(),
     };
-    let mut results = BTreeMap::new();
+    let (mut results, mut survey) = (BTreeMap::new(), Survey::default());
+    survey.add_build_files(&tree)?;
     for target in Vendor::BOTH {
         let files = Vec::from_iter(targets.iter().filter(|(_, wanted)| **wanted == target).map(|(&file, _)| file));
         if !files.is_empty() {
             let support = if arguments.strict { Support::None } else { Support::Headers };
             let options = arguments.tree.options(&config, target).with_support(support);
             let project = tree.project(&files, &options.goal)?;
+            survey.add_sources(&project, &files);
             let files = Vec::from_iter(files.into_iter().filter(|&file| !project.is_inert(file)));
             let neutral = neutral_header(&config, &project);
             results.extend(
@@ -76,6 +80,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     }
     let (converted, diagnostics): (Vec<usize>, Vec<_>) = results.into_values().collect::<Result<_>>()?;
     let mut diagnostics = diagnostics.concat();
+    diagnostics.extend(check_support(survey, &tree, &config)?);
     let statistics = Statistics::new(tree.sources.len(), converted.iter().sum(), &diagnostics);
     if let Some(path) = &arguments.report {
         html::write(path, &statistics, &diagnostics)?;
@@ -89,6 +94,17 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         if known > 0 { format!(", and left out {} of the baseline", counted(known, "finding")) } else { String::new() };
     say(format!("Checked {}{known}.\n{}", counted(tree.sources.len(), "file"), report::summary(&diagnostics)));
     Ok(Outcome::of(&diagnostics))
+}
+
+/// Support files serve code that is converted already, so its own vendor is the target that repairs them.
+fn check_support(survey: Survey, tree: &Tree, config: &Config) -> Result<Vec<Diagnostic>> {
+    let mut files = survey.files()?;
+    files.retain(|file| !matches!(file.state(), Some(State::Current | State::Edited { is_outdated: false })));
+    if files.is_empty() {
+        return Ok(Vec::new());
+    }
+    let options = config.options(detection::main_vendor(tree));
+    Ok(files.iter().map(|file| file.diagnostics(tree, &options)).collect::<Result<Vec<_>>>()?.concat())
 }
 
 /// The header that the project's code must go through, and the folder in which that holds.
@@ -138,7 +154,8 @@ fn apply_baseline(
     let (here, exists) = (current_folder()?, path.exists());
     let mut baseline = if exists { Baseline::read(path, &here)? } else { Baseline::empty(path, &here) };
     if arguments.update_baseline || !exists {
-        baseline.update(tree.sources.values().map(|target| &*target.shown), diagnostics)?;
+        let reported = diagnostics.iter().map(|diagnostic| Path::new(&diagnostic.path));
+        baseline.update(tree.sources.values().map(|target| &*target.shown).chain(reported), diagnostics)?;
         say(format!("Wrote {} to {}: commit it.", counted(diagnostics.len(), "finding"), path.display()));
     }
     Ok(baseline.filter(diagnostics))

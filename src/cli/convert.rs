@@ -112,7 +112,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         ported.remarks.push(verified.summary);
         ported.diagnostics.extend(verified.diagnostics);
     }
-    let details = serde_json::json!({ "changed": ported.changed, "support": ported.support });
+    let details =
+        serde_json::json!({ "changed": ported.changed, "support": ported.support, "upgraded": ported.upgraded });
     let print = |out: &mut dyn Write| report::print(out, arguments.format, &ported.diagnostics, details);
     if arguments.diff {
         print(&mut anstream::stderr().lock())?
@@ -133,15 +134,20 @@ fn summary(arguments: &Arguments, tree: &Tree, ported: &Ported) -> String {
         text +=
             &format!(", with {} in {}/", counted(ported.support.len(), "support file"), crate::base::generated::FOLDER);
     }
+    if !ported.upgraded.is_empty() {
+        let verb = if arguments.diff { "Would upgrade" } else { "Upgraded" };
+        text += &format!(".\n{verb} {}", counted(ported.upgraded.len(), "support file"));
+    }
+    let has_changes = [&ported.changed, &ported.support, &ported.upgraded].iter().any(|files| !files.is_empty());
     text += &format!(".\n{}{}", ported.remarks.concat(), report::summary(&ported.diagnostics));
     if let Some(first) =
         ported.diagnostics.iter().find(|diagnostic| diagnostic.severity == crate::base::Severity::Error)
     {
         text += &format!("Next: fix the errors above; `gpuport explain {}` says how. ", first.rule);
-    } else if !ported.changed.is_empty() && !arguments.diff {
+    } else if has_changes && !arguments.diff {
         text += "Next: build it. ";
     }
-    if !ported.changed.is_empty() && arguments.out.is_none() {
+    if has_changes && arguments.out.is_none() {
         text +=
             if arguments.diff { "Run without --diff to apply it." } else { "`gpuport undo` takes the changes back." };
     }

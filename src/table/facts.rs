@@ -81,6 +81,12 @@ pub struct CmakeName {
     pub hip: &'static str,
 }
 
+/// A support file as the first release wrote it.
+pub struct UnstampedSupport {
+    pub name: &'static str,
+    pub hash: &'static str,
+}
+
 impl Vendor {
     pub(crate) fn default_arch(self) -> &'static str {
         DEFAULT_GPU.iter().find(|gpu| gpu.vendor == self).expect("each vendor has one").name

@@ -5,6 +5,7 @@ pub mod names;
 #[allow(dead_code)] // the build script uses the rest
 pub mod schema;
 mod signature;
+pub mod stamp;
 pub mod support;
 
 pub use schema::{Adapter, Kind, Row};

@@ -1,12 +1,21 @@
 //! The support headers, which are embedded from `support/`.
 
-use crate::base::generated::MARKER;
 use std::collections::BTreeMap;
 
 static HEADERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/support.rs"));
 
+/// Each name with its text.
+pub fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
+    HEADERS.iter().copied()
+}
+
+/// The name of the support file that is saved under a file name.
+pub fn name_of(file: &str) -> Option<&'static str> {
+    all().map(|(name, _)| name).find(|name| file_name(name) == file)
+}
+
 fn text_of(name: &str) -> Option<(&'static str, &'static str)> {
-    HEADERS.iter().copied().find(|&(known, _)| known == name)
+    all().find(|&(known, _)| known == name)
 }
 
 /// The header that a line of a support header includes, if it is another of them.
@@ -30,12 +39,6 @@ pub fn with_dependencies<'a>(names: impl IntoIterator<Item = &'a str>) -> BTreeM
 /// A header's name leaves out its extension, and a CMake module's doesn't.
 pub fn file_name(name: &str) -> String {
     if name.contains('.') { name.into() } else { format!("{name}.h") }
-}
-
-/// A file as it is written into a tree.
-pub fn file_text(text: &str) -> String {
-    let marker = if text.starts_with('#') { MARKER.replace("//", "#") } else { MARKER.into() };
-    format!("{marker}. You may edit it, and use it under any licence.\n{text}")
 }
 
 /// The named headers and all that they include, each after those that it includes.

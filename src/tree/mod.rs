@@ -8,5 +8,6 @@ pub mod header_names;
 pub mod output;
 pub mod port;
 pub mod renaming;
+pub mod support;
 pub mod verify;
 pub mod walk;

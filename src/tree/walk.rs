@@ -2,7 +2,7 @@
 
 use crate::base::failure::{OnFile, Result, refuse};
 use crate::base::language::{BuildSystem, Language};
-use crate::base::paths::{common_ancestor, normalize};
+use crate::base::paths::{common_ancestor, normalize, relative};
 use crate::model::Goal;
 use crate::model::project::{File, Project};
 use crate::tree::config::{Config, exclusions};
@@ -123,6 +123,13 @@ impl Tree {
             })
             .collect();
         Ok(Tree { root, files, sources, build_files, unknown })
+    }
+
+    /// A path in or near the tree in the way that the user named its files, if that was by absolute paths.
+    pub fn shown(&self, path: &Path) -> Option<PathBuf> {
+        let named = self.sources.values().chain(self.build_files.iter().map(|(_, target)| target)).next()?;
+        let folder = named.shown.parent().filter(|folder| folder.is_absolute())?;
+        Some(normalize(&folder.join(relative(named.path.parent()?, path))))
     }
 
     /// Reads the tree as far as the files of `wanted` need. Fails if one of those can't be read.

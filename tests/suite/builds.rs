@@ -3,7 +3,7 @@
 use crate::harness::compilers::{Compiler, compilers};
 use crate::harness::{Tree, check_all, finish};
 
-fn build(tree: &Tree, compiler: &Compiler, script: &str) -> Result<(), String> {
+pub fn build(tree: &Tree, compiler: &Compiler, script: &str) -> Result<(), String> {
     let path = format!("{}:{}", compiler.command.parent().unwrap().display(), std::env::var("PATH").unwrap());
     let run = finish(
         tree.command(compiler.beside("env")).env("PATH", path).env_remove("NVCC").args(["sh", "-ec", script]),

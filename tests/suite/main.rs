@@ -15,4 +15,5 @@ mod odd_input;
 mod probes;
 mod properties;
 mod safety;
+mod upgrades;
 mod verify;

@@ -8,6 +8,7 @@ mod syntax;
 use crate::base::Severity;
 use crate::base::Vendor;
 use crate::base::general_lints::BUILD_STEP;
+use crate::base::generated::FOLDER;
 use crate::builds::common::flags::{Library, TABLE};
 use crate::builds::common::{Porter, Surroundings};
 use std::collections::BTreeSet;
@@ -78,6 +79,17 @@ pub fn port(porter: &mut Porter, surroundings: &Surroundings) {
         cmake.port_flags(command);
         cmake.port_names(command);
     }
+}
+
+/// The ways from a CMake file's folder to the support modules that it includes.
+pub fn included_support(text: &[u8]) -> Vec<String> {
+    if !bstr::ByteSlice::contains_str(text, format!("{FOLDER}/")) {
+        return Vec::new();
+    }
+    let includes = parse(text).into_iter().filter(|command| command.name == "include");
+    includes
+        .filter_map(|command| Some(command.argument(0).strip_prefix("${CMAKE_CURRENT_LIST_DIR}/")?.into()))
+        .collect()
 }
 
 impl CMake<'_, '_> {

@@ -1,6 +1,7 @@
 //! Converts a whole tree, a batch of files at a time.
 
-mod headers;
+mod header;
+mod support;
 
 use crate::base::Diagnostic;
 use crate::base::failure::Result;
@@ -11,7 +12,7 @@ use crate::lower::text::{BuildNeeds, Site};
 use crate::lower::{Analysis, analyze};
 use crate::model::context::Surroundings;
 use crate::model::project::{Project, map_files};
-use crate::table::support;
+use crate::table::support::with_dependencies;
 use crate::tree::output::{Change, Output};
 use crate::tree::renaming::Renaming;
 use crate::tree::walk::{Target, Tree};
@@ -40,8 +41,10 @@ pub struct Ported {
     pub diagnostics: Vec<Diagnostic>,
     /// Lines for the summary.
     pub remarks: Vec<String>,
-    /// The support headers that the tree has by now.
-    present: BTreeSet<&'static str>,
+    /// The support files that were stale, and that it replaced.
+    pub upgraded: Vec<String>,
+    /// The support files that it has seen to by now.
+    settled: BTreeSet<PathBuf>,
     /// The rows that a neutral header must hold.
     names: BTreeSet<String>,
     /// The sources that need something of the build.
@@ -71,6 +74,7 @@ impl Port<'_> {
         let scripts = self.tree.build_files.iter().map(|(_, target)| target.read()).collect::<Result<Vec<_>>>()?;
         self.existing_header()?;
         let mut ported = Ported { remarks: renaming.remarks.clone(), ..Ported::default() };
+        output.write(self.upgrade_support(&project, &sources, &mut ported)?)?;
         let active: Vec<_> = sources.into_iter().filter(|&file| self.rename || !project.is_inert(file)).collect();
         let separable = self.tree.build_files.iter().zip(&scripts).filter(|(_, text)| builds::is_separable(text));
         let separable = BTreeSet::from_iter(separable.filter_map(|((_, target), _)| target.path.parent()));
@@ -193,16 +197,14 @@ impl Port<'_> {
     /// Support headers go first, so that no file ever includes one that is missing.
     fn write(&self, batch: Vec<Converted>, output: &mut dyn Output, ported: &mut Ported) -> Result<()> {
         let mut changes = Vec::new();
-        for (name, text) in support::with_dependencies(
+        for (name, text) in with_dependencies(
             batch
                 .iter()
                 .filter(|_| self.options.writes_support())
                 .flat_map(|converted| &converted.support)
                 .map(String::as_str),
         ) {
-            if ported.present.insert(name) {
-                changes.extend(self.support_header(name, text, ported)?);
-            }
+            changes.extend(self.provide_support(name, text, ported)?);
         }
         for converted in batch {
             // Once is enough to say which GPU the build is for.

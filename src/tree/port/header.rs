@@ -1,11 +1,10 @@
-//! The headers that a conversion adds to a tree.
+//! The header that a mode adds to a tree.
 
 use super::{Port, Ported};
 use crate::base::failure::{OnFile, Result, refuse};
 use crate::base::generated;
 use crate::lower::header::{Header, selection::Selection};
 use crate::lower::modes::HeaderPlan;
-use crate::table::support;
 use crate::tree::header_names;
 use crate::tree::output::{Change, Output};
 use std::fs;
@@ -50,35 +49,5 @@ impl Port<'_> {
             "The neutral names are in {file_name}. When the code uses new ones, run the command on its first line.\n"
         ));
         output.write(vec![Change::whole_file(self.tree.root.join(file_name), self.existing_header()?, text)])
-    }
-
-    pub(super) fn support_header(&self, name: &str, text: &str, ported: &mut Ported) -> Result<Option<Change>> {
-        let folder = self.tree.root.join(generated::FOLDER);
-        let (path, shown) =
-            (folder.join(support::file_name(name)), format!("{}/{}", generated::FOLDER, support::file_name(name)));
-        if folder.is_symlink() || folder.exists() && !folder.is_dir() {
-            return refuse(format!(
-                "{} is in the way of the support headers: move it, or use --support none",
-                folder.display()
-            ));
-        }
-        let text = support::file_text(text);
-        if path.symlink_metadata().is_err() {
-            ported.support.push(shown);
-            return Ok(Some(Change::whole_file(path, None, text)));
-        }
-        let existing = fs::read(&path).on_file("read", &path)?;
-        if !generated::is_generated(&existing) {
-            return refuse(format!(
-                "{} is in the way of a support header: move it, or use --support none",
-                path.display()
-            ));
-        }
-        if bstr::ByteSlice::replace(&existing[..], "\r\n", "\n") != text.as_bytes() {
-            ported.remarks.push(format!(
-                "Kept {shown}, which differs from this version's. To get that, delete it and convert again.\n"
-            ));
-        }
-        Ok(self.out.map(|_| Change::whole_file(path, None, existing)))
     }
 }

@@ -1,0 +1,77 @@
+//! The support files that a conversion adds, upgrades and restores.
+
+use super::{Port, Ported};
+use crate::base::failure::{Result, refuse};
+use crate::base::generated::FOLDER;
+use crate::base::paths::{relative, with_slashes};
+use crate::model::project::Project;
+use crate::table::stamp::State;
+use crate::tree::output::Change;
+use crate::tree::support::{SupportFile, Survey};
+use std::path::Path;
+
+impl Port<'_> {
+    /// Brings the support files that the tree has, or once had, up to date. Those outside it are only reported.
+    pub(super) fn upgrade_support(
+        &self,
+        project: &Project,
+        sources: &[usize],
+        ported: &mut Ported,
+    ) -> Result<Vec<Change>> {
+        let (mut survey, mut changes) = (Survey::default(), Vec::new());
+        if self.options.writes_support() {
+            survey.add_sources(project, sources);
+            survey.add_build_files(self.tree)?;
+        }
+        for file in survey.files()? {
+            let is_ours =
+                file.path.starts_with(&self.tree.root) && !file.path.ancestors().take(2).any(Path::is_symlink);
+            let list = match file.state() {
+                None if is_ours => &mut ported.support,
+                Some(State::Stale) if is_ours => &mut ported.upgraded,
+                _ => {
+                    ported.diagnostics.extend(file.diagnostics(self.tree, self.options)?);
+                    continue;
+                }
+            };
+            list.push(with_slashes(&relative(&self.tree.root, &file.path)));
+            ported.settled.insert(file.path.clone());
+            changes.push(file.renewal());
+        }
+        Ok(changes)
+    }
+
+    /// What it takes for the root's folder to have a support file that the run's edits include.
+    pub(super) fn provide_support(
+        &self,
+        name: &'static str,
+        text: &'static str,
+        ported: &mut Ported,
+    ) -> Result<Option<Change>> {
+        let folder = self.tree.root.join(FOLDER);
+        let in_the_way = |path: &Path| {
+            refuse(format!("{} is in the way of the support headers: move it, or use --support none", path.display()))
+        };
+        if !ported.settled.insert(folder.join(crate::table::support::file_name(name))) {
+            return Ok(None);
+        }
+        if folder.is_symlink() || folder.exists() && !folder.is_dir() {
+            return in_the_way(&folder);
+        }
+        let file = SupportFile::read(&folder, name, text)?;
+        let list = match file.state() {
+            None => &mut ported.support,
+            Some(_) if !file.is_generated() => return in_the_way(&file.path),
+            Some(State::Stale) if !file.path.is_symlink() => &mut ported.upgraded,
+            // A copy of some files of the tree needs it too.
+            Some(_) => {
+                return Ok(file
+                    .existing
+                    .filter(|_| self.out.is_some())
+                    .map(|(text, _)| Change::whole_file(file.path, None, text)));
+            }
+        };
+        list.push(with_slashes(&relative(&self.tree.root, &file.path)));
+        Ok(Some(file.renewal()))
+    }
+}

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+set(CMAKE_HIP_ARCHITECTURES "gfx942" CACHE STRING "The GPUs to build for")
+project(peak LANGUAGES CXX HIP)
+include("${CMAKE_CURRENT_LIST_DIR}/gpuport/hip.cmake")
+add_executable(peak src/peak.cu)

@@ -1,0 +1,60 @@
+// Written by gpuport. You may edit it, and use it under any licence.
+// Rounds and saturates as NVIDIA's conversions do.
+#ifndef GPUPORT_CONVERSIONS_H
+#define GPUPORT_CONVERSIONS_H
+
+#include "bits.h"
+
+#ifdef __HIP__
+
+#include <limits>
+
+namespace gpuport {
+
+enum class Round { rn, rd, ru, rz };
+
+template <class F> GPUPORT_DEVICE F whole(F value, Round round) {
+    return round == Round::rn ? rint(value) : round == Round::rd ? floor(value) : round == Round::ru ? ceil(value) : trunc(value);
+}
+
+template <class T, class F> GPUPORT_DEVICE T to_integer(F value, Round round) {
+    constexpr T low = (std::numeric_limits<T>::min)(), high = (std::numeric_limits<T>::max)();
+    // NaN gives 0, or the sign bit alone where either side has 64 bits.
+    if (value != value) return sizeof(T) == 8 || sizeof(F) == 8 ? T(1ull << (8 * sizeof(T) - 1)) : 0;
+    value = whole(value, round);
+    return value <= F(low) ? low : value >= F(high) ? high : T(value);
+}
+
+// The float next to a number whose last bit is set, unless one is exact. Rounding it again is as good as rounding once.
+GPUPORT_DEVICE float to_odd(float value) { return value; }
+GPUPORT_DEVICE float to_odd(double value) {
+    float near = float(value);
+    bool is_exact = near == value || value != value;
+    return is_exact ? near : bits<float>((bits<unsigned>(near) - (__builtin_fabs(near) > __builtin_fabs(value))) | 1);
+}
+template <class T, class = std::enable_if_t<std::is_integral<T>::value>> GPUPORT_DEVICE float to_odd(T value) {
+    unsigned long long size = value < 0 ? 0 - (unsigned long long)value : value;
+    int spare = size >> 24 ? 40 - __builtin_clzll(size) : 0;
+    float odd = ldexpf(float(unsigned(size >> spare) | (size >> spare << spare != size)), spare);
+    return value < 0 ? -odd : odd;
+}
+
+GPUPORT_DEVICE unsigned short bfloat16_bits(float value, Round round) {
+    unsigned word = bits<unsigned>(value);
+    bool is_outward = round == (word >> 31 ? Round::rd : Round::ru);
+    return value != value ? 0x7fff : (word + (round == Round::rn ? 0x7fff + (word >> 16 & 1) : is_outward ? 0xffff : 0)) >> 16;
+}
+
+GPUPORT_DEVICE unsigned short half_bits(float value, Round round) {
+    _Float16 near = _Float16(value);
+    unsigned short word = bits<unsigned short>(near);
+    if (value != value || round == Round::rn || float(near) == value) return value != value ? 0x7fff : word;
+    bool wants_outward = round == (word >> 15 ? Round::rd : Round::ru), went_outward = __builtin_fabsf(float(near)) > __builtin_fabsf(value);
+    return word + wants_outward - went_outward;
+}
+
+} // namespace gpuport
+
+#endif
+
+#endif

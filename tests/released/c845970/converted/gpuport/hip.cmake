@@ -1,0 +1,73 @@
+# Written by gpuport. You may edit it, and use it under any licence.
+# Has CMake build .cu files as HIP. It acts when the including folder is done, once every target has its sources.
+if(CMAKE_VERSION VERSION_LESS 3.21)
+  message(FATAL_ERROR "HIP needs CMake 3.21 or later")
+endif()
+cmake_policy(VERSION 3.21)
+
+find_package(hip QUIET)
+
+# Debian's hipsolver package names a file that it doesn't ship, and so can't be loaded.
+link_directories(${hip_LIB_INSTALL_DIR})
+if(NOT TARGET roc::hipsolver)
+  add_library(roc::hipsolver INTERFACE IMPORTED)
+  set_target_properties(roc::hipsolver PROPERTIES INTERFACE_LINK_LIBRARIES hipsolver)
+  # CUDA's solver target brings these two.
+  foreach(name hipblas hipsparse)
+    find_library(GPUPORT_${name}_LIBRARY ${name} HINTS ${hip_LIB_INSTALL_DIR})
+    if(GPUPORT_${name}_LIBRARY)
+      set_property(TARGET roc::hipsolver APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${GPUPORT_${name}_LIBRARY})
+    endif()
+  endforeach()
+endif()
+
+# Tests of CUDA's version take the branches that the sources' tests do.
+foreach(name CUDAToolkit_VERSION CUDA_VERSION CUDA_VERSION_STRING CMAKE_CUDA_COMPILER_VERSION)
+  set(${name} 12.9)
+  set(${name}_MAJOR 12)
+  set(${name}_MINOR 9)
+endforeach()
+
+function(gpuport_prepare_target target folder)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.(cu|CU|hip)>*$")
+  foreach(source IN LISTS sources)
+    string(REGEX REPLACE "^\\$<.*:([^:>]+)>+$" "\\1" source "${source}")
+    get_filename_component(source "${source}" ABSOLUTE BASE_DIR "${folder}")
+    get_source_file_property(language "${source}" TARGET_DIRECTORY ${target} LANGUAGE)
+    if(NOT language)
+      set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE HIP)
+    endif()
+  endforeach()
+
+  # With no standard of its own HIP takes C++'s, which may be too old for its headers.
+  get_target_property(own_standard ${target} HIP_STANDARD)
+  get_target_property(host_standard ${target} CXX_STANDARD)
+  if(NOT own_standard AND host_standard MATCHES "^(98|11|14)$")
+    set_property(TARGET ${target} PROPERTY HIP_STANDARD 17)
+    set(leniency -Wno-register -Wno-dynamic-exception-spec)
+    set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:HIP>:${leniency}>")
+  endif()
+
+  # HIP's headers need this from the host compiler.
+  set_property(TARGET ${target} APPEND PROPERTY COMPILE_DEFINITIONS __HIP_PLATFORM_AMD__=1)
+
+  # The flags of the old FindCUDA module.
+  get_directory_property(flags DIRECTORY "${folder}" DEFINITION CUDA_NVCC_FLAGS)
+  string(REPLACE " " ";" flags "${flags}")
+  set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:HIP>:${flags}>")
+
+  get_target_property(is_separable ${target} CUDA_SEPARABLE_COMPILATION)
+  get_directory_property(language_flags DIRECTORY "${folder}" DEFINITION CMAKE_HIP_FLAGS)
+  if(sources AND (is_separable OR "${flags} ${language_flags}" MATCHES "-fgpu-rdc"))
+    set(link "$<$<LINK_LANGUAGE:HIP>:-fgpu-rdc;--hip-link>")
+    set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc>")
+    set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS "${link}")
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "STATIC|OBJECT")
+      set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_OPTIONS "${link}")
+    endif()
+  endif()
+endfunction()
+
+include("${CMAKE_CURRENT_LIST_DIR}/targets.cmake")

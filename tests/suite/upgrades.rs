@@ -1,0 +1,117 @@
+//! What earlier releases left in users' trees. `tests/released/` has a project before and after each converted it.
+
+use crate::harness::compilers::compilers;
+use crate::harness::{Tree, check_all, repository};
+use std::fs;
+
+const WARP: &str = "__global__ void k(int *p) { *p = warpSize; }\n";
+
+fn released() -> Tree {
+    let tree = Tree::copy_of("tests/released/c845970/converted");
+    tree.write(".gpuport/undo-1", fs::read(repository("tests/released/c845970/undo-1")).unwrap());
+    tree
+}
+
+fn converted() -> Tree {
+    let tree = Tree::new(&[("src/a.cu", WARP)]);
+    tree.run("convert . --to hip").exits(0);
+    tree
+}
+
+#[test]
+fn a_tree_of_the_first_release_upgrades_builds_and_undoes() {
+    let (tree, fresh) = (released(), Tree::copy_of("tests/released/c845970/original"));
+    let (old, original) = (tree.sources(), fresh.files());
+    let findings = tree.run("check --format json").exits(0).findings();
+    assert!(findings.len() == 8 && findings.iter().all(|found| found.ends_with(":1 stale-support")), "{findings:?}");
+
+    tree.run("convert .").exits(0).says("Upgraded 8 support files");
+    fresh.run("convert .").exits(0);
+    assert!(tree.sources() == fresh.sources());
+    assert_eq!(tree.run("check --format json").exits(0).says("1 finding of the baseline").findings(), [""; 0]);
+    check_all(&compilers("hip"), |compiler| {
+        crate::builds::build(&tree, compiler, "cmake -B build; cmake --build build; rm -r build")
+    });
+
+    tree.run("undo").exits(0);
+    assert!(tree.sources() == old);
+    tree.run("undo").exits(0);
+    assert!(tree.files() == original);
+}
+
+#[test]
+fn an_edited_file_is_named_and_stays_while_the_others_upgrade() {
+    let tree = released();
+    let edited = tree.read("gpuport/warp.h").replace("#endif\n", "#endif // mine\n");
+    tree.write("gpuport/warp.h", &edited);
+    tree.write("gpuport/bits.h", tree.read("gpuport/bits.h").replace('\n', "\r\n"));
+    tree.run("convert .").exits(0).says("gpuport/warp.h:1:1: warning[edited-support]").says("Upgraded 7");
+    assert_eq!(tree.read("gpuport/warp.h"), edited);
+    assert!(tree.read("gpuport/bits.h").contains("licence.\r\n// clang-format off\r\n"));
+    assert_eq!(tree.run("check --format json").findings(), ["gpuport/warp.h:1 edited-support"]);
+}
+
+#[test]
+fn an_edit_of_a_current_file_is_only_a_note_of_convert() {
+    let tree = converted();
+    tree.write("gpuport/warp.h", tree.read("gpuport/warp.h") + "// mine\n");
+    tree.run("convert . --to hip").exits(0).says("note[edited-support]: gpuport/warp.h was edited");
+    assert!(tree.read("gpuport/warp.h").ends_with("// mine\n"));
+    assert_eq!(tree.run("check --to hip --format json").findings(), [""; 0]);
+}
+
+#[test]
+fn a_missing_file_is_reported_where_it_is_included_and_comes_back() {
+    for (removed, place) in
+        [("gpuport/warp.h", "src/a.cu:2"), ("gpuport/lanes.h", "gpuport/warp.h:"), ("gpuport", "src/a.cu:2")]
+    {
+        let tree = converted();
+        let whole = tree.sources();
+        tree.shell(&format!("rm -r {removed}")).exits(0);
+        let broken = tree.sources();
+        for paths in [".", "src/a.cu"] {
+            let findings = tree
+                .run(&format!("check {paths} --format json"))
+                .exits(1)
+                .says("gpuport convert . --to hip")
+                .findings();
+            assert!(
+                matches!(&findings[..], [only] if only.starts_with(place) && only.ends_with("missing-support")),
+                "{findings:?}"
+            );
+        }
+        tree.run("convert src --to hip").exits(1).says("missing-support");
+        tree.run("convert . --to hip").exits(0);
+        assert!(tree.sources() == whole);
+        tree.run("undo").exits(0);
+        assert!(tree.sources() == broken);
+    }
+}
+
+#[test]
+fn a_missing_cmake_module_comes_back() {
+    let tree = released();
+    tree.shell("rm gpuport/*.cmake").exits(0);
+    tree.run("check").exits(1).says("gpuport/hip.cmake is missing").says("CMakeLists.txt:4");
+    tree.run("convert .").exits(0);
+    assert!(tree.has("gpuport/hip.cmake") && tree.has("gpuport/targets.cmake"));
+}
+
+#[test]
+fn a_copy_and_a_patch_have_the_upgrade_and_the_tree_stays() {
+    let tree = released();
+    let old = tree.sources();
+    tree.run("convert . --diff").exits(0).says("+// clang-format off");
+    tree.run("convert . --out copy").exits(0);
+    assert!(
+        tree.read("copy/gpuport/warp.h").contains(", hash ")
+            && old.iter().all(|(name, text)| tree.files()[name] == *text)
+    );
+}
+
+#[test]
+fn no_line_of_a_support_file_is_too_long_to_read() {
+    for (name, text) in crate::harness::files_under(&repository("support")) {
+        assert!(text.split(|&byte| byte == b'\n').all(|line| line.len() <= 120), "{name}");
+    }
+}
