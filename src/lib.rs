@@ -13,6 +13,8 @@
 mod base;
 mod builds;
 mod cli;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod lower;
 mod model;
 mod report;

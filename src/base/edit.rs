@@ -14,20 +14,14 @@ pub struct Edit {
 pub struct Edits(Vec<Edit>);
 
 impl Edits {
-    /// Insertions at one offset keep their order, ahead of a replacement that starts there.
-    ///
-    /// Fails with the offset of an overlap.
-    pub fn new(mut edits: Vec<Edit>) -> Result<Edits, usize> {
-        edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
-        match edits.windows(2).find(|pair| pair[0].span.end > pair[1].span.start) {
-            Some(pair) => Err(pair[1].span.start),
-            None => Ok(Edits(edits)),
-        }
+    pub fn one(edit: Edit) -> Edits {
+        Edits(vec![edit])
     }
 
     /// Takes groups of edits that stand or fall together. A group that overlaps an earlier one, or itself, is left out.
     ///
-    /// Each edit comes with its group's number, and insertions at one offset keep their order. Also returns the numbers
+    /// Each edit comes with its group's number, and insertions at one offset keep their order, ahead of a
+    /// replacement that starts there. Also returns the numbers
     /// that were left out.
     pub fn of_groups(mut edits: Vec<(usize, Edit)>) -> (Edits, BTreeSet<usize>) {
         edits.sort_by_key(|(_, edit)| (edit.span.start, edit.span.end));

@@ -1,11 +1,13 @@
 //! The lints that no rule reports: they are about whole files, edits, builds and compilers.
 
-use super::Severity;
 use super::lint::{Concern, Lint};
+use super::{Severity, Vendor};
 
 pub static ALL: &[&Lint] = &[
     &ALREADY_PORTED,
+    &BAD_COMMENT,
     &BUILD_STEP,
+    &UNUSED_IGNORE,
     &COMPILE_ERROR,
     &DEFAULT_ARCH,
     &DROPPED_FLAG,
@@ -133,4 +135,24 @@ pub static EDITED_SUPPORT: Lint = Lint {
         earlier version's text, it lacks later fixes, and may not compile beside the upgraded files. Otherwise this is a \
         note, which only `convert` gives.",
     example: None,
+};
+
+pub static BAD_COMMENT: Lint = Lint {
+    name: "bad-comment",
+    severity: Severity::Warning,
+    concern: Concern::Text,
+    help: "`gpuport explain` lists the rules",
+    explanation: "A `gpuport: ignore[...]` comment names no rule, so it hides nothing. Or a marker is misspelled, \
+        or a `gpuport: off` and a `gpuport: on` don't make a pair.",
+    example: Some((Vendor::Hip, "int lanes = 32; // gpuport: ignore[warp-wide]")),
+};
+
+pub static UNUSED_IGNORE: Lint = Lint {
+    name: "unused-ignore",
+    severity: Severity::Warning,
+    concern: Concern::Text,
+    help: "remove the comment, or move it to the line that it is about",
+    explanation: "A `gpuport: ignore` comment hides nothing in this run. If yours are for another target or other \
+        options, turn this rule off in `gpuport.toml`.",
+    example: Some((Vendor::Hip, "cudaStream_t queue; // gpuport: ignore[texture]")),
 };

@@ -63,9 +63,3 @@ impl Level {
         [None, Some(Severity::Note), Some(Severity::Warning), Some(Severity::Error)][self as usize]
     }
 }
-
-/// Help for a name that is none of some lints'.
-pub fn suggest(name: &str, lints: &[&Lint]) -> String {
-    super::spelling::suggestion(name, lints.iter().map(|lint| lint.name))
-        .unwrap_or("`gpuport explain` lists the rules".into())
-}

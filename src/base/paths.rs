@@ -34,3 +34,25 @@ pub fn relative(folder: &Path, path: &Path) -> PathBuf {
 pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
+
+/// The way from a folder to a path, as a word of a shell command.
+pub fn as_argument(folder: &Path, path: &Path) -> String {
+    let way = with_slashes(&relative(folder, path));
+    let way =
+        if way.is_empty() || way.starts_with('-') { format!("./{way}").trim_end_matches('/').to_owned() } else { way };
+    shlex::try_quote(&way).map_or(way.clone(), String::from)
+}
+
+/// Of some files, in order of their paths' bytes: those under `folder`, then those under its parent, and so on.
+pub fn nearest_first<'a>(
+    files: &'a [usize],
+    path_of: impl Fn(usize) -> &'a Path + 'a,
+    folder: &'a Path,
+) -> impl Iterator<Item = &'a [usize]> + 'a {
+    folder.ancestors().map(move |above| {
+        let (start, bytes) = (above.join(""), |file: usize| path_of(file).as_os_str().as_encoded_bytes());
+        let start = start.as_os_str().as_encoded_bytes();
+        let later = &files[files.partition_point(|&file| bytes(file) < start)..];
+        &later[..later.partition_point(|&file| bytes(file).starts_with(start))]
+    })
+}

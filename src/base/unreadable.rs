@@ -21,6 +21,6 @@ pub fn check(text: &[u8]) -> Option<Finding> {
     Some(finding)
 }
 
-pub fn internal_error(offset: usize) -> Finding {
-    Finding::new(&INTERNAL_ERROR, offset..offset, "gpuport failed on this file, and did not convert it".into())
+pub fn internal_error() -> Finding {
+    Finding::new(&INTERNAL_ERROR, 0..0, "gpuport failed on this file, and did not convert it".into())
 }

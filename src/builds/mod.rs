@@ -6,17 +6,19 @@ pub mod common;
 mod make;
 mod setuptools;
 
-use crate::base::edit::{Edit, Edits};
-use crate::base::language::BuildSystem;
-use crate::lower::Options;
-use crate::lower::{Analysis, attempt};
-use crate::table::names::BUILD_MARKS;
-use bstr::ByteSlice;
-
 pub use cmake::included_support;
 pub use make::related::related_makefiles;
 
-use common::{Porter, Surroundings, flags, words};
+use crate::base::diagnostic::Finding;
+use crate::base::edit::{Edit, Edits};
+use crate::base::general_lints::BUILD_STEP;
+use crate::base::generated;
+use crate::base::language::BuildSystem;
+use crate::lower::{Analysis, Options, apply_comments, attempt};
+use crate::model::comments::Comments;
+use crate::table::names::BUILD_MARKS;
+use bstr::ByteSlice;
+use common::{Grammar, Porter, Surroundings, flags, words};
 
 fn is_candidate(text: &[u8], options: &Options) -> bool {
     BUILD_MARKS.of(options.goal.source()).spellings.iter().any(|mark| text.contains_str(mark))
@@ -28,50 +30,82 @@ pub fn is_separable(text: &[u8]) -> bool {
     text.contains_str("SEPARABLE_COMPILATION") || flags.any(|flag| text.contains_str(flag))
 }
 
-/// `renames` are edits that the result takes too, where nothing else changes those bytes.
+/// `renames` are edits that the result takes too, where nothing else changes those bytes. With `is_ported` false they
+/// are all that it takes.
 pub fn analyze(
     text: &[u8],
-    system: Option<BuildSystem>,
+    system: BuildSystem,
+    is_ported: bool,
     options: &Options,
     surroundings: &Surroundings,
     renames: Vec<Edit>,
 ) -> Analysis {
-    attempt(text, || port(text, system, options, surroundings, renames))
+    attempt(text, || {
+        let readable = words::readable(text);
+        let mut porter =
+            Porter { standard: surroundings.needs.standard, original: text, ..Porter::new(&readable, options) };
+        let is_ported = is_ported && !generated::is_generated(text);
+        if is_ported && [text].iter().chain(&surroundings.related).any(|text| is_candidate(text, options)) {
+            match system {
+                BuildSystem::CMake => cmake::port(&mut porter, surroundings),
+                BuildSystem::Setuptools => setuptools::port(&mut porter),
+                BuildSystem::Make | BuildSystem::Shell => make::port(&mut porter, system, surroundings),
+            }
+        }
+        if !porter.edits.is_empty() {
+            porter.report_vendor_tools();
+        }
+        let Porter { mut edits, mut findings, support, .. } = porter;
+        let comments = if is_ported { Comments::of_script(text) } else { Comments::default() };
+        edits.retain(|edit| !comments.is_off(edit.span.start));
+        findings.retain(|finding| !comments.is_off(finding.span.start));
+        apply_comments(&comments, &mut findings, |line| !comments.is_off(line));
+        // The first rewrite of some bytes is the one that knew most about them.
+        let (edits, _) = Edits::of_groups(edits.into_iter().chain(renames).enumerate().collect());
+        let mut analysis = match still_parses(text, &edits, system) {
+            Ok(()) => Analysis { edits, findings, support, ..Analysis::default() },
+            Err(finding) => Analysis { findings: vec![finding], ..Analysis::default() },
+        };
+        options.apply_levels(&mut analysis.findings);
+        analysis.findings.sort_by_key(|finding| finding.span.start);
+        analysis
+    })
 }
 
-/// Fails with the offset at which two edits overlap.
-fn port(
-    text: &[u8],
-    system: Option<BuildSystem>,
-    options: &Options,
-    surroundings: &Surroundings,
-    renames: Vec<Edit>,
-) -> Result<Analysis, usize> {
-    let mut porter = Porter { standard: surroundings.needs.standard, ..Porter::new(text, options) };
-    let is_wanted = !crate::base::generated::is_generated(text)
-        && [text].iter().chain(&surroundings.related).any(|text| is_candidate(text, options));
-    match system.filter(|_| is_wanted) {
-        Some(BuildSystem::CMake) => cmake::port(&mut porter, surroundings),
-        Some(BuildSystem::Setuptools) => setuptools::port(&mut porter),
-        Some(system) => make::port(&mut porter, system, surroundings),
-        None => {}
+fn still_parses(text: &[u8], edits: &Edits, system: BuildSystem) -> Result<(), Finding> {
+    let (Some(grammar), Some(first)) = (Grammar::of(system), edits.as_slice().first()) else { return Ok(()) };
+    let count_faults = |text: &[u8]| grammar.count_faults(&words::readable(text));
+    match count_faults(&edits.apply(text)) {
+        faults if faults == 0 || faults <= count_faults(text) => Ok(()),
+        _ => Err(Finding::new(
+            &BUILD_STEP,
+            first.span.clone(),
+            "this file would no longer parse once ported, so it stays as it is".into(),
+        )),
     }
-    if !porter.edits.is_empty() {
-        porter.report_vendor_tools();
-    }
-    let Porter { mut edits, mut findings, support, .. } = porter;
-    // The first rewrite of some bytes is the one that knew most about them.
-    let mut taken = std::collections::BTreeMap::new();
-    edits.extend(renames);
-    edits.retain(|Edit { span, .. }| {
-        let is_free = taken.range(..span.end).next_back().is_none_or(|(_, &end)| end <= span.start);
-        if is_free && !span.is_empty() {
-            taken.insert(span.start, span.end);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Vendor;
+
+    #[test]
+    fn a_file_that_its_edits_would_break_stays_and_is_reported() {
+        for (system, text) in [
+            (BuildSystem::CMake, "find_package(CUDA)\nset(a)"),
+            (BuildSystem::Setuptools, "CUDAExtension(['-rdc=true'])"),
+        ] {
+            let port = |edits| {
+                analyze(text.as_bytes(), system, true, &Options::new(Vendor::Hip), &Surroundings::default(), edits)
+            };
+            assert!(!port(Vec::new()).edits.is_empty());
+            let broken = port(vec![Edit { span: text.len() - 1..text.len(), text: Vec::new() }]);
+            assert!(
+                broken.edits.is_empty()
+                    && broken.support.is_empty()
+                    && broken.findings[0].message.contains("no longer parse")
+            );
         }
-        is_free
-    });
-    options.apply_levels(&mut findings);
-    findings.retain(|finding| !words::line_at(text, finding.span.start).contains_str("gpuport: ignore"));
-    findings.sort_by_key(|finding| finding.span.start);
-    Ok(Analysis { edits: Edits::new(edits)?, findings, support, ..Analysis::default() })
+    }
 }

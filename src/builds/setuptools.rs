@@ -1,75 +1,128 @@
 //! `setup.py` of a PyTorch extension. `CUDAExtension` and the key `nvcc` serve ROCm too, so only flags change.
 
-use crate::builds::common::Porter;
-use crate::builds::common::flags::{Arch, List};
+use crate::base::Vendor;
+use crate::base::general_lints::BUILD_STEP;
+use crate::builds::common::flags::{Arch, List, TABLE};
 use crate::builds::common::words::Word;
+use crate::builds::common::{Grammar, Porter};
 use bstr::ByteSlice;
-use regex::bytes::Regex;
-use std::sync::LazyLock;
-
-/// A comment, a string or a list's opening bracket.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?s-u)#[^\n]*|""".*?"""|'''.*?'''|f?"(?:\\.|[^"\\\n])*"|f?'(?:\\.|[^'\\\n])*'"#).expect("it is valid")
-});
+use std::ops::Range;
+use tree_sitter::Node;
 
 pub fn port(porter: &mut Porter) {
     let text = porter.text;
     // A script that asks which build of PyTorch it has already chooses its flags.
     let is_dual = ["torch.version.hip", "ROCM_HOME", "IS_HIP_EXTENSION"].iter().any(|mark| text.contains_str(mark));
-    if !text.contains_str("CUDAExtension") || is_dual {
+    let Some(tree) = Grammar::Python.parse(text).filter(|_| text.contains_str("CUDAExtension") && !is_dual) else {
         return;
-    }
-    let strings = Vec::from_iter(
-        TOKEN.find_iter(text).filter(|found| !found.as_bytes().starts_with(b"#")).map(|found| found.range()),
-    );
-    let are_neighbours = |left: &std::ops::Range<usize>, right: &std::ops::Range<usize>| {
-        text[left.end..right.start].trim_ascii() == b","
     };
-    for run in strings.chunk_by(are_neighbours) {
-        let words = Vec::from_iter(
-            run.iter()
-                .map(|span| Word::new(text, span.start + 1 + usize::from(text[span.start] == b'f')..span.end - 1)),
-        );
-        let lead = text[run[0].start.saturating_sub(60)..run[0].start].to_ascii_lowercase();
-        let is_for_compiler = lead.rfind("nvcc") > lead.rfind("cxx").max(lead.rfind("]"));
-        let quote = char::from(text[run[0].end - 1]);
-        let (separator, first_edit) = (format!("{quote}, {quote}"), porter.edits.len());
-        let arch = Arch::Drop("PyTorch names the GPUs, from PYTORCH_ROCM_ARCH or TORCH_CUDA_ARCH_LIST");
-        porter.port_flags(&words, List { is_for_compiler, separator: &separator, arch });
-        let (mut removed_to, edits) = (0, &mut porter.edits[first_edit..]);
-        for edit in edits.iter_mut().filter(|edit| edit.text.is_empty()) {
-            // A flag that goes takes its quotes and its comma along.
-            let [Some(first), Some(last)] = [edit.span.start, edit.span.end - 1].map(|offset| {
-                run.get(run.partition_point(|span| span.end <= offset)).filter(|span| span.contains(&offset))
-            }) else {
-                continue;
-            };
-            let rest = &text[last.end..];
-            let is_argument = text[..first.start].trim_ascii_end().ends_with(b"append(");
-            let trailing =
-                if rest.starts_with(b",") { 1 + rest[1..].iter().take_while(|&&byte| byte == b' ').count() } else { 0 };
-            edit.span = first.start.max(removed_to)..last.end + trailing;
-            if is_argument {
-                edit.span.start = text[..first.start].rfind("append(").unwrap_or(first.start);
-                edit.text = b"extend([]".into();
-            }
-            removed_to = edit.span.end;
+    let nodes = Grammar::nodes(&tree);
+    porter.comments = Grammar::comments(&nodes);
+    let strings = Vec::from_iter(
+        nodes.iter().filter(|(node, _)| node.kind() == "string").map(|&(node, parent)| Flag { node, parent }),
+    );
+    let are_neighbours = |left: &Flag, right: &Flag| {
+        let between = left.node.end_byte()..right.node.start_byte();
+        left.parent == right.parent && left.is_listed() && porter.without_comments(between).trim_ascii() == b","
+    };
+    for run in Vec::from_iter(strings.chunk_by(are_neighbours)) {
+        port_run(porter, run);
+    }
+}
+
+/// A string that may be a flag.
+struct Flag<'a> {
+    node: Node<'a>,
+    parent: Node<'a>,
+}
+
+impl Flag<'_> {
+    fn is_listed(&self) -> bool {
+        self.parent.kind() == "list" || self.parent.kind() == "tuple" && self.parent.named_child_count() > 2
+    }
+
+    /// Without its quotes.
+    fn contents(&self) -> Range<usize> {
+        let [start, end] = [0, self.node.child_count().saturating_sub(1)]
+            .map(|index| self.node.child(index as _).unwrap_or(self.node));
+        start.end_byte()..end.start_byte().max(start.end_byte())
+    }
+
+    /// The word `append`, if the string is all that it is called with.
+    fn appender(&self, text: &[u8]) -> Option<Range<usize>> {
+        let start = self.parent.start_byte();
+        let is_appended = self.parent.kind() == "argument_list"
+            && self.parent.named_child_count() == 1
+            && text[..start].ends_with(b".append");
+        is_appended.then(|| start - "append".len()..start)
+    }
+}
+
+fn port_run(porter: &mut Porter, run: &[Flag]) {
+    let (text, start) = (porter.text, run[0].node.start_byte());
+    let words = Vec::from_iter(run.iter().map(|flag| Word::new(text, flag.contents())));
+    let lead = text[start.saturating_sub(60)..start].to_ascii_lowercase();
+    let is_for_compiler = lead.rfind("nvcc") > lead.rfind("cxx").max(lead.rfind("]"));
+    let (first_edit, first_finding) = (porter.edits.len(), porter.findings.len());
+    let arch = Arch::Drop("PyTorch names the GPUs, from PYTORCH_ROCM_ARCH or TORCH_CUDA_ARCH_LIST");
+    porter.port_flags(&words, List { is_for_compiler, separator: "\0", arch });
+    let edits = porter.edits.split_off(first_edit);
+    for edit in edits {
+        let holder =
+            |offset: usize| &run[run.partition_point(|flag| flag.node.end_byte() <= offset).min(run.len() - 1)];
+        let (first, last) = (holder(edit.span.start), holder(edit.span.end.saturating_sub(1).max(edit.span.start)));
+        if !write(porter, first, last, edit.span, &edit.text) {
+            porter.findings.truncate(first_finding);
+            let message =
+                format!("this flag must change for {}, and an expression makes it", porter.options.goal.target);
+            porter
+                .report(&BUILD_STEP, first.node.byte_range(), message)
+                .help(Some("leave it out, or change it, under a test of `torch.version.hip`"));
         }
+    }
+    if text[start.saturating_sub(30)..start].contains_str("libraries") {
         for word in &words {
-            let is_listed = text[run[0].start.saturating_sub(30)..run[0].start].contains_str("libraries");
-            if let Some(library) = crate::builds::common::flags::TABLE
-                .library(porter.options.goal.source(), word.text)
-                .filter(|_| is_listed)
-            {
-                porter.edit(
-                    word.span.clone(),
-                    if porter.options.goal.target == crate::base::Vendor::Hip {
-                        &library.hip
-                    } else {
-                        &library.cuda[0]
-                    },
-                );
+            if let Some(library) = TABLE.library(porter.options.goal.source(), word.text) {
+                let name = if porter.options.goal.target == Vendor::Hip { &library.hip } else { &library.cuda[0] };
+                porter.edit(word.span.clone(), name);
             }
         }
     }
+}
+
+/// Puts flags, with NULs between them, in the place of some bytes from one string to another. False if the code around
+/// them takes no such number of flags.
+fn write(porter: &mut Porter, first: &Flag, last: &Flag, span: Range<usize>, flags: &[u8]) -> bool {
+    let (text, whole) = (porter.text, first.node.start_byte()..last.node.end_byte());
+    let (opening, closing) =
+        (&text[last.node.start_byte()..last.contents().start], &text[last.contents().end..whole.end]);
+    let is_one = !flags.is_empty() && !flags.contains(&0);
+    match first.appender(text) {
+        _ if is_one || first.is_listed() => {}
+        Some(append) => {
+            porter.edit(append, "extend");
+            porter.edit(whole.start..whole.start, "[");
+            porter.edit(whole.end..whole.end, "]");
+        }
+        None if flags.is_empty() && first.parent.kind() == "list_comprehension" => {
+            porter.edit(first.parent.start_byte() + 1..first.parent.end_byte() - 1, "");
+            return true;
+        }
+        None => return false,
+    }
+    if flags.is_empty() {
+        // A flag that goes takes its quotes and its comma along.
+        let rest = &text[whole.end..];
+        let comma = rest.iter().position(|byte| !byte.is_ascii_whitespace()).filter(|&at| rest[at] == b',');
+        let trailing = comma.map_or(0, |at| at + 1 + rest[at + 1..].iter().take_while(|&&byte| byte == b' ').count());
+        porter.edit(whole.start..whole.end + trailing, "");
+        return true;
+    }
+    let flags = flags.replace("\0", [closing, b", ", opening].concat());
+    if first.node == last.node {
+        porter.edit(span, flags);
+    } else {
+        porter.edit(whole, [opening, &flags, closing].concat());
+    }
+    true
 }

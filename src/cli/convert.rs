@@ -2,6 +2,7 @@
 
 use super::{Outcome, TreeArguments, print_results, say};
 use crate::base::failure::{Result, refuse};
+use crate::base::paths::as_argument;
 use crate::base::text::counted;
 use crate::lower::Options;
 use crate::lower::Support;
@@ -10,9 +11,10 @@ use crate::lower::text::LaunchStyle;
 use crate::report::{self, Format};
 use crate::tree::config::Config;
 use crate::tree::detection::main_vendor;
-use crate::tree::output::{Output, copy::Copy, in_place, patch::Patch};
+use crate::tree::output::{Output, copy::Copy, files, in_place, patch::Patch};
 use crate::tree::port::{Port, Ported};
 use crate::tree::walk::{Tree, current_folder, root_of};
+use clap::ValueEnum;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -57,6 +59,12 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    /// What `undo` calls the run. It has no paths, since the tree may move.
+    fn command(&self) -> String {
+        let destination = self.to.and_then(|to| Some(format!(" --to {}", to.to_possible_value()?.get_name())));
+        format!("convert{}{}", destination.unwrap_or_default(), if self.rename { " --rename" } else { "" })
+    }
+
     fn options(&self, config: &Config, tree: Option<&Tree>) -> Result<Options> {
         let written_for = tree.map(|tree| move || main_vendor(tree));
         let request = Request {
@@ -83,14 +91,21 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let root = root_of(&arguments.paths)?;
     let config = Config::find(&root)?;
     let is_in_place = !arguments.diff && arguments.out.is_none();
-    let _lock = is_in_place.then(|| in_place::lock(&root));
+    let _lock = is_in_place.then(|| files::lock(&root));
     let mut output: Box<dyn Output> = match &arguments.out {
         Some(out) => Box::new(Copy::new(&root, &arguments.paths, out)?),
         None if arguments.diff => Box::new(Patch::new(if root.starts_with(&here) { &here } else { &root })),
-        None => Box::new(in_place::InPlace::new(&root, &here)),
+        None => Box::new(in_place::InPlace::new(&root, &here, &arguments.paths, arguments.command())),
     };
-    let tree = Tree::find(&arguments.paths, &arguments.tree.exclude, &config)?;
-    super::explain_skipped(&tree)?;
+    let find = || Tree::find(&arguments.paths, &arguments.tree.exclude, &config);
+    let mut tree = find()?;
+    if is_in_place {
+        for folder in in_place::take_back_unfinished(&root, &tree.converted_before, &here)? {
+            say(format!("Took back a run that was stopped midway in {}.", folder.display()));
+            tree = find()?;
+        }
+    }
+    let tree = tree.require_files()?;
     let options = arguments.options(&config, Some(&tree))?;
     let port = Port {
         tree: &tree,
@@ -121,15 +136,14 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         print_results(print)?
     }
     if !arguments.diff || !matches!(arguments.format, Format::Json | Format::Sarif) {
-        say(summary(arguments, &tree, &ported));
+        say(summary(arguments, &tree, &ported, &here));
     }
     Ok(Outcome::of(&ported.diagnostics))
 }
 
-fn summary(arguments: &Arguments, tree: &Tree, ported: &Ported) -> String {
+fn summary(arguments: &Arguments, tree: &Tree, ported: &Ported, here: &Path) -> String {
     let verb = if arguments.diff { "Would change" } else { "Changed" };
-    let mut text =
-        format!("{verb} {} of {}", ported.changed.len(), counted(tree.sources.len() + tree.build_files.len(), "file"));
+    let mut text = format!("{verb} {} of {}", ported.changed.len(), counted(ported.read, "file"));
     if !ported.support.is_empty() {
         text +=
             &format!(", with {} in {}/", counted(ported.support.len(), "support file"), crate::base::generated::FOLDER);
@@ -139,7 +153,8 @@ fn summary(arguments: &Arguments, tree: &Tree, ported: &Ported) -> String {
         text += &format!(".\n{verb} {}", counted(ported.upgraded.len(), "support file"));
     }
     let has_changes = [&ported.changed, &ported.support, &ported.upgraded].iter().any(|files| !files.is_empty());
-    text += &format!(".\n{}{}", ported.remarks.concat(), report::summary(&ported.diagnostics));
+    text +=
+        &format!(".\n{}{}{}", tree.skipped.summary(), ported.remarks.concat(), report::summary(&ported.diagnostics));
     if let Some(first) =
         ported.diagnostics.iter().find(|diagnostic| diagnostic.severity == crate::base::Severity::Error)
     {
@@ -148,8 +163,9 @@ fn summary(arguments: &Arguments, tree: &Tree, ported: &Ported) -> String {
         text += "Next: build it. ";
     }
     if has_changes && arguments.out.is_none() {
-        text +=
-            if arguments.diff { "Run without --diff to apply it." } else { "`gpuport undo` takes the changes back." };
+        let folder = if tree.root == here { String::new() } else { format!(" {}", as_argument(here, &tree.root)) };
+        let undo = format!("`gpuport undo{folder}` takes the changes back.");
+        text += if arguments.diff { "Run without --diff to apply it." } else { &undo };
     }
     text.trim_end().into()
 }

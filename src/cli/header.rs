@@ -8,8 +8,9 @@ use crate::lower::Options;
 use crate::lower::header::selection::{Selection, library_of};
 use crate::lower::header::{Header, Style, shims};
 use crate::report::{self, Format};
+use crate::table::names::CPP_RESERVED;
 use crate::tree::config::Config;
-use crate::tree::output::{permissions_of, write_atomically};
+use crate::tree::output::files::write_named;
 use crate::tree::walk::{Tree, current_folder, root_of};
 use bstr::ByteSlice;
 use clap::ValueEnum;
@@ -73,11 +74,7 @@ pub fn prefix(text: &str) -> std::result::Result<String, String> {
 }
 
 fn namespace(text: &str) -> std::result::Result<String, String> {
-    let is_reserved = |part: &str| {
-        crate::syntax::declarations::is_keyword(part.as_bytes())
-            || "auto bool break char continue default double false float int long short signed template this true try unsigned void std".split(' ').any(|word| word == part)
-    };
-    match text.split("::").find(|part| is_reserved(part)) {
+    match text.split("::").find(|part| CPP_RESERVED.has(part)) {
         Some(part) => Err(format!("C++ reserves `{part}`")),
         None => text.split("::").try_for_each(|part| identifier(part).map(drop)).map(|()| text.into()),
     }
@@ -157,8 +154,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         selection.add_libraries(&options.goal.table, &arguments.libraries(&options)?);
     }
     if !arguments.paths.is_empty() {
-        let tree = Tree::find(&arguments.paths, &arguments.tree.exclude, &config)?;
-        super::explain_skipped(&tree)?;
+        let tree = Tree::find(&arguments.paths, &arguments.tree.exclude, &config)?.require_files()?;
+        say(tree.skipped.summary());
         diagnostics = crate::tree::header_names::add_uses(&mut selection, &tree, &options, style, stem)?;
     }
     let (command, backend_macro) = (&arguments.command()?, arguments.backend_macro.as_deref());
@@ -188,7 +185,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         return Ok(if stale.is_empty() { Outcome::Done } else { Outcome::WorkRemains });
     }
     for &path in &stale {
-        write_atomically(&fs::canonicalize(path).unwrap_or(path.into()), files[path].as_bytes(), permissions_of(path))?;
+        write_named(path, files[path].as_bytes())?;
     }
     say(format!("Wrote {} of {}.\n{}", stale.len(), counted(files.len(), "file"), report::summary(&diagnostics)));
     Ok(Outcome::of(&diagnostics))

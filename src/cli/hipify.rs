@@ -2,7 +2,7 @@
 
 use super::{Outcome, print_results, say};
 use crate::base::Vendor;
-use crate::base::failure::{Failure, OnFile, Result, refuse};
+use crate::base::failure::{Failure, Result, refuse};
 use crate::base::language::Language;
 use crate::lower::Support;
 use crate::lower::text::{LaunchStyle, Site};
@@ -10,7 +10,7 @@ use crate::lower::{Analysis, analyze, analyze_alone};
 use crate::model::context::Surroundings;
 use crate::report::{self, Format, tally};
 use crate::tree::config::Config;
-use crate::tree::output::{permissions_of, write_atomically};
+use crate::tree::output::files::{Attributes, write_atomically, write_named};
 use crate::tree::walk::{Target, Tree, root_of};
 use bstr::ByteSlice;
 use clap::Parser;
@@ -162,16 +162,15 @@ fn conclude(arguments: &Arguments, target: &Target, text: &[u8], mut analysis: A
             let backup = PathBuf::from(OsString::from_iter([target.shown.as_os_str(), ".prehip".as_ref()]));
             // An earlier backup holds the true original.
             if backup.symlink_metadata().is_err() {
-                write_atomically(&backup, text, permissions_of(&target.path))?;
+                write_atomically(&backup, text, Attributes::of(&target.path))?;
             }
             if analysis.edits.is_empty() {
                 Ok(())
             } else {
-                write_atomically(&target.path, &converted, permissions_of(&target.path))
+                write_atomically(&target.path, &converted, Attributes::of(&target.path))
             }
         }
-        Some(out) if out.exists() && !out.is_file() => fs::write(out, converted).on_file("write", out),
-        Some(out) => write_atomically(&fs::canonicalize(out).unwrap_or(out.clone()), &converted, permissions_of(out)),
+        Some(out) => write_named(out, &converted),
         None => Ok(std::io::stdout().write_all(&converted)?),
     }
 }

@@ -162,20 +162,6 @@ fn read_standard_input() -> Result<Vec<u8>> {
     Ok(text)
 }
 
-/// A named file that gpuport can't read must not look converted.
-fn explain_skipped(tree: &crate::tree::walk::Tree) -> Result<()> {
-    let advice = "add its extension under [extensions] in gpuport.toml";
-    match &tree.unknown[..] {
-        [first, ..] if tree.sources.is_empty() && tree.build_files.is_empty() => {
-            refuse(format!("{} is not named like a source or a build file: {advice}", first.display()))
-        }
-        unknown => {
-            unknown.iter().for_each(|path| say(format!("Skipped {}: to include it, {advice}.", path.display())));
-            Ok(())
-        }
-    }
-}
-
 /// One page, with a section for each command.
 fn man_page() -> Result<Vec<u8>> {
     let (mut text, mut cli) = (Vec::new(), Cli::command().disable_help_subcommand(true));

@@ -2,21 +2,42 @@
 
 use super::{Outcome, say};
 use crate::base::failure::{OnFile, Result};
+use crate::base::text::counted;
+use crate::tree::output::{files, history, restore::restore};
+use crate::tree::walk::current_folder;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A folder of the converted tree
-    #[arg(default_value = ".")]
-    folder: PathBuf,
+    /// The converted tree [default: the one that the current folder is in, or holds]
+    folder: Option<PathBuf>,
     /// Discard the edits made since the conversion
     #[arg(long)]
     force: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let folder = std::fs::canonicalize(&arguments.folder).on_file("read", &arguments.folder)?;
-    let restored = crate::tree::output::in_place::undo(&folder, arguments.force)?;
-    say(format!("Restored {}.", crate::base::text::counted(restored, "file")));
+    let here = current_folder()?;
+    let named =
+        arguments.folder.as_ref().map(|folder| std::fs::canonicalize(folder).on_file("read", folder)).transpose()?;
+    let folder = named.as_deref().unwrap_or(&here);
+    let folder = if folder.is_dir() { folder } else { folder.parent().unwrap_or(folder) };
+    let choose = || history::choose(folder, named.is_some(), &here);
+    let (record, _lock) = loop {
+        let tree = choose()?.tree;
+        let lock = files::lock(&tree);
+        // Another run may have ended during the wait.
+        if let Some(record) = Some(choose()?).filter(|record| record.tree == tree) {
+            break (record, lock);
+        }
+    };
+    let command = record.run.as_ref().map(|run| format!(", `{}`", run.command)).unwrap_or_default();
+    let (number, tree) = (record.number, record.extent());
+    let restored = restore(record, &here, arguments.force)?;
+    say(format!(
+        "Restored {} in {}, from before its run {number}{command}.",
+        counted(restored, "file"),
+        tree.display()
+    ));
     Ok(Outcome::Done)
 }

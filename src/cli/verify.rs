@@ -51,8 +51,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let config = Config::find(&root_of(&arguments.paths)?)?;
-    let tree = Tree::find(&arguments.paths, &arguments.tree.exclude, &config)?;
-    super::explain_skipped(&tree)?;
+    let tree = Tree::find(&arguments.paths, &arguments.tree.exclude, &config)?.require_files()?;
+    say(tree.skipped.summary());
     let written_for = arguments.with.is_none().then(|| detection::vendors(&tree));
     let mut runs = Vec::new();
     for (vendor, with, named) in

@@ -1,8 +1,8 @@
 //! The one pure function behind every command: a file's bytes in, edits and findings out.
 
-use super::Options;
 use super::modes::Mode;
 use super::text::{BuildNeeds, Draft, Site};
+use super::{Options, apply_comments};
 use crate::base::diagnostic::{Diagnostic, Finding, locate};
 use crate::base::edit::Edits;
 use crate::base::general_lints::ALREADY_PORTED;
@@ -41,16 +41,15 @@ pub struct Conversion {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Runs `work` on a file that can be read. It fails with the offset of a fault.
+/// Runs `work` on a file that can be read.
 ///
 /// A fault in gpuport leaves the file as it is, and is reported like any other finding.
-pub fn attempt(text: &[u8], work: impl FnOnce() -> Result<Analysis, usize>) -> Analysis {
+pub fn attempt(text: &[u8], work: impl FnOnce() -> Analysis) -> Analysis {
     let only = |finding| Analysis { findings: vec![finding], ..Analysis::default() };
     if let Some(finding) = unreadable::check(text) {
         return only(finding);
     }
-    let result = catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(0));
-    result.unwrap_or_else(|offset| only(unreadable::internal_error(offset)))
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| only(unreadable::internal_error()))
 }
 
 struct Lowering<'a> {
@@ -79,24 +78,25 @@ pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Con
         findings.append(&mut draft.findings);
         let next = rules::choose(&model, &findings);
         let build = BuildNeeds { defines: BTreeSet::from_iter(report.defines), ..draft.build_needs() };
-        let (findings, support) = (that_hold(findings, &model, options), draft.support_names());
+        let (findings, support) =
+            (that_hold(findings, &model, evidence == Evidence::None, options), draft.support_names());
         (next, Analysis { edits, findings, support, names: draft.names, converted: report.converted, build })
     };
     attempt(text, || {
         if generated::is_generated(text) {
-            return Ok(Analysis::default());
+            return Analysis::default();
         }
         let analysis = match pass(&Choices::default()) {
             (choices, _) if choices != Choices::default() => pass(&choices).1,
             (_, analysis) => analysis,
         };
-        Ok(if evidence == Evidence::None { analysis } else { leave_alone(analysis, evidence, options) })
+        if evidence == Evidence::None { analysis } else { leave_alone(analysis, evidence, options) }
     })
 }
 
 /// Analyses a file that has no tree around it.
 pub fn analyze_alone(language: Language, text: &[u8], options: &Options) -> Analysis {
-    let files = [File { path: "/alone".into(), language, program: Path::new("/").into() }];
+    let files = [File { path: "/alone".into(), language, is_odd: false, program: Path::new("/").into() }];
     let project = Project::new(&files, &[0], &options.goal, &|_| text.into());
     analyze(text, language, options, &project.context(0, Surroundings::default()), &Site::default())
 }
@@ -108,13 +108,14 @@ pub fn convert_alone(name: &str, text: &[u8], options: &Options) -> Conversion {
 }
 
 /// The findings in code that the target compiles, less those that the project ignores, in order.
-fn that_hold(mut findings: Vec<Finding>, model: &Model, options: &Options) -> Vec<Finding> {
+fn that_hold(mut findings: Vec<Finding>, model: &Model, is_converted: bool, options: &Options) -> Vec<Finding> {
     findings.retain(|finding| {
         let at = model.source.token_from(finding.span.start);
         let starts_fence = || model.choices.fenced.binary_search_by_key(&at, |tokens| tokens.start).is_ok();
-        finding.rule.concern == Concern::Text
-            || (model.unit.is_active(at) || starts_fence()) && !model.unit.comments.ignores(finding)
+        model.unit.is_active(at) || starts_fence()
     });
+    let is_judged = |line| is_converted && model.unit.is_active(model.source.token_from(line));
+    apply_comments(&model.unit.comments, &mut findings, is_judged);
     options.apply_levels(&mut findings);
     findings.sort_by_key(|finding| (finding.span.start, finding.rule.name));
     findings.dedup_by_key(|finding| (finding.span.start, finding.rule.name));

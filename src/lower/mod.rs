@@ -7,7 +7,9 @@ pub mod modes;
 mod options;
 #[cfg(test)]
 mod row_tests;
+mod silencing;
 pub mod text;
 
 pub use analysis::{Analysis, Conversion, analyze, analyze_alone, attempt, convert_alone};
 pub use options::{Options, Support};
+pub use silencing::apply_comments;

@@ -24,7 +24,7 @@ impl Choices {
     }
 }
 
-/// Whether one of some runs of tokens, in order, holds a token.
+/// Whether one of some ranges, in order, holds a place.
 #[inline]
 pub fn any_holds(runs: &[Tokens], at: usize) -> bool {
     runs.get(runs.partition_point(|tokens| tokens.end <= at)).is_some_and(|tokens| tokens.contains(&at))

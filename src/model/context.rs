@@ -1,63 +1,23 @@
 //! What the rest of the tree tells about one file, by who knows it.
 
-use crate::base::language::Language;
-use crate::syntax::declarations::Declared;
+use super::visible::{Name, Visible};
 use crate::table::HeaderSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
-pub type Name = Box<[u8]>;
-
 pub struct Context<'a> {
     pub file: usize,
-    pub names: VisibleNames,
-    pub included: Included,
+    pub visible: Visible<'a>,
+    /// The vendor's namespaces that any file of the tree opens.
+    pub opened_namespaces: &'a [Name],
+    /// The project's headers that it includes, by the spelling of the include.
+    pub own_headers: FxHashMap<&'a [u8], &'a Role>,
     pub role: Role,
     pub pasted: &'a [PastedPart],
     pub surroundings: Surroundings,
 }
 
-/// From the declarations that the file can see.
-#[derive(Default)]
-pub struct VisibleNames {
-    pub own: FxHashMap<Name, Vec<OwnName>>,
-    /// Variables, members, functions and aliases of a vendor's type, each with the type's name.
-    pub typed: FxHashMap<Name, Name>,
-    pub namespace_aliases: FxHashMap<Name, Name>,
-    pub open_namespaces: FxHashSet<Name>,
-}
-
-/// A name that has a row, and that the project declares outside any function.
-#[derive(Clone, Debug)]
-pub struct OwnName {
-    pub file: usize,
-    pub at: usize,
-    pub what: Declared,
-    pub owner: Option<Name>,
-    pub is_member: bool,
-}
-
-/// From the files that it includes.
-#[derive(Default)]
-pub struct Included {
-    /// The project's headers, by the spelling of the include.
-    pub own_headers: FxHashMap<Name, Role>,
-    /// The source vendor's headers and libraries, however indirectly.
-    pub vendor_headers: FxHashSet<String>,
-    pub libraries: FxHashSet<String>,
-    /// It has device code, or includes a file that has.
-    pub has_device_code: bool,
-    /// It includes a header of either vendor, however indirectly.
-    pub has_any_sdk: bool,
-}
-
-impl Included {
-    pub fn has_header(&self, header: &str, language: Language) -> bool {
-        self.vendor_headers.contains(header) || language == Language::Kernel && header == "cuda_runtime.h"
-    }
-}
-
-/// From the translation units that it is part of.
+/// From the translation units that it is part of, and the files that it includes.
 #[derive(Clone, Copy, Default)]
 pub struct Role {
     pub is_included: bool,
@@ -68,6 +28,12 @@ pub struct Role {
     /// It is for the GPU compiler, or such a file includes it.
     pub is_in_gpu_unit: bool,
     pub already_ported: Evidence,
+    /// It has device code, or includes a file that has.
+    pub sees_device_code: bool,
+    /// It includes a header of the source vendor, however indirectly.
+    pub sees_source_sdk: bool,
+    /// The same for either vendor.
+    pub sees_any_sdk: bool,
     /// Once converted, it includes the target's runtime.
     pub brings_runtime: bool,
     /// How much it counts on the runtime before anything that it includes has brought that.

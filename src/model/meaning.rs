@@ -1,8 +1,10 @@
 //! Whether a word that is spelled like the vendor's name is the vendor's.
 
-use super::context::OwnName;
 use super::variables::NEAREST_DECLARATIONS;
+use super::visible::OwnName;
 use super::{Model, Use};
+use crate::base::Vendor;
+use crate::base::language::Language;
 use crate::syntax::declarations::Declared;
 use crate::syntax::{TokenKind, before};
 use crate::table::Kind;
@@ -43,9 +45,8 @@ impl Model<'_> {
         if hit.row.is_users {
             return Meaning::Vendors;
         }
-        let shared = self.context.names.own.get(name).map_or(&[][..], Vec::as_slice);
         let mut meaning = Meaning::Vendors;
-        for own in shared.iter().take(NEAREST_DECLARATIONS).filter(|own| self.sees(own, hit, is_global)) {
+        for own in self.context.visible.own(name).filter(|own| self.sees(own, hit, is_global)) {
             match self.choose_overload(own, hit) {
                 Meaning::Projects => return Meaning::Projects,
                 Meaning::Unclear => meaning = Meaning::Unclear,
@@ -57,9 +58,7 @@ impl Model<'_> {
 
     /// `namespace cub { ... }` adds to the vendor's namespace in a file that includes the vendor's headers.
     fn reopens_vendor_namespace(&self, hit: Use) -> bool {
-        hit.row.kind == Kind::Namespace
-            && self.context.included.libraries.contains(&hit.row.library)
-            && hit.is_renamed()
+        hit.row.kind == Kind::Namespace && self.context.visible.includes_library(&hit.row.library) && hit.is_renamed()
     }
 
     fn sees(&self, own: &OwnName, hit: Use, is_global: bool) -> bool {
@@ -78,16 +77,20 @@ impl Model<'_> {
             return false;
         }
         own.owner.as_ref().is_none_or(|owner| {
-            !is_global
-                && (source.is_within(at, owner) || !own.is_member && self.context.names.open_namespaces.contains(owner))
+            !is_global && (source.is_within(at, owner) || !own.is_member && self.context.visible.is_open(owner))
         })
     }
 
     /// A global function of the project leaves the vendor's overloads callable. The number of arguments picks one.
     fn choose_overload(&self, own: &OwnName, hit: Use) -> Meaning {
         let Declared::Function { arities } = &own.what else { return Meaning::Projects };
-        let has_vendors =
-            hit.row.header.as_ref().is_some_and(|header| self.context.included.has_header(header, self.unit.language));
+        let is_implicit =
+            |header: &str| self.unit.language == Language::Kernel && header == Vendor::Cuda.runtime_header();
+        let has_vendors = hit
+            .row
+            .header
+            .as_ref()
+            .is_some_and(|header| is_implicit(header) || self.context.visible.includes_header(header));
         if own.owner.is_some() || !has_vendors || hit.row.signatures.is_empty() {
             return Meaning::Projects;
         }

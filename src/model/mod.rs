@@ -3,7 +3,7 @@
 
 pub mod backends;
 mod choices;
-mod comments;
+pub mod comments;
 mod constants;
 pub mod context;
 pub mod features;
@@ -17,6 +17,7 @@ pub mod threads;
 pub mod types;
 mod unit;
 mod variables;
+pub mod visible;
 
 pub use choices::Choices;
 pub use context::{Context, Role};

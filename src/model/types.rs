@@ -1,7 +1,7 @@
 //! The types of expressions, as far as declarations tell. All inference is here.
 
 use super::Model;
-use super::context::{Name, OwnName};
+use super::visible::Name;
 use crate::base::text::is_word_byte;
 use crate::syntax::declarations::Declared;
 use crate::syntax::sizes::{is_vector_type, size_of};
@@ -130,7 +130,12 @@ impl<'a> Model<'a> {
         let is_named = |found: &[u8]| {
             found.strip_suffix(b"_t").unwrap_or(found) == name.strip_suffix("_t").unwrap_or(name).as_bytes()
         };
-        name == "cudaDataType" && DATA_TYPE_CONSTANTS.has(first)
+        // An earlier run may have converted the argument, and not the call.
+        let converted = self.goal.table.get(name.as_bytes()).and_then(|row| row.to.as_deref());
+        let is_converted = |found: &[u8]| converted.is_some_and(|to| to.as_bytes() == found);
+        is_converted(first)
+            || self.declared_type(expression.last()).is_some_and(|found| is_converted(found.last_word()))
+            || name == "cudaDataType" && DATA_TYPE_CONSTANTS.has(first)
             || is_named(first)
             || matches!(self.origin_of(expression.last()), Origin::Vendors(found) if is_named(&found))
     }
@@ -145,7 +150,7 @@ impl<'a> Model<'a> {
         let names = DEVICE_POINTER.of(self.goal.source());
         *self.unit.has_device_pointers.get_or_init(|| {
             self.unit.uses().any(|used| names.has(used.name()))
-                || self.context.names.typed.values().any(|of| names.has(of))
+                || names.spellings.iter().any(|name| self.context.visible.has_value_of(name))
         })
     }
 
@@ -158,11 +163,11 @@ impl<'a> Model<'a> {
 
     /// The vector type that a word names, itself or through an alias.
     pub fn vector_named(&self, word: Token<'a>) -> Option<&'a [u8]> {
-        let (names, role) = (&self.context.names, self.context.role);
-        let named = names.typed.get(word.spelling()).map_or(word.spelling(), |aliased| aliased);
+        let (names, role) = (&self.context.visible, self.context.role);
+        let named = names.type_of(word.spelling()).unwrap_or(word.spelling());
         // The GPU compiler has the global name already, so the project's type of that name is for other builds.
-        let is_shadowed = |all: &Vec<OwnName>| !role.is_in_gpu_unit || all.iter().any(|own| own.owner.is_some());
-        (is_vector_type(named) && !names.own.get(named).is_some_and(is_shadowed)).then_some(named)
+        let is_shadowed = || names.own(named).any(|own| !role.is_in_gpu_unit || own.owner.is_some());
+        (is_vector_type(named) && !is_shadowed()).then_some(named)
     }
 
     pub fn number_type(&self, expression: Expr) -> Number {
@@ -187,7 +192,12 @@ impl<'a> Model<'a> {
             _ => return Origin::Unknown,
         }
         let Some(declaration) = self.unit.resolve(last) else {
-            return self.context.names.typed.get(last.spelling()).cloned().map_or(Origin::Unknown, Origin::Vendors);
+            return self
+                .context
+                .visible
+                .type_of(last.spelling())
+                .map(Name::from)
+                .map_or(Origin::Unknown, Origin::Vendors);
         };
         let name = self.source.token(declaration.at);
         if declaration.type_text == b"auto" && name.next().is_any(b"=") {
@@ -206,11 +216,11 @@ impl<'a> Model<'a> {
     }
 
     fn vendor_type(&self, word: &[u8]) -> Option<Name> {
-        let names = &self.context.names;
-        if self.is_vendors_type(word) && !names.own.contains_key(word) {
+        let names = &self.context.visible;
+        if self.is_vendors_type(word) && names.own(word).next().is_none() {
             Some(word.into())
         } else {
-            names.typed.get(word).cloned()
+            names.type_of(word).map(Name::from)
         }
     }
 

@@ -46,7 +46,7 @@ impl<'a> Unit<'a> {
         let backends = Backends::new(&source, &conditionals, &hits, goal, choices);
         let launches = source.launch_openers().collect();
         let (variables, declarations) = Default::default();
-        let comments = Comments::new(&source);
+        let comments = Comments::of_source(&source);
         let has_one_status = comments.off.is_empty()
             && choices.fenced.is_empty()
             && backends.statuses.iter().all(|status| *status == Status::default());
@@ -80,7 +80,9 @@ impl<'a> Unit<'a> {
     fn find_status(&self, at: usize) -> Status {
         let status = self.conditionals.branch_at(at).map(|branch| self.backends.statuses[branch]).unwrap_or_default();
         Status {
-            is_foreign: status.is_foreign || any_holds(&self.comments.off, at) || any_holds(&self.fenced, at),
+            is_foreign: status.is_foreign
+                || self.comments.is_off(self.source.span(at).start)
+                || any_holds(&self.fenced, at),
             ..status
         }
     }

@@ -81,12 +81,10 @@ fn page(statistics: &Statistics, diagnostics: &[Diagnostic]) -> String {
 }
 
 pub fn write(path: &Path, statistics: &Statistics, diagnostics: &[Diagnostic]) -> Result<()> {
-    if std::fs::read(path).is_ok_and(|existing| !existing.is_empty() && !existing.starts_with(START.as_bytes())) {
+    if path.is_file()
+        && std::fs::read(path).is_ok_and(|existing| !existing.is_empty() && !existing.starts_with(START.as_bytes()))
+    {
         return refuse(format!("gpuport didn't write {}: remove it, or choose another name", path.display()));
     }
-    crate::tree::output::write_atomically(
-        path,
-        page(statistics, diagnostics).as_bytes(),
-        crate::tree::output::permissions_of(path),
-    )
+    crate::tree::output::files::write_named(path, page(statistics, diagnostics).as_bytes())
 }

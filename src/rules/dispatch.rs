@@ -41,13 +41,15 @@ pub fn lookout(target: Vendor) -> &'static Lookout {
 }
 
 fn wants_text(unit: &Unit, goal: &Goal) -> bool {
-    wakes_for(goal.target).any(|wake| match wake {
-        Wake::Name(..) | Wake::Row(..) | Wake::Rows(..) => unit.uses().next().is_some(),
-        Wake::Word(..) | Wake::SourceWord(..) | Wake::Assembly(_) => !unit.watched.is_empty(),
-        Wake::Launch(_) => !unit.launches.is_empty(),
-        Wake::Text(test, _) => test(unit, goal),
-        Wake::Role(..) | Wake::File(_) | Wake::Afterwards(_) => false,
-    })
+    // Comments that do nothing are reported too.
+    !unit.comments.is_empty()
+        || wakes_for(goal.target).any(|wake| match wake {
+            Wake::Name(..) | Wake::Row(..) | Wake::Rows(..) => unit.uses().next().is_some(),
+            Wake::Word(..) | Wake::SourceWord(..) | Wake::Assembly(_) => !unit.watched.is_empty(),
+            Wake::Launch(_) => !unit.launches.is_empty(),
+            Wake::Text(test, _) => test(unit, goal),
+            Wake::Role(..) | Wake::File(_) | Wake::Afterwards(_) => false,
+        })
 }
 
 fn wants_role(role: &Role, goal: &Goal) -> bool {

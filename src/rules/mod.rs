@@ -12,6 +12,7 @@ pub use dispatch::{Selection, choose, lookout, run};
 
 use crate::base::general_lints;
 use crate::base::lint::Lint;
+use crate::base::spelling::suggestion;
 use std::sync::LazyLock;
 
 /// Declares each file of a folder as a module, and lists its `RULE`.
@@ -56,7 +57,6 @@ registry! {
     }
     check {
         backend_macro,
-        bad_comment,
         builtins,
         direct_vendor_call,
         divergence,
@@ -90,5 +90,5 @@ pub fn lint_named(name: &str) -> Option<&'static Lint> {
 
 /// Help for a name that is no lint's.
 pub fn suggest_lint(name: &str) -> String {
-    crate::base::lint::suggest(name, all_lints())
+    suggestion(name, all_lints().iter().map(|lint| lint.name)).unwrap_or("`gpuport explain` lists the rules".into())
 }

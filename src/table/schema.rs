@@ -164,6 +164,11 @@ impl MappingFile {
             }
         }
         for (name, row) in tables.iter_mut().flatten() {
+            if !is_key(name) {
+                return Err(format!(
+                    "`{name}` can match nothing: a key is a name, <header>, Struct.field or namespace::name"
+                ));
+            }
             row.library.clone_from(&self.library);
             row.is_qualified = name.contains("::");
             if row.same {
@@ -182,6 +187,28 @@ impl MappingFile {
             }
         }
         Ok(tables)
+    }
+}
+
+fn is_key(key: &str) -> bool {
+    let is_name = |name: &str| {
+        name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_alphanumeric() || "_$".contains(c))
+    };
+    match key.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')) {
+        Some(path) => !path.is_empty() && path.trim() == path,
+        None => key.split("::").flat_map(|part| part.split('.')).all(is_name),
+    }
+}
+
+impl Adapter {
+    /// The argument that a call must have for it, counted from 1.
+    pub fn position(&self) -> Option<usize> {
+        match self {
+            Adapter::Cast { cast: position, .. }
+            | Adapter::Wrap { wrap: position, .. }
+            | Adapter::Drop { drop: position, .. } => Some(*position),
+            Adapter::Insert { .. } | Adapter::Result { .. } => None,
+        }
     }
 }
 
@@ -234,17 +261,15 @@ impl Row {
         if self.needs.as_ref().is_some_and(|version| !versions.contains(&version.as_str())) {
             return Err(format!("`needs` must be one of {}", versions.join(", ")));
         }
-        let at_zero = |adapter: &Adapter| {
-            matches!(
-                adapter,
-                Adapter::Cast { cast: 0, .. }
-                    | Adapter::Wrap { wrap: 0, .. }
-                    | Adapter::Insert { insert: 0, .. }
-                    | Adapter::Drop { drop: 0, .. }
-            )
-        };
+        let at_zero =
+            |adapter: &Adapter| adapter.position() == Some(0) || matches!(adapter, Adapter::Insert { insert: 0, .. });
         if self.adapt.iter().any(at_zero) {
             return Err("arguments count from 1".into());
+        }
+        if let Some(count) =
+            self.args.filter(|&count| self.adapt.iter().any(|adapter| adapter.position() > Some(count)))
+        {
+            return Err(format!("an adapter is for a later argument than the {count} that `args` gives"));
         }
         if self.calls.iter().any(|call| call.args.is_none()) {
             return Err("each entry of `calls` needs `args`".into());

@@ -97,10 +97,6 @@ impl Baseline {
             self.counts.iter().flat_map(|(entry, &count)| std::iter::repeat_n(entry.clone(), count)).collect();
         let text =
             serde_json::to_string_pretty(&Stored { version: FORMAT_VERSION, findings }).unwrap_or_default() + "\n";
-        crate::tree::output::write_atomically(
-            &self.path,
-            text.as_bytes(),
-            crate::tree::output::permissions_of(&self.path),
-        )
+        crate::tree::output::files::write_named(&self.path, text.as_bytes())
     }
 }

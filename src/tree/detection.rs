@@ -4,7 +4,7 @@ use crate::base::Vendor;
 use crate::model::project::map_files;
 use crate::model::{Use, find_uses};
 use crate::syntax::Source;
-use crate::table::names::BUILTINS;
+use crate::table::names::{BUILD_MARKS, BUILTINS};
 use crate::table::{Kind, Table};
 use crate::tree::walk::Tree;
 use std::collections::BTreeMap;
@@ -28,6 +28,9 @@ fn lean(text: &[u8]) -> isize {
 
 fn lean_of(tree: &Tree, file: usize) -> isize {
     let path = &tree.files[file].path;
+    if tree.files[file].is_odd {
+        return 0;
+    }
     let text = crate::tree::walk::read(path).unwrap_or_default();
     if crate::base::unreadable::check(&text).is_some() || crate::base::generated::is_generated(&text) {
         return 0;
@@ -63,6 +66,7 @@ pub fn vendors(tree: &Tree) -> BTreeMap<usize, Vendor> {
                 let first = tree.files.partition_point(|other| other.path.as_os_str() < start.as_os_str());
                 let inside = (first..tree.files.len())
                     .take_while(|&other| tree.files[other].path.starts_with(folder))
+                    .filter(|&other| !tree.files[other].is_odd)
                     .take(MOST_NEIGHBOURS);
                 inside.map(|other| *leans.entry(other).or_insert_with(|| lean_of(tree, other))).sum::<isize>()
             })
@@ -73,3 +77,11 @@ pub fn vendors(tree: &Tree) -> BTreeMap<usize, Vendor> {
 }
 
 const MOST_NEIGHBOURS: usize = 100;
+
+/// The vendor that a build file is written for.
+pub fn build_vendor(text: &[u8]) -> Vendor {
+    let count = |vendor| {
+        BUILD_MARKS.of(vendor).spellings.iter().map(|mark| memchr::memmem::find_iter(text, mark).count()).sum::<usize>()
+    };
+    vendor_of(count(Vendor::Cuda) as isize - count(Vendor::Hip) as isize)
+}

@@ -1,5 +1,6 @@
 //! The rows that a header must hold for a tree.
 
+use super::build_files::BuildFiles;
 use super::walk::Tree;
 use crate::base::failure::Result;
 use crate::base::{Diagnostic, generated};
@@ -25,9 +26,14 @@ pub fn add_uses(
     let neutral = style.is_neutral().then(|| NeutralNames::new(&options.goal, style, stem));
     let sources = Vec::from_iter(tree.sources.keys().copied());
     let project = tree.project(&sources, &options.goal)?;
-    let active = Vec::from_iter(sources.into_iter().filter(|&file| neutral.is_some() || !project.is_inert(file)));
+    let build_files = BuildFiles::read(tree)?;
+    let active = Vec::from_iter(
+        tree.with_included(&project, &sources).into_iter().filter(|&file| neutral.is_some() || !project.is_inert(file)),
+    );
     let results = map_files(&active, |file| {
-        let (target, context) = (&tree.sources[&file], project.context(file, Surroundings::default()));
+        let target = tree.target(file);
+        let context = project
+            .context(file, Surroundings { is_separable: build_files.is_separable(target), ..Surroundings::default() });
         let text = target.read()?;
         let mut analysis = analyze(&text, tree.files[file].language, options, &context, &Site::default());
         if let Some(neutral) = neutral.as_ref().filter(|_| !generated::is_generated(&text)) {

@@ -2,12 +2,16 @@
 //! It prints nothing.
 
 pub mod baseline;
+mod build_files;
+pub mod check;
 pub mod config;
 pub mod detection;
 pub mod header_names;
+mod listing;
 pub mod output;
 pub mod port;
 pub mod renaming;
-pub mod support;
+pub mod skipped;
+mod support;
 pub mod verify;
 pub mod walk;

@@ -5,8 +5,8 @@ use crate::base::edit::Edit;
 use crate::base::failure::{Result, refuse};
 use crate::base::language::{EXTENSIONS, renamed};
 use crate::base::text::is_word_byte;
-use crate::model::context::Name;
 use crate::model::project::Project;
+use crate::model::visible::Name;
 use crate::tree::walk::Tree;
 use bstr::{ByteSlice, ByteVec};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -25,18 +25,21 @@ pub struct Renaming {
 impl Renaming {
     pub fn plan(tree: &Tree, project: &Project, target: Vendor) -> Result<Renaming> {
         let mut plan = Renaming::default();
+        let linked = FxHashMap::from_iter(tree.links.iter().filter_map(|link| Some((link.canonicalize().ok()?, link))));
+        plan.kept.extend(tree.links.iter().filter_map(|link| Some(link.file_name()?.as_encoded_bytes().into())));
         let mut taken = FxHashSet::default();
         for (file, path) in tree.files.iter().map(|file| &file.path).enumerate() {
             let name = Vec::from_os_str_lossy(path.file_name().unwrap_or_default());
             let Some((old, new)) = renamed(&name, target) else { continue };
-            let outsider = project.graph.includers[file].iter().find(|includer| !tree.sources.contains_key(includer));
-            let Some(source) = tree.sources.get(&file).filter(|_| outsider.is_none()) else {
-                if let Some((source, &outsider)) = tree.sources.get(&file).zip(outsider) {
-                    let includer = tree.files[outsider].path.display();
-                    plan.remarks.push(format!(
-                        "{} keeps its name: {includer} includes it, and is not being converted.\n",
-                        source.name()
-                    ));
+            let outsider = project.graph.includers[file].iter().find(|includer| tree.asked_for(**includer).is_none());
+            let obstacle = outsider
+                .map(|&outsider| {
+                    format!("{} includes it, and is not being converted", tree.files[outsider].path.display())
+                })
+                .or_else(|| linked.get(path).map(|link| format!("the link {} leads to it", link.display())));
+            let Some(source) = tree.sources.get(&file).filter(|_| obstacle.is_none()) else {
+                if let Some((source, obstacle)) = tree.sources.get(&file).zip(obstacle) {
+                    plan.remarks.push(format!("{} keeps its name: {obstacle}.\n", source.name()));
                 }
                 plan.kept.insert(name.into());
                 continue;

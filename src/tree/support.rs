@@ -8,7 +8,7 @@ use crate::base::failure::{OnFile, Result};
 use crate::base::general_lints::{EDITED_SUPPORT, MISSING_SUPPORT, STALE_SUPPORT};
 use crate::base::generated::FOLDER;
 use crate::base::language::BuildSystem;
-use crate::base::paths::{normalize, relative, with_slashes};
+use crate::base::paths::{as_argument, normalize, relative, with_slashes};
 use crate::base::text::newline;
 use crate::builds;
 use crate::lower::Options;
@@ -75,17 +75,18 @@ impl Survey {
     }
 
     /// Adds the modules that a tree's CMake files include.
-    pub fn add_build_files(&mut self, tree: &Tree) -> Result<()> {
-        for (_, target) in tree.build_files.iter().filter(|(system, _)| *system == BuildSystem::CMake) {
+    pub fn add_build_files(&mut self, tree: &Tree, texts: &[Vec<u8>]) {
+        for ((_, target), text) in
+            tree.build_files.iter().zip(texts).filter(|((system, _), _)| *system == BuildSystem::CMake)
+        {
             if let Some((_, folder)) = split(&target.path) {
                 self.wanted.entry(folder.into()).or_default();
             }
-            for module in builds::included_support(&target.read()?) {
+            for module in builds::included_support(text) {
                 let user = User { path: target.path.clone(), spelling: module.as_bytes().into() };
                 self.want(&normalize(&target.path.with_file_name(module)), user);
             }
         }
-        Ok(())
     }
 
     fn want(&mut self, path: &Path, user: User) {
@@ -163,13 +164,8 @@ impl SupportFile {
         let here = current_folder()?;
         let shown = |path: &Path| tree.shown(path).unwrap_or_else(|| relative(&here, path));
         let name = with_slashes(&shown(&self.path));
-        let root = shown(self.path.ancestors().nth(2).unwrap_or(&here));
-        let root = if root.as_os_str().is_empty() { ".".into() } else { with_slashes(&root) };
-        let command = format!(
-            "gpuport convert {} --to {}",
-            shlex::try_quote(&root).unwrap_or_default(),
-            options.goal.target.key()
-        );
+        let root = as_argument(&here, self.path.ancestors().nth(2).unwrap_or(&here));
+        let command = format!("gpuport convert {root} --to {}", options.goal.target.key());
         let (place, text, mut finding) = match (&self.existing, &self.user) {
             (Some((_, State::Current)), _) | (None, None) => return Ok(Vec::new()),
             (Some((text, State::Stale)), _) => {

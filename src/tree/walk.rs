@@ -1,13 +1,14 @@
 //! Finds the files to work on, and the files around them.
 
+use super::config::{Config, Exclusions};
+use super::listing::{Listing, MOST_UNASKED_ENTRIES, is_file, walk};
+use super::skipped::{Cause, Skipped};
 use crate::base::failure::{OnFile, Result, refuse};
 use crate::base::language::{BuildSystem, Language};
 use crate::base::paths::{common_ancestor, normalize, relative};
 use crate::model::Goal;
-use crate::model::project::{File, Project};
-use crate::tree::config::{Config, exclusions};
-use ignore::gitignore::Gitignore;
-use rustc_hash::FxHashMap;
+use crate::model::project::{File, Project, Summary, map_files};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -26,37 +27,23 @@ pub struct Target {
 pub struct Tree {
     /// The folder that holds all that the user named.
     pub root: PathBuf,
-    /// The sources, in order, with those around them.
+    /// The sources and the odd files, in order, with those around them.
     pub files: Vec<File>,
     /// By index into `files`.
     pub sources: BTreeMap<usize, Target>,
     pub build_files: Vec<(BuildSystem, Target)>,
-    /// The files that were named, and that are neither sources nor build files.
-    pub unknown: Vec<PathBuf>,
+    /// The same for the files that have no source's extension. They are sources if one includes them.
+    odd: BTreeMap<usize, Target>,
+    /// The real paths of the folders that were named.
+    pub folders: Vec<PathBuf>,
+    pub links: Vec<PathBuf>,
+    /// The folders in it that have undo records.
+    pub converted_before: Vec<PathBuf>,
+    pub skipped: Skipped,
 }
-
-/// Beyond this many entries, the folder around the user's paths is no project.
-const MOST_SURROUNDING_ENTRIES: usize = 200_000;
 
 pub fn current_folder() -> Result<PathBuf> {
     env::current_dir().and_then(fs::canonicalize).on_file("find", Path::new("the current folder"))
-}
-
-fn walk(folder: &Path) -> ignore::WalkBuilder {
-    let mut walk = ignore::WalkBuilder::new(folder);
-    // The user's global rules would make the result depend on the machine.
-    walk.require_git(false).git_global(false).git_exclude(false).add_custom_ignore_filename(".gpuportignore");
-    walk
-}
-
-fn walk_failure(error: ignore::Error) -> crate::base::failure::Failure {
-    crate::base::failure::Failure::Refused(format!("can't read {error}"))
-}
-
-fn is_excluded(path: &Path, rules: &[&Gitignore]) -> bool {
-    rules
-        .iter()
-        .any(|rules| path.starts_with(rules.path()) && rules.matched_path_or_any_parents(path, false).is_ignore())
 }
 
 /// The folder that holds all of `paths`.
@@ -73,56 +60,100 @@ pub fn root_of(paths: &[PathBuf]) -> Result<PathBuf> {
 impl Tree {
     pub fn find(paths: &[PathBuf], exclude: &[String], config: &Config) -> Result<Tree> {
         let (root, here) = (root_of(paths)?, current_folder()?);
-        let parse = |folder: &Path| exclusions(folder, exclude).or_else(|error| refuse(format!("--exclude: {error}")));
-        let rules = [&parse(&here)?, &parse(&root)?, &config.exclude];
-        let (mut named, mut unknown) = (BTreeMap::new(), Vec::new());
-        let is_known = |path: &Path| config.language_of(path).is_some() || BuildSystem::of(path).is_some();
-        let mut walked = Vec::new();
-        for path in paths {
-            let real = fs::canonicalize(path).on_file("read", path)?;
-            if !real.is_dir() {
-                if !real.is_file() {
-                    return refuse(format!(
-                        "{} is neither a file nor a folder: use `-` for standard input",
-                        path.display()
-                    ));
-                }
-                if is_known(&real) {
-                    drop(named.insert(real, path.clone()))
-                } else {
-                    unknown.push(path.clone())
-                }
-                continue;
-            }
-            for entry in walk(&real).build() {
-                let entry = entry.map_err(walk_failure)?;
-                if entry.file_type().is_some_and(|kind| kind.is_file()) && is_known(entry.path()) {
-                    let inner = entry.path().strip_prefix(&real).unwrap_or(entry.path());
-                    let shown = if path.as_os_str() == "." { inner.into() } else { path.join(inner) };
-                    named.insert(entry.into_path(), shown);
-                }
-            }
-            walked.push(real);
+        let parse =
+            |folder| Exclusions::new(folder, &here, exclude).or_else(|error| refuse(format!("--exclude: {error}")));
+        let exclusions = [&parse(&here)?, &parse(&root)?, &config.exclude];
+        let Listing { files: mut named, folders, links, converted_before, mut skipped, used_patterns, .. } =
+            Listing::new(paths, &exclusions, config)?;
+        // A pattern may be for another part of the project than this run has.
+        let is_whole = config.folder.as_ref().is_some_and(|folder| folders.contains(folder));
+        for (patterns, place, applies) in
+            [(exclusions[0], "--exclude", !folders.is_empty()), (exclusions[2], "gpuport.toml", is_whole)]
+        {
+            let idle = patterns.patterns().filter(|pattern| applies && !used_patterns.contains(pattern));
+            skipped.idle_patterns.extend(idle.map(|pattern| (pattern.into(), place)));
         }
-        let (surroundings, depth) = surroundings(&root, &here, walked.is_empty());
+        let (surroundings, depth) = surroundings(&root, &here, folders.is_empty());
         let mut all: Vec<_> = named.keys().cloned().collect();
-        if !walked.contains(&surroundings) {
-            let entries = walk(&surroundings).max_depth(depth).build().take(MOST_SURROUNDING_ENTRIES).flatten();
-            let files =
-                entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()) && is_known(entry.path()));
-            all.extend(files.map(ignore::DirEntry::into_path).filter(|path| !named.contains_key(path)));
+        if !folders.contains(&surroundings) {
+            let entries = walk(&surroundings).max_depth(depth).build().take(MOST_UNASKED_ENTRIES).flatten();
+            all.extend(
+                entries.filter(is_file).map(ignore::DirEntry::into_path).filter(|path| !named.contains_key(path)),
+            );
         }
-        named.retain(|path, _| !is_excluded(path, &rules));
-        let files = describe(all, &surroundings, config);
-        let target = |path: &PathBuf| Some(Target { path: path.clone(), shown: named.get(path)?.clone() });
-        let sources = files.iter().enumerate().filter_map(|(index, file)| Some((index, target(&file.path)?))).collect();
-        let build_files = named
-            .keys()
-            .filter_map(|path| {
-                Some((BuildSystem::of(path).filter(|_| config.language_of(path).is_none())?, target(path)?))
-            })
-            .collect();
-        Ok(Tree { root, files, sources, build_files, unknown })
+        let (files, scripts) = describe(all, &surroundings, config);
+        let mut target =
+            |path: &PathBuf| named.remove_entry(path).and_then(|(path, shown)| Some(Target { path, shown: shown? }));
+        let mut build_files =
+            Vec::from_iter(scripts.into_iter().filter_map(|(system, path)| Some((system, target(&path)?))));
+        build_files.sort_by(|left, right| left.1.path.cmp(&right.1.path));
+        let targets = files.iter().enumerate().filter_map(|(index, file)| Some((index, target(&file.path)?)));
+        let (odd, sources) = targets.partition(|&(index, _)| files[index].is_odd);
+        let mut tree = Tree { root, files, sources, build_files, odd, folders, links, converted_before, skipped };
+        tree.settle_named_odd_files(paths);
+        Ok(tree)
+    }
+
+    /// Of the odd files that the user named one by one, takes those that something includes for sources.
+    fn settle_named_odd_files(&mut self, paths: &[PathBuf]) {
+        let paths = FxHashSet::from_iter(paths);
+        let named =
+            Vec::from_iter(self.odd.iter().filter(|(_, target)| paths.contains(&target.shown)).map(|(&file, _)| file));
+        let includers =
+            Vec::from_iter((0..self.files.len()).filter(|&file| !named.is_empty() && !self.files[file].is_odd));
+        let outlines =
+            map_files(&includers, |file| Summary::outline(&read(&self.files[file].path).unwrap_or_default()));
+        let included = FxHashSet::from_iter(
+            outlines.iter().flat_map(|outline| &outline.includes).map(|include| include.file_name()),
+        );
+        for (file, target) in named.into_iter().filter_map(|file| self.odd.remove_entry(&file)) {
+            if target.path.file_name().is_some_and(|name| included.contains(name.as_encoded_bytes())) {
+                self.files[file].is_odd = false;
+                self.sources.insert(file, target);
+            } else {
+                self.skipped.add(Cause::Unknown, false, &target.shown);
+            }
+        }
+    }
+
+    /// The way from a file's folder to the support files, ending in a slash.
+    pub fn support_path(&self, target: &Target) -> String {
+        let folder = self.root.join(crate::base::generated::FOLDER);
+        crate::base::paths::with_slashes(&relative(target.path.parent().unwrap_or(&self.root), &folder).join(""))
+    }
+
+    /// One of the files that `with_included` gives.
+    pub fn target(&self, file: usize) -> &Target {
+        self.asked_for(file).expect("the user asked for it")
+    }
+
+    /// A file by its index into `files`, if the user asked for it.
+    pub fn asked_for(&self, file: usize) -> Option<&Target> {
+        self.sources.get(&file).or_else(|| self.odd.get(&file))
+    }
+
+    /// Some sources, with the odd files that the user asked for and that these include, in order.
+    pub fn with_included(&self, project: &Project, sources: &[usize]) -> Vec<usize> {
+        let mut files = sources.to_vec();
+        if self.odd.keys().any(|&file| project.graph.is_named[file]) {
+            files.extend(
+                project.graph.downward(sources.iter().copied()).into_iter().filter(|file| self.odd.contains_key(file)),
+            );
+            files.sort_unstable();
+        }
+        files
+    }
+
+    /// Fails if there is nothing to work on, unless the user named only files that they exclude, as a hook may.
+    pub fn require_files(self) -> Result<Tree> {
+        let is_hook = self.folders.is_empty() && self.skipped.is_only_excluded();
+        if self.sources.is_empty() && self.build_files.is_empty() && !is_hook {
+            let causes = self.skipped.summary();
+            return refuse(
+                format!("found no source or build file to read in {}\n{causes}", self.root.display()).trim_end(),
+            );
+        }
+        Ok(self)
     }
 
     /// A path in or near the tree in the way that the user named its files, if that was by absolute paths.
@@ -137,8 +168,7 @@ impl Tree {
         let failures = std::sync::Mutex::new(BTreeMap::new());
         let project = Project::new(&self.files, wanted, goal, &|file| {
             let text = self
-                .sources
-                .get(&file)
+                .asked_for(file)
                 .map(Target::read)
                 .unwrap_or_else(|| Ok(read(&self.files[file].path).unwrap_or_default()));
             text.map_err(|failure| failures.lock().map(|mut failures| failures.insert(file, failure)))
@@ -187,18 +217,37 @@ fn surroundings(root: &Path, here: &Path, only_files: bool) -> (PathBuf, Option<
     }
 }
 
-fn describe(mut paths: Vec<PathBuf>, top: &Path, config: &Config) -> Vec<File> {
+/// The files that are or may be sources, and the build files.
+fn describe(mut paths: Vec<PathBuf>, top: &Path, config: &Config) -> (Vec<File>, Vec<(BuildSystem, PathBuf)>) {
     paths.sort_unstable_by(|left, right| left.as_os_str().cmp(right.as_os_str()));
-    let is_main = |path: &&PathBuf| {
-        matches!(BuildSystem::of(path), Some(BuildSystem::CMake | BuildSystem::Make | BuildSystem::Setuptools))
-    };
-    let folders = paths.iter().filter(is_main).filter_map(|path| path.parent());
-    let programs: FxHashMap<_, Arc<Path>> = folders.map(|folder| (folder.as_os_str(), folder.into())).collect();
-    let top: Arc<Path> = top.into();
-    let file = |path: &PathBuf| {
-        let language: Language = config.language_of(path)?;
-        let program = path.ancestors().find_map(|folder| programs.get(folder.as_os_str())).unwrap_or(&top).clone();
-        Some(File { path: path.clone(), language, program })
-    };
-    paths.iter().filter_map(file).collect()
+    let is_main = |system| matches!(system, BuildSystem::CMake | BuildSystem::Make | BuildSystem::Setuptools);
+    let systems = Vec::from_iter(paths.iter().map(|path| BuildSystem::of(path)));
+    let folders = paths
+        .iter()
+        .zip(&systems)
+        .filter(|(_, system)| system.is_some_and(is_main))
+        .filter_map(|(path, _)| path.parent());
+    let programs: FxHashMap<_, Arc<Path>> =
+        folders.map(|folder| (folder.as_os_str().to_owned(), folder.into())).collect();
+    let (top, mut files, mut scripts): (Arc<Path>, _, _) = (top.into(), Vec::new(), Vec::new());
+    for (path, system) in paths.into_iter().zip(systems) {
+        match (config.language_of(&path), system) {
+            (None, Some(system)) => scripts.push((system, path)),
+            (language, _) => {
+                let program = path
+                    .ancestors()
+                    .skip(1)
+                    .find_map(|folder| programs.get(folder.as_os_str()))
+                    .unwrap_or(&top)
+                    .clone();
+                files.push(File {
+                    path,
+                    language: language.unwrap_or(Language::Header),
+                    is_odd: language.is_none(),
+                    program,
+                });
+            }
+        }
+    }
+    (files, scripts)
 }

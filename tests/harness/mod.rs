@@ -14,7 +14,11 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-pub struct Tree(tempfile::TempDir);
+pub struct Tree {
+    folder: tempfile::TempDir,
+    /// In place of the user's own.
+    state: tempfile::TempDir,
+}
 
 #[derive(Debug)]
 pub struct Run {
@@ -64,7 +68,8 @@ pub fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {
 
 impl Tree {
     pub fn new(files: &[(&str, &str)]) -> Tree {
-        let tree = Tree(tempfile::Builder::new().prefix("tree").tempdir().unwrap());
+        let [folder, state] = ["tree", "state"].map(|name| tempfile::Builder::new().prefix(name).tempdir().unwrap());
+        let tree = Tree { folder, state };
         files.iter().for_each(|(name, text)| tree.write(name, text));
         tree
     }
@@ -77,7 +82,7 @@ impl Tree {
     }
 
     pub fn path(&self) -> &Path {
-        self.0.path()
+        self.folder.path()
     }
 
     pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
@@ -107,6 +112,7 @@ impl Tree {
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path()).env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE");
+        command.env("XDG_STATE_HOME", self.state.path());
         command
     }
 

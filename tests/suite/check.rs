@@ -55,7 +55,7 @@ fn code_under_a_guard_or_a_comment_is_no_finding() {
     );
     let tree =
         Tree::new(&[("a.cu", &guarded.concat()), ("b.cu", &comments), ("gpuport.toml", "guards.cuda = [\"GREEN\"]")]);
-    assert_eq!(findings(&tree, "--to hip"), ["b.cu:3 unsupported-name"]);
+    assert_eq!(findings(&tree, "--to hip"), ["b.cu:3 unsupported-name", "b.cu:3 unused-ignore"]);
 }
 
 #[test]

@@ -103,3 +103,58 @@ fn a_file_converts_alike_however_it_was_saved() {
         }
     }
 }
+
+/// Each file's bytes and mode.
+#[cfg(unix)]
+fn state_of(folder: &std::path::Path) -> Vec<(String, bstr::BString, u32)> {
+    use std::os::unix::fs::MetadataExt;
+    let files = crate::harness::files_under(folder).into_iter().filter(|(name, _)| !name.starts_with(".gpuport/"));
+    files
+        .map(|(name, text)| (name.clone(), text.into(), std::fs::metadata(folder.join(name)).unwrap().mode()))
+        .collect()
+}
+
+#[test]
+#[cfg(unix)]
+fn every_way_of_writing_gives_the_same_tree_and_a_second_run_changes_nothing() {
+    crate::harness::install_host_tools();
+    check_all(&fixtures(), |fixture| {
+        let (target, _, input) = fixture.sides();
+        for destination in [target, &format!("{target} --rename")] {
+            for support in ["headers", "inline", "none"] {
+                let (tree, work) = (fixture.tree(), Tree::new(&[]));
+                let convert = format!("gpuport convert . --to {destination} --support {support}");
+                work.shell(&format!(
+                    "chmod +x {0}/{input}; cp -r {0} place; cp -r {0} patched; cd place
+                     {convert} --out ../copy || test $? = 1; {convert} --diff >../patch || test $? = 1
+                     {convert} || test $? = 1; cp -r . ../twice; cd ../twice; {convert} || test $? = 1
+                     cd ../patched; git apply --allow-empty ../patch",
+                    tree.path().display()
+                ))
+                .exits(0);
+                let wanted = state_of(&work.path().join("place"));
+                if let Some(way) =
+                    ["copy", "patched", "twice"].iter().find(|way| state_of(&work.path().join(way)) != wanted)
+                {
+                    let difference = work.shell(&format!("diff -r -x .gpuport place {way}")).stdout;
+                    return Err(format!("{}: `{convert}` differs as {way}\n{difference}", fixture.name));
+                }
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn check_and_convert_give_the_same_errors() {
+    let errors = |report: &str| {
+        let report: serde_json::Value = serde_json::from_str(report).unwrap();
+        let errors = report["diagnostics"].as_array().unwrap().iter().filter(|found| found["severity"] == "error");
+        Vec::from_iter(errors.map(ToString::to_string))
+    };
+    for fixture in fixtures() {
+        let (tree, flags) = (fixture.tree(), format!(". --to {} --format json", fixture.sides().0));
+        let [checked, converted] = ["check", "convert --diff"].map(|command| tree.run(&format!("{command} {flags}")));
+        assert_eq!(errors(&checked.stdout), errors(&converted.stderr), "{}", fixture.name);
+    }
+}

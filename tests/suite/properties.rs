@@ -5,7 +5,7 @@ use gpuport::{Vendor, convert};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-fn config(cases: u32) -> Config {
+pub fn config(cases: u32) -> Config {
     let seed = std::env::var("GPUPORT_SEED").map_or(1, |seed| seed.parse().unwrap());
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
     Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() }

@@ -83,8 +83,7 @@ fn a_failed_write_names_the_file_and_changes_nothing() {
     let tree = Tree::new(&[("a.cu", &SOURCE.repeat(200))]);
     let original = tree.files();
     tree.shell("trap '' XFSZ; ulimit -f 4; gpuport convert . --to hip").exits(2).says("can't write").says("too large");
-    assert!(tree.sources() == original);
-    tree.run("undo").exits(0);
+    assert!(tree.files() == original);
     tree.shell("gpuport convert . --to hip --diff >/dev/full").exits(2).says("No space left");
     tree.run("convert a.cu missing.cu --to hip").exits(2).says("missing.cu: No such file");
     assert!(tree.files() == original);

@@ -1,6 +1,7 @@
 //! CMake: languages, packages, targets, architectures and flags. `support/hip.cmake` and `cuda.cmake` do what needs
 //! the final list of sources.
 
+mod dual;
 mod flags;
 mod names;
 mod syntax;
@@ -10,6 +11,7 @@ use crate::base::Vendor;
 use crate::base::general_lints::BUILD_STEP;
 use crate::base::generated::FOLDER;
 use crate::builds::common::flags::{Library, TABLE};
+use crate::builds::common::words::Word;
 use crate::builds::common::{Porter, Surroundings};
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -30,16 +32,17 @@ struct CMake<'a, 'p> {
 }
 
 pub fn port(porter: &mut Porter, surroundings: &Surroundings) {
-    let commands = parse(porter.text);
+    let (commands, comments) = parse(porter.text);
+    porter.comments = comments;
     let (old, new) = (porter.options.goal.source().to_string(), porter.options.goal.target.to_string());
     let enables = |language: &str| {
         commands.iter().find(|command| matches!(&*command.name, "project" | "enable_language") && command.has(language))
     };
-    if let Some((command, _)) = enables(&old).zip(enables(&new)) {
+    if let Some(command) = dual::source_command(&commands, porter.options.goal.target) {
         let finding = porter.report(
             &BUILD_STEP,
             command.span.clone(),
-            "this file enables both vendors' languages, and is left as it is".into(),
+            "this file already chooses between the vendors, and is left as it is".into(),
         );
         (finding.severity, finding.help) = (Severity::Warning, format!("configure it with its own setting for {new}"));
         return;
@@ -86,7 +89,7 @@ pub fn included_support(text: &[u8]) -> Vec<String> {
     if !bstr::ByteSlice::contains_str(text, format!("{FOLDER}/")) {
         return Vec::new();
     }
-    let includes = parse(text).into_iter().filter(|command| command.name == "include");
+    let includes = parse(text).0.into_iter().filter(|command| command.name == "include");
     includes
         .filter_map(|command| Some(command.argument(0).strip_prefix("${CMAKE_CURRENT_LIST_DIR}/")?.into()))
         .collect()
@@ -110,6 +113,20 @@ impl CMake<'_, '_> {
         let rest = crate::builds::common::words::line_at(self.porter.text, command.span.end).trim_ascii_end();
         let end = command.span.end + if rest.trim_ascii_start().starts_with(b"#") { rest.len() } else { 0 };
         self.porter.insert(end, &format!("\n{}{line}", self.indentation(command)));
+    }
+
+    /// Turns a command into `set`, with some of its arguments and a text after them.
+    fn become_set<'w>(&mut self, command: &Command, kept: impl Iterator<Item = &'w Word<'w>>, last: &str) {
+        let (mut start, mut gap) = (command.span.start, "set(");
+        for word in kept {
+            if !self.porter.text[start..word.span.start].trim_ascii().is_empty() {
+                self.porter.edit(start..word.span.start, gap);
+            }
+            (start, gap) = (word.span.end, " ");
+        }
+        if start > command.span.start {
+            self.porter.edit(start..command.span.end - 1, last);
+        }
     }
 
     fn architectures(&mut self, place: &Range<usize>) -> Vec<String> {
@@ -212,15 +229,11 @@ impl CMake<'_, '_> {
             ("cuda_compile" | "cuda_wrap_srcs", true)
                 if command.name == "cuda_compile" || command.argument(1) == "OBJ" =>
             {
-                let kept = command
-                    .arguments
-                    .iter()
-                    .skip(if command.name == "cuda_compile" { 0 } else { 2 })
-                    .map(|word| word.text);
-                let kept = kept
-                    .take_while(|&word| word != "OPTIONS")
-                    .filter(|word| !matches!(*word, "STATIC" | "SHARED" | "MODULE"));
-                self.porter.edit(command.span.clone(), format!("set({})", Vec::from_iter(kept).join(" ")));
+                let arguments = command.arguments.iter().skip(if command.name == "cuda_compile" { 0 } else { 2 });
+                let kept = arguments
+                    .take_while(|word| word.text != "OPTIONS")
+                    .filter(|word| !matches!(word.text, "STATIC" | "SHARED" | "MODULE"));
+                self.become_set(command, kept, "");
                 if command.has("OPTIONS") {
                     let finding =
                         self.porter.report(&BUILD_STEP, name, "the options of this command are dropped".into());
@@ -231,7 +244,7 @@ impl CMake<'_, '_> {
                 }
             }
             ("cuda_select_nvcc_arch_flags", true) => {
-                self.porter.edit(command.span.clone(), format!("set({} \"\")", command.argument(0)))
+                self.become_set(command, command.arguments.iter().take(1), " \"\"")
             }
             (
                 "cuda_compile_ptx"
@@ -295,7 +308,7 @@ impl CMake<'_, '_> {
                 command.arguments[index].span.clone(),
                 format!("{} has no counterpart of the library {name}", self.new),
             );
-            self.porter.edit(command.span.clone(), format!("set({} {name})", command.argument(0)));
+            self.become_set(command, [0, index].into_iter().map(|index| &command.arguments[index]), "");
         }
     }
 

@@ -1,5 +1,6 @@
 //! The commands of a CMake file, in order.
 
+use crate::builds::common::Grammar;
 use crate::builds::common::words::Word;
 use std::ops::Range;
 
@@ -23,12 +24,13 @@ impl Command<'_> {
     }
 }
 
-pub fn parse(text: &[u8]) -> Vec<Command<'_>> {
-    let mut parser = tree_sitter::Parser::new();
-    parser.set_language(&tree_sitter_cmake::LANGUAGE.into()).expect("the grammar matches the library");
-    let Some(tree) = parser.parse(text, None) else { return Vec::new() };
+/// Also returns the comments.
+pub fn parse(text: &[u8]) -> (Vec<Command<'_>>, Vec<Range<usize>>) {
+    let Some(tree) = Grammar::CMake.parse(text) else { return Default::default() };
+    let mut comments = Vec::new();
     let (mut commands, mut pending) = (Vec::<Command>::new(), vec![(tree.root_node(), 0)]);
     while let Some((node, depth)) = pending.pop() {
+        comments.extend(node.kind().ends_with("comment").then(|| node.byte_range()));
         if node.kind() == "argument" {
             commands
                 .last_mut()
@@ -44,5 +46,5 @@ pub fn parse(text: &[u8]) -> Vec<Command<'_>> {
         pending.extend(node.named_children(&mut node.walk()).map(|child| (child, depth + 1)));
         pending[first..].reverse();
     }
-    commands
+    (commands, comments)
 }

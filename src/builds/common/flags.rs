@@ -4,6 +4,7 @@ use super::porter::Porter;
 use super::words::Word;
 use crate::base::Vendor;
 use crate::base::general_lints::{BUILD_STEP, DROPPED_FLAG};
+use bstr::ByteSlice;
 use regex::bytes::Regex;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -142,7 +143,10 @@ impl Porter<'_> {
                 continue;
             }
             let (span, shown) = (word.span.start..end, word.text.split('=').next().unwrap_or_default());
-            let raised = value.text.split_once("++").filter(|_| flag.to.as_deref() == Some("-std="));
+            let raised = value
+                .text
+                .split_once("++")
+                .filter(|(dialect, _)| matches!(*dialect, "c" | "gnu") && flag.to.as_deref() == Some("-std="));
             if let Some((dialect, year)) =
                 raised.and_then(|(dialect, year)| Some((dialect, self.raised_standard(year)?)))
             {
@@ -166,18 +170,16 @@ impl Porter<'_> {
                         || !takes_next =>
                 {
                     // Commas inside a variable's reference or a generator expression aren't the list's.
-                    let parts = value
-                        .text
-                        .split(|c| c == ' ' || c == ',' && !value.text.contains('$'))
-                        .filter(|part| !part.is_empty());
+                    let is_gap = |&byte: &u8| byte == b' ' || byte == b',' && !value.text.contains('$');
+                    let parts = self.original[value.span].split(is_gap).filter(|part| !part.is_empty());
                     self.edit(
                         span,
-                        Vec::from_iter(parts.map(|part| format!("{to}{part}"))).join(" ").replace(' ', list.separator),
+                        bstr::join(" ", parts.map(|part| [to.as_bytes(), part].concat())).replace(" ", list.separator),
                     );
                 }
                 (Some(Takes::List), ..) => {}
                 (Some(Takes::Value), Some(to), _) => {
-                    self.edit(span, format!("{to}{}", value.text).replace(' ', list.separator))
+                    self.edit(span, [to.replace(' ', list.separator).as_bytes(), &self.original[value.span]].concat())
                 }
                 (_, Some(to), _) => self.edit(span, to.replace(' ', list.separator)),
                 _ => match &flag.drop {
@@ -285,6 +287,7 @@ pub fn translate(arguments: &[String], options: &crate::lower::Options) -> Vec<S
         starts.zip(arguments).map(|(start, argument)| Word::new(text.as_bytes(), start..start + argument.len())),
     );
     porter.port_flags(&words, List { is_for_compiler: true, separator: "\0", arch: Arch::Drop("") });
-    let translated = crate::base::edit::Edits::new(porter.edits).unwrap_or_default().apply(text.as_bytes());
+    let translated =
+        crate::base::edit::Edits::of_groups(porter.edits.into_iter().enumerate().collect()).0.apply(text.as_bytes());
     String::from_utf8_lossy(&translated).split('\0').filter(|argument| !argument.is_empty()).map(String::from).collect()
 }

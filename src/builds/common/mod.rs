@@ -1,9 +1,11 @@
 //! What the readers of all kinds of build file share.
 
 pub mod flags;
+mod grammar;
 mod porter;
 mod surroundings;
 pub mod words;
 
+pub use grammar::Grammar;
 pub use porter::Porter;
 pub use surroundings::Surroundings;

@@ -3,7 +3,7 @@
 use super::{flags, words};
 use crate::base::Severity;
 use crate::base::diagnostic::Finding;
-use crate::base::edit::Edit;
+use crate::base::edit::{Edit, apply_within};
 use crate::base::general_lints::{BUILD_STEP, DEFAULT_ARCH};
 use crate::base::lint::Lint;
 use crate::lower::Options;
@@ -13,7 +13,11 @@ use std::ops::Range;
 
 /// The edits and findings of one build file so far.
 pub struct Porter<'a> {
+    /// What is read. Text that an edit repeats must come from `original`, which may have bytes that aren't UTF-8.
     pub text: &'a [u8],
+    pub original: &'a [u8],
+    /// The comments that may stand between the words of a command, in order.
+    pub comments: Vec<Range<usize>>,
     pub options: &'a Options,
     pub edits: Vec<Edit>,
     pub findings: Vec<Finding>,
@@ -27,6 +31,8 @@ impl<'a> Porter<'a> {
     pub fn new(text: &'a [u8], options: &'a Options) -> Porter<'a> {
         Porter {
             text,
+            original: text,
+            comments: Vec::new(),
             options,
             edits: Vec::new(),
             findings: Vec::new(),
@@ -36,10 +42,37 @@ impl<'a> Porter<'a> {
         }
     }
 
+    /// Replaces some bytes. The comments among them stay, after the new text.
     pub fn edit(&mut self, span: Range<usize>, text: impl AsRef<[u8]>) {
-        if self.text[span.clone()] != *text.as_ref() {
-            self.edits.push(Edit { span, text: text.as_ref().into() });
+        let mut text = text.as_ref().to_vec();
+        for comment in self.comments_in(span.clone()) {
+            let blanks =
+                |part: &mut dyn Iterator<Item = &u8>| part.take_while(|byte| byte.is_ascii_whitespace()).count();
+            let lead = if text.last().is_some_and(u8::is_ascii_whitespace) {
+                0
+            } else {
+                blanks(&mut self.text[span.start..comment.start].iter().rev())
+            };
+            text.extend(
+                &self.original
+                    [comment.start - lead..comment.end + blanks(&mut self.text[comment.end..span.end].iter())],
+            );
         }
+        if self.original[span.clone()] != text {
+            self.edits.push(Edit { span, text });
+        }
+    }
+
+    fn comments_in(&self, span: Range<usize>) -> impl Iterator<Item = &Range<usize>> {
+        let later = &self.comments[self.comments.partition_point(|comment| comment.start < span.start)..];
+        later.iter().take_while(move |comment| comment.end <= span.end)
+    }
+
+    pub fn without_comments(&self, span: Range<usize>) -> Vec<u8> {
+        let removals = Vec::from_iter(
+            self.comments_in(span.clone()).map(|comment| Edit { span: comment.clone(), text: Vec::new() }),
+        );
+        apply_within(&removals, self.text, span)
     }
 
     pub fn insert(&mut self, offset: usize, text: &str) {

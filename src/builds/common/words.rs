@@ -1,11 +1,12 @@
 //! Splits command lines and lists of flags into words.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
 pub struct Word<'a> {
     pub span: Range<usize>,
-    /// Empty if it isn't UTF-8, and so no flag.
+    /// Empty if it isn't UTF-8, which a `readable` text always is.
     pub text: &'a str,
 }
 
@@ -28,6 +29,14 @@ impl<'a> Word<'a> {
             .next()
             .filter(|name| self.text.starts_with('$') && self.text.trim_matches(['$', '(', ')', '{', '}']) == *name)
     }
+}
+
+/// A text with `_` for each byte that isn't UTF-8, so that words with such bytes are still read. Offsets stay the same.
+pub fn readable(text: &[u8]) -> Cow<'_, [u8]> {
+    if str::from_utf8(text).is_ok() {
+        return text.into();
+    }
+    text.utf8_chunks().flat_map(|chunk| chunk.valid().bytes().chain(chunk.invalid().iter().map(|_| b'_'))).collect()
 }
 
 /// Words end at blanks, quotes, `separators`, and closing brackets that they didn't open.

@@ -7,7 +7,7 @@ mod variables;
 use crate::base::Vendor;
 use crate::base::language::BuildSystem;
 use crate::builds::common::flags::{Arch, List};
-use crate::builds::common::words::Word;
+use crate::builds::common::words::{Word, readable};
 use crate::builds::common::{Porter, Surroundings};
 use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
@@ -17,7 +17,8 @@ use variables::{Variables, has, is_compiler, is_message};
 pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surroundings) {
     let (source, target) = (porter.options.goal.source(), porter.options.goal.target);
     let own = parse(porter.text, system);
-    let related = Vec::from_iter(surroundings.related.iter().flat_map(|text| parse(text, system)));
+    let texts = Vec::from_iter(surroundings.related.iter().map(|text| readable(text)));
+    let related = Vec::from_iter(texts.iter().flat_map(|text| parse(text, system)));
     let all = Vec::from_iter(own.iter().chain(&related));
     let variables = Variables::new(&all, source);
     let commands = || all.iter().filter(|statement| variables.compiler_in(statement).is_some());
@@ -38,8 +39,9 @@ pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surrounding
     let for_compiler = variables
         .closure(commands().flat_map(|command| &command.words).flat_map(Word::references).chain(implicit).chain(named));
     let is_separable = commands().any(|command| variables.of(&command.words) & has::SEPARABLE != 0);
+    let holding_arch = variables.holding_arch();
     let is_ported_arch =
-        |name: &str| variables.holds_arch(name) && (target == Vendor::Hip || porter.options.goal.arch.len() < 2);
+        |name: &str| holding_arch.contains(name) && (target == Vendor::Hip || porter.options.goal.arch.len() < 2);
     let mut by_rule = FxHashMap::default();
     for statement in own.iter().filter(|statement| !is_message(statement)) {
         let compiler = variables.compiler_in(statement);
@@ -174,7 +176,10 @@ fn complete(
         after(&command.words[compiler]),
         after(last) + porter.text[last.span.end..command.span.end].iter().take_while(|&&byte| byte == b')').count(),
     ];
-    for (offset, flags) in ends.into_iter().zip([early, late]) {
+    // A compiler that is named outside the tree stays the source's by its name, so a later run comes here again.
+    let written = Vec::from_iter(command.words.iter().map(|word| word.text));
+    for (offset, mut flags) in ends.into_iter().zip([early, late]) {
+        flags.retain(|flag: &String| !flag.split(' ').all(|word| written.contains(&word)));
         porter.insert(offset, &flags.iter().map(|flag| format!(" {flag}")).collect::<String>());
     }
 }

@@ -1,35 +1,65 @@
 //! Which makefiles include which.
 
+use super::script::{Role, parse};
 use crate::base::language::BuildSystem;
-use crate::base::paths::common_ancestor;
-use bstr::ByteSlice;
+use crate::base::paths::nearest_first;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::Path;
+
+/// How many other makefiles one is read with.
+const MOST_RELATED: usize = 64;
 
 /// By build file: the makefiles that it includes or that include it, however indirectly.
 pub fn related_makefiles(files: &[(BuildSystem, &Path)], scripts: &[Vec<u8>]) -> Vec<BTreeSet<usize>> {
+    let mut namesakes: FxHashMap<&OsStr, Vec<usize>> = FxHashMap::default();
+    let mut in_order = Vec::from_iter(0..files.len());
+    in_order.sort_by_key(|&index| files[index].1.as_os_str());
+    in_order
+        .into_iter()
+        .for_each(|index| namesakes.entry(files[index].1.file_name().unwrap_or_default()).or_default().push(index));
+    // Variables hide most of a path, so the nearest file of that name is taken.
+    let nearest = |from: usize, name: &str| {
+        let mut rings = nearest_first(
+            namesakes.get(Path::new(name).file_name()?)?,
+            |index| files[index].1,
+            files[from].1.parent()?,
+        );
+        rings.find_map(|ring| ring.iter().copied().rfind(|&other| other != from))
+    };
+    let includes_of = |index: usize| {
+        let names = if files[index].0 == BuildSystem::Make { included_names(&scripts[index]) } else { Vec::new() };
+        Vec::from_iter(names.into_iter().filter_map(|name| nearest(index, name)))
+    };
+    let includes = Vec::from_iter((0..files.len()).map(includes_of));
     let mut related = vec![BTreeSet::new(); files.len()];
-    for top in (0..files.len()).filter(|&index| files[index].0 == BuildSystem::Make) {
+    for top in 0..files.len() {
         let (mut pending, mut family) = (vec![top], BTreeSet::from([top]));
         while let Some(index) = pending.pop() {
-            for name in included_names(&scripts[index])
-                .filter_map(|name| Path::new(std::str::from_utf8(name).ok()?).file_name())
-            {
-                let nearness = |&other: &usize| common_ancestor(files[other].1, files[index].1).as_os_str().len();
-                let namesakes =
-                    (0..files.len()).filter(|&other| other != index && files[other].1.file_name() == Some(name));
-                pending.extend(namesakes.max_by_key(nearness).filter(|&other| family.insert(other)));
-            }
+            pending
+                .extend(includes[index].iter().filter(|&&other| family.len() <= MOST_RELATED && family.insert(other)));
         }
-        family.iter().for_each(|&member| related[member].extend(family.iter().filter(|&&other| other != member)));
+        for &member in &family {
+            let room = MOST_RELATED.saturating_sub(related[member].len());
+            let new = Vec::from_iter(
+                family.iter().filter(|&&other| other != member && !related[member].contains(&other)).take(room),
+            );
+            related[member].extend(new);
+        }
     }
     related
 }
 
 /// The file names that a makefile includes.
-fn included_names(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let operands = text
-        .lines()
-        .filter_map(|line| line.trim_ascii_start().trim_start_with(|c| c == '-' || c == 's').strip_prefix(b"include "));
-    operands.flat_map(|names| names.fields().take_while(|name| !name.starts_with(b"#")))
+fn included_names(text: &[u8]) -> Vec<&str> {
+    if !bstr::ByteSlice::contains_str(text, "include") {
+        return Vec::new();
+    }
+    let mut statements = parse(text, BuildSystem::Make);
+    statements.retain(|statement| {
+        statement.role == Role::Other
+            && statement.words.first().is_some_and(|word| matches!(word.text, "include" | "-include" | "sinclude"))
+    });
+    statements.iter().flat_map(|statement| &statement.words[1..]).map(|word| word.text).collect()
 }

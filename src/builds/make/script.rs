@@ -22,20 +22,38 @@ pub struct Statement<'a> {
 }
 
 /// Lines joined at backslashes, without their comments.
-fn logical_lines(text: &[u8]) -> Vec<Range<usize>> {
+fn logical_lines(text: &[u8], system: BuildSystem) -> Vec<Range<usize>> {
     let (mut lines, mut offset) = (Vec::new(), crate::base::text::bom_length(text));
-    let (mut start, mut comment) = (offset, None);
+    let mut start = offset;
     for line in text[offset..].lines_with_terminator() {
-        let is_comment = |&at: &usize| line[at] == b'#' && (at == 0 || !b"\\${".contains(&line[at - 1]));
-        comment = comment.or((0..line.len()).find(is_comment).map(|at| offset + at));
         let content = line.trim_end_with(|c| c == '\n' || c == '\r');
         if !content.ends_with(b"\\") || offset + line.len() == text.len() {
-            lines.push(start..comment.take().unwrap_or(offset + content.len()));
+            let whole = &text[start..offset + content.len()];
+            let is_for_shell = system == BuildSystem::Shell || whole.starts_with(b"\t") && assignment(whole).is_none();
+            lines.push(start..start + comment_start(whole, is_for_shell).unwrap_or(whole.len()));
             start = offset + line.len();
         }
         offset += line.len();
     }
     lines
+}
+
+/// For the shell, a comment starts only as a word outside quotes. For make, quotes mean nothing.
+fn comment_start(line: &[u8], is_for_shell: bool) -> Option<usize> {
+    let mut quote = None;
+    (0..line.len()).find(|&at| {
+        let previous = at.checked_sub(1).map_or(b' ', |previous| line[previous]);
+        match line[at] {
+            _ if previous == b'\\' => {}
+            b'#' if is_for_shell => {
+                return quote.is_none() && (previous.is_ascii_whitespace() || b";&|(@".contains(&previous));
+            }
+            b'#' => return !b"${".contains(&previous),
+            mark @ (b'"' | b'\'') if quote.is_none_or(|open| open == mark) => quote = quote.xor(Some(mark)),
+            _ => {}
+        }
+        false
+    })
 }
 
 /// The variable that a line sets, and where its value starts.
@@ -56,7 +74,7 @@ fn assignment(line: &[u8]) -> Option<(&str, usize)> {
 
 pub fn parse(text: &[u8], system: BuildSystem) -> Vec<Statement<'_>> {
     let (mut statements, mut depth, mut rule): (_, usize, Option<Range<usize>>) = (Vec::new(), 0, None);
-    for span in logical_lines(text) {
+    for span in logical_lines(text, system) {
         let line = &text[span.clone()];
         let first = line.fields_with(|c| c.is_whitespace() || c == '(').next().unwrap_or_default();
         let is_directive = matches!(first, b"ifeq" | b"ifneq" | b"ifdef" | b"ifndef" | b"else" | b"endif");

@@ -34,6 +34,10 @@ pub fn is_compiler(word: &str, vendor: Vendor) -> bool {
     word.trim_start_matches(['@', '-', '+']).rsplit(['/', '=']).next() == Some(vendor.compiler())
 }
 
+fn names_arch(vendor: Vendor, word: &Word) -> bool {
+    TABLE.recognize(vendor, word.text, None).is_some_and(|(flag, _)| flag.takes == Some(Takes::Arch))
+}
+
 pub fn is_message(statement: &Statement) -> bool {
     let is_printer = |word: &Word| {
         matches!(word.text.trim_start_matches(['@', '$', '(']), "echo" | "printf" | "info" | "warning" | "error")
@@ -74,7 +78,7 @@ impl<'a> Variables<'a> {
                 |endings: &[&str]| endings.iter().any(|ending| word.text.trim_end_matches(')').ends_with(ending));
             let own = [
                 (is_compiler(word.text, self.source), has::COMPILER),
-                (flag.is_some_and(|flag| flag.takes == Some(Takes::Arch)), has::ARCH),
+                (Vendor::BOTH.into_iter().any(|vendor| names_arch(vendor, word)), has::ARCH),
                 (
                     matches!(
                         word.text,
@@ -150,9 +154,10 @@ impl<'a> Variables<'a> {
         reached
     }
 
-    /// Whether each value of a variable is the name of one GPU.
-    pub fn holds_arch(&self, name: &str) -> bool {
-        let is_arch = |value: &&Statement| matches!(&value.words[..], [word] if crate::base::vendor::parse_arch(word.text).is_ok() || word.text == "native");
-        self.values.get(name).is_some_and(|values| values.iter().all(is_arch))
+    /// The variables whose every value is the name of one GPU.
+    pub fn holding_arch(&self) -> FxHashSet<&'a str> {
+        let names_gpu = |word: &Word| crate::base::vendor::parse_arch(word.text).is_ok() || word.text == "native";
+        let is_arch = |value: &&Statement| matches!(&value.words[..], [word] if names_gpu(word));
+        self.values.iter().filter(|(_, values)| values.iter().all(is_arch)).map(|(&name, _)| name).collect()
     }
 }

@@ -46,7 +46,7 @@ impl Draft<'_> {
             libraries: self.libraries.clone(),
             has_kernels_in_cpp: target == Vendor::Cuda
                 && unit.language == Language::Cpp
-                && self.model.context.included.has_device_code,
+                && self.model.context.role.sees_device_code,
             standard: match target {
                 Vendor::Hip if unit.source.includes().any(has_templates) => 17,
                 _ if !self.support.is_empty() => 14,

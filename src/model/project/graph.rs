@@ -3,10 +3,11 @@
 use super::File;
 use super::summary::{Include, Summary};
 use crate::base::generated;
-use crate::base::paths::normalize;
+use crate::base::paths::{nearest_first, normalize};
 use crate::model::Goal;
 use bstr::ByteSlice;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::path::Path;
 
@@ -21,12 +22,16 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(files: &[File], summaries: &[Summary], goal: &Goal) -> Graph {
-        let mut by_name: FxHashMap<&OsStr, Vec<usize>> = FxHashMap::default();
+        let tails = summaries.iter().flat_map(|summary| &summary.includes).map(tail_of);
+        let mut by_tail = FxHashMap::from_iter(tails.map(|tail| (tail, Vec::new())));
         for (index, file) in files.iter().enumerate() {
-            by_name.entry(file.path.file_name().unwrap_or_default()).or_default().push(index);
+            let path = file.path.as_os_str().as_encoded_bytes();
+            for separator in (0..path.len()).filter(|&at| std::path::is_separator(path[at].into())) {
+                by_tail.get_mut(&*with_slashes(&path[separator + 1..])).into_iter().for_each(|files| files.push(index));
+            }
         }
         let by_path = files.iter().enumerate().map(|(index, file)| (file.path.as_os_str(), index)).collect();
-        let resolver = Resolver { files, summaries, goal, by_name, by_path };
+        let resolver = Resolver { files, summaries, goal, by_tail, by_path };
         let resolve_all = |(file, summary): (usize, &Summary)| {
             summary.includes.iter().map(|include| resolver.resolve(file, include)).collect()
         };
@@ -95,7 +100,8 @@ struct Resolver<'a> {
     files: &'a [File],
     summaries: &'a [Summary],
     goal: &'a Goal,
-    by_name: FxHashMap<&'a OsStr, Vec<usize>>,
+    /// By the end of a path that an include has: the files whose paths end so, in order.
+    by_tail: FxHashMap<Vec<u8>, Vec<usize>>,
     by_path: FxHashMap<&'a OsStr, usize>,
 }
 
@@ -103,23 +109,26 @@ impl Resolver<'_> {
     /// The build's include paths are unknown, so the nearest file whose path ends the same way is taken.
     fn resolve(&self, from: usize, include: &Include) -> Option<usize> {
         let wanted = include.path.to_path().ok()?;
-        let same_name = self.by_name.get(wanted.file_name()?)?;
         let folder = self.files[from].path.parent()?;
         let beside = self.by_path.get(normalize(&folder.join(wanted)).as_os_str()).filter(|&&file| file != from);
         if let Some(&file) = beside.filter(|_| include.is_quoted) {
             return Some(file);
         }
-        let tail: std::path::PathBuf =
-            wanted.components().skip_while(|part| part.as_os_str().as_encoded_bytes()[0] == b'.').collect();
+        let tail = tail_of(include);
         let is_vendors_name =
             self.goal.table.header(&include.path).is_some() || self.goal.target_table.header(&include.path).is_some();
-        let candidates =
-            same_name.iter().copied().filter(|&file| file != from && self.files[file].path.ends_with(&tail));
         // Support headers are on no include path, so `<memory.h>` is never one of them.
-        let is_support = |file: usize| self.files[file].path.ends_with(Path::new(generated::FOLDER).join(&tail));
-        let plausible = candidates
-            .filter(|&file| !is_support(file) && (!is_vendors_name || self.shadows_vendor_header(file, from, include)));
-        plausible.min_by_key(|&file| std::cmp::Reverse(shared_depth(folder, &self.files[file].path)))
+        let is_support =
+            |file: usize| self.files[file].path.ends_with(Path::new(generated::FOLDER).join(tail.to_path_lossy()));
+        let is_plausible = |&file: &usize| {
+            file != from
+                && (!self.files[file].is_odd || include.may_be_odd())
+                && !is_support(file)
+                && (!is_vendors_name || self.shadows_vendor_header(file, from, include))
+        };
+        let namesakes = self.by_tail.get(&tail).filter(|files| !files.is_empty())?;
+        nearest_first(namesakes, |file| &self.files[file].path, folder)
+            .find_map(|ring| ring.iter().copied().take(MOST_NAMESAKES).find(is_plausible))
     }
 
     /// A project's `mylib/cuda.h` is not what `<cuda.h>` means, and nor is another program's `cuda.h`.
@@ -134,7 +143,15 @@ impl Resolver<'_> {
     }
 }
 
-fn shared_depth(first: &Path, second: &Path) -> usize {
-    let bytes = first.as_os_str().as_encoded_bytes().iter().chain(b"/").zip(second.as_os_str().as_encoded_bytes());
-    bytes.take_while(|(left, right)| left == right).filter(|&(&byte, _)| std::path::is_separator(byte.into())).count()
+/// How many files under one folder are tried for an include. It keeps time linear.
+const MOST_NAMESAKES: usize = 64;
+
+/// An include's path without the leading dots, which depend on the include path.
+fn tail_of(include: &Include) -> Vec<u8> {
+    let parts = include.path.split_str("/").filter(|part| !matches!(*part, b"" | b"."));
+    bstr::join("/", parts.skip_while(|part| part.starts_with(b".")))
+}
+
+fn with_slashes(path: &[u8]) -> Cow<'_, [u8]> {
+    if cfg!(windows) { path.replace("\\", "/").into() } else { path.into() }
 }

@@ -4,6 +4,7 @@ mod context;
 mod graph;
 mod pastes;
 mod roles;
+mod sights;
 mod summary;
 
 pub use graph::Graph;
@@ -11,6 +12,7 @@ pub use summary::{Author, Summary};
 
 use crate::base::language::Language;
 use crate::model::context::PastedPart;
+use crate::model::visible::{Index, Name, Sight};
 use crate::model::{Goal, Role};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,6 +24,8 @@ pub struct File {
     /// Absolute, with no `..`.
     pub path: PathBuf,
     pub language: Language,
+    /// It has no source's extension, so it is read only if another file includes it.
+    pub is_odd: bool,
     /// The nearest folder above that has a build file, or else the tree's root.
     pub program: Arc<Path>,
 }
@@ -31,8 +35,9 @@ pub struct Project<'a> {
     pub summaries: Vec<Summary>,
     pub graph: Graph,
     goal: &'a Goal,
-    /// By file: the files whose declarations it sees without including them.
-    inherited: Vec<Vec<usize>>,
+    index: Index,
+    sights: Vec<Sight>,
+    opened_namespaces: Vec<Name>,
     roles: Vec<Role>,
     pasted: FxHashMap<usize, Vec<PastedPart>>,
 }
@@ -49,21 +54,22 @@ impl<'a> Project<'a> {
             let failed = |_| Summary { has_candidates: true, ..Summary::default() };
             std::panic::catch_unwind(std::panic::AssertUnwindSafe(attempt)).unwrap_or_else(failed)
         };
-        let all = Vec::from_iter(0..files.len());
-        let summaries = if wanted.len() == files.len() {
-            map_files(&all, summarize)
+        let is_whole = wanted.len() == files.iter().filter(|file| !file.is_odd).count();
+        let summaries = if is_whole {
+            read_sources(files, summarize)
         } else {
-            let mut summaries = map_files(&all, |file| Summary::outline(&read(file)));
+            let mut summaries = read_sources(files, |file| Summary::outline(&read(file)));
             let related = related_files(files, wanted, &Graph::new(files, &summaries, goal));
             related.iter().zip(map_files(&related, summarize)).for_each(|(&file, summary)| summaries[file] = summary);
             summaries
         };
         let graph = Graph::new(files, &summaries, goal);
-        let (inherited, roles, pasted) = Default::default();
-        let mut project = Project { files, summaries, graph, goal, inherited, roles, pasted };
-        project.inherited = project.find_inherited();
+        let (index, sights, opened_namespaces, roles, pasted) = Default::default();
+        let mut project = Project { files, summaries, graph, goal, index, sights, opened_namespaces, roles, pasted };
+        (project.index, project.sights) = project.find_sights();
+        project.opened_namespaces = project.opened_namespaces();
         project.pasted = pastes::resolve(&project, read);
-        project.roles = project.find_roles(wanted.len() == files.len());
+        project.roles = project.find_roles(is_whole);
         project
     }
 
@@ -102,38 +108,30 @@ impl<'a> Project<'a> {
             .filter(|(include, resolved)| include.is_active && resolved.is_none())
             .map(|(include, _)| &*include.path)
     }
+}
 
-    /// A header sees what every file that includes it sees, and a whole program sees a forced header.
-    fn find_inherited(&self) -> Vec<Vec<usize>> {
-        let mut inherited = vec![Vec::new(); self.files.len()];
-        let declares = |summary: &Summary| {
-            !(summary.own_names.is_empty() && summary.typed_names.is_empty() && summary.namespace_aliases.is_empty())
-        };
-        for (declarer, _) in self.summaries.iter().enumerate().filter(|(_, summary)| declares(summary)) {
-            let file = &self.files[declarer];
-            if is_forced(self.files, &self.graph, declarer) {
-                let in_program = (0..self.files.len()).filter(|&other| self.files[other].program == file.program);
-                in_program.for_each(|other| inherited[other].push(declarer));
-                continue;
-            }
-            let mut seeing = self.graph.upward([declarer]);
-            let mut pending = Vec::from_iter(seeing.iter().flat_map(|&includer| &self.graph.includes[includer]));
-            while let Some(&header) = pending.pop() {
-                if self.graph.includers[header].iter().all(|includer| seeing.contains(includer))
-                    && seeing.insert(header)
-                {
-                    inherited[header].push(declarer);
-                    pending.extend(&self.graph.includes[header]);
-                }
-            }
-        }
-        inherited
+/// By file: a summary of each source, and of each odd file whose name an include has.
+fn read_sources(files: &[File], summarize: impl Fn(usize) -> Summary + Sync) -> Vec<Summary> {
+    let mut summaries = Vec::from_iter(files.iter().map(|_| Summary::default()));
+    let (odd, mut pending): (Vec<_>, Vec<_>) = (0..files.len()).partition(|&file| files[file].is_odd);
+    let mut unread: FxHashMap<&[u8], Vec<usize>> = FxHashMap::default();
+    for file in odd {
+        unread.entry(files[file].path.file_name().unwrap_or_default().as_encoded_bytes()).or_default().push(file);
     }
+    while !pending.is_empty() {
+        let batch = std::mem::take(&mut pending);
+        for (&file, summary) in batch.iter().zip(map_files(&batch, &summarize)) {
+            let includes = summary.includes.iter().filter(|include| include.may_be_odd());
+            pending.extend(includes.filter_map(|include| unread.remove(include.file_name())).flatten());
+            summaries[file] = summary;
+        }
+    }
+    summaries
 }
 
 /// A header that nothing includes may be forced on the compiler's command line.
 fn is_forced(files: &[File], graph: &Graph, file: usize) -> bool {
-    files[file].language == Language::Header && !graph.is_named[file]
+    files[file].language == Language::Header && !files[file].is_odd && !graph.is_named[file]
 }
 
 /// The files whose contents can change the analysis of `wanted`.

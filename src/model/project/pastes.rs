@@ -3,7 +3,8 @@
 use super::{Project, Reader};
 use crate::base::Vendor;
 use crate::model::Goal;
-use crate::model::context::{Name, PasteVerdict, PastedPart};
+use crate::model::context::{PasteVerdict, PastedPart};
+use crate::model::visible::Name;
 use crate::syntax::{Source, TokenKind, Tokens, before};
 use crate::table::facts::NAME_PREFIX;
 use bstr::ByteSlice;

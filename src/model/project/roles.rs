@@ -26,6 +26,11 @@ impl Project<'_> {
         let uses_warps = graph.spread(graph.gather(each(&|file| summaries[file].uses_warps)));
         let tree_uses_warps = !is_whole || uses_warps.contains(&true);
         let (uses_warp_groups, already_ported) = (warp_group_users(summaries, graph), already_ported(summaries, graph));
+        let sees_device_code = graph.gather(each(&|file| summaries[file].has_device_code));
+        let sees_source_sdk = graph.gather(each(&|file| self.vendor_includes(file).next().is_some()));
+        let sees_target_sdk = graph.gather(each(&|file| {
+            self.outside_includes(file).any(|path| self.goal.target_table.header(path).is_some())
+        }));
         let unmet_needs = self.find_unmet_needs();
         let role = |file: usize| Role {
             is_included: !graph.includers[file].is_empty(),
@@ -33,6 +38,9 @@ impl Project<'_> {
             is_compiled_as_c: is_compiled_as_c[file],
             is_in_gpu_unit: is_in_gpu_unit[file],
             already_ported: already_ported[file],
+            sees_device_code: sees_device_code[file],
+            sees_source_sdk: sees_source_sdk[file],
+            sees_any_sdk: sees_source_sdk[file] || sees_target_sdk[file],
             brings_runtime: brings_runtime[file],
             runtime_need: runtime_needs[file],
             unmet_needs: unmet_needs[file],

@@ -3,8 +3,8 @@
 use super::pastes::{Paste, find_pastes};
 use crate::base::language::Language;
 use crate::base::{Vendor, generated, unreadable};
-use crate::model::context::{Name, OwnName};
 use crate::model::runtime::RuntimeUse;
+use crate::model::visible::{Name, OwnName};
 use crate::model::{Choices, Goal, Unit, Use};
 use crate::syntax::TokenKind;
 use crate::syntax::sizes::is_vector_type;
@@ -20,6 +20,17 @@ pub struct Include {
     pub is_active: bool,
     /// It stands inside a namespace, a class or a function.
     pub is_nested: bool,
+}
+
+impl Include {
+    pub fn file_name(&self) -> &[u8] {
+        self.path.rsplit(|&byte| byte == b'/').next().unwrap_or_default()
+    }
+
+    /// Whether it may name a file that has no source's extension. `<memory>` is no program of that name.
+    pub fn may_be_odd(&self) -> bool {
+        self.is_quoted || self.file_name().contains(&b'.')
+    }
 }
 
 /// Who wrote a file.

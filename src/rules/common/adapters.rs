@@ -20,7 +20,12 @@ pub fn adapt<'a>(
     let Some((arguments, call)) = arguments.and_then(|arguments| Some((arguments, name.call()?))) else {
         return adapt_blindly(rewrite, general);
     };
-    if let Some(obstacle) = row.adapt.iter().find_map(|adapter| obstacle(pass, adapter, arguments)) {
+    // The built-in rows also adapt arguments that have defaults.
+    let missing =
+        row.adapt.iter().filter_map(Adapter::position).find(|&position| general.is_users && position > arguments.len());
+    let missing = missing.map(|position| format!("has no argument {position}, which its row adapts"));
+    if let Some(obstacle) = missing.or_else(|| row.adapt.iter().find_map(|adapter| obstacle(pass, adapter, arguments)))
+    {
         rewrite.report(&CALL_SHAPE, format!("`{}` {obstacle}", name.shown()));
         return false;
     }

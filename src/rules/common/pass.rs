@@ -26,8 +26,8 @@ pub struct Pass<'a, 's> {
     pub unit: &'a Unit<'a>,
     pub goal: &'a Goal,
     pub report: Report,
-    /// Every lint, for the rows and comments that name one.
-    pub lints: &'static [&'static Lint],
+    /// Every lint, for the rows that name one.
+    lints: &'static [&'static Lint],
     sink: &'s mut dyn Sink<'a>,
     /// The support headers that every build of the file has by now.
     required: Vec<&'static str>,

@@ -24,8 +24,8 @@ pub static RULE: Rule = Rule {
 
 fn require<'a>(pass: &mut Pass<'a, '_>, uses: &[Use<'a>]) {
     let mut calls = uses.iter().map(|used| used.token).filter(|name| name.reads("atomicAdd")).peekable();
-    let headers = &pass.model.context.included.vendor_headers;
-    let sees_small_floats = SMALL_FLOAT_HEADERS.spellings.iter().any(|&header| headers.contains(header));
+    let visible = &pass.model.context.visible;
+    let sees_small_floats = SMALL_FLOAT_HEADERS.spellings.iter().any(|&header| visible.includes_header(header));
     let is_special = |used: Use| SMALL_FLOATS.has(used.name()) || ATOMIC_VECTORS.has(used.name());
     if calls.peek().is_none() || !sees_small_floats && !pass.unit.uses().any(is_special) {
         return;

@@ -64,7 +64,7 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>, headers: &[Use<'a>]) {
 /// A folder's row is only a guess.
 fn is_projects(pass: &Pass, include: Include) -> bool {
     let path = include.path();
-    pass.model.context.included.own_headers.contains_key(path)
+    pass.model.context.own_headers.contains_key(path)
         || include.is_quoted() && AMBIGUOUS_HEADERS.has(path) && pass.goal.table.exact_header(path).is_none()
 }
 

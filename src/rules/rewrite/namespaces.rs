@@ -28,7 +28,7 @@ pub static RULE: Rule = Rule {
 const LONGEST_PATH: usize = 200;
 
 fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
-    let is_alias = || pass.model.context.names.namespace_aliases.contains_key(used.name());
+    let is_alias = || pass.model.context.visible.namespace_of(used.name()).is_some();
     if used.token.names_namespace()
         && pass.model.meaning(used) == Meaning::Vendors
         && (used.row.to.is_some() || !is_alias())
@@ -59,11 +59,14 @@ fn convert_path<'a>(pass: &mut Pass<'a, '_>, namespace: &[u8], mut token: Token<
 fn convert_unqualified(pass: &mut Pass) {
     let (unit, table, context) = (pass.unit, &pass.goal.table, pass.model.context);
     let is_vendors = |name: &[u8]| table.get(name).is_some_and(|row| row.kind == Kind::Namespace && row.to.is_some());
-    let is_included =
-        |name: &[u8]| table.get(name).is_some_and(|row| context.included.libraries.contains(&row.library));
-    let open =
-        Vec::from_iter(context.names.open_namespaces.iter().filter(|name| is_vendors(name) && is_included(name)));
-    if open.is_empty() && context.names.namespace_aliases.is_empty() {
+    let is_included = |name: &[u8]| table.get(name).is_some_and(|row| context.visible.includes_library(&row.library));
+    let open = Vec::from_iter(
+        context
+            .opened_namespaces
+            .iter()
+            .filter(|name| context.visible.is_open(name) && is_vendors(name) && is_included(name)),
+    );
+    if open.is_empty() && !context.visible.has_namespace_aliases() {
         return;
     }
     let is_bare =
@@ -71,7 +74,7 @@ fn convert_unqualified(pass: &mut Pass) {
     for token in unit.source.all().tokens().filter(is_bare) {
         let word = token.spelling();
         let may_be_member = || token.next().is_any(b"(<") || token.next().is_word() || word.starts_with(b"BLOCK_");
-        if let Some(namespace) = context.names.namespace_aliases.get(word).filter(|&namespace| **namespace != *word) {
+        if let Some(namespace) = context.visible.namespace_of(word).filter(|&namespace| namespace != word) {
             if is_vendors(namespace) {
                 convert_path(pass, namespace, token);
             }

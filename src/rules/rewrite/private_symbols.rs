@@ -3,7 +3,7 @@
 
 use crate::base::Vendor;
 use crate::model::Use;
-use crate::rules::common::{Intent, Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Wake};
 use crate::syntax::Token;
 use crate::table::Kind;
 use crate::table::names::SYMBOL_FUNCTIONS;
@@ -28,7 +28,8 @@ fn keep<'a>(pass: &mut Pass<'a, '_>, functions: &[Use<'a>]) {
     let statements = names.filter(|&name| is_private(name)).map(Token::statement);
     for statement in BTreeMap::from_iter(statements.map(|statement| (statement.first().at, statement))).into_values() {
         if !statement.first().reads("template") && unit.is_live(statement.first()) {
-            let mut rewrite = pass.rewrite(statement.first(), Intent::Edit);
+            let mut rewrite =
+                pass.reshape(statement.first(), "a private device variable, which hipcc drops from relocatable code");
             rewrite.prefix(statement, "__attribute__((used)) ");
             pass.emit(rewrite);
         }

@@ -28,7 +28,7 @@ fn add(pass: &mut Pass) {
     if context.role.is_included && unit.language != Language::Kernel || context.role.is_nested {
         return;
     }
-    let own_header = |at: usize| context.included.own_headers.get(Include { name: unit.source.token(at) }.path());
+    let own_header = |at: usize| context.own_headers.get(Include { name: unit.source.token(at) }.path());
     let mut used = RuntimeUse::new(unit, pass.goal, |used| model.meaning(used) == Meaning::Vendors);
     used.include = used.include.filter(|&at| own_header(at).is_none());
     for include @ Include { name } in unit.source.includes().filter(|include| unit.is_active(include.name.at)) {
@@ -47,7 +47,7 @@ fn add(pass: &mut Pass) {
     let is_for_gpu_compiler = unit.language == Language::Kernel || used.need & need::KERNELS != 0;
     let is_needed = match target {
         Vendor::Hip if is_for_gpu_compiler => used.need != 0,
-        _ => !is_for_gpu_compiler && used.need & need::API != 0 && !context.included.has_any_sdk,
+        _ => !is_for_gpu_compiler && used.need & need::API != 0 && !context.role.sees_any_sdk,
     };
     let is_implicit = is_for_gpu_compiler && used.need != 0 && used.include.and_then(own_header).is_none();
     let mut rewrite = pass.rewrite(first, Intent::Runtime { is_implicit });

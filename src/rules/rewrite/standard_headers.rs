@@ -23,11 +23,8 @@ pub static RULE: Rule = Rule {
 fn add(pass: &mut Pass) {
     let (unit, goal, context) = (pass.unit, pass.goal, pass.model.context);
     // Going to CUDA they came with HIP's header, so a file that is converted has had them added.
-    let had_them = if goal.target == Vendor::Hip {
-        unit.language == Language::Kernel
-    } else {
-        !context.included.vendor_headers.is_empty()
-    };
+    let had_them =
+        if goal.target == Vendor::Hip { unit.language == Language::Kernel } else { context.role.sees_source_sdk };
     if !had_them || context.role.is_included {
         return;
     }

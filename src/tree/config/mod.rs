@@ -1,9 +1,11 @@
 //! `gpuport.toml`, and the mapping files that it names.
 
 mod document;
+mod exclusions;
 mod mappings;
 
 pub use document::Document;
+pub use exclusions::Exclusions;
 
 use crate::base::Vendor;
 use crate::base::failure::{Failure, Result};
@@ -13,7 +15,6 @@ use crate::lower::Options;
 use crate::model::{Guards, Warp};
 use crate::rules;
 use crate::table::Row;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -48,7 +49,7 @@ pub struct Config {
     pub rocm: Option<String>,
     pub cuda: Option<String>,
     pub arch: Vec<String>,
-    pub exclude: Gitignore,
+    pub exclude: Exclusions,
     pub neutral_header: Option<PathBuf>,
     pub baseline: Option<PathBuf>,
     pub verify_flags: Vec<String>,
@@ -89,7 +90,7 @@ impl Config {
         let mut patterns = Vec::new();
         for pattern in written.exclude {
             patterns.push(pattern.get_ref().clone());
-            let checked = exclusions(folder, &patterns[patterns.len() - 1..]);
+            let checked = Exclusions::new(folder, folder, &patterns[patterns.len() - 1..]);
             checked.map_err(|error| document.mistake(pattern.span(), &error, "write the pattern as in .gitignore"))?;
         }
         let level = |(name, level): (Spanned<String>, Level)| match rules::lint_named(name.get_ref()) {
@@ -122,7 +123,7 @@ impl Config {
                 })
                 .collect::<Result<_>>()?,
             warp: written.warp,
-            exclude: exclusions(folder, &patterns).map_err(Failure::Refused)?,
+            exclude: Exclusions::new(folder, folder, &patterns).map_err(Failure::Refused)?,
             neutral_header: written.neutral_header.map(|path| crate::base::paths::normalize(&folder.join(path))),
             baseline: written.baseline.map(|path| folder.join(path)),
             verify_flags: written.verify_flags,
@@ -159,13 +160,4 @@ impl Config {
         }
         options
     }
-}
-
-/// Patterns in the syntax of `.gitignore`, which apply under a folder.
-pub fn exclusions(folder: &Path, patterns: &[String]) -> std::result::Result<Gitignore, String> {
-    let mut builder = GitignoreBuilder::new(folder);
-    for pattern in patterns {
-        builder.add_line(None, pattern.strip_prefix("./").unwrap_or(pattern)).map_err(|error| error.to_string())?;
-    }
-    builder.build().map_err(|error| error.to_string())
 }

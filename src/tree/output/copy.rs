@@ -1,6 +1,7 @@
 //! Writes a complete converted copy to another folder.
 
-use super::{Change, Output, journal, permissions_of, write_atomically};
+use super::files::{Attributes, write_atomically};
+use super::{Change, Output, journal};
 use crate::base::failure::{Failure, OnFile, Result, refuse};
 use crate::base::paths::normalize;
 use rustc_hash::FxHashSet;
@@ -47,7 +48,7 @@ impl Copy {
             _ if to.symlink_metadata().is_ok() => {
                 refuse(format!("{} exists, and differs: remove it, or name a new folder", to.display()))
             }
-            _ => write_atomically(to, text, permissions_of(from)),
+            _ => write_atomically(to, text, Attributes { owner: None, ..Attributes::of(from) }),
         }
     }
 }
@@ -59,6 +60,16 @@ impl Output for Copy {
             self.converted.insert(change.path);
         }
         Ok(())
+    }
+
+    fn abandon(&mut self, failure: Failure) -> Failure {
+        if !self.out.exists() {
+            return failure;
+        }
+        Failure::Refused(format!(
+            "{failure}\nThe copy in {} is incomplete. The originals are unchanged.",
+            self.out.display()
+        ))
     }
 
     fn finish(&mut self) -> Result<()> {

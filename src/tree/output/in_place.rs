@@ -1,48 +1,48 @@
-//! Rewrites files where they are, and takes that back.
+//! Rewrites files where they are. A run that fails is taken back.
 
-use super::journal::{self, Record, Writer};
-use super::{Change, Output, TEMPORARY_PREFIX, permissions_of, write_atomically};
-use crate::base::failure::{OnFile, Result, refuse};
-use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::ErrorKind;
+use super::files::{Attributes, read_if_present, write_atomically};
+use super::journal::{self, Record, Run, Writer};
+use super::restore::restore;
+use super::visits::{self, Visit};
+use super::{Change, Output, history};
+use crate::base::failure::{Failure, OnFile, Result, refuse};
+use crate::base::paths::{as_argument, relative, with_slashes};
+use std::fs;
 use std::path::{Path, PathBuf};
-
-/// Keeps other runs out of a folder, of those in it and of those around it, until it is dropped.
-pub fn lock(folder: &Path) -> Vec<File> {
-    let mut folders: Vec<_> = folder.ancestors().collect();
-    folders.reverse();
-    // Where folders can't be locked, the check of each file's contents before a write remains.
-    let lock_one = |path: &Path| {
-        let file = File::open(path).ok()?;
-        let is_own = path == folder;
-        if let Err(fs::TryLockError::WouldBlock) = if is_own { file.try_lock() } else { file.try_lock_shared() } {
-            anstream::eprintln!("Waiting for another run in {}", path.display());
-            if is_own { file.lock() } else { file.lock_shared() }.ok()?;
-        }
-        Some(file)
-    };
-    folders.into_iter().filter_map(lock_one).collect()
-}
+use std::time::SystemTime;
 
 pub struct InPlace {
     root: PathBuf,
     here: PathBuf,
+    run: Run,
     /// Started at the first change, so that a run that changes nothing leaves the last record on top.
     journal: Option<Writer>,
 }
 
 impl InPlace {
-    pub fn new(root: &Path, here: &Path) -> InPlace {
-        InPlace { root: root.into(), here: here.into(), journal: None }
+    /// `paths` are what the user named, and `command` how.
+    pub fn new(root: &Path, here: &Path, paths: &[PathBuf], command: String) -> InPlace {
+        let named = paths.iter().filter_map(|path| fs::canonicalize(path).ok()).filter(|path| path.is_dir());
+        let paths = named.map(|path| with_slashes(&relative(root, &path))).collect();
+        let run = Run { time: journal::nanoseconds(SystemTime::now()), command, paths };
+        InPlace { root: root.into(), here: here.into(), run, journal: None }
     }
 }
 
-fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
-    match fs::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        read => read.map(Some).on_file("read", path),
+/// Takes back what killed runs left half done under a folder, and returns the trees that they were in.
+pub fn take_back_unfinished(root: &Path, inner: &[PathBuf], here: &Path) -> Result<Vec<PathBuf>> {
+    let mut trees = Vec::new();
+    for record in history::unfinished(root, inner) {
+        let (tree, command) = (record.tree.clone(), record.undo_command(here));
+        let state =
+            format!("an earlier run left {} half converted: take it back with {command}", as_argument(here, &tree));
+        if !tree.starts_with(root) {
+            return refuse(state);
+        }
+        restore(record, here, false).or_else(|failure| refuse(format!("{state}\n{failure}")))?;
+        trees.push(tree);
     }
+    Ok(trees)
 }
 
 impl Output for InPlace {
@@ -52,7 +52,7 @@ impl Output for InPlace {
         }
         let journal = match &mut self.journal {
             Some(journal) => journal,
-            none => none.insert(Writer::create(&self.root, &self.here)?),
+            none => none.insert(Writer::create(&self.root, &self.run)?),
         };
         let texts: Vec<_> = changes.iter().map(Change::after).collect();
         for (change, text) in changes.iter().zip(&texts) {
@@ -67,70 +67,44 @@ impl Output for InPlace {
                     change.path.display()
                 ));
             }
-            write_atomically(change.destination(), text, permissions_of(&change.path))?;
+            write_atomically(change.destination(), text, Attributes::of(&change.path))?;
             if change.renamed.is_some() {
                 fs::remove_file(&change.path).on_file("remove", &change.path)?;
             }
         }
         Ok(())
     }
-}
 
-/// Removes what a killed run was writing.
-pub fn remove_temporaries(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes()) {
-            let _ = fs::remove_file(entry.path());
+    fn finish(&mut self) -> Result<()> {
+        let Some(journal) = &mut self.journal else { return Ok(()) };
+        journal.complete()?;
+        if !self.root.starts_with(&self.here) && !self.here.starts_with(&self.root) {
+            visits::add(&self.here, Visit { tree: self.root.clone(), time: self.run.time });
         }
+        Ok(())
     }
-}
 
-/// Restores the files of the last run, and returns their number. With `force`, edits made since are discarded.
-pub fn undo(here: &Path, force: bool) -> Result<usize> {
-    let Some(base) = journal::find_base(here) else {
-        return refuse("there is no conversion to undo in this folder or above it");
-    };
-    let _lock = lock(&base);
-    let mut record = Record::open_latest(&base)?;
-    let (mut pending, mut edited) = (Vec::new(), Vec::new());
-    for (index, entry) in record.entries.iter().enumerate() {
-        let folder = entry.path.ancestors().skip(1).find_map(|folder| fs::canonicalize(folder).ok());
-        if !folder.is_some_and(|folder| folder.starts_with(&base)) {
-            return refuse(format!("{} now leads out of the tree, and nothing was restored", entry.path.display()));
-        }
-        let now = read_if_present(&entry.path)?.as_deref().map(journal::hash);
-        if now != entry.before {
-            pending.push(index);
-            edited.extend(
-                (now != entry.after && now.is_some())
-                    .then(|| format!("\n  {}", crate::base::paths::relative(here, &entry.path).display())),
-            );
-        }
+    fn abandon(&mut self, failure: Failure) -> Failure {
+        let taken_back = match self.journal.take().map(|journal| journal.number) {
+            Some(number) => Record::read(&self.root, number).and_then(|mut record| {
+                // A file that someone else changed meanwhile is theirs.
+                let is_ours = |path: &Path, after| {
+                    read_if_present(path).is_ok_and(|text| text.as_deref().map(journal::hash) == after)
+                };
+                record.entries.retain(|entry| is_ours(&entry.path, entry.after));
+                restore(record, &self.here, false).map(drop)
+            }),
+            None => {
+                journal::tidy(&self.root);
+                Ok(())
+            }
+        };
+        let root = as_argument(&self.here, &self.root);
+        Failure::Refused(match taken_back {
+            Ok(()) => format!("{failure}\nNothing was changed."),
+            Err(second) => format!(
+                "{failure}\nTaking the run back failed too: {second}\n{root} is half converted. Mend the cause, and run `gpuport undo {root}`."
+            ),
+        })
     }
-    if !edited.is_empty() && !force {
-        let advice = "Nothing was restored. Move those edits away, or discard them with `gpuport undo --force`.";
-        return refuse(format!("these files were edited after the conversion:{}\n{advice}", edited.concat()));
-    }
-    // Originals come back before their renamed copies go.
-    pending.sort_by_key(|&index| record.entries[index].before.is_none());
-    for &index in &pending {
-        let path = record.entries[index].path.clone();
-        if record.entries[index].before.is_none() {
-            fs::remove_file(&path).on_file("remove", &path)?;
-            continue;
-        }
-        #[cfg(unix)]
-        let recorded = record.entries[index].mode.map(std::os::unix::fs::PermissionsExt::from_mode);
-        #[cfg(not(unix))]
-        let recorded = None;
-        write_atomically(&path, &record.original(index)?, permissions_of(&path).or(recorded))?;
-    }
-    for folder in record.entries.iter().filter_map(|entry| entry.path.parent()).collect::<BTreeSet<_>>() {
-        remove_temporaries(folder);
-        if folder.ends_with(crate::base::generated::FOLDER) {
-            let _ = fs::remove_dir(folder); // fails unless it is empty
-        }
-    }
-    record.remove(here)?;
-    Ok(pending.len())
 }

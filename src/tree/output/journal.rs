@@ -1,22 +1,36 @@
-//! The undo records in `.gpuport/`: one file for each run, to which originals are added before they are replaced.
+//! The undo records in a converted tree's `.gpuport/`: one file for each run, to which originals are added before they
+//! are replaced. All paths in it start at that tree, so it moves and is copied with it.
 //!
-//! A record is a first line with the format's version, then entries. An entry is a line of JSON, then the path's
-//! bytes, then the original's. An entry that was cut short belongs to a file that was never touched.
+//! A record is a line with the format's version, a line of JSON about the run, entries, and a last line. An entry is a
+//! line of JSON, then the path's bytes, then the original's. An entry that was cut short belongs to a file that was never
+//! touched. Version 1 has only the first line and the entries, and may lie in any folder above its files.
 
+use super::files::{Attributes, remove_temporaries, write_atomically};
 use crate::base::failure::{OnFile, Result, refuse};
 use bstr::{ByteSlice, ByteVec};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 pub const FOLDER: &str = ".gpuport";
-const FIRST_LINE: &str = "gpuport undo record, version 1\n";
-/// Names the folder of the last run, where that lay outside this one.
-const POINTER: &str = "elsewhere";
+const FIRST_LINES: [&[u8]; 2] = [b"gpuport undo record, version 1\n", b"gpuport undo record, version 2\n"];
+const LAST_LINE: &[u8] = b"complete\n";
+/// Version 1 left this in the folder that it ran from, with the path of a tree outside that.
+pub const OLD_POINTER: &str = "elsewhere";
 
 pub fn hash(text: &[u8]) -> u64 {
     xxhash_rust::xxh3::xxh3_64(text)
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Run {
+    /// In nanoseconds since 1970. It also tells one run from another.
+    pub time: u64,
+    pub command: String,
+    /// What the user named.
+    pub paths: Vec<String>,
 }
 
 /// Hashes of a file's contents. None where there is no file.
@@ -24,7 +38,8 @@ pub fn hash(text: &[u8]) -> u64 {
 pub struct Entry {
     pub before: Option<u64>,
     pub after: Option<u64>,
-    pub mode: Option<u32>,
+    #[serde(flatten)]
+    pub attributes: Attributes,
     path_length: u64,
     length: u64,
     #[serde(skip)]
@@ -33,114 +48,127 @@ pub struct Entry {
     offset: u64,
 }
 
-fn prepare(base: &Path) -> Result<PathBuf> {
-    let folder = base.join(FOLDER);
-    fs::create_dir_all(&folder).on_file("create", &folder)?;
-    if folder.is_symlink() {
-        return refuse(format!("{} is a link: remove it", folder.display()));
-    }
-    super::write_atomically(&folder.join(".gitignore"), b"*\n", None)?;
-    Ok(folder)
+/// The numbers of a tree's records, in order.
+pub fn numbers(tree: &Path) -> Vec<u64> {
+    let entries = fs::read_dir(tree.join(FOLDER)).into_iter().flatten().flatten();
+    let mut numbers =
+        Vec::from_iter(entries.filter_map(|entry| entry.file_name().to_str()?.strip_prefix("undo-")?.parse().ok()));
+    numbers.sort_unstable();
+    numbers
 }
 
-/// The number of the latest record in a folder.
-fn latest(folder: &Path) -> Option<u64> {
-    fs::read_dir(folder)
-        .ok()?
-        .flatten()
-        .filter_map(|entry| entry.file_name().to_str()?.strip_prefix("undo-")?.parse().ok())
-        .max()
+fn path_of(tree: &Path, number: u64) -> PathBuf {
+    tree.join(FOLDER).join(format!("undo-{number}"))
+}
+
+pub fn nanoseconds(time: SystemTime) -> u64 {
+    time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
+}
+
+/// Removes a tree's folder of records if it holds none. What can't be tidied away does no harm.
+pub fn tidy(tree: &Path) {
+    let folder = tree.join(FOLDER);
+    if numbers(tree).is_empty() && !folder.is_symlink() {
+        remove_temporaries(&folder);
+        let _ = [OLD_POINTER, ".gitignore"].map(|name| fs::remove_file(folder.join(name)));
+        let _ = fs::remove_dir(&folder);
+    }
 }
 
 pub struct Writer {
-    base: PathBuf,
+    tree: PathBuf,
+    pub number: u64,
     path: PathBuf,
     file: BufWriter<File>,
 }
 
 impl Writer {
-    /// Starts a record for files under `root`, where `undo` finds it from `here` and from `root`.
-    pub fn create(root: &Path, here: &Path) -> Result<Writer> {
-        let is_writable = || tempfile::tempfile_in(here).is_ok();
-        let base = if root.starts_with(here) && is_writable() { here } else { root };
-        let folder = prepare(base)?;
-        let _ = fs::remove_file(folder.join(POINTER));
-        if base != here && is_writable() {
-            super::write_atomically(&prepare(here)?.join(POINTER), &Vec::from_path_lossy(base), None)?;
+    pub fn create(tree: &Path, run: &Run) -> Result<Writer> {
+        let folder = tree.join(FOLDER);
+        if folder.is_symlink() {
+            return refuse(format!("{} is a link: remove it", folder.display()));
         }
-        let path = folder.join(format!("undo-{}", latest(&folder).unwrap_or(0) + 1));
-        let mut options = File::options();
+        write_atomically(&folder.join(".gitignore"), b"*\n", Attributes::default())?;
+        let number = numbers(tree).last().unwrap_or(&0) + 1;
+        let (path, mut options) = (path_of(tree, number), File::options());
         // The originals may be private.
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let mut file = BufWriter::new(options.write(true).create_new(true).open(&path).on_file("create", &path)?);
-        file.write_all(FIRST_LINE.as_bytes()).on_file("write", &path)?;
-        Ok(Writer { base: base.into(), path, file })
+        let file = BufWriter::new(options.write(true).create_new(true).open(&path).on_file("create", &path)?);
+        let mut writer = Writer { tree: tree.into(), number, path, file };
+        writer.write(&[FIRST_LINES[1], &serde_json::to_vec(run).unwrap_or_default(), b"\n"])?;
+        Ok(writer)
+    }
+
+    fn write(&mut self, parts: &[&[u8]]) -> Result<()> {
+        parts.iter().try_for_each(|part| self.file.write_all(part)).on_file("write", &self.path)
     }
 
     pub fn add(&mut self, path: &Path, before: Option<&[u8]>, after: Option<&[u8]>) -> Result<()> {
-        let name = Vec::from_path_lossy(path.strip_prefix(&self.base).unwrap_or(path));
-        #[cfg(unix)]
-        let mode = super::permissions_of(path).map(|permissions| std::os::unix::fs::PermissionsExt::mode(&permissions));
-        #[cfg(not(unix))]
-        let mode = None;
-        let original = before.unwrap_or_default();
-        let (path_length, length) = (name.len() as u64, original.len() as u64);
+        let (name, original) =
+            (Vec::from_path_lossy(path.strip_prefix(&self.tree).unwrap_or(path)), before.unwrap_or_default());
         let entry = Entry {
             before: before.map(hash),
             after: after.map(hash),
-            mode,
-            path_length,
-            length,
+            attributes: Attributes::of(path),
+            path_length: name.len() as u64,
+            length: original.len() as u64,
             path: PathBuf::new(),
             offset: 0,
         };
-        let line = serde_json::to_vec(&entry).unwrap_or_default();
-        [&line, &b"\n"[..], &name, original]
-            .iter()
-            .try_for_each(|part| self.file.write_all(part))
-            .on_file("write", &self.path)
+        self.write(&[&serde_json::to_vec(&entry).unwrap_or_default(), b"\n", &name, original])
     }
 
     /// After this the originals survive a power cut.
     pub fn commit(&mut self) -> Result<()> {
         self.file.flush().and_then(|()| self.file.get_ref().sync_data()).on_file("write", &self.path)
     }
+
+    /// Says that the run wrote all that it meant to.
+    pub fn complete(&mut self) -> Result<()> {
+        self.write(&[LAST_LINE]).and_then(|()| self.commit())
+    }
 }
 
 pub struct Record {
-    pub base: PathBuf,
+    /// The folder that holds its `.gpuport/`.
+    pub tree: PathBuf,
+    pub number: u64,
     pub path: PathBuf,
+    /// None in version 1, and where a run was killed as it started.
+    pub run: Option<Run>,
     pub entries: Vec<Entry>,
-    file: BufReader<File>,
-}
-
-/// The folder of the record that `undo` means in a folder.
-pub fn find_base(here: &Path) -> Option<PathBuf> {
-    let has_record = |base: &PathBuf| latest(&base.join(FOLDER)).is_some();
-    let pointed = |base: &Path| fs::read(base.join(FOLDER).join(POINTER)).ok()?.into_path_buf().ok().filter(has_record);
-    here.ancestors().find_map(|base| pointed(base).or(Some(base.into()).filter(has_record)))
+    pub is_unfinished: bool,
 }
 
 impl Record {
-    pub fn open_latest(base: &Path) -> Result<Record> {
-        let folder = base.join(FOLDER);
-        let path = folder.join(format!("undo-{}", latest(&folder).unwrap_or(1)));
+    pub fn read(tree: &Path, number: u64) -> Result<Record> {
+        let path = path_of(tree, number);
         let mut file = BufReader::new(File::open(&path).on_file("read", &path)?);
         let size = file.get_ref().metadata().on_file("read", &path)?.len();
-        let mut line = Vec::new();
-        let mut offset = file.read_until(b'\n', &mut line).on_file("read", &path)? as u64;
-        if !FIRST_LINE.as_bytes().starts_with(&line) {
+        let damaged = || refuse(format!("{} is damaged, and nothing was restored", path.display()));
+        let next_line = |file: &mut BufReader<File>| {
+            let mut line = Vec::new();
+            file.read_until(b'\n', &mut line).on_file("read", &path).map(|_| line)
+        };
+        let first = next_line(&mut file)?;
+        if !FIRST_LINES.iter().any(|known| known.starts_with(&first)) {
             return refuse(format!("{} is no undo record of a version that this gpuport reads", path.display()));
         }
-        let mut entries = Vec::new();
+        let (mut run, mut entries, mut is_unfinished, mut offset) =
+            (None, Vec::new(), first != FIRST_LINES[0], first.len() as u64);
         loop {
-            line.clear();
-            offset += file.read_until(b'\n', &mut line).on_file("read", &path)? as u64;
-            if !line.ends_with(b"\n") {
+            let line = next_line(&mut file)?;
+            offset += line.len() as u64;
+            if line == LAST_LINE || !line.ends_with(b"\n") {
+                is_unfinished &= line != LAST_LINE;
                 break;
             }
-            let damaged = || refuse(format!("{} is damaged, and nothing was restored", path.display()));
+            if first == FIRST_LINES[1] && run.is_none() {
+                let Ok(found) = serde_json::from_slice(&line) else { return damaged() };
+                run = Some(found);
+                continue;
+            }
             let Ok(mut entry) = serde_json::from_slice::<Entry>(&line) else { return damaged() };
             entry.offset = offset.saturating_add(entry.path_length);
             offset = entry.offset.saturating_add(entry.length);
@@ -153,39 +181,25 @@ impl Record {
             if !name.components().all(|part| matches!(part, Component::Normal(_))) {
                 return damaged();
             }
-            entry.path = base.join(name);
+            entry.path = tree.join(name);
             entries.push(entry);
         }
-        Ok(Record { base: base.into(), path, entries, file })
+        Ok(Record { tree: tree.into(), number, path: path.clone(), run, entries, is_unfinished })
     }
 
-    pub fn original(&mut self, index: usize) -> Result<Vec<u8>> {
-        let entry = &self.entries[index];
+    pub fn original(&self, entry: &Entry) -> Result<Vec<u8>> {
         let mut text = vec![0; entry.length as usize];
-        self.file
-            .seek(SeekFrom::Start(entry.offset))
-            .and_then(|_| self.file.read_exact(&mut text))
-            .on_file("read", &self.path)?;
+        let read = |mut file: File| file.seek(SeekFrom::Start(entry.offset)).and_then(|_| file.read_exact(&mut text));
+        File::open(&self.path).and_then(read).on_file("read", &self.path)?;
         if Some(hash(&text)) != entry.before {
             return refuse(format!("{} is damaged where it holds {}", self.path.display(), entry.path.display()));
         }
         Ok(text)
     }
 
-    /// Removes the record, and the folders that hold nothing else.
-    pub fn remove(self, here: &Path) -> Result<()> {
+    pub fn remove(self) -> Result<()> {
         fs::remove_file(&self.path).on_file("remove", &self.path)?;
-        for folder in [here, &self.base].map(|base| base.join(FOLDER)) {
-            if folder.join(POINTER).exists() && find_base(here).as_ref() == Some(&self.base) {
-                continue;
-            }
-            if latest(&folder).is_none() {
-                super::in_place::remove_temporaries(&folder);
-                // What can't be tidied away does no harm.
-                let _ = [POINTER, ".gitignore"].map(|name| fs::remove_file(folder.join(name)));
-                let _ = fs::remove_dir(&folder);
-            }
-        }
+        tidy(&self.tree);
         Ok(())
     }
 }

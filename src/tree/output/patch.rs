@@ -1,8 +1,10 @@
 //! A unified diff, built from the edits themselves, so its time is linear.
 
+use super::files::Attributes;
 use super::{Change, Output};
 use crate::base::edit::{Edit, apply_within};
-use crate::base::failure::Result;
+use crate::base::failure::{Failure, Result};
+use crate::base::paths::relative;
 use anstyle::{AnsiColor, Style};
 use bstr::{ByteSlice, ByteVec};
 use memchr::{memchr, memchr_iter, memrchr};
@@ -17,12 +19,18 @@ pub struct Patch {
     base: PathBuf,
     is_coloured: bool,
     buffer: Vec<u8>,
+    /// What only git's own headers can say. It goes last, since git would take a plain header for a part of one.
+    for_git: Vec<Change>,
 }
 
 impl Output for Patch {
     fn write(&mut self, changes: Vec<Change>) -> Result<()> {
         for change in changes {
-            if let Some(renamed) = &change.renamed {
+            if change.renamed.is_some()
+                && (change.before.as_ref().is_some_and(Vec::is_empty) || Attributes::of(&change.path).is_executable())
+            {
+                self.for_git.push(change);
+            } else if let Some(renamed) = &change.renamed {
                 let before = change.before.as_deref().unwrap_or_default();
                 self.file(Some(&change.path), None, before, &[Edit { span: 0..before.len(), text: Vec::new() }]);
                 self.file(None, Some(renamed), b"", &[Edit { span: 0..0, text: change.after() }]);
@@ -36,10 +44,40 @@ impl Output for Patch {
                 );
             }
         }
-        // The bytes go out as they are: a stream that strips colours would also strip the source's own escapes.
-        std::io::stdout().write_all(&self.buffer)?;
-        self.buffer.clear();
-        Ok(())
+        self.flush()
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        // With its own headers, git reads paths from the repository's top.
+        self.base = self.base.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&self.base).into();
+        for change in std::mem::take(&mut self.for_git) {
+            let [old, new] = [&*change.path, change.destination()].map(|path| relative(&self.base, path));
+            let name = |side, path| quoted(side, path).trim_end_with(|c| c == '\t').to_vec();
+            let header = [
+                &b"diff --git "[..],
+                &name("a/", &old),
+                b" ",
+                &name("b/", &new),
+                b"\nrename from ",
+                &name("", &old),
+                b"\nrename to ",
+                &name("", &new),
+                b"\n",
+            ];
+            self.lines("", &header.concat(), Style::new().bold());
+            if !change.edits.is_empty() {
+                let before = change.before.as_deref().unwrap_or_default();
+                self.file(Some(&change.path), Some(change.destination()), before, change.edits.as_slice());
+            }
+        }
+        self.flush()
+    }
+
+    fn abandon(&mut self, failure: Failure) -> Failure {
+        match failure {
+            Failure::Output(_) => failure,
+            _ => Failure::Refused(format!("{failure}\nThe patch is incomplete: don't apply it.")),
+        }
     }
 }
 
@@ -95,13 +133,19 @@ fn blocks(text: &[u8], mut edits: &[Edit]) -> Vec<Block> {
 impl Patch {
     pub fn new(base: &Path) -> Patch {
         let is_coloured = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
-        Patch { base: base.into(), is_coloured, buffer: Vec::new() }
+        Patch { base: base.into(), is_coloured, buffer: Vec::new(), for_git: Vec::new() }
+    }
+
+    /// The bytes go out as they are: a stream that strips colours would also strip the source's own escapes.
+    fn flush(&mut self) -> Result<()> {
+        std::io::stdout().write_all(&self.buffer)?;
+        self.buffer.clear();
+        Ok(())
     }
 
     fn file(&mut self, old: Option<&Path>, new: Option<&Path>, text: &[u8], edits: &[Edit]) {
         for (sign, side, path) in [("--- ", "a/", old), ("+++ ", "b/", new)] {
-            let name =
-                path.map_or("/dev/null".into(), |path| quoted(side, &crate::base::paths::relative(&self.base, path)));
+            let name = path.map_or("/dev/null".into(), |path| quoted(side, &relative(&self.base, path)));
             self.lines(sign, &[&name[..], b"\n"].concat(), Style::new().bold());
         }
         let blocks = blocks(text, edits);

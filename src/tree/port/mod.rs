@@ -6,21 +6,20 @@ mod support;
 use crate::base::Diagnostic;
 use crate::base::failure::Result;
 use crate::base::paths::{relative, with_slashes};
-use crate::builds::{self, common};
 use crate::lower::Options;
 use crate::lower::text::{BuildNeeds, Site};
 use crate::lower::{Analysis, analyze};
 use crate::model::context::Surroundings;
 use crate::model::project::{Project, map_files};
 use crate::table::support::with_dependencies;
+use crate::tree::build_files::{BuildFiles, Needs};
 use crate::tree::output::{Change, Output};
 use crate::tree::renaming::Renaming;
 use crate::tree::walk::{Target, Tree};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 const FILES_IN_BATCH: usize = 128;
-const MOST_RELATED_MAKEFILES: usize = 64;
 
 pub struct Port<'a> {
     pub tree: &'a Tree,
@@ -35,6 +34,8 @@ pub struct Port<'a> {
 
 #[derive(Default)]
 pub struct Ported {
+    /// How many sources and build files it looked at.
+    pub read: usize,
     pub changed: Vec<String>,
     /// The support headers that the run added.
     pub support: Vec<String>,
@@ -47,8 +48,7 @@ pub struct Ported {
     settled: BTreeSet<PathBuf>,
     /// The rows that a neutral header must hold.
     names: BTreeSet<String>,
-    /// The sources that need something of the build.
-    needs: BTreeMap<PathBuf, BuildNeeds>,
+    needs: Needs,
     named_arch: bool,
 }
 
@@ -62,34 +62,41 @@ struct Converted {
 }
 
 impl Port<'_> {
+    /// A run that fails says what it left.
     pub fn run(&self, output: &mut dyn Output) -> Result<Ported> {
-        let sources = Vec::from_iter(self.tree.sources.keys().copied());
-        let project = self.tree.project(&sources, &self.options.goal)?;
+        self.convert(output).map_err(|failure| output.abandon(failure))
+    }
+
+    fn convert(&self, output: &mut dyn Output) -> Result<Ported> {
+        let named = Vec::from_iter(self.tree.sources.keys().copied());
+        let project = self.tree.project(&named, &self.options.goal)?;
+        let sources = self.tree.with_included(&project, &named);
         let renaming = if self.rename {
             Renaming::plan(self.tree, &project, self.options.goal.target)?
         } else {
             Renaming::default()
         };
-        // A build file that can't be read must stop the run before it writes.
-        let scripts = self.tree.build_files.iter().map(|(_, target)| target.read()).collect::<Result<Vec<_>>>()?;
+        let scripts = BuildFiles::read(self.tree)?;
         self.existing_header()?;
-        let mut ported = Ported { remarks: renaming.remarks.clone(), ..Ported::default() };
-        output.write(self.upgrade_support(&project, &sources, &mut ported)?)?;
+        let mut ported = Ported {
+            read: sources.len() + scripts.texts.len(),
+            remarks: renaming.remarks.clone(),
+            ..Ported::default()
+        };
+        output.write(self.upgrade_support(&project, &sources, &scripts, &mut ported)?)?;
         let active: Vec<_> = sources.into_iter().filter(|&file| self.rename || !project.is_inert(file)).collect();
-        let separable = self.tree.build_files.iter().zip(&scripts).filter(|(_, text)| builds::is_separable(text));
-        let separable = BTreeSet::from_iter(separable.filter_map(|((_, target), _)| target.path.parent()));
         for batch in active.chunks(FILES_IN_BATCH) {
-            let converted = map_files(batch, |file| self.convert_source(&project, file, &renaming, &separable));
+            let converted = map_files(batch, |file| self.convert_source(&project, file, &renaming, &scripts));
             self.write(converted.into_iter().collect::<Result<_>>()?, output, &mut ported)?;
         }
-        let all = Vec::from_iter(0..scripts.len());
-        let related = builds::related_makefiles(
-            &Vec::from_iter(self.tree.build_files.iter().map(|(system, file)| (*system, &*file.path))),
-            &scripts,
-        );
-        for batch in all.chunks(FILES_IN_BATCH) {
-            let converted =
-                map_files(batch, |index| self.convert_build_file(index, &scripts, &related[index], &renaming, &ported));
+        let is_ported = self.build_files && self.options.mode.ports_builds();
+        for batch in Vec::from_iter(0..scripts.texts.len()).chunks(FILES_IN_BATCH) {
+            let converted = map_files(batch, |index| {
+                let text = &scripts.texts[index];
+                let analysis =
+                    scripts.analyze(index, is_ported, self.options, &ported.needs, renaming.mentions_in(text));
+                self.conclude(&self.tree.build_files[index].1, None, text.clone(), analysis)
+            });
             self.write(converted, output, &mut ported)?;
         }
         self.write_header(output, &mut ported)?;
@@ -102,62 +109,20 @@ impl Port<'_> {
         project: &Project,
         file: usize,
         renaming: &Renaming,
-        separable: &BTreeSet<&Path>,
+        scripts: &BuildFiles,
     ) -> Result<Converted> {
-        let target = &self.tree.sources[&file];
-        let folder = target.path.parent().unwrap_or(&self.tree.root);
+        let target = self.tree.target(file);
         let surroundings = Surroundings {
-            is_separable: folder.ancestors().any(|above| separable.contains(above)),
+            is_separable: scripts.is_separable(target),
             renamed_includes: renaming.includes_of(project, file),
             ..Surroundings::default()
         };
-        let header_path = self.header_path().map(|path| with_slashes(&relative(folder, &path))).unwrap_or_default();
-        let (context, site) =
-            (project.context(file, surroundings), Site { support_path: self.support_path(target), header_path });
-        let text = target.read()?;
-        let analysis = analyze(&text, project.files[file].language, self.options, &context, &site);
-        Ok(self.conclude(target, renaming.new_paths.get(&file).cloned(), text, analysis))
-    }
-
-    fn support_path(&self, target: &Target) -> String {
-        with_slashes(
-            &relative(
-                target.path.parent().unwrap_or(&self.tree.root),
-                &self.tree.root.join(crate::base::generated::FOLDER),
-            )
-            .join(""),
-        )
-    }
-
-    fn convert_build_file(
-        &self,
-        index: usize,
-        scripts: &[Vec<u8>],
-        related: &BTreeSet<usize>,
-        renaming: &Renaming,
-        ported: &Ported,
-    ) -> Converted {
-        let ((system, target), text) = (&self.tree.build_files[index], &scripts[index]);
-        let related = related.iter().take(MOST_RELATED_MAKEFILES).map(|&other| &scripts[other][..]).collect();
-        let mut surroundings = common::Surroundings {
-            related,
-            support_path: self.support_path(target),
-            ..common::Surroundings::default()
-        };
         let folder = target.path.parent().unwrap_or(&self.tree.root);
-        for (_, needs) in ported.needs.range(folder.to_owned()..).take_while(|(source, _)| source.starts_with(folder)) {
-            surroundings.needs.standard = surroundings.needs.standard.max(needs.standard);
-            surroundings.needs.defines.extend(needs.defines.iter().cloned());
-            surroundings.needs.libraries.extend(&needs.libraries);
-            surroundings.needs.has_kernels_in_cpp |= needs.has_kernels_in_cpp;
-        }
-        let system = (self.build_files && self.options.mode.ports_builds()).then_some(*system);
-        self.conclude(
-            target,
-            None,
-            text.clone(),
-            builds::analyze(text, system, self.options, &surroundings, renaming.mentions_in(text)),
-        )
+        let header_path = self.header_path().map(|path| with_slashes(&relative(folder, &path))).unwrap_or_default();
+        let (text, site) = (target.read()?, Site { support_path: self.tree.support_path(target), header_path });
+        let analysis =
+            analyze(&text, project.files[file].language, self.options, &project.context(file, surroundings), &site);
+        Ok(self.conclude(target, renaming.new_paths.get(&file).cloned(), text, analysis))
     }
 
     fn conclude(&self, target: &Target, renamed: Option<PathBuf>, text: Vec<u8>, mut analysis: Analysis) -> Converted {

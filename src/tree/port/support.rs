@@ -6,6 +6,7 @@ use crate::base::generated::FOLDER;
 use crate::base::paths::{relative, with_slashes};
 use crate::model::project::Project;
 use crate::table::stamp::State;
+use crate::tree::build_files::BuildFiles;
 use crate::tree::output::Change;
 use crate::tree::support::{SupportFile, Survey};
 use std::path::Path;
@@ -16,12 +17,13 @@ impl Port<'_> {
         &self,
         project: &Project,
         sources: &[usize],
+        scripts: &BuildFiles,
         ported: &mut Ported,
     ) -> Result<Vec<Change>> {
         let (mut survey, mut changes) = (Survey::default(), Vec::new());
         if self.options.writes_support() {
             survey.add_sources(project, sources);
-            survey.add_build_files(self.tree)?;
+            survey.add_build_files(self.tree, &scripts.texts);
         }
         for file in survey.files()? {
             let is_ours =

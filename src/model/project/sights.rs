@@ -1,0 +1,122 @@
+//! Works out which files each file sees, and indexes what they declare and include.
+
+use super::{Graph, Project, Summary, is_forced};
+use crate::model::visible::{Fact, Facts, Files, Index, Sight};
+use crate::table::Kind;
+use rustc_hash::FxHashMap;
+use std::path::Path;
+
+impl Summary {
+    fn declares(&self) -> bool {
+        !(self.own_names.is_empty() && self.typed_names.is_empty() && self.namespace_aliases.is_empty())
+    }
+}
+
+impl Project<'_> {
+    pub(super) fn find_sights(&self) -> (Index, Vec<Sight>) {
+        let (graph, groups) = (&self.graph, circles(&self.graph));
+        let (mut index, mut sights) = (Index::default(), vec![Sight::default(); self.files.len()]);
+        let mut forced: FxHashMap<&Path, Vec<_>> = FxHashMap::default();
+        let mut count = 0;
+        for group in &groups {
+            let first = count;
+            // Files with nothing to see get no number, so that they break no run.
+            for &file in group {
+                if self.add_facts(&mut index, file, count) {
+                    if is_forced(self.files, graph, file) && self.summaries[file].declares() {
+                        forced.entry(&self.files[file].program).or_default().push(count..count + 1);
+                    }
+                    count += 1;
+                }
+            }
+            let headers = group.iter().flat_map(|&file| &graph.includes[file]);
+            let reached = Files::new(
+                headers.flat_map(|&header| sights[header].reached.runs()).chain(std::iter::once(first..count)),
+            );
+            group.iter().for_each(|&file| sights[file].reached = reached.clone());
+        }
+        let forced = FxHashMap::from_iter(forced.into_iter().map(|(program, runs)| (program, Files::new(runs))));
+        for group in groups.iter().rev() {
+            for &file in group {
+                let includers = graph.includers[file].iter().filter(|_| group.len() == 1);
+                let shared =
+                    includers.map(|&includer| sights[includer].inherited.clone()).reduce(|all, next| all.common(&next));
+                sights[file].inherited = shared.unwrap_or(sights[file].reached.clone());
+                sights[file].forced = forced.get(&*self.files[file].program).cloned().unwrap_or_default();
+            }
+        }
+        (index, sights)
+    }
+
+    /// Returns whether the file has any.
+    fn add_facts(&self, index: &mut Index, file: usize, number: u32) -> bool {
+        fn add<T>(facts: &mut Facts<T>, name: &[u8], (file, number): (usize, u32), value: T) {
+            facts.entry(name.into()).or_default().push(Fact { number, file, value });
+        }
+        let (summary, place) = (&self.summaries[file], (file, number));
+        summary.own_names.iter().for_each(|(name, own)| add(&mut index.own, name, place, own.clone()));
+        for (name, r#type) in &summary.typed_names {
+            add(&mut index.typed, name, place, r#type.clone());
+            add(&mut index.types, r#type, place, ());
+        }
+        for (alias, namespace) in &summary.namespace_aliases {
+            add(&mut index.namespace_aliases, alias, place, namespace.clone());
+            add(&mut index.aliased_namespaces, namespace, place, ());
+        }
+        summary
+            .open_namespaces
+            .iter()
+            .for_each(|name| add(&mut index.open_namespaces, name, place, summary.declares()));
+        let mut includes_any = false;
+        for (path, row) in self.vendor_includes(file) {
+            row.provides
+                .iter()
+                .map(String::as_bytes)
+                .chain([path])
+                .for_each(|header| add(&mut index.vendor_headers, header, place, ()));
+            add(&mut index.libraries, row.library.as_bytes(), place, ());
+            includes_any = true;
+        }
+        includes_any || summary.declares() || !summary.open_namespaces.is_empty()
+    }
+
+    /// The vendor's namespaces that some file opens, in order.
+    pub(super) fn opened_namespaces(&self) -> Vec<Box<[u8]>> {
+        let is_vendors = |name: &[u8]| self.goal.table.get(name).is_some_and(|row| row.kind == Kind::Namespace);
+        let mut names = Vec::from_iter(self.index.open_namespaces.keys().filter(|name| is_vendors(name)).cloned());
+        names.sort();
+        names
+    }
+}
+
+/// The files in groups that include each other, each group after all that it includes. Most groups are one file.
+fn circles(graph: &Graph) -> Vec<Vec<usize>> {
+    const DONE: usize = usize::MAX;
+    // Tarjan's algorithm. By file: 0 before its visit, then the lowest place on the stack, from 1, that it leads to.
+    let (mut lowest, mut stack, mut groups) = (vec![0; graph.includes.len()], Vec::new(), Vec::new());
+    // Translation units go first, so that each one's own headers get neighbouring numbers.
+    let all = 0..lowest.len();
+    for start in all.clone().filter(|&file| graph.includers[file].is_empty()).chain(all) {
+        let (mut path, mut next) = (Vec::new(), Some(start));
+        loop {
+            if let Some(file) = next.filter(|&file| lowest[file] == 0) {
+                stack.push(file);
+                lowest[file] = stack.len();
+                path.push((file, stack.len(), graph.includes[file].iter()));
+            }
+            let Some((file, place, headers)) = path.last_mut() else { break };
+            lowest[*file] = lowest[*file].min(next.map_or(DONE, |header| lowest[header]));
+            next = headers.next().copied();
+            if next.is_none() {
+                if lowest[*file] == *place {
+                    groups.push(stack.split_off(*place - 1));
+                    groups.last().into_iter().flatten().for_each(|&member| lowest[member] = DONE);
+                }
+                // Its includer takes up what it leads to.
+                next = Some(*file);
+                path.pop();
+            }
+        }
+    }
+    groups
+}

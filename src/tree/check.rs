@@ -1,0 +1,123 @@
+//! Finds what won't port in a tree, and writes nothing.
+
+use super::build_files::{BuildFiles, Needs};
+use super::config::Config;
+use super::detection;
+use super::support::Survey;
+use super::walk::{Target, Tree};
+use crate::base::failure::Result;
+use crate::base::general_lints::ALREADY_PORTED;
+use crate::base::lint::Concern;
+use crate::base::{Diagnostic, Severity, Vendor};
+use crate::lower::text::Site;
+use crate::lower::{Options, analyze};
+use crate::model::context::Surroundings;
+use crate::model::project::{Author, Project, map_files};
+use crate::table::stamp::State;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+pub struct Check<'a> {
+    pub tree: &'a Tree,
+    pub config: &'a Config,
+    /// Without it, each file is checked against the vendor that it isn't written for.
+    pub target: Option<Vendor>,
+    pub options_for: &'a dyn Fn(Vendor) -> Options,
+}
+
+#[derive(Default)]
+pub struct Checked {
+    pub diagnostics: Vec<Diagnostic>,
+    /// How many uses of the API convert.
+    pub converted: usize,
+    /// As the user would write them.
+    pub sources: Vec<PathBuf>,
+}
+
+impl Check<'_> {
+    pub fn run(&self) -> Result<Checked> {
+        let tree = self.tree;
+        let targets: BTreeMap<_, _> = match self.target {
+            Some(target) => tree.sources.keys().map(|&file| (file, target)).collect(),
+            None => detection::vendors(tree).into_iter().map(|(file, vendor)| (file, vendor.other())).collect(),
+        };
+        let (build_files, mut survey) = (BuildFiles::read(tree)?, Survey::default());
+        let (mut of_sources, mut of_builds) = (BTreeMap::new(), BTreeMap::new());
+        survey.add_build_files(tree, &build_files.texts);
+        let build_targets = Vec::from_iter(
+            build_files.texts.iter().map(|text| self.target.unwrap_or_else(|| detection::build_vendor(text).other())),
+        );
+        for target in Vendor::BOTH {
+            let options = (self.options_for)(target);
+            let files = Vec::from_iter(targets.iter().filter(|(_, wanted)| **wanted == target).map(|(&file, _)| file));
+            if !files.is_empty() {
+                let project = tree.project(&files, &options.goal)?;
+                let (files, neutral) = (tree.with_included(&project, &files), neutral_header(self.config, &project));
+                survey.add_sources(&project, &files);
+                let check = |file| check_source(tree, &project, file, &options, neutral);
+                of_sources.extend(files.iter().copied().zip(map_files(&files, check)));
+            }
+            let scripts = Vec::from_iter((0..build_targets.len()).filter(|&index| build_targets[index] == target));
+            let check = |index| check_build_file(tree, &build_files, index, &options);
+            of_builds.extend(scripts.iter().copied().zip(map_files(&scripts, check)));
+        }
+        let mut checked = Checked::default();
+        for (file, result) in of_sources {
+            let (converted, diagnostics) = result?;
+            checked.converted += converted;
+            checked.diagnostics.extend(diagnostics);
+            checked.sources.push(tree.target(file).shown.clone());
+        }
+        checked.diagnostics.extend(of_builds.into_values().flatten().chain(self.check_support(survey)?));
+        Ok(checked)
+    }
+
+    /// Support files serve code that is converted already, so its own vendor is the target that repairs them.
+    fn check_support(&self, survey: Survey) -> Result<Vec<Diagnostic>> {
+        let mut files = survey.files()?;
+        files.retain(|file| !matches!(file.state(), Some(State::Current | State::Edited { is_outdated: false })));
+        if files.is_empty() {
+            return Ok(Vec::new());
+        }
+        let options = self.config.options(detection::main_vendor(self.tree));
+        Ok(files.iter().map(|file| file.diagnostics(self.tree, &options)).collect::<Result<Vec<_>>>()?.concat())
+    }
+}
+
+/// The header that the project's code must go through, and the folder in which that holds.
+fn neutral_header<'a>(config: &'a Config, project: &'a Project) -> Option<(&'a Path, &'a Path)> {
+    let generated = || {
+        let mut files = project.summaries.iter().zip(project.files);
+        files
+            .find(|(summary, _)| summary.author == Author::NeutralHeader)
+            .map(|(_, file)| (&*file.path, &*file.program))
+    };
+    config.neutral_header.as_deref().zip(config.folder.as_deref()).or_else(generated)
+}
+
+fn check_source(
+    tree: &Tree,
+    project: &Project,
+    file: usize,
+    options: &Options,
+    neutral: Option<(&Path, &Path)>,
+) -> Result<(usize, Vec<Diagnostic>)> {
+    if project.is_inert(file) {
+        return Ok((0, Vec::new()));
+    }
+    let target: &Target = tree.target(file);
+    let header = neutral.filter(|(header, folder)| *header != target.path && target.path.starts_with(folder));
+    let neutral_header = header.and_then(|(header, _)| Some(header.file_name()?.to_string_lossy().into()));
+    let (text, context) =
+        (target.read()?, project.context(file, Surroundings { neutral_header, ..Surroundings::default() }));
+    let mut analysis = analyze(&text, tree.files[file].language, options, &context, &Site::default());
+    analysis.findings.retain(|finding| !finding.is_guarded && finding.rule.name != ALREADY_PORTED.name);
+    Ok((analysis.converted, analysis.diagnostics_before(&target.name(), &text)))
+}
+
+/// What `convert` would only tell of its own edits is left out.
+fn check_build_file(tree: &Tree, build_files: &BuildFiles, index: usize, options: &Options) -> Vec<Diagnostic> {
+    let mut analysis = build_files.analyze(index, true, options, &Needs::new(), Vec::new());
+    analysis.findings.retain(|finding| finding.severity == Severity::Error || finding.rule.concern == Concern::Text);
+    analysis.diagnostics_before(&tree.build_files[index].1.name(), &build_files.texts[index])
+}

@@ -1,0 +1,154 @@
+//! Lists the files under the paths that the user named, and counts those that it passes over.
+
+use super::config::{Config, Exclusions};
+use super::output::journal;
+use super::skipped::{Cause, Skipped};
+use crate::base::failure::{OnFile, Result, refuse};
+use crate::base::language::BuildSystem;
+use ignore::{DirEntry, WalkBuilder};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// Beyond this many entries, a folder that the user didn't ask for is no project.
+pub const MOST_UNASKED_ENTRIES: usize = 200_000;
+
+/// As git and its kin see a folder.
+pub fn walk(folder: &Path) -> WalkBuilder {
+    let mut walk = WalkBuilder::new(folder);
+    // In a repository, rules from above its top don't count. The user's global ones would depend on the machine.
+    let is_in_repository = folder.ancestors().any(|above| above.join(".git").exists());
+    walk.require_git(is_in_repository)
+        .git_global(false)
+        .git_exclude(false)
+        .add_custom_ignore_filename(".gpuportignore");
+    walk
+}
+
+pub fn is_file(entry: &DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_file())
+}
+
+pub struct Listing<'a> {
+    config: &'a Config,
+    exclusions: &'a [&'a Exclusions],
+    /// By real path: each file as the user would write it. None if it is excluded.
+    pub files: FxHashMap<PathBuf, Option<PathBuf>>,
+    /// The real paths of the folders that were named.
+    pub folders: Vec<PathBuf>,
+    pub links: Vec<PathBuf>,
+    /// The folders that have undo records.
+    pub converted_before: Vec<PathBuf>,
+    pub skipped: Skipped,
+    pub used_patterns: FxHashSet<&'a str>,
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(paths: &[PathBuf], exclusions: &'a [&'a Exclusions], config: &'a Config) -> Result<Listing<'a>> {
+        let (files, folders, links, converted_before, skipped, used_patterns) = Default::default();
+        let mut listing =
+            Listing { config, exclusions, files, folders, links, converted_before, skipped, used_patterns };
+        let mut named_folders = Vec::new();
+        for path in paths {
+            let real = fs::canonicalize(path).on_file("read", path)?;
+            if real.is_dir() {
+                listing.add_folder(&real, path)?;
+                named_folders.push((real, path));
+            } else if real.is_file() {
+                listing.add_file(real, path.clone());
+            } else {
+                return refuse(format!(
+                    "{} is neither a file nor a folder: use `-` for standard input",
+                    path.display()
+                ));
+            }
+        }
+        named_folders.sort();
+        named_folders.dedup_by(|inner, outer| inner.0.starts_with(&outer.0));
+        for (real, shown) in named_folders {
+            listing.count_passed_over(&real, shown);
+            listing.folders.push(real);
+        }
+        Ok(listing)
+    }
+
+    /// Whether a file is a build file. None if it is no source either.
+    fn kind_of(&self, path: &Path) -> Option<bool> {
+        self.config.language_of(path).map(|_| false).or_else(|| BuildSystem::of(path).map(|_| true))
+    }
+
+    fn is_excluded(&mut self, path: &Path, is_folder: bool) -> bool {
+        let decisions = self.exclusions.iter().filter_map(|exclusions| exclusions.decide(path, is_folder));
+        decisions.fold(false, |is_excluded, (pattern, excludes)| {
+            self.used_patterns.insert(pattern);
+            is_excluded || excludes
+        })
+    }
+
+    fn add_file(&mut self, real: PathBuf, shown: PathBuf) {
+        let is_excluded = self.is_excluded(&real, false);
+        if is_excluded
+            && !self.files.contains_key(&real)
+            && let Some(is_build_file) = self.kind_of(&real)
+        {
+            self.skipped.add(Cause::Excluded, is_build_file, &shown);
+        }
+        self.files.insert(real, (!is_excluded).then_some(shown));
+    }
+
+    fn add_folder(&mut self, real: &Path, shown: &Path) -> Result<()> {
+        for entry in walk(real).build() {
+            match entry {
+                Ok(entry) if is_file(&entry) => {
+                    let shown = shown_under(shown, real, entry.path());
+                    self.add_file(entry.into_path(), shown);
+                }
+                Ok(_) => {}
+                Err(ignore::Error::WithPath { path, .. }) if self.is_excluded(&path, true) => {}
+                Err(error) => return refuse(format!("can't read {error}\n  help: to go on without it, --exclude it")),
+            }
+        }
+        Ok(())
+    }
+
+    /// Walks a folder again with no rules, to see what those hid.
+    fn count_passed_over(&mut self, real: &Path, shown: &Path) {
+        let everything =
+            WalkBuilder::new(real).standard_filters(false).filter_entry(|entry| entry.file_name() != ".git").build();
+        for entry in everything.flatten().take(self.files.len() * 2 + MOST_UNASKED_ENTRIES) {
+            let (path, is_link) = (entry.path(), entry.path_is_symlink());
+            if self.files.contains_key(path) {
+                continue;
+            }
+            let is_folder = !is_file(&entry) && path.is_dir();
+            let is_excluded = self.is_excluded(path, is_folder);
+            self.links.extend(is_link.then(|| path.into()));
+            self.converted_before
+                .extend(path.parent().filter(|_| entry.file_name() == journal::FOLDER).map(Path::to_owned));
+            let Some(is_build_file) = (if is_folder { is_link.then_some(false) } else { self.kind_of(path) }) else {
+                continue;
+            };
+            let is_hidden = || {
+                path.strip_prefix(real).is_ok_and(|inner| inner.iter().any(|part| part.as_encoded_bytes()[0] == b'.'))
+            };
+            let leads_inside = || {
+                fs::canonicalize(path)
+                    .is_ok_and(|to| if is_folder { to.starts_with(real) } else { self.files.contains_key(&to) })
+            };
+            let cause = match (is_link, is_folder) {
+                (true, _) if leads_inside() || is_excluded && is_folder => continue,
+                _ if is_excluded => Cause::Excluded,
+                (true, true) => Cause::LinkedFolder,
+                (true, false) => Cause::Link,
+                _ if is_hidden() => Cause::Hidden,
+                _ => Cause::Ignored,
+            };
+            self.skipped.add(cause, is_build_file, &shown_under(shown, real, path));
+        }
+    }
+}
+
+fn shown_under(shown: &Path, real: &Path, path: &Path) -> PathBuf {
+    let inner = path.strip_prefix(real).unwrap_or(path);
+    if shown.as_os_str() == "." { inner.into() } else { shown.join(inner) }
+}

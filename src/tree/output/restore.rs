@@ -1,0 +1,68 @@
+//! Takes one run back.
+
+use super::files::{Attributes, read_if_present, remove_temporaries, write_atomically};
+use super::journal::{self, Entry, Record};
+use crate::base::failure::{OnFile, Result, refuse};
+use crate::base::generated::FOLDER;
+use crate::base::paths::relative;
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+/// Restores a record's files, removes it, and returns their number. With `force`, edits made since are discarded.
+pub fn restore(record: Record, here: &Path, force: bool) -> Result<usize> {
+    let mut pending = pending_entries(&record, here, force)?;
+    // Originals come back before their renamed copies go.
+    pending.sort_by_key(|entry| entry.before.is_none());
+    for entry @ Entry { path, .. } in &pending {
+        if entry.before.is_none() {
+            fs::remove_file(path).on_file("remove", path)?;
+        } else {
+            let attributes = if path.exists() { Attributes::of(path) } else { entry.attributes };
+            write_atomically(path, &record.original(entry)?, attributes)?;
+        }
+    }
+    let is_supports =
+        |folder: &&Path| folder.strip_prefix(&record.tree).is_ok_and(|inner| inner.iter().any(|part| part == FOLDER));
+    let folders = BTreeSet::from_iter(record.entries.iter().filter_map(|entry| entry.path.parent()));
+    for folder in folders.into_iter().rev() {
+        remove_temporaries(folder);
+        // This fails unless the folder is empty.
+        folder.ancestors().take_while(is_supports).for_each(|folder| drop(fs::remove_dir(folder)));
+    }
+    let count = pending.len();
+    record.remove().map(|()| count)
+}
+
+/// The entries whose files differ from their originals. Fails, before anything is written, unless all can be restored.
+fn pending_entries<'a>(record: &'a Record, here: &Path, force: bool) -> Result<Vec<&'a Entry>> {
+    let (mut pending, mut edited, mut moved) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
+    for entry in &record.entries {
+        let folder = entry.path.ancestors().skip(1).find_map(|folder| fs::canonicalize(folder).ok());
+        if !folder.is_some_and(|folder| folder.starts_with(&record.tree)) {
+            return refuse(format!("{} now leads out of the tree, and nothing was restored", entry.path.display()));
+        }
+        let now = read_if_present(&entry.path)?.as_deref().map(journal::hash);
+        if now == entry.before {
+            continue;
+        }
+        if entry.before.is_some() {
+            record.original(entry)?;
+        }
+        edited.extend((now != entry.after && now.is_some()).then_some(&*entry.path));
+        moved.extend(entry.path.ancestors().skip(1).take_while(|folder| !folder.exists()).last());
+        pending.push(entry);
+    }
+    let list = |paths: &BTreeSet<&Path>| {
+        String::from_iter(paths.iter().map(|path| format!("\n  {}", relative(here, path).display())))
+    };
+    if !moved.is_empty() && !force {
+        let advice = "Nothing was restored. Move them back, or write their converted files anew with `--force`.";
+        return refuse(format!("these folders were moved or removed after the conversion:{}\n{advice}", list(&moved)));
+    }
+    if !edited.is_empty() && !force {
+        let advice = "Nothing was restored. Move those edits away, or discard them with `gpuport undo --force`.";
+        return refuse(format!("these files were edited after the conversion:{}\n{advice}", list(&edited)));
+    }
+    Ok(pending)
+}

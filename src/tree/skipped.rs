@@ -1,0 +1,70 @@
+//! What a run didn't look at.
+
+use crate::base::paths::with_slashes;
+use crate::base::text::counted;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    Excluded,
+    Ignored,
+    Hidden,
+    Link,
+    LinkedFolder,
+    /// The user named it, and it is neither a source nor a build file.
+    Unknown,
+}
+
+#[derive(Default)]
+pub struct Skipped {
+    /// By cause: how many sources and how many build files, and the first of them.
+    causes: BTreeMap<Cause, ([usize; 2], PathBuf)>,
+    /// The patterns that excluded nothing, each with where it is written.
+    pub idle_patterns: Vec<(String, &'static str)>,
+}
+
+impl Skipped {
+    pub fn add(&mut self, cause: Cause, is_build_file: bool, shown: &Path) {
+        let (counts, first) = self.causes.entry(cause).or_insert_with(|| ([0, 0], shown.into()));
+        counts[usize::from(is_build_file)] += 1;
+        if shown < first.as_path() {
+            *first = shown.into();
+        }
+    }
+
+    /// Whether something was skipped, and all of it on the user's word.
+    pub fn is_only_excluded(&self) -> bool {
+        self.causes.keys().eq([&Cause::Excluded])
+    }
+
+    /// A line for each cause, and for each idle pattern.
+    pub fn summary(&self) -> String {
+        let line = |(cause, ([sources, build_files], first)): (&Cause, &([usize; 2], PathBuf))| {
+            let (noun, reason) = match cause {
+                Cause::Excluded => ("source", "excluded"),
+                Cause::Ignored => ("source", "ignored by a .gitignore, .ignore or .gpuportignore at or above it"),
+                Cause::Hidden => ("source", "hidden"),
+                Cause::Link => ("source", "a link, so name what it leads to"),
+                Cause::LinkedFolder => ("folder", "a link, so name what it leads to"),
+                Cause::Unknown => (
+                    "file",
+                    "not named like a source or a build file, so add its extension under [extensions] in gpuport.toml",
+                ),
+            };
+            let counts = [(*sources, noun), (*build_files, "build file")].into_iter().filter(|(count, _)| *count > 0);
+            let counts = Vec::from_iter(counts.map(|(count, noun)| counted(count, noun))).join(" and ");
+            let lead = if sources + build_files > 1 { "the first is " } else { "" };
+            format!(
+                "Skipped {counts}: {lead}{}{} {reason}.\n",
+                with_slashes(first),
+                if lead.is_empty() { " is" } else { ", which is" }
+            )
+        };
+        let idle = self
+            .idle_patterns
+            .iter()
+            .map(|(pattern, place)| format!("The pattern `{pattern}` of {place} matches nothing.\n"));
+        self.causes.iter().map(line).chain(idle).collect()
+    }
+}
