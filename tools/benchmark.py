@@ -1,6 +1,6 @@
 """Times gpuport beside hipify-perl on the CUDA files of any tree. The tree is copied, and never changed.
 
-usage: python3 tools/benchmark.py TREE [--gpuport PROGRAM] [--hipify-perl PROGRAM] [--scale]
+usage: python3 tools/benchmark.py [TREE] [--gpuport PROGRAM] [--hipify-perl PROGRAM] [--scale] [--growth]
 """
 
 import argparse
@@ -14,6 +14,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from shapes import SHAPES, write_shape
+
+MOST_GROWTH = 15
 CUDA_SUFFIXES = {".cu", ".cuh"}
 
 
@@ -65,13 +68,45 @@ def copy_cuda_files(tree: Path, folder: Path) -> list[Path]:
     return files
 
 
+def growth(small: Sequence[Cost], large: Sequence[Cost]) -> tuple[float, float]:
+    """How many times the CPU and the memory. A shared machine's speed drifts, so each ratio is of two runs in a row."""
+    cpu = statistics.median(after.cpu / before.cpu for before, after in zip(small, large, strict=True))
+    return cpu, max(cost.megabytes for cost in large) / max(cost.megabytes for cost in small)
+
+
+def measure_growth(gpuport: str | Path) -> bool:
+    """Converts each shape at two sizes, and says whether all of them grow linearly."""
+    is_linear = True
+    for name, (size, shape) in SHAPES.items():
+        with tempfile.TemporaryDirectory() as work:
+            folders = [write_shape(shape, count, Path(work) / str(count)) for count in (size, size * 10)]
+            command = [gpuport, "convert", "--to", "hip", "--diff", "."]
+            small, large = zip(*([run_once(command, folder) for folder in folders] for _ in range(5)), strict=True)
+        cpu, memory = growth(small, large)
+        print(
+            f"{name:24}{size * 10:7}{large[-1]}  {cpu:5.1f} times the CPU, {memory:4.1f} times the memory", flush=True
+        )
+        is_linear &= max(cpu, memory) <= MOST_GROWTH
+    return is_linear
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("tree", type=Path)
+    parser.add_argument("tree", type=Path, nargs="?")
     parser.add_argument("--gpuport", default=Path(__file__).resolve().parent.parent / "target/release/gpuport")
     parser.add_argument("--hipify-perl", default="hipify-perl")
     parser.add_argument("--scale", action="store_true", help="also time ten copies of the tree")
+    parser.add_argument("--growth", action="store_true", help="time generated trees, at one size and at ten times it")
     arguments = parser.parse_args()
+    if not arguments.tree and not arguments.growth:
+        parser.error("name a tree, or --growth")
+    if arguments.tree:
+        compare(arguments)
+    if arguments.growth and not measure_growth(arguments.gpuport):
+        raise SystemExit(f"ten times the size cost more than {MOST_GROWTH} times as much")
+
+
+def compare(arguments: argparse.Namespace) -> None:
     # Looking for what to warn of makes hipify-perl a hundred times slower, so it is timed at its fastest.
     ours, theirs = arguments.gpuport, [arguments.hipify_perl, "-quiet-warnings"]
     convert = [ours, "convert", "--to", "hip", "--diff"]
