@@ -17,6 +17,13 @@ static inline hipblasStatus_t gpuportLtSetAttribute(hipblasLtMatmulDesc_t, gpupo
     return is_met ? HIPBLAS_STATUS_SUCCESS : HIPBLAS_STATUS_NOT_SUPPORTED;
 }
 
+// For code in which a macro has renamed the call.
+static inline hipblasStatus_t hipblasLtMatmulDescSetAttribute(hipblasLtMatmulDesc_t product,
+                                                              gpuportLtAttribute attribute, const void *value,
+                                                              size_t size) {
+    return gpuportLtSetAttribute(product, attribute, value, size);
+}
+
 #else
 
 #define GPUPORT_LT_SCALE_TYPE CUBLASLT_MATMUL_DESC_SCALE_TYPE

@@ -14,6 +14,7 @@ pub static ALL: &[&Lint] = &[
     &EDIT_CONFLICT,
     &EDITED_SUPPORT,
     &MISSING_SUPPORT,
+    &STALE_GENERATED,
     &STALE_SUPPORT,
     &INTERNAL_ERROR,
     &NEEDS_EDIT,
@@ -83,7 +84,18 @@ pub static NEEDS_EDIT: Lint = Lint {
     severity: Severity::Error,
     concern: Concern::Target,
     help: "change this line as `gpuport convert --diff` shows, under a test of the vendor's macro if need be",
-    explanation: "`gpuport header` reports this where `convert` rewrites more than a name, since no header can do that.",
+    explanation: "The code needs more than a new name, and no header can do that. `gpuport header` reports this, and so does \
+        `check` in a tree that serves both vendors.",
+    example: None,
+};
+
+pub static STALE_GENERATED: Lint = Lint {
+    name: "stale-generated",
+    severity: Severity::Error,
+    concern: Concern::Text,
+    help: "run the command that wrote it again",
+    explanation: "The tree serves both vendors through a toolkit or a header that gpuport wrote. The code now uses something \
+        that it lacks, or one of its files is missing or from another version of gpuport.",
     example: None,
 };
 

@@ -13,3 +13,8 @@ pub fn is_generated(text: &[u8]) -> bool {
     text.starts_with(MARKER.as_bytes())
         || text.strip_prefix(b"#").is_some_and(|rest| rest.starts_with(&MARKER.as_bytes()[2..]))
 }
+
+/// A stand-in toolkit's headers have the vendor's names, and are none of the project's.
+pub fn is_toolkit(folder: &std::path::Path) -> bool {
+    folder.ends_with("gpuport/toolkit")
+}

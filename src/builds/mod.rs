@@ -4,7 +4,9 @@
 mod cmake;
 pub mod common;
 mod make;
+mod redirect;
 mod setuptools;
+pub mod toolkit;
 
 pub use cmake::included_support;
 pub use make::related::related_makefiles;
@@ -14,6 +16,7 @@ use crate::base::edit::{Edit, Edits};
 use crate::base::general_lints::BUILD_STEP;
 use crate::base::generated;
 use crate::base::language::BuildSystem;
+use crate::lower::modes::Builds;
 use crate::lower::{Analysis, Options, apply_comments, attempt};
 use crate::model::comments::Comments;
 use crate::table::names::BUILD_MARKS;
@@ -45,14 +48,16 @@ pub fn analyze(
         let mut porter =
             Porter { standard: surroundings.needs.standard, original: text, ..Porter::new(&readable, options) };
         let is_ported = is_ported && !generated::is_generated(text);
-        if is_ported && [text].iter().chain(&surroundings.related).any(|text| is_candidate(text, options)) {
+        if is_ported && options.mode.builds() == Builds::Redirected {
+            redirect::redirect(&mut porter, system);
+        } else if is_ported && [text].iter().chain(&surroundings.related).any(|text| is_candidate(text, options)) {
             match system {
                 BuildSystem::CMake => cmake::port(&mut porter, surroundings),
                 BuildSystem::Setuptools => setuptools::port(&mut porter),
                 BuildSystem::Make | BuildSystem::Shell => make::port(&mut porter, system, surroundings),
             }
         }
-        if !porter.edits.is_empty() {
+        if !porter.edits.is_empty() && options.mode.builds() == Builds::Ported {
             porter.report_vendor_tools();
         }
         let Porter { mut edits, mut findings, support, .. } = porter;

@@ -5,12 +5,14 @@ use crate::base::failure::{Result, refuse};
 use crate::base::text::counted;
 use crate::base::{Diagnostic, Vendor};
 use crate::lower::Support;
+use crate::lower::modes::Destination;
 use crate::report::statistics::Statistics;
 use crate::report::{self, Format, html};
 use crate::tree::baseline::Baseline;
 use crate::tree::check::{Check, Checked};
 use crate::tree::config::Config;
 use crate::tree::output::history;
+use crate::tree::toolkit::Toolkit;
 use crate::tree::walk::{Tree, current_folder, root_of};
 use std::path::{Path, PathBuf};
 
@@ -49,8 +51,11 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let tree = Tree::find(&arguments.paths, &arguments.tree.exclude, &config)?.require_files()?;
     let support = if arguments.strict { Support::None } else { Support::Headers };
     let options_for = |target| arguments.tree.options(&config, target).with_support(support);
-    let check =
-        Check { tree: &tree, config: &config, target: arguments.to.or(config.target), options_for: &options_for };
+    let target = arguments.to.or(config.target.and_then(Destination::vendor));
+    let toolkit = Toolkit::find(&tree.root)?.filter(|toolkit| {
+        target != Some(toolkit.contents.written_for) && config.target.and_then(Destination::vendor).is_none()
+    });
+    let check = Check { tree: &tree, config: &config, target, options_for: &options_for, toolkit: toolkit.as_ref() };
     let Checked { mut diagnostics, converted, mut sources } = check.run()?;
     let statistics = Statistics::new(sources.len(), converted, &diagnostics);
     sources.extend(tree.build_files.iter().map(|(_, target)| target.shown.clone()));

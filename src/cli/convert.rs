@@ -1,23 +1,24 @@
 //! `gpuport convert`
 
 use super::{Outcome, TreeArguments, print_results, say};
+use crate::base::Vendor;
 use crate::base::failure::{Result, refuse};
 use crate::base::paths::as_argument;
 use crate::base::text::counted;
 use crate::lower::Options;
 use crate::lower::Support;
-use crate::lower::modes::{Destination, OneVendor, Request};
+use crate::lower::modes::{Destination, Request};
 use crate::lower::text::LaunchStyle;
+use crate::model::Warp;
 use crate::report::{self, Format};
-use crate::tree::config::Config;
+use crate::tree::config::{Config, Exclusions, Record};
 use crate::tree::detection::main_vendor;
 use crate::tree::output::{Output, copy::Copy, files, in_place, patch::Patch};
 use crate::tree::port::{Port, Ported};
+use crate::tree::toolkit::Toolkit;
 use crate::tree::walk::{Tree, current_folder, root_of};
-use clap::ValueEnum;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,9 +28,9 @@ pub struct Arguments {
     /// The vendor to convert to [default: `target` in gpuport.toml]
     #[arg(long)]
     to: Option<Destination>,
-    /// How neutral names start
-    #[arg(long, default_value = "gpu", value_parser = super::header::prefix)]
-    prefix: String,
+    /// How neutral names start [default: gpu]
+    #[arg(long, value_parser = super::header::prefix)]
+    prefix: Option<String>,
     /// Print a patch, and write nothing
     #[arg(long, conflicts_with = "out")]
     diff: bool,
@@ -61,25 +62,63 @@ pub struct Arguments {
 impl Arguments {
     /// What `undo` calls the run. It has no paths, since the tree may move.
     fn command(&self) -> String {
-        let destination = self.to.and_then(|to| Some(format!(" --to {}", to.to_possible_value()?.get_name())));
+        let destination = self.to.map(|to| format!(" --to {}", to.key()));
         format!("convert{}{}", destination.unwrap_or_default(), if self.rename { " --rename" } else { "" })
     }
 
-    fn options(&self, config: &Config, tree: Option<&Tree>) -> Result<Options> {
-        let written_for = tree.map(|tree| move || main_vendor(tree));
-        let request = Request {
-            prefix: &self.prefix,
-            restyles: self.rename || self.launch != LaunchStyle::Chevrons,
-            written_for: written_for.as_ref().map(|find| find as _),
-        };
-        let (target, mode) = match (self.to, config.target) {
-            (Some(destination), _) => destination.choose(&request)?,
-            (None, Some(target)) => (target, Arc::new(OneVendor) as _),
-            (None, None) => return refuse("name the target with --to hip or --to cuda"),
-        };
-        let mut options = Options { mode, ..self.tree.options(config, target) }.with_support(self.support);
+    fn destination(&self, config: &Config) -> Result<Destination> {
+        self.to.or(config.target).map_or_else(|| refuse("name the target with --to hip, --to cuda or --to both"), Ok)
+    }
+
+    fn prefix(&self, config: &Config) -> Result<String> {
+        let prefix = self.prefix.as_deref().or(config.prefix.as_deref()).unwrap_or("gpu");
+        super::header::prefix(prefix).or_else(|fault| refuse(format!("`prefix` in gpuport.toml: {fault}")))
+    }
+
+    /// `written_for` finds the vendor of the tree's sources, if there is a tree.
+    fn options(&self, config: &Config, written_for: Option<&dyn Fn() -> Vendor>) -> Result<Options> {
+        let restyles = self.rename || self.launch != LaunchStyle::Chevrons;
+        let (target, mode) =
+            self.destination(config)?.choose(&Request { prefix: &self.prefix(config)?, restyles, written_for })?;
+        let mut options = self.tree.options(config, target).with_mode(mode).with_support(self.support);
+        if options.goal.keeps_source_macros && options.goal.warp == Warp::Native {
+            return refuse("--to both keeps each vendor's kernels as they are, and takes no `native` warp");
+        }
         options.layout.launch = self.launch;
         Ok(options)
+    }
+
+    /// What a later run must repeat, for a tree that serves both vendors. A configuration further up isn't this tree's.
+    fn record(&self, config: &Config, root: &Path, source: Vendor) -> Result<Option<Record>> {
+        let (destination, given) = (self.destination(config)?, &self.tree);
+        let is_own =
+            config.folder.as_ref().is_none_or(|folder| folder == root) && self.paths.iter().any(|path| path.is_dir());
+        // A tree that was converted to one vendor no longer serves both.
+        let is_news = destination.vendor().is_none() || config.target.is_some_and(|old| old.vendor().is_none());
+        if !is_own || !is_news {
+            return Ok(None);
+        }
+        let is_neutral = destination == Destination::Neutral;
+        let texts = [
+            ("target", Some(destination.key().into())),
+            ("written-for", is_neutral.then(|| source.key().into())),
+            ("prefix", self.prefix.clone().filter(|_| is_neutral)),
+            ("rocm", given.rocm.clone()),
+            ("cuda", given.cuda.clone()),
+        ];
+        let added = Exclusions::new(root, &current_folder()?, &given.exclude).or_else(refuse)?;
+        let mut exclude = Vec::from_iter(config.exclude.patterns().map(String::from));
+        exclude.extend(
+            added
+                .as_written_in_folder()
+                .filter(|new| config.exclude.patterns().all(|old| old != *new))
+                .map(String::from),
+        );
+        let lists = [("arch", given.arch.clone()), ("exclude", exclude)];
+        Ok(Some(Record {
+            texts: texts.into_iter().filter_map(|(key, text)| Some((key, text?))).collect(),
+            lists: lists.into_iter().filter(|(_, list)| !list.is_empty()).collect(),
+        }))
     }
 }
 
@@ -90,6 +129,14 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     }
     let root = root_of(&arguments.paths)?;
     let config = Config::find(&root)?;
+    // A part of a tree shares the toolkit of the whole.
+    let is_shared = |toolkit: &Toolkit| arguments.out.is_none() || toolkit.root == root;
+    let toolkit = if arguments.destination(&config)? == Destination::Both {
+        Toolkit::find(&root)?.filter(is_shared)
+    } else {
+        None
+    };
+    let root = toolkit.as_ref().map_or(root, |toolkit| toolkit.root.clone());
     let is_in_place = !arguments.diff && arguments.out.is_none();
     let _lock = is_in_place.then(|| files::lock(&root));
     let mut output: Box<dyn Output> = match &arguments.out {
@@ -97,7 +144,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         None if arguments.diff => Box::new(Patch::new(if root.starts_with(&here) { &here } else { &root })),
         None => Box::new(in_place::InPlace::new(&root, &here, &arguments.paths, arguments.command())),
     };
-    let find = || Tree::find(&arguments.paths, &arguments.tree.exclude, &config);
+    let find = || Tree::find(&arguments.paths, &arguments.tree.exclude, &config).map(|tree| tree.under(&root));
     let mut tree = find()?;
     if is_in_place {
         for folder in in_place::take_back_unfinished(&root, &tree.converted_before, &here)? {
@@ -106,7 +153,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         }
     }
     let tree = tree.require_files()?;
-    let options = arguments.options(&config, Some(&tree))?;
+    let recorded = config.written_for.filter(|_| config.folder.as_ref() == Some(&root));
+    let written_for = toolkit.map(|toolkit| toolkit.contents.written_for).or(recorded);
+    let options = arguments.options(&config, Some(&|| written_for.unwrap_or_else(|| main_vendor(&tree))))?;
     let port = Port {
         tree: &tree,
         options: &options,
@@ -114,6 +163,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         build_files: !arguments.no_build_files,
         keeps_originals: arguments.diff,
         out: arguments.out.as_deref(),
+        record: arguments.record(&config, &root, options.goal.source())?,
     };
     // A missing compiler must stop the run before it writes.
     let compiler =

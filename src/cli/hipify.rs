@@ -111,7 +111,7 @@ pub fn run(words: &[OsString]) -> Result<Outcome> {
         .map(|tree| tree.project(&Vec::from_iter(tree.sources.keys().copied()), &options.goal))
         .transpose()?;
     for shown in files {
-        let target = Target { path: fs::canonicalize(&shown).unwrap_or(shown.clone()), shown };
+        let target = Target { path: fs::canonicalize(&shown).unwrap_or(shown.clone()), shown, text: None };
         let text = if target.shown.as_os_str() == "-" { super::read_standard_input()? } else { target.read()? };
         let known = project.as_ref().and_then(|project| {
             Some((

@@ -9,6 +9,7 @@ mod options;
 mod row_tests;
 mod silencing;
 pub mod text;
+pub mod toolkit;
 
 pub use analysis::{Analysis, Conversion, analyze, analyze_alone, attempt, convert_alone};
 pub use options::{Options, Support};

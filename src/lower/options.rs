@@ -1,6 +1,6 @@
 //! Everything besides the sources that a result depends on.
 
-use super::modes::{Mode, OneVendor};
+use super::modes::{Builds, Mode, OneVendor};
 use super::text::Layout;
 use crate::base::Vendor;
 use crate::base::diagnostic::Finding;
@@ -37,6 +37,11 @@ impl Options {
 
     pub fn with_support(mut self, support: Support) -> Options {
         (self.goal.has_helpers, self.layout.inlines_support) = (support != Support::None, support == Support::Inline);
+        self
+    }
+
+    pub fn with_mode(mut self, mode: Arc<dyn Mode>) -> Options {
+        (self.goal.keeps_source_macros, self.mode) = (mode.builds() == Builds::Redirected, mode);
         self
     }
 

@@ -79,7 +79,10 @@ impl Backends {
         let rivals = classifier.chains_with_rivals();
         for (index, chain) in conditionals.chains.iter().enumerate() {
             let is_frozen = choices.is_frozen(index);
-            let (is_dual, mut statuses) = classifier.classify(index, chain, is_frozen || rivals.contains(&index));
+            let (mut is_dual, mut statuses) = classifier.classify(index, chain, is_frozen || rivals.contains(&index));
+            if is_dual && goal.keeps_source_macros && !is_frozen && classifier.is_chosen_by_build(index) {
+                (is_dual, statuses) = (false, classifier.as_on_source(chain, statuses));
+            }
             let dead =
                 Gate { source, conditionals, index }.dead_branches(goal, (!is_dual).then(|| choices.level(index)));
             statuses.iter_mut().zip(dead).for_each(|(status, is_dead)| status.is_disabled |= is_dead);
@@ -115,7 +118,8 @@ impl Classifier<'_> {
             Sign::Compiler => Some(Vec::from("compiler")),
             _ => None,
         };
-        let for_target = || (0..chains.len()).filter(|&chain| only(chain, target));
+        let is_in_use = |chain: usize| !self.goal.keeps_source_macros || !self.is_chosen_by_build(chain);
+        let for_target = || (0..chains.len()).filter(|&chain| only(chain, target) && is_in_use(chain));
         let twins: FxHashSet<_> = for_target().flat_map(|chain| self.signs[chain].iter().filter_map(neutral)).collect();
         let edges: FxHashSet<_> =
             for_target().flat_map(|chain| [chains[chain].tokens.start, chains[chain].tokens.end]).collect();
@@ -176,6 +180,24 @@ impl Classifier<'_> {
             }
             _ => Macro::Unknown,
         }
+    }
+
+    /// Whether a chain tests none of the macros that compilers and SDKs define.
+    fn is_chosen_by_build(&self, chain: usize) -> bool {
+        self.signs[chain].iter().all(|&(name, _, sign)| sign != Sign::Partial && !name.starts_with(b"__"))
+    }
+
+    /// With a stand-in toolkit the build is still the source vendor's, and so are the branches that it chooses.
+    fn as_on_source(&self, chain: &Chain, statuses: Vec<Status>) -> Vec<Status> {
+        let taken = self
+            .conditionals
+            .outcomes(self.source, chain, &|name| self.value_for(self.goal.source(), name, true, true));
+        let status = |((&branch, taken), old): ((&usize, Option<bool>), Status)| {
+            let body = &self.conditionals.branches[branch].body;
+            let is_targets = taken.is_none() && self.has_target_names(body) && !self.has_source_names(body);
+            Status { is_foreign: !old.is_disabled && (taken == Some(false) || is_targets), ..old }
+        };
+        chain.branches.iter().zip(taken).zip(statuses).map(status).collect()
     }
 
     fn classify(&self, index: usize, chain: &Chain, has_rival: bool) -> (bool, Vec<Status>) {

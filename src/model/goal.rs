@@ -45,6 +45,8 @@ pub struct Goal {
     pub version: Option<String>,
     /// The code may call gpuport's helpers.
     pub has_helpers: bool,
+    /// The source vendor's macros, such as that of its compiler, are defined for the target too.
+    pub keeps_source_macros: bool,
     pub warp: Warp,
     /// The GPUs to build for.
     pub arch: Vec<String>,
@@ -60,6 +62,7 @@ impl Goal {
             target_table: Table::new(target),
             version: None,
             has_helpers: true,
+            keeps_source_macros: false,
             warp: Warp::Cuda,
             arch: Vec::new(),
             guards: Guards::default(),

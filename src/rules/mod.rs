@@ -49,6 +49,7 @@ registry! {
         register,
         renamed_includes,
         runtime_include,
+        shielded_branches,
         side_overloads,
         standard_headers,
         template_keyword,

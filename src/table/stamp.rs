@@ -66,6 +66,26 @@ fn read_stamp<'a>(name: &str, existing: &'a [u8]) -> Option<(Option<&'a str>, &'
     Some((version, recorded, body))
 }
 
+/// A file of the toolkit, with a line that holds a hash of the rest. That line comes first, or after a script's `#!`.
+pub fn sealed(path: &str, text: &str) -> String {
+    let (opening, closing) = match path.rsplit('.').next() {
+        _ if path.contains("include/") => ("//", ""),
+        Some("so" | "a") => ("/*", " */"),
+        _ => ("#", ""),
+    };
+    let (interpreter, body) =
+        text.split_at(if text.starts_with("#!") { text.find('\n').map_or(0, |at| at + 1) } else { 0 });
+    format!("{interpreter}{opening}{}, hash {}.{closing}\n{body}", &MARKER[2..], hash(text.as_bytes()))
+}
+
+/// Whether such a file is as some version wrote it.
+pub fn is_sealed(existing: &[u8]) -> bool {
+    let existing = existing.replace("\r\n", "\n");
+    let mut lines = Vec::from_iter(existing.lines_with_terminator());
+    let seal = usize::from(existing.starts_with(b"#!"));
+    seal < lines.len() && lines.remove(seal).contains_str(format!(", hash {}.", hash(&lines.concat())))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -85,3 +85,12 @@ pub fn specialized(text: &str, vendor: crate::base::Vendor) -> String {
     }
     result
 }
+
+pub fn guard_of(name: &str) -> String {
+    format!("GPUPORT_{}_H", name.to_uppercase())
+}
+
+/// The same under the header's own guard.
+pub fn guarded(name: &str, text: &str, vendor: crate::base::Vendor) -> String {
+    format!("#ifndef {0}\n#define {0}\n{1}#endif\n", guard_of(name), specialized(text, vendor))
+}

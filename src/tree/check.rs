@@ -4,11 +4,15 @@ use super::build_files::{BuildFiles, Needs};
 use super::config::Config;
 use super::detection;
 use super::support::Survey;
+use super::toolkit::{self, Toolkit};
 use super::walk::{Target, Tree};
+use crate::base::diagnostic::Finding;
+use crate::base::edit::Edit;
 use crate::base::failure::Result;
-use crate::base::general_lints::ALREADY_PORTED;
+use crate::base::general_lints::{ALREADY_PORTED, NEEDS_EDIT};
 use crate::base::lint::Concern;
 use crate::base::{Diagnostic, Severity, Vendor};
+use crate::lower::modes::{Both, Builds};
 use crate::lower::text::Site;
 use crate::lower::{Options, analyze};
 use crate::model::context::Surroundings;
@@ -16,6 +20,7 @@ use crate::model::project::{Author, Project, map_files};
 use crate::table::stamp::State;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub struct Check<'a> {
     pub tree: &'a Tree,
@@ -23,6 +28,8 @@ pub struct Check<'a> {
     /// Without it, each file is checked against the vendor that it isn't written for.
     pub target: Option<Vendor>,
     pub options_for: &'a dyn Fn(Vendor) -> Options,
+    /// The toolkit that the tree serves both vendors through.
+    pub toolkit: Option<&'a Toolkit>,
 }
 
 #[derive(Default)]
@@ -37,23 +44,27 @@ pub struct Checked {
 impl Check<'_> {
     pub fn run(&self) -> Result<Checked> {
         let tree = self.tree;
-        let targets: BTreeMap<_, _> = match self.target {
+        let fixed = self.target.or(self.toolkit.map(|toolkit| toolkit.contents.written_for.other()));
+        let targets: BTreeMap<_, _> = match fixed {
             Some(target) => tree.sources.keys().map(|&file| (file, target)).collect(),
             None => detection::vendors(tree).into_iter().map(|(file, vendor)| (file, vendor.other())).collect(),
         };
         let (build_files, mut survey) = (BuildFiles::read(tree)?, Survey::default());
         let (mut of_sources, mut of_builds) = (BTreeMap::new(), BTreeMap::new());
+        let mut uses = Vec::new();
         survey.add_build_files(tree, &build_files.texts);
         let build_targets = Vec::from_iter(
-            build_files.texts.iter().map(|text| self.target.unwrap_or_else(|| detection::build_vendor(text).other())),
+            build_files.texts.iter().map(|text| fixed.unwrap_or_else(|| detection::build_vendor(text).other())),
         );
         for target in Vendor::BOTH {
-            let options = (self.options_for)(target);
+            let options = self.options(target)?;
             let files = Vec::from_iter(targets.iter().filter(|(_, wanted)| **wanted == target).map(|(&file, _)| file));
             if !files.is_empty() {
                 let project = tree.project(&files, &options.goal)?;
                 let (files, neutral) = (tree.with_included(&project, &files), neutral_header(self.config, &project));
                 survey.add_sources(&project, &files);
+                let shared = files.iter().flat_map(|&file| toolkit::shared_headers(&project, file, &options.goal));
+                uses.extend(shared.filter(|_| self.toolkit.is_some()));
                 let check = |file| check_source(tree, &project, file, &options, neutral);
                 of_sources.extend(files.iter().copied().zip(map_files(&files, check)));
             }
@@ -69,7 +80,16 @@ impl Check<'_> {
             checked.sources.push(tree.target(file).shown.clone());
         }
         checked.diagnostics.extend(of_builds.into_values().flatten().chain(self.check_support(survey)?));
+        if let Some(toolkit) = self.toolkit {
+            checked.diagnostics.extend(toolkit.check(uses, &self.options(toolkit.contents.written_for.other())?)?);
+        }
         Ok(checked)
+    }
+
+    fn options(&self, target: Vendor) -> Result<Options> {
+        let options = (self.options_for)(target);
+        let Some(toolkit) = self.toolkit else { return Ok(options) };
+        Ok(options.with_mode(Arc::new(Both { checked: Some((toolkit.contents.clone(), toolkit.repair_command()?)) })))
     }
 
     /// Support files serve code that is converted already, so its own vendor is the target that repairs them.
@@ -79,7 +99,7 @@ impl Check<'_> {
         if files.is_empty() {
             return Ok(Vec::new());
         }
-        let options = self.config.options(detection::main_vendor(self.tree));
+        let options = self.options(detection::main_vendor(self.tree))?;
         Ok(files.iter().map(|file| file.diagnostics(self.tree, &options)).collect::<Result<Vec<_>>>()?.concat())
     }
 }
@@ -111,13 +131,26 @@ fn check_source(
     let (text, context) =
         (target.read()?, project.context(file, Surroundings { neutral_header, ..Surroundings::default() }));
     let mut analysis = analyze(&text, tree.files[file].language, options, &context, &Site::default());
-    analysis.findings.retain(|finding| !finding.is_guarded && finding.rule.name != ALREADY_PORTED.name);
+    // A toolkit takes the branches for the source vendor's compiler.
+    let is_reached = |finding: &Finding| {
+        !finding.is_guarded || options.goal.keeps_source_macros && finding.severity == Severity::Error
+    };
+    analysis.findings.retain(|finding| is_reached(finding) && finding.rule.name != ALREADY_PORTED.name);
     Ok((analysis.converted, analysis.diagnostics_before(&target.name(), &text)))
 }
 
 /// What `convert` would only tell of its own edits is left out.
 fn check_build_file(tree: &Tree, build_files: &BuildFiles, index: usize, options: &Options) -> Vec<Diagnostic> {
     let mut analysis = build_files.analyze(index, true, options, &Needs::new(), Vec::new());
+    if options.mode.builds() == Builds::Redirected {
+        let message = "this path of the toolkit can't be overridden";
+        let finding = |edit: &Edit| Finding {
+            help: "run `gpuport convert . --to both`".into(),
+            ..Finding::new(&NEEDS_EDIT, edit.span.clone(), message.into())
+        };
+        analysis.findings.extend(analysis.edits.as_slice().last().map(finding));
+        options.apply_levels(&mut analysis.findings);
+    }
     analysis.findings.retain(|finding| finding.severity == Severity::Error || finding.rule.concern == Concern::Text);
     analysis.diagnostics_before(&tree.build_files[index].1.name(), &build_files.texts[index])
 }

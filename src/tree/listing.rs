@@ -4,6 +4,7 @@ use super::config::{Config, Exclusions};
 use super::output::journal;
 use super::skipped::{Cause, Skipped};
 use crate::base::failure::{OnFile, Result, refuse};
+use crate::base::generated::is_toolkit;
 use crate::base::language::BuildSystem;
 use ignore::{DirEntry, WalkBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,7 +22,8 @@ pub fn walk(folder: &Path) -> WalkBuilder {
     walk.require_git(is_in_repository)
         .git_global(false)
         .git_exclude(false)
-        .add_custom_ignore_filename(".gpuportignore");
+        .add_custom_ignore_filename(".gpuportignore")
+        .filter_entry(|entry| !is_toolkit(entry.path()));
     walk
 }
 
@@ -54,6 +56,9 @@ impl<'a> Listing<'a> {
             if real.is_dir() {
                 listing.add_folder(&real, path)?;
                 named_folders.push((real, path));
+            } else if real.ancestors().any(is_toolkit) {
+                // A hook names these when they are committed.
+                listing.skipped.add(Cause::Excluded, false, path);
             } else if real.is_file() {
                 listing.add_file(real, path.clone());
             } else {
@@ -113,8 +118,10 @@ impl<'a> Listing<'a> {
 
     /// Walks a folder again with no rules, to see what those hid.
     fn count_passed_over(&mut self, real: &Path, shown: &Path) {
-        let everything =
-            WalkBuilder::new(real).standard_filters(false).filter_entry(|entry| entry.file_name() != ".git").build();
+        let everything = WalkBuilder::new(real)
+            .standard_filters(false)
+            .filter_entry(|entry| entry.file_name() != ".git" && !is_toolkit(entry.path()))
+            .build();
         for entry in everything.flatten().take(self.files.len() * 2 + MOST_UNASKED_ENTRIES) {
             let (path, is_link) = (entry.path(), entry.path_is_symlink());
             if self.files.contains_key(path) {

@@ -13,5 +13,6 @@ pub mod port;
 pub mod renaming;
 pub mod skipped;
 mod support;
+pub mod toolkit;
 pub mod verify;
 pub mod walk;

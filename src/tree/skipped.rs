@@ -16,7 +16,7 @@ pub enum Cause {
     Unknown,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Skipped {
     /// By cause: how many sources and how many build files, and the first of them.
     causes: BTreeMap<Cause, ([usize; 2], PathBuf)>,

@@ -12,6 +12,7 @@ use crate::base::paths::{as_argument, normalize, relative, with_slashes};
 use crate::base::text::newline;
 use crate::builds;
 use crate::lower::Options;
+use crate::lower::modes::Builds;
 use crate::model::project::Project;
 use crate::table::stamp::{State, stamped, state_of};
 use crate::table::support;
@@ -165,13 +166,20 @@ impl SupportFile {
         let shown = |path: &Path| tree.shown(path).unwrap_or_else(|| relative(&here, path));
         let name = with_slashes(&shown(&self.path));
         let root = as_argument(&here, self.path.ancestors().nth(2).unwrap_or(&here));
-        let command = format!("gpuport convert {root} --to {}", options.goal.target.key());
+        let serves_both = options.mode.builds() == Builds::Redirected;
+        let command =
+            format!("gpuport convert {root} --to {}", if serves_both { "both" } else { options.goal.target.key() });
         let (place, text, mut finding) = match (&self.existing, &self.user) {
             (Some((_, State::Current)), _) | (None, None) => return Ok(Vec::new()),
             (Some((text, State::Stale)), _) => {
                 let finding =
                     Finding::new(&STALE_SUPPORT, 0..0, format!("{name} is from an earlier version of gpuport"));
-                (&self.path, text.clone(), Finding { help: format!("upgrade it with `{command}`"), ..finding })
+                let severity = if serves_both { crate::base::Severity::Error } else { finding.severity };
+                (
+                    &self.path,
+                    text.clone(),
+                    Finding { help: format!("upgrade it with `{command}`"), severity, ..finding },
+                )
             }
             (Some((text, State::Edited { is_outdated })), _) => {
                 let fault = if *is_outdated { ", and lacks this version's changes" } else { "" };
@@ -180,7 +188,7 @@ impl SupportFile {
                 (&self.path, text.clone(), Finding { severity, ..finding })
             }
             (None, Some(User { path, spelling })) => {
-                let text = Target { path: path.clone(), shown: shown(path) }.read()?;
+                let text = Target { path: path.clone(), shown: shown(path), text: None }.read()?;
                 let start = text.find(spelling).unwrap_or(0);
                 let finding =
                     Finding::new(&MISSING_SUPPORT, start..start + spelling.len(), format!("{name} is missing"));

@@ -22,8 +22,11 @@ pub struct Target {
     pub path: PathBuf,
     /// As the user would write it.
     pub shown: PathBuf,
+    /// What to read in place of the file.
+    pub text: Option<Arc<[u8]>>,
 }
 
+#[derive(Clone)]
 pub struct Tree {
     /// The folder that holds all that the user named.
     pub root: PathBuf,
@@ -82,8 +85,9 @@ impl Tree {
             );
         }
         let (files, scripts) = describe(all, &surroundings, config);
-        let mut target =
-            |path: &PathBuf| named.remove_entry(path).and_then(|(path, shown)| Some(Target { path, shown: shown? }));
+        let mut target = |path: &PathBuf| {
+            named.remove_entry(path).and_then(|(path, shown)| Some(Target { path, shown: shown?, text: None }))
+        };
         let mut build_files =
             Vec::from_iter(scripts.into_iter().filter_map(|(system, path)| Some((system, target(&path)?))));
         build_files.sort_by(|left, right| left.1.path.cmp(&right.1.path));
@@ -114,6 +118,21 @@ impl Tree {
                 self.skipped.add(Cause::Unknown, false, &target.shown);
             }
         }
+    }
+
+    /// The same files, with their support files in a folder further up.
+    pub fn under(self, root: &Path) -> Tree {
+        Tree { root: root.into(), ..self }
+    }
+
+    /// The tree with other texts in some of its sources, which are given by path.
+    pub fn with_texts(&self, mut texts: FxHashMap<PathBuf, Arc<[u8]>>) -> Tree {
+        let mut tree = self.clone();
+        tree.sources
+            .values_mut()
+            .chain(tree.odd.values_mut())
+            .for_each(|target| target.text = texts.remove(&target.path));
+        tree
     }
 
     /// The way from a file's folder to the support files, ending in a slash.
@@ -184,7 +203,7 @@ impl Tree {
 
 impl Target {
     pub fn read(&self) -> Result<Vec<u8>> {
-        read(&self.path).on_file("read", &self.shown)
+        self.text.as_ref().map_or_else(|| read(&self.path).on_file("read", &self.shown), |text| Ok(text.to_vec()))
     }
 
     pub fn name(&self) -> String {

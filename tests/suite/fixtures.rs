@@ -120,7 +120,7 @@ fn every_way_of_writing_gives_the_same_tree_and_a_second_run_changes_nothing() {
     crate::harness::install_host_tools();
     check_all(&fixtures(), |fixture| {
         let (target, _, input) = fixture.sides();
-        for destination in [target, &format!("{target} --rename")] {
+        for destination in [target, &format!("{target} --rename"), "both", "neutral"] {
             for support in ["headers", "inline", "none"] {
                 let (tree, work) = (fixture.tree(), Tree::new(&[]));
                 let convert = format!("gpuport convert . --to {destination} --support {support}");
@@ -157,4 +157,29 @@ fn check_and_convert_give_the_same_errors() {
         let [checked, converted] = ["check", "convert --diff"].map(|command| tree.run(&format!("{command} {flags}")));
         assert_eq!(errors(&checked.stdout), errors(&converted.stderr), "{}", fixture.name);
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn fixtures_compile_for_both_vendors_from_one_tree() {
+    let compiled = Vec::from_iter(fixtures().into_iter().filter(|fixture| fixture.values("compiles").next().is_some()));
+    check_all(&compiled, |fixture| {
+        let (tree, (target, source, input)) = (fixture.tree(), fixture.sides());
+        let (original, run) = (tree.read(input), tree.run("convert . --to both"));
+        if run.stdout.contains("error[ambiguous-name]") {
+            return Ok(());
+        }
+        let in_fixture = |log| format!("{}: {log}", fixture.name);
+        let stand_in =
+            format!("gpuport/with-{target} {} -w -c {input}", if target == "hip" { "nvcc" } else { "hipcc" });
+        compilers(target)
+            .iter()
+            .try_for_each(|compiler| crate::builds::build(&tree, compiler, &stand_in))
+            .map_err(in_fixture)?;
+        let compilers = compilers(source).into_iter().filter(|_| tree.read(input) != original);
+        compilers
+            .into_iter()
+            .try_for_each(|compiler| compiler.compile(tree.path(), input, &["-w"]).map(drop))
+            .map_err(in_fixture)
+    });
 }

@@ -3,6 +3,7 @@
 #[path = "../harness/mod.rs"]
 mod harness;
 
+mod both;
 mod builds;
 mod check;
 mod convert;

@@ -4,7 +4,7 @@
 mod dual;
 mod flags;
 mod names;
-mod syntax;
+pub(super) mod syntax;
 
 use crate::base::Severity;
 use crate::base::Vendor;

@@ -25,9 +25,9 @@ pub enum Takes {
 pub struct Flag {
     pub to: Option<String>,
     drop: Option<String>,
-    none: Option<String>,
+    pub none: Option<String>,
     pub takes: Option<Takes>,
-    also: Vec<String>,
+    pub also: Vec<String>,
     /// Other programs have it too, so it converts only where the GPU compiler is known to get it.
     ambiguous: bool,
     pub separable: bool,
@@ -55,8 +55,17 @@ pub static TABLE: LazyLock<Table> =
     LazyLock::new(|| toml::from_str(include_str!("../../../mappings/build/flags.toml")).expect("a test reads it"));
 
 impl Table {
+    pub fn flags(&self, vendor: Vendor) -> &BTreeMap<String, Flag> {
+        vendor.pick(&self.cuda, &self.hip)
+    }
+
+    /// How the names of a vendor's libraries with no counterpart start.
+    pub fn unmatched(&self, vendor: Vendor) -> &[String] {
+        &self.unmatched[vendor.key()]
+    }
+
     fn flag(&self, vendor: Vendor, name: &str) -> Option<&Flag> {
-        let flags = if vendor == Vendor::Cuda { &self.cuda } else { &self.hip };
+        let flags = self.flags(vendor);
         flags.get(name).or_else(|| flags.values().find(|flag| flag.also.iter().any(|other| other == name)))
     }
 
@@ -86,8 +95,18 @@ impl Table {
     }
 
     pub fn is_unmatched(&self, vendor: Vendor, library: &str) -> bool {
-        self.unmatched[vendor.key()].iter().any(|start| library.starts_with(start))
+        self.unmatched(vendor).iter().any(|start| library.starts_with(start))
     }
+}
+
+const CUDA_FOLDER: &str = r"/usr/local/cuda(?:-[0-9.]*[0-9])?|/opt/cuda";
+const ROCM_FOLDER: &str = r"/opt/rocm(?:-[0-9.]*[0-9])?";
+
+/// Finds the usual folders of a vendor's toolkit.
+pub fn toolkit_folder(vendor: Vendor) -> &'static Regex {
+    static FOLDERS: LazyLock<[Regex; 2]> =
+        LazyLock::new(|| [CUDA_FOLDER, ROCM_FOLDER].map(|pattern| Regex::new(pattern).expect("it is valid")));
+    &FOLDERS[vendor.pick(0, 1)]
 }
 
 pub fn arch_flags(architectures: &[String], target: Vendor) -> String {
@@ -253,10 +272,11 @@ impl Porter<'_> {
     /// The toolkit's folder and its variables, anywhere in some bytes.
     pub fn port_paths(&mut self, span: Range<usize>) {
         static CUDA: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?-u)(/usr/local/cuda(-[0-9.]*[0-9])?|/opt/cuda)\b(/lib64\b)?|\b(CUDA_(?:HOME|PATH|ROOT))\b([)}]?/lib64\b)?").expect("it is valid")
+            Regex::new(&format!(r"(?-u)({CUDA_FOLDER})\b(/lib64\b)?|\b(CUDA_(?:HOME|PATH|ROOT))\b([)}}]?/lib64\b)?"))
+                .expect("it is valid")
         });
         static HIP: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?-u)(/opt/rocm(-[0-9.]*[0-9])?)\b(/lib\b)?|\b(ROCM_PATH|HIP_PATH)\b([)}]?/lib\b)?")
+            Regex::new(&format!(r"(?-u)({ROCM_FOLDER})\b(/lib\b)?|\b(ROCM_PATH|HIP_PATH)\b([)}}]?/lib\b)?"))
                 .expect("it is valid")
         });
         let to_hip = self.options.goal.target == Vendor::Hip;
@@ -267,9 +287,9 @@ impl Porter<'_> {
         };
         let text = self.text;
         for found in pattern.captures_iter(&text[span.clone()]) {
-            for (group, new) in [(1, folder), (3, libraries), (4, variable), (5, libraries)] {
+            for (group, new) in [(1, folder), (2, libraries), (3, variable), (4, libraries)] {
                 if let Some(part) = found.get(group) {
-                    let bracket = usize::from(group == 5 && part.as_bytes()[0] != b'/');
+                    let bracket = usize::from(group == 4 && part.as_bytes()[0] != b'/');
                     self.edit(span.start + part.start() + bracket..span.start + part.end(), new);
                 }
             }

@@ -146,11 +146,12 @@ fn support_names<'a>(header: &'a Header, entries: &'a [Entry], vendor: Vendor) -
 /// The support code that a vendor's branch calls.
 pub fn helpers(header: &Header, entries: &[Entry], vendor: Vendor, body: &str) -> String {
     let names = support_names(header, entries, vendor);
-    let text: String =
-        support::in_order(names).iter().map(|(_, text)| format!("\n{}", support::specialized(text, vendor))).collect();
+    let headers = support::in_order(names);
     if header.style.has_macros() {
-        return text;
+        // A source may include the same support header too.
+        return headers.iter().map(|(name, text)| format!("\n{}", support::guarded(name, text, vendor))).collect();
     }
+    let text: String = headers.iter().map(|(_, text)| format!("\n{}", support::specialized(text, vendor))).collect();
     let is_used = |name: &str| body.contains(name) || text.matches(name).count() > 1;
     let is_unused_macro = |line: &&str| {
         line.strip_prefix("#define gpuport").and_then(|rest| rest.split([' ', '(']).next()).is_some_and(|rest| {

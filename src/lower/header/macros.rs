@@ -2,10 +2,14 @@
 
 use super::{Entry, Header, Style, explanation, frame, sections, under, wrappers};
 use crate::base::Vendor;
-use crate::table::{Kind, Table};
+use crate::table::{Kind, Row, Table};
 use std::collections::BTreeSet;
 
 pub fn body(header: &Header, entries: &[Entry], vendor: Vendor) -> String {
+    names(header, entries, vendor) + &conveniences(header, vendor)
+}
+
+pub fn names(header: &Header, entries: &[Entry], vendor: Vendor) -> String {
     let lines = entries.iter().map(|entry| {
         let text = definition(header, entry, vendor);
         // A macro costs nothing where its counterpart is missing, and a function wouldn't compile.
@@ -14,7 +18,7 @@ pub fn body(header: &Header, entries: &[Entry], vendor: Vendor) -> String {
         (entry, condition, text)
     });
     let names = sections(lines);
-    typedefs_for_c(header, &names, vendor) + &without_deprecation_warnings(&names) + &conveniences(header, vendor)
+    typedefs_for_c(header, &names, vendor) + &without_deprecation_warnings(&names)
 }
 
 /// C can't name a tag without its keyword. The model vendor's code has the keywords that it needs.
@@ -42,7 +46,7 @@ fn without_deprecation_warnings(names: &str) -> String {
 
 fn definition(header: &Header, entry: &Entry, vendor: Vendor) -> String {
     let (Entry { name, row }, is_native) = (entry, vendor == header.style.model());
-    let to = if is_native { Some(&row.name) } else { row.to.as_ref() };
+    let to = if is_native { Some(&row.name) } else { helper_for_any_call(header, row).or(row.to.as_ref()) };
     let Some(to) = to else {
         let is_nameable = !row.is_qualified && !matches!(row.kind, Kind::Field | Kind::Header | Kind::Version);
         return if is_nameable {
@@ -85,6 +89,15 @@ fn definition(header: &Header, entry: &Entry, vendor: Vendor) -> String {
         _ if name.starts_with("__") => format!("#undef {name}\n#define {name} {to}\n"),
         _ => format!("#define {name} {to}\n"),
     }
+}
+
+/// A macro can't see which constant a call passes. A helper that takes the target's own constants serves them all.
+fn helper_for_any_call<'a>(header: &Header, row: &'a Row) -> Option<&'a String> {
+    let is_targets = |name: &str| {
+        header.table.get(name.as_bytes()).is_some_and(|given| given.kind == Kind::Constant && given.support.is_none())
+    };
+    let mut helpers = row.calls.iter().filter(|call| call.support.is_some());
+    helpers.find(|call| call.given.as_ref().is_some_and(|(_, name)| is_targets(name)))?.to.as_ref()
 }
 
 /// The check and launch macros, and the names that only one vendor has.

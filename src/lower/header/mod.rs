@@ -2,7 +2,7 @@
 
 mod declarations;
 mod frame;
-mod macros;
+pub mod macros;
 pub mod naming;
 pub mod neutral_uses;
 pub mod selection;
@@ -55,7 +55,7 @@ pub struct Header<'a> {
 }
 
 /// A row under the name that the code calls it.
-struct Entry<'a> {
+pub struct Entry<'a> {
     name: String,
     row: &'a Row,
 }
@@ -85,7 +85,7 @@ impl<'a> Header<'a> {
     }
 
     /// In order of topic. Of rows that get one name, the first has it.
-    fn entries(&self) -> Vec<Entry<'a>> {
+    pub fn entries(&self) -> Vec<Entry<'a>> {
         let mut rows: Vec<_> = self.selection.names.iter().filter_map(|name| self.table.get(name.as_bytes())).collect();
         rows.sort_by_key(|row| {
             (
@@ -127,7 +127,7 @@ fn sections<'a>(lines: impl Iterator<Item = (&'a Entry<'a>, String, String)>) ->
     text
 }
 
-fn under(condition: &str, lines: &str) -> String {
+pub fn under(condition: &str, lines: &str) -> String {
     if condition.is_empty() || lines.is_empty() { lines.into() } else { format!("#if {condition}\n{lines}#endif\n") }
 }
 

@@ -19,25 +19,27 @@ pub fn library_of(row: &Row) -> &str {
     if row.library == "runtime" && !is_api && row.kind != Kind::Header { "device" } else { &row.library }
 }
 
+/// Whether a header for whole libraries has a row.
+pub fn is_general(row: &Row, libraries: &[&str]) -> bool {
+    let is_wanted = match row.kind {
+        // A macro for one of these would change the meaning of the vendor's own headers, or of any struct.
+        Kind::Guard | Kind::Version | Kind::Keyword | Kind::Header => false,
+        Kind::Field => row.name == "hipDeviceProp_t.gcnArchName",
+        // ROCm's headers for these two formats cannot be included together.
+        _ if row.header.as_ref().is_some_and(|header| header.contains("_fp4") || header.contains("_fp6")) => false,
+        _ if row.to.is_none() => {
+            row.kind == Kind::Function && ["cuda", "hip"].iter().any(|start| row.name.starts_with(start))
+        }
+        _ => !row.removed && row.support.as_deref() != Some("launch"),
+    };
+    let is_index =
+        || row.to.as_ref().is_some_and(|to| to.contains("Idx.") || to.contains("Dim.")) || row.name == "wall_clock64";
+    is_wanted && (libraries.contains(&library_of(row)) || is_index())
+}
+
 impl Selection {
     pub fn add_libraries(&mut self, table: &Table, libraries: &[&str]) {
-        let is_wanted = |row: &Row| match row.kind {
-            // A macro for one of these would change the meaning of the vendor's own headers, or of any struct.
-            Kind::Guard | Kind::Version | Kind::Keyword | Kind::Header => false,
-            Kind::Field => row.name == "hipDeviceProp_t.gcnArchName",
-            // ROCm's headers for these two formats cannot be included together.
-            _ if row.header.as_ref().is_some_and(|header| header.contains("_fp4") || header.contains("_fp6")) => false,
-            _ if row.to.is_none() => {
-                row.kind == Kind::Function && ["cuda", "hip"].iter().any(|start| row.name.starts_with(start))
-            }
-            _ => !row.removed && row.support.as_deref() != Some("launch"),
-        };
-        let is_index = |row: &Row| {
-            row.to.as_ref().is_some_and(|to| to.contains("Idx.") || to.contains("Dim.")) || row.name == "wall_clock64"
-        };
-        let rows =
-            table.rows().filter(|(_, row)| is_wanted(row) && (libraries.contains(&library_of(row)) || is_index(row)));
-        self.names.extend(rows.map(|(name, _)| name.to_owned()));
+        self.names.extend(table.rows().filter(|(_, row)| is_general(row, libraries)).map(|(name, _)| name.to_owned()));
         self.is_general = true;
     }
 }

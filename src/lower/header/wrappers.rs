@@ -107,6 +107,7 @@ fn call(general: &Row, row: &Row, signature: &Signature, count: usize, is_native
                 .rev()
                 .take(1)
                 .for_each(|text| *text = format!("{function}({text})")),
+            Adapter::Insert { insert, text, .. } if *insert > count => arguments.last_mut()?.push(text.clone()),
             Adapter::Insert { insert, text, .. } => arguments.get_mut(insert - 1)?.insert(0, text.clone()),
             Adapter::Drop { drop, .. } => std::mem::drop(arguments.get_mut(drop - 1).and_then(Vec::pop)),
             Adapter::Result { result: r#type } if signature.result != "void" || r#type == "void" => {

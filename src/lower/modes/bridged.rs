@@ -19,7 +19,7 @@ impl Mode for Bridged {
             // The preprocessor rescans a pasted name, so the header's macros reach it.
             Intent::PastePrefix(names) => names.iter().for_each(|name| draft.note_name(name)),
             Intent::PasteRest => return,
-            Intent::Runtime { .. } | Intent::Edit => {}
+            Intent::Runtime { .. } | Intent::Flag | Intent::Edit => {}
         }
         if let Some(what) = rewrite.beyond_headers {
             rewrite.report(&NEEDS_EDIT, format!("no header can bridge {what}"));

@@ -1,9 +1,11 @@
 //! The outputs, one to a file.
 
+mod both;
 mod bridged;
 mod neutral;
 mod one_vendor;
 
+pub use both::Both;
 pub use bridged::Bridged;
 pub use one_vendor::OneVendor;
 
@@ -26,14 +28,24 @@ pub trait Mode: Send + Sync {
         false
     }
 
-    fn ports_builds(&self) -> bool {
-        false
+    fn builds(&self) -> Builds {
+        Builds::Untouched
     }
 
     /// The header that converted sources include, at the tree's root.
     fn header(&self) -> Option<HeaderPlan<'_>> {
         None
     }
+}
+
+/// What becomes of a tree's builds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Builds {
+    Untouched,
+    /// Their files are rewritten for the target.
+    Ported,
+    /// They stay, and a stand-in toolkit serves them.
+    Redirected,
 }
 
 pub struct HeaderPlan<'a> {
@@ -45,12 +57,15 @@ pub struct HeaderPlan<'a> {
 }
 
 /// What `convert --to` takes.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Destination {
     /// NVIDIA's CUDA
     Cuda,
     /// AMD's HIP
     Hip,
+    /// Both vendors, from the same sources and builds, through a stand-in toolkit
+    Both,
     /// Names that start with --prefix, and a header that builds them for both
     Neutral,
 }
@@ -65,6 +80,16 @@ pub struct Request<'a> {
 }
 
 impl Destination {
+    /// The spelling on the command line and in files.
+    pub fn key(self) -> &'static str {
+        self.vendor().map_or(if self == Destination::Both { "both" } else { "neutral" }, Vendor::key)
+    }
+
+    /// None for those that serve both.
+    pub fn vendor(self) -> Option<Vendor> {
+        Vendor::BOTH.into_iter().find(|vendor| vendor.pick(Destination::Cuda, Destination::Hip) == self)
+    }
+
     /// The vendor that rules aim at, and the mode.
     pub fn choose(self, request: &Request) -> Result<(Vendor, Arc<dyn Mode>)> {
         Ok(match (self, request.written_for) {
@@ -73,8 +98,11 @@ impl Destination {
             (Destination::Neutral, Some(written_for)) if !request.restyles => {
                 (written_for().other(), Arc::new(neutral::Neutral { prefix: request.prefix.into() }))
             }
-            (Destination::Neutral, _) => {
-                return refuse("--to neutral needs files, and takes neither --rename nor --launch");
+            (Destination::Both, Some(written_for)) if !request.restyles => {
+                (written_for().other(), Arc::new(Both::default()))
+            }
+            _ => {
+                return refuse(format!("--to {} needs files, and takes neither --rename nor --launch", self.key()));
             }
         })
     }

@@ -49,10 +49,14 @@ impl Mode for Neutral {
     }
 
     fn finish(&self, draft: &mut Draft) {
-        if draft.model.goal.target == Vendor::Hip {
-            return;
-        }
-        let table = &draft.model.goal.target_table;
+        let goal = draft.model.goal;
+        // Rules write the target's names.
+        let cuda_row = |word: &str| {
+            let row = goal.target_table.get(word.as_bytes())?;
+            let is_written = matches!(row.kind, Kind::Type | Kind::Namespace) && row.support.is_none();
+            goal.target
+                .pick(Some(row), row.to.as_ref().filter(|_| is_written).and_then(|to| goal.table.get(to.as_bytes())))
+        };
         let has_neutral_name = |row: &&Row| {
             row.to.is_some() && !is_common(row) && !matches!(row.kind, Kind::Field | Kind::Namespace)
                 || row.name == "cub"
@@ -60,7 +64,7 @@ impl Mode for Neutral {
         let mut used = Vec::new();
         for (offset, text) in draft.texts().filter(|(_, text)| !text.contains('"')) {
             *text = map_words(text, |word| {
-                let row = table.get(word.as_bytes()).filter(has_neutral_name)?;
+                let row = cuda_row(word).filter(has_neutral_name)?;
                 used.push((offset, row));
                 Some(prefixed(&self.prefix, row))
             });

@@ -1,6 +1,6 @@
 //! `--to hip` and `--to cuda`: every rewrite is written in the target's own names.
 
-use super::Mode;
+use super::{Builds, Mode};
 use crate::lower::text::Draft;
 use crate::rules::Rewrite;
 
@@ -16,7 +16,7 @@ impl Mode for OneVendor {
         true
     }
 
-    fn ports_builds(&self) -> bool {
-        true
+    fn builds(&self) -> Builds {
+        Builds::Ported
     }
 }

@@ -81,7 +81,7 @@ impl<'a> Draft<'a> {
             self.begin(uses.start);
             if !self.layout.inlines_support || header == HEADER {
                 self.add_include(&format!("#include \"{}\"", self.path_of(header)), uses);
-            } else if !unit.source.text.contains_str(format!("#define {}", guard_of(header))) {
+            } else if !unit.source.text.contains_str(format!("#define {}", support::guard_of(header))) {
                 self.add_include(&self.inlined(header), uses);
             }
         }
@@ -101,19 +101,14 @@ impl<'a> Draft<'a> {
     /// A support header's code, and all that it includes, to stand in a source.
     fn inlined(&self, header: &str) -> String {
         let target = self.model.goal.target;
-        let guarded = |(name, text): &(&str, &str)| {
-            format!("#ifndef {0}\n#define {0}\n{1}#endif\n", guard_of(name), support::specialized(text, target))
-        };
-        let code: String = support::in_order([header]).iter().map(guarded).collect();
+        let code = String::from_iter(
+            support::in_order([header]).iter().map(|(name, text)| support::guarded(name, text, target)),
+        );
         let runtime =
             if self.model.unit.language == Language::C { target.runtime_api_header() } else { target.runtime_header() };
         let runtime = if header == "gates" { String::new() } else { format!("#include <{runtime}>\n") };
         format!("// gpuport: off\n{runtime}{code}// gpuport: on").replace('\n', self.model.source.newline())
     }
-}
-
-fn guard_of(header: &str) -> String {
-    format!("GPUPORT_{}_H", header.to_uppercase())
 }
 
 fn support_header_of(path: &[u8]) -> Option<&str> {

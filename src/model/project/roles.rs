@@ -11,7 +11,9 @@ impl Project<'_> {
     pub(super) fn find_roles(&self, is_whole: bool) -> Vec<Role> {
         let (files, summaries, graph) = (self.files, &self.summaries, &self.graph);
         let each = |test: &dyn Fn(usize) -> bool| Vec::from_iter((0..files.len()).map(test));
-        let brings_runtime = graph.gather(each(&|file| summaries[file].runtime.include.is_some()));
+        let brings_runtime = graph.gather(each(&|file| {
+            summaries[file].runtime.include.is_some() || summaries[file].author == Author::NeutralHeader
+        }));
         let runtime_needs = runtime_needs(summaries, graph, &brings_runtime);
         let mut is_nested = vec![false; files.len()];
         for (include, header) in

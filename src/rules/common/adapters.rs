@@ -24,7 +24,8 @@ pub fn adapt<'a>(
     let missing =
         row.adapt.iter().filter_map(Adapter::position).find(|&position| general.is_users && position > arguments.len());
     let missing = missing.map(|position| format!("has no argument {position}, which its row adapts"));
-    if let Some(obstacle) = missing.or_else(|| row.adapt.iter().find_map(|adapter| obstacle(pass, adapter, arguments)))
+    if let Some(obstacle) =
+        missing.or_else(|| row.adapt.iter().find_map(|adapter| obstacle(pass, row, adapter, arguments)))
     {
         rewrite.report(&CALL_SHAPE, format!("`{}` {obstacle}", name.shown()));
         return false;
@@ -73,9 +74,15 @@ fn adapt_blindly(rewrite: &mut Rewrite, row: &Row) -> bool {
     only_casts
 }
 
-fn obstacle(pass: &Pass, adapter: &Adapter, arguments: &[Expr]) -> Option<String> {
+fn obstacle(pass: &Pass, row: &Row, adapter: &Adapter, arguments: &[Expr]) -> Option<String> {
+    // Default arguments follow one another.
+    let added = row
+        .adapt
+        .iter()
+        .filter(|other| matches!(other, Adapter::Insert { insert, .. } if *insert > arguments.len()))
+        .count();
     match adapter {
-        Adapter::Insert { insert, .. } if *insert > arguments.len() + 1 => {
+        Adapter::Insert { insert, .. } if *insert > arguments.len() + added => {
             Some("has fewer arguments than expected".into())
         }
         Adapter::Drop { drop, value } => {

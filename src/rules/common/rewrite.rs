@@ -41,6 +41,8 @@ pub enum Intent<'a> {
     PastePrefix(&'a [String]),
     /// The token is pasted after such a prefix, and the target's prefix alone doesn't give the counterpart.
     PasteRest,
+    /// A flag of the target's compiler would do in place of the steps.
+    Flag,
     /// The steps say it all.
     Edit,
 }

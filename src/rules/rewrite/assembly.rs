@@ -22,7 +22,7 @@
 use crate::base::Vendor;
 use crate::model::Warp;
 use crate::rules::common::lints::INLINE_ASSEMBLY;
-use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Step, Wake};
 use crate::rules::ptx::{self, CARRY, Translation};
 use crate::syntax::asm::{AsmOperand, KEYWORDS};
 use crate::syntax::{Asm, Token};
@@ -61,14 +61,16 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>, statements: Vec<Asm<'a>>) {
     });
     let sharers = carries.iter().filter(|(_, is_shared)| **is_shared && !translated.is_empty());
     for brace in sharers.filter_map(|(brace, _)| Some(pass.unit.source.token((*brace)?))) {
-        let mut rewrite = pass.rewrite(brace, Intent::Edit);
+        let mut rewrite = pass.reshape(brace, "a carry flag that inline PTX passes on");
         rewrite.insert_after(brace, format!(" __attribute__((unused)) unsigned {CARRY} = 0;"));
         pass.emit(rewrite);
     }
     for (statement, translation, function) in translated {
         let lines = lines(&statement, translation, carries.get(&function) == Some(&true));
         pass.report.converted += 1;
-        pass.emit(pass.reshape(statement.tokens.first(), "inline PTX").with(Step::Substitute(statement.tokens, lines)));
+        let mut rewrite = pass.reshape(statement.tokens.first(), "inline PTX");
+        rewrite.support = Some("ptx");
+        pass.emit(rewrite.with(Step::Substitute(statement.tokens, lines)));
     }
 }
 

@@ -83,6 +83,7 @@ fn convert<'a>(pass: &Pass<'a, '_>, include: Include<'a>, row: &'a Row, unmet: &
     let stand_in = match include.path() {
         b"cooperative_groups.h" if role.uses_warp_groups => Some("groups"),
         b"curand.h" if role.is_compiled_as_c => Some("rand"),
+        b"vector_types.h" if role.is_compiled_as_c => Some("c_vectors"),
         _ => None,
     };
     match row.support.as_deref().or(stand_in).filter(|_| !include.is_test()) {

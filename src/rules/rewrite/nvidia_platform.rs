@@ -11,7 +11,7 @@
 
 use crate::base::Vendor;
 use crate::model::backends::sign_of;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Intent, Pass, Phase, Rule, Wake};
 use crate::syntax::Token;
 use crate::table::facts::Sign;
 use crate::table::names::Names;
@@ -30,6 +30,7 @@ fn invert<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
         return;
     }
     let mut rewrite = pass.reshape(name, "a test for HIP's NVIDIA platform");
+    rewrite.intent = Intent::Flag;
     let test = name.defined_test().filter(|test| !test.operator.spelling().starts_with(b"elif"));
     rewrite.replace(name, if test.is_some() { AMD.into() } else { format!("!defined({AMD})") });
     if let Some(test) = test {

@@ -58,6 +58,7 @@ fn prefer_operator<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>) {
 fn prefer<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, what: &'static str) {
     if !name.specifiers().has_word(MARK) && pass.require("dialect", name, what) {
         let mut rewrite = pass.reshape(name, what);
+        rewrite.support = Some("dialect");
         rewrite.prefix(name.specifiers().first().through(name), format!("{MARK} "));
         pass.emit(rewrite);
     }

@@ -8,7 +8,7 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Intent, Pass, Phase, Rule, Wake};
 use crate::syntax::{Token, asm};
 use crate::table::names::Names;
 
@@ -24,6 +24,7 @@ fn remove<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>) {
     let names_register = || keyword.rest_of_statement().outer().any(|word| asm::KEYWORDS.has(word.spelling()));
     if is_compiled_for_gpu && !keyword.is_directive_operand() && !names_register() {
         let mut rewrite = pass.reshape(keyword, "`register`, which C++17 lacks");
+        rewrite.intent = Intent::Flag;
         rewrite.replace_spaced(keyword, "");
         pass.emit(rewrite);
     }

@@ -37,6 +37,11 @@ impl Exclusions {
         Some((written, found.is_ignore()))
     }
 
+    /// The patterns, with no path from elsewhere.
+    pub fn as_written_in_folder(&self) -> impl Iterator<Item = &str> {
+        self.patterns.iter().map(|(_, pattern)| pattern.as_str())
+    }
+
     pub fn patterns(&self) -> impl Iterator<Item = &str> {
         self.patterns.iter().map(|(written, _)| written.as_str())
     }

@@ -3,15 +3,18 @@
 mod document;
 mod exclusions;
 mod mappings;
+mod record;
 
 pub use document::Document;
 pub use exclusions::Exclusions;
+pub use record::Record;
 
 use crate::base::Vendor;
 use crate::base::failure::{Failure, Result};
 use crate::base::language::Language;
 use crate::base::lint::Level;
 use crate::lower::Options;
+use crate::lower::modes::Destination;
 use crate::model::{Guards, Warp};
 use crate::rules;
 use crate::table::Row;
@@ -27,7 +30,9 @@ const FORMAT_VERSION: u32 = 1;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct Written {
     version: Option<Spanned<u32>>,
-    target: Option<Vendor>,
+    target: Option<Destination>,
+    written_for: Option<Vendor>,
+    prefix: Option<String>,
     rocm: Option<Spanned<String>>,
     cuda: Option<Spanned<String>>,
     arch: Vec<Spanned<String>>,
@@ -45,7 +50,10 @@ struct Written {
 pub struct Config {
     /// Where the file is.
     pub folder: Option<PathBuf>,
-    pub target: Option<Vendor>,
+    pub target: Option<Destination>,
+    /// Of a neutral tree: the vendor that it came from, and how its names start.
+    pub written_for: Option<Vendor>,
+    pub prefix: Option<String>,
     pub rocm: Option<String>,
     pub cuda: Option<String>,
     pub arch: Vec<String>,
@@ -112,6 +120,8 @@ impl Config {
         Ok(Config {
             folder: found_in.map(PathBuf::from),
             target: written.target,
+            written_for: written.written_for,
+            prefix: written.prefix,
             rocm: version(written.rocm, Vendor::Hip)?,
             cuda: version(written.cuda, Vendor::Cuda)?,
             arch: written

@@ -42,13 +42,13 @@ impl Copy {
         self.out.join(path.strip_prefix(&self.root).unwrap_or(path))
     }
 
-    fn put(&self, from: &Path, to: &Path, text: &[u8]) -> Result<()> {
+    fn put(&self, attributes: Attributes, to: &Path, text: &[u8]) -> Result<()> {
         match fs::read(to) {
             Ok(existing) if existing == text => Ok(()),
             _ if to.symlink_metadata().is_ok() => {
                 refuse(format!("{} exists, and differs: remove it, or name a new folder", to.display()))
             }
-            _ => write_atomically(to, text, Attributes { owner: None, ..Attributes::of(from) }),
+            _ => write_atomically(to, text, Attributes { owner: None, ..attributes }),
         }
     }
 }
@@ -56,7 +56,7 @@ impl Copy {
 impl Output for Copy {
     fn write(&mut self, changes: Vec<Change>) -> Result<()> {
         for change in changes {
-            self.put(&change.path, &self.place(change.destination()), &change.after())?;
+            self.put(change.attributes(), &self.place(change.destination()), &change.after())?;
             self.converted.insert(change.path);
         }
         Ok(())
@@ -85,7 +85,7 @@ impl Output for Copy {
                     _ if self.converted.contains(from) => {}
                     Some(kind) if kind.is_dir() => fs::create_dir_all(&to).on_file("create", &to)?,
                     Some(kind) if kind.is_file() && (entry.depth() == 0 || to.exists()) => {
-                        self.put(from, &to, &fs::read(from).on_file("read", from)?)?
+                        self.put(Attributes::of(from), &to, &fs::read(from).on_file("read", from)?)?
                     }
                     Some(kind) if kind.is_file() => drop(fs::copy(from, &to).on_file("copy", from)?),
                     #[cfg(unix)]

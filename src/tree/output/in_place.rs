@@ -1,6 +1,6 @@
 //! Rewrites files where they are. A run that fails is taken back.
 
-use super::files::{Attributes, read_if_present, write_atomically};
+use super::files::{read_if_present, write_atomically};
 use super::journal::{self, Record, Run, Writer};
 use super::restore::restore;
 use super::visits::{self, Visit};
@@ -67,7 +67,7 @@ impl Output for InPlace {
                     change.path.display()
                 ));
             }
-            write_atomically(change.destination(), text, Attributes::of(&change.path))?;
+            write_atomically(change.destination(), text, change.attributes())?;
             if change.renamed.is_some() {
                 fs::remove_file(&change.path).on_file("remove", &change.path)?;
             }

@@ -32,6 +32,19 @@ impl Change {
         self.edits.apply(self.before.as_deref().unwrap_or_default())
     }
 
+    /// What the result keeps of the original. A new script is executable.
+    pub fn attributes(&self) -> files::Attributes {
+        if self.is_new_script() {
+            files::Attributes { mode: Some(0o755), owner: None }
+        } else {
+            files::Attributes::of(&self.path)
+        }
+    }
+
+    pub fn is_new_script(&self) -> bool {
+        self.before.is_none() && self.edits.as_slice().first().is_some_and(|edit| edit.text.starts_with(b"#!"))
+    }
+
     pub fn destination(&self) -> &Path {
         self.renamed.as_ref().unwrap_or(&self.path)
     }

@@ -26,8 +26,10 @@ pub struct Patch {
 impl Output for Patch {
     fn write(&mut self, changes: Vec<Change>) -> Result<()> {
         for change in changes {
-            if change.renamed.is_some()
-                && (change.before.as_ref().is_some_and(Vec::is_empty) || Attributes::of(&change.path).is_executable())
+            if change.is_new_script()
+                || change.renamed.is_some()
+                    && (change.before.as_ref().is_some_and(Vec::is_empty)
+                        || Attributes::of(&change.path).is_executable())
             {
                 self.for_git.push(change);
             } else if let Some(renamed) = &change.renamed {
@@ -53,21 +55,37 @@ impl Output for Patch {
         for change in std::mem::take(&mut self.for_git) {
             let [old, new] = [&*change.path, change.destination()].map(|path| relative(&self.base, path));
             let name = |side, path| quoted(side, path).trim_end_with(|c| c == '\t').to_vec();
+            let what = match change.renamed {
+                Some(_) => [
+                    &b"rename from "[..],
+                    &name("", &old),
+                    b"
+rename to ",
+                    &name("", &new),
+                ]
+                .concat(),
+                None => b"new file mode 100755".into(),
+            };
             let header = [
                 &b"diff --git "[..],
                 &name("a/", &old),
                 b" ",
                 &name("b/", &new),
-                b"\nrename from ",
-                &name("", &old),
-                b"\nrename to ",
-                &name("", &new),
-                b"\n",
+                b"
+",
+                &what,
+                b"
+",
             ];
             self.lines("", &header.concat(), Style::new().bold());
             if !change.edits.is_empty() {
                 let before = change.before.as_deref().unwrap_or_default();
-                self.file(Some(&change.path), Some(change.destination()), before, change.edits.as_slice());
+                self.file(
+                    change.before.as_ref().map(|_| &*change.path),
+                    Some(change.destination()),
+                    before,
+                    change.edits.as_slice(),
+                );
             }
         }
         self.flush()

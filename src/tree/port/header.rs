@@ -7,6 +7,7 @@ use crate::lower::header::{Header, selection::Selection};
 use crate::lower::modes::HeaderPlan;
 use crate::tree::header_names;
 use crate::tree::output::{Change, Output};
+use bstr::ByteSlice;
 use std::fs;
 use std::path::PathBuf;
 
@@ -26,16 +27,15 @@ impl Port<'_> {
 
     /// Writes what `gpuport header` would for the converted tree, if the mode has a header.
     pub(super) fn write_header(&self, output: &mut dyn Output, ported: &mut Ported) -> Result<()> {
+        let existing = self.existing_header()?;
         let Some(HeaderPlan { file_name, style, stem, command }) =
-            self.options.mode.header().filter(|_| !ported.changed.is_empty())
+            self.options.mode.header().filter(|_| !ported.changed.is_empty() || existing.is_some())
         else {
             return Ok(());
         };
         let (options, mut selection) = (self.options.turned_to(style.model().other()), Selection::default());
-        header_names::add_uses(&mut selection, self.tree, &options, style, stem)?;
-        if self.keeps_originals || self.out.is_some() {
-            selection.names.append(&mut ported.names);
-        }
+        let converted = self.tree.with_texts(std::mem::take(&mut ported.texts));
+        header_names::add_uses(&mut selection, &converted, &options, style, stem)?;
         let text = Header {
             style,
             stem,
@@ -45,9 +45,13 @@ impl Port<'_> {
             selection: &selection,
         }
         .text();
-        ported.remarks.push(format!(
-            "The neutral names are in {file_name}. When the code uses new ones, run the command on its first line.\n"
-        ));
-        output.write(vec![Change::whole_file(self.tree.root.join(file_name), self.existing_header()?, text)])
+        if existing.as_ref().is_some_and(|existing| existing.replace("\r\n", "\n") == text.as_bytes()) {
+            return Ok(());
+        }
+        ported.upgraded.extend(existing.as_ref().map(|_| file_name.clone()));
+        ported
+            .remarks
+            .push(format!("The neutral names are in {file_name}. When the code uses new ones, convert it again.\n"));
+        output.write(vec![Change::whole_file(self.tree.root.join(file_name), existing, text)])
     }
 }

@@ -2,22 +2,27 @@
 
 mod header;
 mod support;
+mod toolkit;
 
 use crate::base::Diagnostic;
 use crate::base::failure::Result;
 use crate::base::paths::{relative, with_slashes};
 use crate::lower::Options;
+use crate::lower::modes::Builds;
 use crate::lower::text::{BuildNeeds, Site};
 use crate::lower::{Analysis, analyze};
 use crate::model::context::Surroundings;
 use crate::model::project::{Project, map_files};
 use crate::table::support::with_dependencies;
 use crate::tree::build_files::{BuildFiles, Needs};
+use crate::tree::config::{FILE_NAME, Record};
 use crate::tree::output::{Change, Output};
 use crate::tree::renaming::Renaming;
 use crate::tree::walk::{Target, Tree};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const FILES_IN_BATCH: usize = 128;
 
@@ -30,6 +35,8 @@ pub struct Port<'a> {
     pub keeps_originals: bool,
     /// The folder of the copy, if the result is one.
     pub out: Option<&'a Path>,
+    /// What the root's `gpuport.toml` is to say of the run.
+    pub record: Option<Record>,
 }
 
 #[derive(Default)]
@@ -46,8 +53,10 @@ pub struct Ported {
     pub upgraded: Vec<String>,
     /// The support files that it has seen to by now.
     settled: BTreeSet<PathBuf>,
-    /// The rows that a neutral header must hold.
+    /// What a toolkit must hold.
     names: BTreeSet<String>,
+    /// By path: the converted sources, if the mode's header is made from them.
+    texts: FxHashMap<PathBuf, Arc<[u8]>>,
     needs: Needs,
     named_arch: bool,
 }
@@ -84,12 +93,12 @@ impl Port<'_> {
             ..Ported::default()
         };
         output.write(self.upgrade_support(&project, &sources, &scripts, &mut ported)?)?;
-        let active: Vec<_> = sources.into_iter().filter(|&file| self.rename || !project.is_inert(file)).collect();
+        let active: Vec<_> = sources.iter().copied().filter(|&file| self.rename || !project.is_inert(file)).collect();
         for batch in active.chunks(FILES_IN_BATCH) {
             let converted = map_files(batch, |file| self.convert_source(&project, file, &renaming, &scripts));
             self.write(converted.into_iter().collect::<Result<_>>()?, output, &mut ported)?;
         }
-        let is_ported = self.build_files && self.options.mode.ports_builds();
+        let is_ported = self.build_files && self.options.mode.builds() != Builds::Untouched;
         for batch in Vec::from_iter(0..scripts.texts.len()).chunks(FILES_IN_BATCH) {
             let converted = map_files(batch, |index| {
                 let text = &scripts.texts[index];
@@ -100,6 +109,15 @@ impl Port<'_> {
             self.write(converted, output, &mut ported)?;
         }
         self.write_header(output, &mut ported)?;
+        if self.options.mode.builds() == Builds::Redirected {
+            self.write_toolkit(&project, &sources, output, &mut ported)?;
+        }
+        if let Some(change) = self.record.as_ref().map(|record| record.change(&self.tree.root)).transpose()?.flatten() {
+            ported
+                .remarks
+                .push(format!("{FILE_NAME} says how the tree was made, so `gpuport check` keeps it portable.\n"));
+            output.write(vec![change])?;
+        }
         output.finish()?;
         Ok(ported)
     }
@@ -180,6 +198,8 @@ impl Port<'_> {
             ported.names.extend(converted.names);
             ported.needs.extend(Some(converted.needs).filter(|(_, needs)| *needs != BuildNeeds::default()));
             ported.changed.extend(converted.change.as_ref().map(|_| converted.name));
+            let kept = converted.change.iter().filter(|_| self.options.mode.header().is_some());
+            ported.texts.extend(kept.map(|change| (change.path.clone(), change.after().into())));
             changes.extend(converted.change);
         }
         output.write(changes)

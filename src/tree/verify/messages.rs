@@ -113,11 +113,11 @@ pub fn diagnostics(
     for errors in errors.chunk_by(|left, right| left.file == right.file) {
         let (file, here) = (errors[0].file, crate::tree::walk::current_folder()?);
         let path = tree.files[file].path.clone();
-        let target = tree
-            .sources
-            .get(&file)
-            .cloned()
-            .unwrap_or(crate::tree::walk::Target { shown: crate::base::paths::relative(&here, &path), path });
+        let target = tree.sources.get(&file).cloned().unwrap_or(crate::tree::walk::Target {
+            shown: crate::base::paths::relative(&here, &path),
+            path,
+            text: None,
+        });
         let text = target.read()?;
         let known = crate::lower::analyze(
             &text,

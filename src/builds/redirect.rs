@@ -1,0 +1,79 @@
+//! For a build that is to serve both vendors: a hard-coded path of the toolkit gives way to the stand-in's.
+//! Where `gpuport/with-*` isn't in use, the build reads as before.
+
+use super::cmake::syntax;
+use super::common::Porter;
+use super::common::flags::toolkit_folder;
+use crate::base::language::BuildSystem;
+use crate::table::names::TOOLKIT_VARIABLES;
+use bstr::ByteSlice;
+use std::ops::Range;
+
+const VARIABLE: &str = "GPUPORT_TOOLKIT";
+
+pub fn redirect(porter: &mut Porter, system: BuildSystem) {
+    let text = porter.text;
+    let is_whole = |path: &Range<usize>| {
+        let is_inner = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-.".contains(byte);
+        !text.get(path.end).is_some_and(is_inner)
+            && !text[..path.start].ends_with(b")")
+            && !text[..path.start].ends_with(b"}")
+    };
+    let found = toolkit_folder(porter.options.goal.source()).find_iter(text).map(|found| found.range());
+    let paths = Vec::from_iter(found.filter(is_whole).filter(|path| !lead(text, path).contains_str(VARIABLE)));
+    if system == BuildSystem::CMake {
+        return redirect_cmake(porter, &paths);
+    }
+    for path in paths {
+        let (lead, old) = (lead(text, &path), text[path.clone()].as_bstr());
+        let is_quoted = lead.iter().filter(|&&byte| byte == b'\'').count() % 2 == 1;
+        match system {
+            _ if lead.contains(&b'#') => {}
+            BuildSystem::Make => redirect_make(porter, path, lead),
+            BuildSystem::Shell if !is_quoted => porter.edit(path, format!("${{{VARIABLE}:-{old}}}")),
+            _ => {}
+        }
+    }
+}
+
+/// What stands before some bytes on their line, or the end of that.
+fn lead<'a>(text: &'a [u8], path: &Range<usize>) -> &'a [u8] {
+    let near = &text[path.start.saturating_sub(1000)..path.start];
+    &near[near.rfind_byteset("\r\n").map_or(0, |at| at + 1)..]
+}
+
+fn redirect_make(porter: &mut Porter, path: Range<usize>, lead: &[u8]) {
+    let (text, source) = (porter.text, porter.options.goal.source());
+    let name = lead.trim_ascii_end().strip_suffix(b"=").map(|name| name.trim_end_with(|c| ":?".contains(c)));
+    let is_value = text.get(path.end).is_none_or(u8::is_ascii_whitespace) || text[path.end..].starts_with(b"/\n");
+    match name.filter(|name| is_value && TOOLKIT_VARIABLES.of(source).has(name.trim_ascii())) {
+        Some(name) => {
+            let start = path.start - lead.len();
+            porter.edit(start + name.len()..start + lead.trim_ascii_end().len(), "?=");
+        }
+        None => porter.edit(path.clone(), format!("$(or $({VARIABLE}),{})", text[path].as_bstr())),
+    }
+}
+
+/// A search finds the stand-in first by itself, so only the commands that use a path change.
+fn redirect_cmake(porter: &mut Porter, paths: &[Range<usize>]) {
+    let text = porter.text;
+    let (commands, _) = if paths.is_empty() { Default::default() } else { syntax::parse(text) };
+    let uses_paths = |name: &str| !name.starts_with("find_") && !matches!(name, "message" | "option");
+    let mut first = None;
+    for argument in commands.iter().filter(|command| uses_paths(&command.name)).flat_map(|command| &command.arguments) {
+        let later = &paths[paths.partition_point(|path| path.start < argument.span.start)..];
+        for path in later.iter().take_while(|path| path.end <= argument.span.end) {
+            if *first.get_or_insert(&text[path.clone()]) == &text[path.clone()] {
+                porter.edit(path.clone(), format!("${{{VARIABLE}}}"));
+            }
+        }
+    }
+    if let Some((old, command)) = first.zip(commands.first()) {
+        let lines = format!(
+            "set({VARIABLE} \"$ENV{{{VARIABLE}}}\")\nif(NOT {VARIABLE})\n  set({VARIABLE} {})\nendif()\n",
+            old.as_bstr()
+        );
+        porter.insert(command.span.start, &lines);
+    }
+}

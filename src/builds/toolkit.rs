@@ -1,0 +1,125 @@
+//! The programs and libraries of the stand-in toolkit. A build file is a program, so these translate the command lines
+//! that it produces, by the table of flags.
+
+use super::common::flags::{Flag, TABLE, Takes};
+use crate::base::Vendor;
+use crate::lower::toolkit::Contents;
+use crate::table::names::TEMPLATE_LIBRARY_HEADERS;
+use std::collections::{BTreeMap, BTreeSet};
+
+macro_rules! script {
+    ($name:literal) => {
+        include_str!(concat!("../../support/toolkit/", $name))
+    };
+}
+
+/// Each file's text, by its path from the folder of support files.
+pub fn files(contents: &Contents) -> BTreeMap<String, String> {
+    let source = contents.written_for;
+    let own: &[_] = match source {
+        Vendor::Cuda => &[
+            ("with-hip", script!("with")),
+            ("toolkit/bin/nvcc", script!("nvcc")),
+            ("toolkit/share/sdk.sh", script!("rocm.sh")),
+            ("toolkit/nvvm/libdevice/README", "# CMake knows a toolkit by this folder.\n"),
+        ],
+        Vendor::Hip => &[
+            ("with-cuda", script!("with")),
+            ("toolkit/bin/hipcc", script!("hipcc")),
+            ("toolkit/bin/hipconfig", script!("hipconfig")),
+            ("toolkit/share/sdk.sh", script!("cuda.sh")),
+        ],
+    };
+    let common = [
+        ("toolkit/share/driver.sh", script!("driver.sh")),
+        (".gitignore", "# These files are text, whatever their names say.\n!*\n"),
+        (".gitattributes", "# A shell takes no other line ends.\nwith-* text eol=lf\ntoolkit/** text eol=lf\n"),
+    ];
+    let mut files = BTreeMap::from_iter(own.iter().chain(&common).map(|&(path, text)| (path.into(), text.into())));
+    files.insert("toolkit/share/flags.sh".into(), flags(contents));
+    files.extend(libraries(source));
+    files
+}
+
+fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+/// A shell function that succeeds if one of its arms fits.
+fn function(name: &str, subject: &str, arms: &str) -> String {
+    format!("\n{name}() {{\n    case {subject} in\n{arms}    *) return 1 ;;\n    esac\n}}\n")
+}
+
+/// The tree's settings, and the table of flags as shell functions.
+fn flags(contents: &Contents) -> String {
+    let (source, target) = (contents.written_for, contents.written_for.other());
+    let gpus = if contents.arch.is_empty() { target.default_arch().into() } else { contents.arch.join(",") };
+    let has_templates = contents.entries().any(|(key, _)| TEMPLATE_LIBRARY_HEADERS.has(key.trim_matches(['<', '>'])));
+    let standard = if has_templates { 17 } else { 14 };
+    let (mut arms, mut with_values) = (String::new(), BTreeSet::new());
+    for (name, flag) in TABLE.flags(source) {
+        let names = Vec::from_iter([name].into_iter().chain(&flag.also));
+        // clang's flags that have `=` in their names never take the next word.
+        let takes_value = |name: &&&String| {
+            flag.takes.is_some() || name.contains('=') && (source == Vendor::Cuda || name.starts_with("x="))
+        };
+        with_values.extend(names.iter().filter(takes_value).filter_map(|name| name.split('=').next()));
+        let pattern = |name: &&String| if name.contains('=') { name.to_string() } else { format!("{name}=*") };
+        arms +=
+            &format!("    {}) {} ;;\n", Vec::from_iter(names.iter().map(pattern)).join(" | "), action(flag, target));
+    }
+    let unmatched = Vec::from_iter(TABLE.unmatched(source).iter().map(|start| format!("{start}*")));
+    format!("target={target} default_gpus={} oldest_standard={standard}\n", quoted(&gpus))
+        + &function("takes_table_value", "$1", &format!("    {}) ;;\n", Vec::from_iter(with_values).join(" | ")))
+        + &function("table_flag", "$name=$value", &arms)
+        + &function("is_unmatched_library", "$1", &format!("    {}) ;;\n", unmatched.join(" | ")))
+}
+
+fn action(flag: &Flag, target: Vendor) -> String {
+    match (&flag.none, &flag.to, flag.takes) {
+        (Some(help), ..) => {
+            format!("fail \"$argument \"{}", quoted(&format!("has no counterpart in {target}: {help}")))
+        }
+        (_, Some(to), None) => format!("add kernel {to}"),
+        (_, Some(to), Some(Takes::Value)) => format!("add kernel {to}\"$value\""),
+        _ => ":".into(),
+    }
+}
+
+/// Linker scripts under the source vendor's names, and for ROCm its CMake packages.
+fn libraries(source: Vendor) -> BTreeMap<String, String> {
+    let mut files = BTreeMap::new();
+    for library in &TABLE.library {
+        let linked = Vec::from_iter(
+            library.cuda.iter().filter(|name| !matches!(name.as_str(), "toolkit" | "nvtx3" | "cuda_driver")),
+        );
+        if source == Vendor::Cuda {
+            for name in linked {
+                let is_static = name.contains("_static") || matches!(name.as_str(), "cudadevrt" | "culibos");
+                let path = format!("toolkit/lib64/lib{name}.{}", if is_static { "a" } else { "so" });
+                files.insert(path, format!("INPUT(-l{})\n", library.hip));
+            }
+            continue;
+        }
+        let inputs = match library.hip.as_str() {
+            "amdhip64" => "-lcudart AS_NEEDED(-lcuda)".into(),
+            _ if library.cuda[0] == *linked.first().copied().unwrap_or(&String::new()) => {
+                format!("-l{}", library.cuda[0])
+            }
+            _ => "-ldl".into(),
+        };
+        files.insert(format!("toolkit/lib/lib{}.so", library.hip), format!("INPUT({inputs})\n"));
+        if let Some(package) = &library.package {
+            let targets = if package == "hip" { "hip::host hip::device hip::amdhip64" } else { &library.target };
+            let text = include_str!("../../support/toolkit/package.cmake").replace("@TARGETS@", targets);
+            files.insert(
+                format!("toolkit/lib/cmake/{package}/{package}-config.cmake"),
+                text.replace("@LIBRARY@", &library.hip),
+            );
+        }
+    }
+    if source == Vendor::Hip {
+        files.insert("toolkit/lib/libgpuport_driver.so".into(), "INPUT(AS_NEEDED(-lcuda))\n".into());
+    }
+    files
+}

@@ -1,0 +1,110 @@
+//! `--to both`: sources keep their vendor's names, and the stand-in toolkit gives those a meaning for the other vendor.
+//! What no header can do is edited, in a way that both vendors compile.
+
+use super::{Builds, Mode};
+use crate::base::diagnostic::Finding;
+use crate::base::general_lints::{NEEDS_EDIT, STALE_GENERATED};
+use crate::base::language::Language;
+use crate::base::spelling::map_words;
+use crate::lower::text::Draft;
+use crate::lower::toolkit::Contents;
+use crate::rules::{Intent, Rewrite, Step};
+use crate::table::names::{SYNTAX_MACROS, TESTED_BY_SUPPORT};
+use crate::table::{Kind, Row, support};
+
+#[derive(Default)]
+pub struct Both {
+    /// Set to check a tree that has a toolkit, and write nothing: what that holds, and the command that repairs the tree.
+    pub checked: Option<(Contents, String)>,
+}
+
+impl Mode for Both {
+    fn lower<'a>(&self, mut rewrite: Rewrite<'a>, draft: &mut Draft<'a>) {
+        let row = match rewrite.intent {
+            Intent::Rename(row) | Intent::Use(row) | Intent::Include(row) => Some(row),
+            Intent::PastePrefix(names) => {
+                let rows = names.iter().filter_map(|name| draft.model.goal.table.get(name.as_bytes()));
+                rows.for_each(|row| self.hold(Some(row), &rewrite, draft));
+                None
+            }
+            Intent::PasteRest | Intent::Runtime { .. } | Intent::Flag => return,
+            Intent::Edit => None,
+        };
+        // The toolkit's own call for the device's properties gives the modelled values.
+        let is_modelled = rewrite.support == Some("device_model") && row.is_some_and(|row| row.kind == Kind::Field);
+        let edit =
+            rewrite.beyond_headers.or(rewrite.if_left_out.as_ref().map(|_| "a number that means something else"));
+        let edit =
+            edit.or(row.filter(|row| TESTED_BY_SUPPORT.has(&row.name)).map(|_| "a macro that only clang may define"));
+        match edit {
+            _ if is_modelled => (rewrite.steps, rewrite.support) = (Vec::new(), None),
+            Some(_) => {}
+            // A header that brings a library's names doesn't belong in every file.
+            None if row.is_none() && rewrite.support.is_some_and(|name| brings_library(name, draft)) => {}
+            None => {
+                if !row.is_some_and(|row| SYNTAX_MACROS.has(&row.name)) {
+                    self.hold(row, &rewrite, draft);
+                }
+                keep_steps_beyond_a_macro(&mut rewrite, row, draft);
+                rewrite.support = None;
+            }
+        }
+        if let Some((_, command)) = self.checked.as_ref().filter(|_| !rewrite.steps.is_empty()) {
+            let message = format!("no header can bridge {}", edit.unwrap_or("this use"));
+            rewrite.report(&NEEDS_EDIT, message).help = format!("run `{command}`");
+        }
+        draft.write(rewrite);
+    }
+
+    /// Rules write the target's names, which the source vendor lacks.
+    fn finish(&self, draft: &mut Draft) {
+        let goal = draft.model.goal;
+        let is_respelled = |row: &&Row| {
+            matches!(row.kind, Kind::Type | Kind::Guard) && row.support.is_none() && !TESTED_BY_SUPPORT.has(&row.name)
+        };
+        for (_, text) in draft.texts().filter(|(_, text)| !text.contains('"') && !text.contains("!defined(")) {
+            *text = map_words(text, |word| goal.target_table.get(word.as_bytes()).filter(is_respelled)?.to.clone());
+        }
+    }
+
+    fn leaves_ported_code(&self) -> bool {
+        true
+    }
+
+    fn builds(&self) -> Builds {
+        Builds::Redirected
+    }
+}
+
+impl Both {
+    /// Notes what the toolkit must hold for a rewrite, or reports that it doesn't.
+    fn hold(&self, row: Option<&Row>, rewrite: &Rewrite, draft: &mut Draft) {
+        let Some(entry) = Contents::entry(draft.model.goal.source(), row, rewrite.support) else { return };
+        if let Some((_, command)) = self.checked.as_ref().filter(|(contents, _)| !contents.uses.contains(&entry)) {
+            let message = format!("the toolkit doesn't cover `{}` yet", rewrite.token.shown());
+            let finding = draft.model.finding(&STALE_GENERATED, rewrite.token.alone(), message);
+            draft.findings.push(Finding { help: format!("run `{command}`"), ..finding });
+        }
+        draft.note_name(&entry);
+    }
+}
+
+fn brings_library(name: &str, draft: &Draft) -> bool {
+    let goal = draft.model.goal;
+    let texts = support::with_dependencies([name]).into_iter().filter(|(name, _)| *name != "backend");
+    let mut included =
+        texts.flat_map(|(_, text)| text.lines().filter_map(|line| line.strip_prefix("#include <")?.strip_suffix('>')));
+    included.any(|header| goal.target_table.header(header.as_bytes()).is_some())
+}
+
+/// Of a renaming's steps, keeps those around the name that its macro can't take: a tag that goes, and casts of arguments.
+fn keep_steps_beyond_a_macro(rewrite: &mut Rewrite, row: Option<&Row>, draft: &Draft) {
+    let is_bare = matches!(rewrite.intent, Intent::Rename(_))
+        && row.is_some_and(|row| row.adapt.is_empty() && row.calls.is_empty());
+    let name = rewrite.token;
+    rewrite.steps.retain(|step| match step {
+        Step::Replace(span, _) => is_bare && span.end <= name.span().start && draft.model.unit.language != Language::C,
+        Step::Wrap(code, ..) => is_bare && code.first() != name,
+        _ => false,
+    });
+}

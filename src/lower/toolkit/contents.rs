@@ -1,0 +1,65 @@
+//! What a tree's toolkit holds. The toolkit is made from this alone, so a check of one file needn't read the others.
+
+use crate::base::Vendor;
+use crate::lower::header::selection::is_general;
+use crate::table::names::{HEADER_SWITCHES, TESTED_BY_SUPPORT, TOOLKIT_HEADERS, TOOLKIT_SUPPORT, TOOLKIT_VERSIONS};
+use crate::table::{Kind, Row};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Contents {
+    pub version: u32,
+    /// The vendor that the sources are written for.
+    pub written_for: Vendor,
+    /// The GPUs to build for, unless the environment names others.
+    pub arch: Vec<String>,
+    /// What the sources use beyond what every toolkit has: a row's key, `=` and a support header, or both.
+    pub uses: BTreeSet<String>,
+}
+
+impl Contents {
+    pub const VERSION: u32 = 1;
+
+    pub fn new(written_for: Vendor) -> Contents {
+        Contents { version: Contents::VERSION, written_for, arch: Vec::new(), uses: BTreeSet::new() }
+    }
+
+    /// The entry of `uses` that a row needs, with the support header that comes with it. None if every toolkit will do.
+    pub fn entry(source: Vendor, row: Option<&Row>, support: Option<&str>) -> Option<String> {
+        let support = support.filter(|&name| row.is_none_or(|row| row.support.as_deref() != Some(name)));
+        match (row.filter(|row| row.to.is_some()), support) {
+            (Some(row), Some(support)) if row.kind != Kind::Guard => Some(format!("{}={support}", row.name)),
+            (Some(row), _) => {
+                let is_alike = row.to.as_ref() == Some(&row.name) && row.is_plain_rename() && row.support.is_none();
+                (!is_alike && !is_always_held(source, row)).then(|| row.name.clone())
+            }
+            (None, support) => {
+                support.filter(|name| !TOOLKIT_SUPPORT.of(source).has(name)).map(|name| format!("={name}"))
+            }
+        }
+    }
+
+    /// Each entry's key and support header. Either may be empty.
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.uses.iter().map(|entry| entry.split_once('=').unwrap_or((entry, "")))
+    }
+
+    pub fn support_for(&self, key: &str) -> Option<&str> {
+        self.entries().find(|&(name, support)| name == key && !support.is_empty()).map(|(_, support)| support)
+    }
+}
+
+/// Whether every toolkit has a row, since feature tests and generated sources use names that no tree shows.
+pub fn is_always_held(source: Vendor, row: &Row) -> bool {
+    let is_usual_header = |name: &str| TOOLKIT_HEADERS.of(source).has(name.trim_matches(['<', '>']));
+    row.to.is_some()
+        && match row.kind {
+            Kind::Header => is_usual_header(&row.name),
+            Kind::Guard => !HEADER_SWITCHES.has(&row.name) && !TESTED_BY_SUPPORT.has(&row.name),
+            Kind::Version => TOOLKIT_VERSIONS.has(&row.name),
+            Kind::Function if row.support.as_deref() == Some("warp") => source == Vendor::Cuda,
+            _ => is_general(row, &["runtime", "driver"]) && row.header.as_deref().is_none_or(is_usual_header),
+        }
+}

@@ -1,0 +1,90 @@
+//! Which of the toolkit's headers declares which names.
+
+use super::contents::{Contents, is_always_held};
+use crate::base::Vendor;
+use crate::model::Goal;
+use crate::table::names::{RUNTIME_HEADERS, TOOLKIT_HEADERS, TOOLKIT_SUPPORT};
+use crate::table::{Kind, Row, Table};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The names that one of the source vendor's headers declares, or any header of one folder, such as `thrust/`.
+#[derive(Default)]
+pub struct Group<'a> {
+    pub rows: Vec<&'a Row>,
+    pub support: BTreeSet<&'a str>,
+}
+
+/// Whether a vendor's runtime header includes this one.
+pub fn is_runtime(header: &str, vendor: Vendor) -> bool {
+    RUNTIME_HEADERS.of(vendor).has(header)
+}
+
+/// The folder of a header, if that is named for a library's namespace.
+pub fn library_folder<'a>(header: &'a str, table: &Table) -> Option<&'a str> {
+    let (folder, _) = header.split_once('/')?;
+    table.get(folder.as_bytes()).filter(|row| row.kind == Kind::Namespace).map(|_| folder)
+}
+
+fn group_of<'a>(row: &'a Row, goal: &Goal) -> &'a str {
+    let header =
+        row.header.as_deref().filter(|header| goal.table.header(header.as_bytes()).is_some_and(|row| row.to.is_some()));
+    let namespace = row.name.split_once("::").map(|(outermost, _)| outermost);
+    let of_header = header.map(|header| library_folder(header, &goal.table).unwrap_or(header));
+    namespace.or(of_header).unwrap_or(goal.source().runtime_header())
+}
+
+pub fn of<'a>(contents: &'a Contents, goal: &'a Goal) -> BTreeMap<String, Group<'a>> {
+    let (source, mut groups) = (goal.source(), BTreeMap::<String, Group>::new());
+    let always =
+        goal.table.rows().map(|(_, row)| row).filter(|row| is_always_held(source, row)).map(|row| (Some(row), ""));
+    let used = contents.entries().map(|(key, support)| (goal.table.get(key.as_bytes()), support));
+    let usual = TOOLKIT_SUPPORT.of(source).spellings.iter().map(|&name| (None, name));
+    for (row, support) in
+        always.chain(used).chain(usual).filter(|(row, _)| row.is_none_or(|row| row.kind != Kind::Header))
+    {
+        let group = groups.entry(row.map_or(source.runtime_header(), |row| group_of(row, goal)).into()).or_default();
+        let variants = row.into_iter().flat_map(|row| row.calls.iter().chain([row]));
+        group
+            .support
+            .extend(variants.filter_map(|row| row.support.as_deref()).chain([support]).filter(|name| !name.is_empty()));
+        group.rows.extend(row);
+    }
+    let headers = headers(contents, goal);
+    let declared =
+        BTreeSet::from_iter(headers.iter().flat_map(|header| declared_by(header, &groups, goal)).map(String::from));
+    groups.retain(|key, _| declared.contains(key));
+    groups
+}
+
+/// The headers that the toolkit has, with those that they bring.
+pub fn headers(contents: &Contents, goal: &Goal) -> BTreeSet<String> {
+    let used = contents.entries().filter_map(|(key, _)| key.strip_prefix('<')?.strip_suffix('>'));
+    let mut pending = Vec::from_iter(used.chain(TOOLKIT_HEADERS.of(goal.source()).spellings.iter().copied()));
+    let mut headers = BTreeSet::new();
+    while let Some(header) = pending.pop() {
+        let is_inside = header.split('/').all(|part| !matches!(part, "" | "." | ".."));
+        if is_inside && headers.insert(header.to_owned()) {
+            pending
+                .extend(goal.table.header(header.as_bytes()).iter().flat_map(|row| &row.provides).map(String::as_str));
+        }
+    }
+    headers
+}
+
+/// The groups whose names come with a header. One that has none of its own is another name for those with its counterpart.
+pub fn declared_by<'a>(
+    header: &'a str,
+    groups: &'a BTreeMap<String, Group>,
+    goal: &'a Goal,
+) -> impl Iterator<Item = &'a str> {
+    let counterpart =
+        |header: &str| goal.table.header(header.as_bytes())?.to.as_deref().filter(|to| !is_runtime(to, goal.target));
+    let own = library_folder(header, &goal.table).unwrap_or(header);
+    let is_twin = move |key: &str| {
+        !groups.contains_key(own) && counterpart(key).is_some_and(|to| Some(to) == counterpart(header))
+    };
+    groups
+        .keys()
+        .map(String::as_str)
+        .filter(move |&key| key == own || Some(key) == own.strip_suffix(".h") || is_twin(key))
+}

@@ -1,0 +1,196 @@
+//! The headers of the stand-in toolkit: one vendor's header names and API, over the other's SDK.
+//!
+//! They hold the whole runtime, and of the rest what the tree uses. Each header includes its counterpart with the
+//! toolkit's macros hidden, since an SDK that saw the other compiler's macros would take its branches.
+
+mod contents;
+mod groups;
+
+pub use contents::Contents;
+
+use super::header::{Header, Style, macros, selection::Selection, under};
+use crate::base::Vendor;
+use crate::model::Goal;
+use crate::table::facts::IMPLICIT_HEADER;
+use crate::table::names::{COMPILER_MACROS, HEADER_SWITCHES};
+use crate::table::{Kind, Row, support};
+use groups::Group;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// In the toolkit's folder of headers: those that no source includes.
+const OWN: &str = "stand_in";
+
+/// Each header's text, by its path in the toolkit's folder of headers. Also the support headers that they include.
+pub fn headers(contents: &Contents, goal: &Goal) -> (BTreeMap<String, String>, BTreeSet<String>) {
+    let groups = groups::of(contents, goal);
+    let mut writer = Writer { contents, goal, groups: &groups, support: BTreeSet::new(), hidden: BTreeSet::new() };
+    let mut files = BTreeMap::new();
+    for (key, group) in &groups {
+        files.insert(names_path(key), writer.names(key, group));
+    }
+    for header in groups::headers(contents, goal) {
+        let text = writer.stand_in(&header);
+        files.insert(header, text);
+    }
+    let [hide, show] = writer.hiding();
+    files.extend([(format!("{OWN}/hide.h"), hide), (format!("{OWN}/show.h"), show)]);
+    (files, writer.support)
+}
+
+/// Whether both vendors have a header under one name, as they do Thrust's.
+pub fn is_shared_header(path: &str, goal: &Goal) -> bool {
+    let is_plain = path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_./".contains(&byte));
+    is_plain
+        && [&goal.table, &goal.target_table].iter().all(|table| groups::library_folder(path, table).is_some())
+        && goal.table.header(path.as_bytes()).is_none_or(|row| row.to.as_deref() == Some(path))
+}
+
+fn names_path(group: &str) -> String {
+    format!("{OWN}/{}_names.h", group.trim_end_matches(".h").replace(['/', '.'], "_"))
+}
+
+/// Includes a file of the folder of headers, from one that is `depth` folders down in it.
+fn include(depth: usize, path: &str) -> String {
+    format!("#include \"{}{path}\"\n", "../".repeat(depth))
+}
+
+fn out_of_sight(depth: usize, lines: &str) -> String {
+    if lines.is_empty() {
+        return String::new();
+    }
+    include(depth, &format!("{OWN}/hide.h")) + lines + &include(depth, &format!("{OWN}/show.h"))
+}
+
+struct Writer<'a> {
+    contents: &'a Contents,
+    goal: &'a Goal,
+    groups: &'a BTreeMap<String, Group<'a>>,
+    support: BTreeSet<String>,
+    /// The macros that the SDK's own headers must not see.
+    hidden: BTreeSet<String>,
+}
+
+impl Writer<'_> {
+    fn include_support(&mut self, depth: usize, name: &str) -> String {
+        self.support.insert(name.into());
+        include(depth + 2, &support::file_name(name))
+    }
+
+    /// The target's header for one of the source vendor's, or the support header in its place.
+    fn counterpart(&mut self, depth: usize, header: &str) -> String {
+        let row = self.goal.table.header(header.as_bytes());
+        let own = row.and_then(|row| row.support.as_deref());
+        match (own.or(self.contents.support_for(&format!("<{header}>"))), row.and_then(|row| row.to.as_deref())) {
+            (Some(name), _) => self.include_support(depth, name),
+            (None, Some(to)) if groups::is_runtime(to, self.goal.target) => String::new(),
+            (None, Some(to)) if to != header => format!("#include <{to}>\n"),
+            (None, _) => format!("#include_next <{header}>\n"),
+        }
+    }
+
+    /// The header that sources include.
+    fn stand_in(&mut self, header: &str) -> String {
+        let (depth, table, runtime) =
+            (header.matches('/').count(), &self.goal.table, self.goal.source().runtime_header());
+        let mut own = include(depth, &names_path(runtime));
+        for other in table.header(header.as_bytes()).iter().flat_map(|row| &row.provides) {
+            let line = include(depth, other);
+            // HIP's small floats need its own compiler, so plain C++ gets them only if it asks.
+            own += &if other.contains("_bf") || other.contains("_fp") { self.for_kernels(&line) } else { line };
+        }
+        let names = groups::declared_by(header, self.groups, self.goal).filter(|key| *key != runtime);
+        let names = String::from_iter(names.map(|key| include(depth, &names_path(key))));
+        let outside = |lines: &str| under("!defined(GPUPORT_IN_SDK)", lines);
+        let counterpart = out_of_sight(depth, &self.counterpart(depth, header));
+        format!("#pragma GCC system_header\n{}{counterpart}{}", outside(&own), outside(&names))
+    }
+
+    fn for_kernels(&self, lines: &str) -> String {
+        under(self.goal.target.pick("defined(__cplusplus)", "defined(__HIP__)"), lines)
+    }
+
+    /// The macros and adapters of a group, after what they need.
+    fn names(&mut self, key: &str, group: &Group) -> String {
+        let (source, target) = (self.goal.source(), self.goal.target);
+        let define = |name: &str| format!("#ifndef {name}\n#define {name} 1\n#endif\n");
+        let is_runtime = key == source.runtime_header();
+        let mut needs = String::new();
+        if is_runtime {
+            let defines = self.groups.values().flat_map(|group| &group.rows).filter_map(|row| row.define.as_deref());
+            let platform = target.pick("__HIP_PLATFORM_NVIDIA__", "__HIP_PLATFORM_AMD__");
+            needs.extend(BTreeSet::from_iter(defines.chain([platform])).into_iter().map(define));
+            needs.extend(IMPLICIT_HEADER.iter().map(|header| {
+                format!(
+                    "#include <{}>
+",
+                    header.name
+                )
+            }));
+        }
+        // The first of them brings the runtime.
+        for name in &group.support {
+            needs += &self.include_support(1, name);
+        }
+        let others = BTreeSet::from_iter(group.rows.iter().filter_map(|row| row.to_header.as_deref()));
+        // The support header declares the same groups, with warps of 32 lanes.
+        let is_replaced = |header: &str| group.support.contains("groups") && header.contains("cooperative_groups");
+        for header in others.into_iter().filter(|header| !groups::is_runtime(header, target) && !is_replaced(header)) {
+            let is_in_every_sdk =
+                group.rows.iter().any(|row| row.to_header.as_deref() == Some(header) && row.needs.is_none());
+            let test = if is_in_every_sdk { String::new() } else { format!("__has_include(<{header}>)") };
+            needs += &under(
+                &test,
+                &format!(
+                    "#include <{header}>
+"
+                ),
+            );
+        }
+        let (of_compiler, rows): (Vec<_>, Vec<_>) = group.rows.iter().partition(|row| COMPILER_MACROS.has(&row.name));
+        let mut text = self.definitions(&rows);
+        text += &under(target.pick("defined(__CUDACC__)", "defined(__HIP__)"), &self.definitions(&of_compiler));
+        if is_runtime {
+            text += "\n";
+            text += target.pick(
+                include_str!("../../../support/toolkit/for_hip_code.h"),
+                include_str!("../../../support/toolkit/for_cuda_code.h"),
+            );
+        }
+        format!("#pragma once\n#pragma GCC system_header\n\n{}{text}", out_of_sight(1, &needs))
+    }
+
+    fn definitions(&mut self, rows: &[&Row]) -> String {
+        let selection = Selection { names: rows.iter().map(|row| row.name.clone()).collect(), ..Selection::default() };
+        let style = if self.goal.source() == Vendor::Cuda { Style::Cuda } else { Style::Hip };
+        let header = Header {
+            style,
+            stem: "",
+            backend_macro: None,
+            command: "",
+            table: &self.goal.table,
+            selection: &selection,
+        };
+        let text = macros::names(&header, &header.entries(), self.goal.target);
+        let is_api = |name: &str| {
+            let row = self.goal.table.get(name.as_bytes());
+            !name.starts_with("__")
+                && row.is_some_and(|row| !matches!(row.kind, Kind::Guard | Kind::Version | Kind::Field))
+        };
+        let defined = text.lines().filter_map(|line| line.strip_prefix("#define ")?.split([' ', '(']).next());
+        self.hidden.extend(defined.filter(|name| !is_api(name)).map(String::from));
+        text
+    }
+
+    /// What goes before an SDK's header, and what goes after it. They nest.
+    fn hiding(&self) -> [String; 2] {
+        let names = || self.hidden.iter().map(String::as_str).chain(["GPUPORT_IN_SDK"]);
+        let mut hide = String::from("#pragma GCC system_header\n");
+        for (_, row) in self.goal.table.rows().filter(|(name, _)| HEADER_SWITCHES.has(name)) {
+            let to = row.to.as_deref().unwrap_or_default();
+            hide += &under(&format!("defined({}) && !defined({to})", row.name), &format!("#define {to} 1\n"));
+        }
+        hide.extend(names().map(|name| format!("#pragma push_macro(\"{name}\")\n#undef {name}\n")));
+        let show = String::from_iter(names().map(|name| format!("#pragma pop_macro(\"{name}\")\n")));
+        [hide + "#define GPUPORT_IN_SDK\n", format!("#pragma GCC system_header\n{show}")]
+    }
+}

@@ -1,0 +1,46 @@
+//! Notes in `gpuport.toml` how a tree was made, so that later runs need no options.
+
+use super::FILE_NAME;
+use crate::base::failure::{Result, refuse};
+use crate::base::text::{bom_length, newline};
+use crate::tree::output::Change;
+use crate::tree::output::files::read_if_present;
+use std::path::Path;
+use toml_edit::{Array, DocumentMut, Item, Value};
+
+/// The options of a run that later ones must repeat.
+#[derive(Default)]
+pub struct Record {
+    pub texts: Vec<(&'static str, String)>,
+    /// Each replaces the list that is there.
+    pub lists: Vec<(&'static str, Vec<String>)>,
+}
+
+impl Record {
+    /// The change of a folder's file, if it lacks any of them.
+    pub fn change(&self, folder: &Path) -> Result<Option<Change>> {
+        let path = folder.join(FILE_NAME);
+        let before = read_if_present(&path)?;
+        let old = before.as_deref().unwrap_or(b"version = 1\n");
+        let (bom, text) = old.split_at(bom_length(old));
+        let parsed = str::from_utf8(text).ok().and_then(|text| text.parse::<DocumentMut>().ok());
+        let Some(mut document) = parsed.filter(|_| !path.is_symlink()) else {
+            return refuse(format!("{} can't record this run: make it a plain file in UTF-8", path.display()));
+        };
+        let lists = self.lists.iter().map(|(key, list)| (*key, Value::from(Array::from_iter(list))));
+        let mut is_changed = false;
+        for (key, mut value) in self.texts.iter().map(|(key, text)| (*key, Value::from(text))).chain(lists) {
+            let existing = document.get(key).and_then(Item::as_value);
+            if existing.is_none_or(|existing| texts_of(existing) != texts_of(&value)) {
+                existing.into_iter().for_each(|existing| *value.decor_mut() = existing.decor().clone());
+                (document[key], is_changed) = (Item::Value(value), true);
+            }
+        }
+        let after = [bom, document.to_string().replace("\r\n", "\n").replace('\n', newline(old)).as_bytes()].concat();
+        Ok(is_changed.then(|| Change::whole_file(path, before, after)))
+    }
+}
+
+fn texts_of(value: &Value) -> Vec<&str> {
+    value.as_array().map_or(Vec::from_iter(value.as_str()), |list| list.iter().filter_map(Value::as_str).collect())
+}

@@ -1,0 +1,48 @@
+//! The stand-in toolkit that a conversion adds or renews.
+
+use super::{Port, Ported};
+use crate::base::failure::Result;
+use crate::base::paths::{relative, with_slashes};
+use crate::lower::toolkit::Contents;
+use crate::model::project::Project;
+use crate::table::support::with_dependencies;
+use crate::tree::output::Output;
+use crate::tree::toolkit::{self, Toolkit};
+
+impl Port<'_> {
+    /// Adds what the sources use to what the tree's toolkit holds.
+    pub(super) fn write_toolkit(
+        &self,
+        project: &Project,
+        sources: &[usize],
+        output: &mut dyn Output,
+        ported: &mut Ported,
+    ) -> Result<()> {
+        let (goal, root) = (&self.options.goal, &self.tree.root);
+        let existing = Toolkit::find(root)?.filter(|found| found.root == *root);
+        let mut contents = existing.map_or(Contents::new(goal.source()), |found| found.contents);
+        contents.uses.append(&mut ported.names);
+        contents.uses.extend(sources.iter().flat_map(|&file| toolkit::shared_headers(project, file, goal)));
+        if !goal.arch.is_empty() {
+            contents.arch.clone_from(&goal.arch);
+        }
+        let gpus = if contents.arch.is_empty() { goal.target.default_arch().into() } else { contents.arch.join(", ") };
+        let renewal = Toolkit { root: root.clone(), contents }.renewal(goal)?;
+        let mut changes = Vec::new();
+        for (name, text) in with_dependencies(renewal.support.iter().map(String::as_str)) {
+            changes.extend(self.provide_support(name, text, ported)?);
+        }
+        for change in renewal.changes {
+            let list = if change.before.is_some() { &mut ported.upgraded } else { &mut ported.support };
+            list.push(with_slashes(&relative(root, &change.path)));
+            changes.push(change);
+        }
+        ported.diagnostics.extend(toolkit::edited(renewal.edited, self.options)?);
+        ported.remarks.push(format!(
+            "For {}, put `gpuport/with-{}` before the usual build command. It builds for {gpus}, or the GPUs in GPUPORT_ARCH.\n",
+            goal.target.pick("NVIDIA", "AMD"),
+            goal.target.key()
+        ));
+        output.write(changes)
+    }
+}

@@ -1,0 +1,5 @@
+// HIP's macros for what CUDA has as syntax.
+#define hipLaunchKernelGGL(...) gpuportLaunchKernel(__VA_ARGS__)
+#define HIP_KERNEL_NAME(...) (__VA_ARGS__)
+#define HIP_SYMBOL(name) name
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];

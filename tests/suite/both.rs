@@ -1,0 +1,190 @@
+//! `--to both`: one tree, and a stand-in toolkit for the vendor that it isn't written for.
+#![cfg(unix)]
+
+use crate::builds::build;
+use crate::harness::compilers::compilers;
+use crate::harness::{Tree, check_all};
+
+const KERNEL: &str =
+    "__global__ void clear(float *p) { p[threadIdx.x] = 0; }\nint main() { clear<<<1, 32>>>(nullptr); }\n";
+
+fn converted(files: &[(&str, &str)]) -> Tree {
+    let tree = Tree::new(files);
+    tree.run("convert . --to both").exits(0);
+    tree
+}
+
+/// Runs a script as it is for the tree's own vendor, and through the toolkit for the other.
+fn build_for_both(tree: &Tree, script: &str) -> Result<(), String> {
+    for vendor in ["cuda", "hip"] {
+        let entry = format!("gpuport/with-{vendor}");
+        let script =
+            format!("{} sh -ec {}", if tree.has(&entry) { &entry } else { "" }, shlex::try_quote(script).unwrap());
+        compilers(vendor).iter().try_for_each(|compiler| build(tree, compiler, &script))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_project_builds_for_both_vendors_with_no_change() {
+    let cmake = "rm -rf build; cmake -B build; cmake --build build; test -x build/app/app";
+    check_all(&[("", cmake), ("", "make -B"), ("convert . --to hip --rename", "make -B")], |(first, script)| {
+        let tree = Tree::copy_of("examples/library");
+        tree.write(".gitignore", "build/\n");
+        if !first.is_empty() {
+            tree.run(first).exits(0);
+        }
+        tree.run("convert . --to both").exits(0).says("Changed 0").says("gpuport/with-");
+        build_for_both(&tree, script)
+    });
+}
+
+#[test]
+fn the_old_cmake_module_builds_in_a_folder_with_a_blank() {
+    let lists = "cmake_minimum_required(VERSION 3.10)\nproject(old C CXX)\nfind_package(CUDA REQUIRED)\n\
+                 set(CMAKE_CXX_FLAGS \"-DFROM_HOST -O2\")\ninclude_directories(${CUDA_INCLUDE_DIRS})\ncuda_add_executable(old a.cu b.c)\n";
+    let (kernel, plain) = (
+        format!("#ifndef FROM_HOST\n#error\n#endif\n{KERNEL}"),
+        "#include <vector_types.h>\n_Static_assert(_Alignof(float4) == 16 && sizeof(int3) == 12, \"\");\n",
+    );
+    let tree = Tree::new(&[("a b/CMakeLists.txt", lists), ("a b/a.cu", &kernel), ("a b/b.c", plain)]);
+    tree.run("convert 'a b' --to both").exits(0);
+    let script =
+        "cd 'a b'; XDG_CACHE_HOME=$OLDPWD/cache gpuport/with-hip sh -ec 'cmake -B build -Wno-dev; cmake --build build'";
+    check_all(&compilers("hip"), |compiler| build(&tree, compiler, script));
+}
+
+/// The commands that the stand-in nvcc would run.
+#[track_caller]
+fn commands(arguments: &str) -> crate::harness::Run {
+    let tree = converted(&[("a.cu", KERNEL), ("flags.rsp", "-I\"my headers\" -DLISTED\n")]);
+    tree.shell(
+        &format!("GPUPORT_SDK=/rocm GPUPORT_COMPILER=clang {arguments} --dryrun")
+            .replace("nvcc", "gpuport/toolkit/bin/nvcc"),
+    )
+}
+
+#[test]
+fn the_stand_in_reads_a_command_line_as_nvcc_does() {
+    commands("nvcc -c a.cu").exits(0).says("--offload-arch=gfx942").says("-Xarch_device -O3").says("-c -o a.o");
+    commands("GPUPORT_ARCH=gfx90a,gfx1100 nvcc -c a.cu").says("--offload-arch=gfx1100 --offload-arch=gfx90a");
+    commands("nvcc -c a.cu --options-file flags.rsp -Ia,b").says("-Imy headers -DLISTED -Ia -Ib");
+    commands(r#"nvcc -c a.cu -DA=1,B '-DC="x,y"' '-DD=f(1\,2)' '-DE=$(false)'"#)
+        .says(r#"-DA=1 -DB -DC="x,y" -DD=f(1,2) -DE=$(false)"#);
+    commands(r#"nvcc -c a.cu -Xcompiler ',"-fPIC",-ffast-math -Ofast'"#)
+        .says("-fPIC -Xarch_host -ffast-math -Xarch_host -Ofast");
+    commands("nvcc -c a.cu -rdc true -gencode arch=compute_80,code=sm_80 --fmad=false")
+        .says("-fgpu-rdc -ffp-contract=off");
+    commands("nvcc -c b.cpp -ccbin my++ -O2").says("my++").says("-x c++ b.cpp");
+    commands("nvcc a.cu -o a -lnvidia-ml,m --run").says("-lnvidia-ml is dropped").says(".o -lm -o a").says("#$ ./a");
+    commands("nvcc -ptx a.cu").exits(1).says("-ptx has no counterpart in HIP");
+    commands("nvcc -c a.cu a.cu -o a.o").exits(1).says("there are 2 sources");
+    commands("nvcc --version").exits(0).says("release 12.9, V12.9.86").says("stand-in");
+    converted(&[("a.cu", KERNEL)])
+        .shell("ROCM_PATH=$PWD/none gpuport/with-hip true")
+        .exits(2)
+        .says("there is no ROCm in");
+}
+
+#[test]
+fn dependency_files_archives_and_a_device_link_work() {
+    let tree = converted(&[
+        ("a.cu", "#include \"b.h\"\n__global__ void k(int *p) { *p = one(); }\nint main() { k<<<1, 1>>>(nullptr); }\n"),
+        ("b.h", "__device__ int one();\n"),
+        ("b.cu", "__device__ int one() { return 1; }\n"),
+    ]);
+    let script =
+        "nvcc -dc a.cu -MD -MF a.d; grep -q b.h a.d; nvcc -M a.cu | grep -q b.h; nvcc -dc b.cu; nvcc -lib b.o -o libb.a
+                  nvcc -dlink a.o -L. -lb -o linked.o; ${CXX:-g++} a.o linked.o libb.a -lcudart -o program
+                  nvcc a.o linked.o libb.a -o program; nvcc -fatbin b.cu; test -s b.fatbin";
+    build_for_both(&tree, script).unwrap();
+}
+
+#[test]
+fn each_vendor_takes_its_own_branch() {
+    let source = "#ifdef __CUDACC__\n#define WHO 1\n#elif defined(__HIPCC__)\n#define WHO 2\n#endif\n\
+                  #ifdef USE_HIP\n#include <hip/hip_fp16.h>\n#else\n#include <cuda_fp16.h>\n#endif\n\
+                  #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 500 || !defined(__CUDACC__) || CUDART_VERSION < 12000\n#error\n#endif\n\
+                  #ifdef __clang__\nstatic_assert(WHO == 2);\n#else\nstatic_assert(WHO == 1);\n#endif\n\
+                  __global__ void k(int *p, __half *) { *p = __shfl_down_sync(~0u, *p, warpSize / 2); }\n";
+    let tree = converted(&[("a.cu", source)]);
+    let after = tree.read("a.cu");
+    let changed = Vec::from_iter(after.lines().filter(|line| !source.contains(line)));
+    assert_eq!(
+        changed,
+        [
+            "#include \"gpuport/warp.h\"",
+            "#if !defined(__HIP_PLATFORM_AMD__) && defined(__CUDACC__)",
+            "__global__ void k(int *p, __half *) { *p = __shfl_down_sync(~0u, *p, GPUPORT_WARP_SIZE / 2); }"
+        ]
+    );
+    build_for_both(&tree, "nvcc -c a.cu").unwrap();
+}
+
+#[test]
+fn the_host_learns_the_width_that_kernels_assume() {
+    let source = "#include <cuda_runtime.h>\n\
+        extern \"C\" hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t, int) { *value = 64; return hipSuccess; }\n\
+        extern \"C\" hipError_t hipGetDeviceProperties(hipDeviceProp_t *p, int) { p->warpSize = 64; return hipSuccess; }\n\
+        int main() { int width; cudaDeviceProp p; cudaDeviceGetAttribute(&width, cudaDevAttrWarpSize, 0);\n\
+        cudaGetDeviceProperties(&p, 0); return width != 32 || p.warpSize != 32 || p.major != 9; }\n";
+    let tree = converted(&[("a.cu", KERNEL)]);
+    tree.write("generated.cpp", source);
+    check_all(&compilers("hip"), |compiler| build(&tree, compiler, "gpuport/with-hip nvcc generated.cpp --run"));
+}
+
+#[test]
+fn only_a_hard_coded_path_changes_in_a_build_file() {
+    let tree = converted(&[
+        ("a.cu", KERNEL),
+        ("Makefile", "CUDA_HOME := /usr/local/cuda-12.4\nCC = /usr/local/cuda/bin/nvcc -arch=sm_80 # /opt/cuda\n"),
+        ("make.sh", "/opt/cuda/bin/nvcc a.cu\n"),
+        ("CMakeLists.txt", "find_path(A a.h /opt/cuda)\nlink_directories(/opt/cuda/lib64)\n"),
+    ]);
+    assert_eq!(
+        tree.read("Makefile"),
+        "CUDA_HOME ?= /usr/local/cuda-12.4\nCC = $(or $(GPUPORT_TOOLKIT),/usr/local/cuda)/bin/nvcc -arch=sm_80 # /opt/cuda\n"
+    );
+    assert_eq!(tree.read("make.sh"), "${GPUPORT_TOOLKIT:-/opt/cuda}/bin/nvcc a.cu\n");
+    assert!(
+        tree.read("CMakeLists.txt")
+            .ends_with("find_path(A a.h /opt/cuda)\nlink_directories(${GPUPORT_TOOLKIT}/lib64)\n")
+    );
+    tree.run("convert .").says("Changed 0");
+}
+
+#[test]
+fn check_keeps_the_tree_portable_and_names_the_repair() {
+    let tree = converted(&[("src/a.cu", KERNEL), ("gpuport.toml", "# Ours.\r\n[rules]\r\ntexture = \"off\"\r\n")]);
+    assert_eq!(tree.read("gpuport.toml"), "target = \"both\"\r\n# Ours.\r\n[rules]\r\ntexture = \"off\"\r\n");
+    let fails_until_repaired = |path: &str, finding: &str| {
+        let report = tree.run(&format!("check {path} --format json")).exits(1).says("gpuport convert . --to both");
+        assert!(report.findings().contains(&finding.into()), "{:?}", report.findings());
+        tree.run(&format!("convert {path}")).exits(0);
+        tree.run("check").exits(0);
+        assert!(!tree.has("src/gpuport"));
+    };
+    tree.write("src/b.cu", "#include <cuda_runtime.h>\nvoid f() { cudaDeviceReset(); }\n");
+    tree.run("check src/b.cu gpuport/toolkit/include/cuda.h").exits(0);
+    tree.write("src/b.cu", "#include <cufft.h>\ncufftHandle plan;\n");
+    fails_until_repaired("src/b.cu", "src/b.cu:2 stale-generated");
+    tree.write("src/b.cu", "__device__ int width() { return warpSize; }\n");
+    fails_until_repaired("src/b.cu", "src/b.cu:1 needs-edit");
+    tree.write("Makefile", "NVCC = /usr/local/cuda/bin/nvcc\n");
+    fails_until_repaired(".", "Makefile:1 needs-edit");
+    tree.shell("rm gpuport/toolkit/bin/nvcc").exits(0);
+    fails_until_repaired(".", "gpuport/toolkit/bin/nvcc:1 stale-generated");
+    tree.shell("test -x gpuport/toolkit/bin/nvcc").exits(0);
+}
+
+#[test]
+fn an_edited_file_of_the_toolkit_stays_and_undo_takes_all_back() {
+    let tree = Tree::new(&[("a.cu", KERNEL)]);
+    let before = tree.files();
+    tree.run("convert . --to both --arch gfx90a").exits(0).says("gfx90a");
+    tree.run("undo").exits(0);
+    assert!(tree.files() == before && !tree.has("gpuport"));
+    tree.shell("gpuport convert . --to both; echo '# Mine.' >>gpuport/with-hip").exits(0);
+    tree.run("convert .").exits(0).says("edited-support");
+    assert!(tree.read("gpuport/with-hip").ends_with("# Mine.\n"));
+}
