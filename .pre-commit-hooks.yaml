@@ -5,3 +5,17 @@
   language: rust
   files: (?i)(\.(cu|cuh|hip|c|cc|cpp|cxx|h|hh|hpp|hxx|inl|inc|ipp|tpp|tcc|cmake|mk)|(^|/)(CMakeLists\.txt|(GNU)?Makefile|setup\.py))(\.in)?$
   require_serial: true
+- id: gpuport-repair
+  name: gpuport convert
+  description: Brings a tree that serves both vendors up to date.
+  entry: gpuport convert .
+  language: rust
+  pass_filenames: false
+  always_run: true
+- id: gpuport-header
+  name: gpuport header --check
+  description: Fails if the header that `args` names is out of date.
+  entry: gpuport header --check --emit
+  language: rust
+  pass_filenames: false
+  always_run: true

@@ -4,6 +4,7 @@ if(CMAKE_VERSION VERSION_LESS 3.21)
 endif()
 cmake_policy(VERSION 3.21)
 
+list(APPEND CMAKE_PREFIX_PATH $ENV{ROCM_PATH} /opt/rocm)
 find_package(hip QUIET)
 
 # Debian's hipsolver package names a file that it doesn't ship, and so can't be loaded.
@@ -56,8 +57,24 @@ function(gpuport_prepare_target target folder)
   string(REPLACE " " ";" flags "${flags}")
   set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:HIP>:${flags}>")
 
+  get_directory_property(has_host_flags DIRECTORY "${folder}" DEFINITION CUDA_PROPAGATE_HOST_FLAGS)
+  if(has_host_flags)
+    string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" for_build_type)
+    foreach(name CMAKE_CXX_FLAGS ${for_build_type})
+      get_directory_property(host_flags DIRECTORY "${folder}" DEFINITION ${name})
+      separate_arguments(host_flags NATIVE_COMMAND "${host_flags}")
+      list(FILTER host_flags INCLUDE REGEX "^-[DUI].")
+      set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:HIP>:${host_flags}>")
+    endforeach()
+  endif()
+
   get_target_property(is_separable ${target} CUDA_SEPARABLE_COMPILATION)
   get_directory_property(language_flags DIRECTORY "${folder}" DEFINITION CMAKE_HIP_FLAGS)
+  # nvcc optimises kernels whatever the build type.
+  if(NOT "${flags} ${language_flags}" MATCHES "(^|[ ;])-O")
+    set(is_plain "$<AND:$<COMPILE_LANGUAGE:HIP>,$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>>")
+    set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<${is_plain}:SHELL:-Xarch_device -O3>")
+  endif()
   if(sources AND (is_separable OR "${flags} ${language_flags}" MATCHES "-fgpu-rdc"))
     set(link "$<$<LINK_LANGUAGE:HIP>:-fgpu-rdc;--hip-link>")
     set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc>")

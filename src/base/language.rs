@@ -46,6 +46,8 @@ pub enum BuildSystem {
     Make,
     Shell,
     Setuptools,
+    /// One whose files gpuport doesn't rewrite.
+    Other,
 }
 
 impl BuildSystem {
@@ -56,6 +58,11 @@ impl BuildSystem {
         Some(match (stem, extension) {
             ("cmakelists", "txt") | (_, "cmake") => BuildSystem::CMake,
             ("setup", "py") => BuildSystem::Setuptools,
+            ("configure", "ac")
+            | ("meson", "build")
+            | ("build", "rs" | "bazel")
+            | ("sconstruct", "")
+            | ("xmake", "lua") => BuildSystem::Other,
             (_, "sh" | "bash") => BuildSystem::Shell,
             (_, "md" | "txt" | "orig" | "bak" | "py") => return None,
             (_, "mk" | "mak" | "make") | ("make", "inc" | "config" | "defs" | "def" | "rules") | ("gnumakefile", _) => {

@@ -4,6 +4,7 @@
 mod cmake;
 pub mod common;
 mod make;
+pub mod obstacles;
 mod redirect;
 mod setuptools;
 pub mod toolkit;
@@ -55,6 +56,13 @@ pub fn analyze(
                 BuildSystem::CMake => cmake::port(&mut porter, surroundings),
                 BuildSystem::Setuptools => setuptools::port(&mut porter),
                 BuildSystem::Make | BuildSystem::Shell => make::port(&mut porter, system, surroundings),
+                BuildSystem::Other => {
+                    if let Some((span, reason)) = obstacles::find(text, system, options.goal.source()) {
+                        let finding = porter.report(&BUILD_STEP, span, reason.into());
+                        finding.severity = crate::base::Severity::Warning;
+                        finding.help = "build with the tree's other files, or undo and convert with --to both".into();
+                    }
+                }
             }
         }
         if !porter.edits.is_empty() && options.mode.builds() == Builds::Ported {

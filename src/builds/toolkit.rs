@@ -55,7 +55,7 @@ fn flags(contents: &Contents) -> String {
     let (source, target) = (contents.written_for, contents.written_for.other());
     let gpus = if contents.arch.is_empty() { target.default_arch().into() } else { contents.arch.join(",") };
     let has_templates = contents.entries().any(|(key, _)| TEMPLATE_LIBRARY_HEADERS.has(key.trim_matches(['<', '>'])));
-    let standard = if has_templates { 17 } else { 14 };
+    let standard = if has_templates || contents.is_for_builds { 17 } else { 14 };
     let (mut arms, mut with_values) = (String::new(), BTreeSet::new());
     for (name, flag) in TABLE.flags(source) {
         let names = Vec::from_iter([name].into_iter().chain(&flag.also));

@@ -53,10 +53,13 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let options_for = |target| arguments.tree.options(&config, target).with_support(support);
     let target = arguments.to.or(config.target.and_then(Destination::vendor));
     let toolkit = Toolkit::find(&tree.root)?.filter(|toolkit| {
-        target != Some(toolkit.contents.written_for) && config.target.and_then(Destination::vendor).is_none()
+        !toolkit.contents.is_for_builds
+            && target != Some(toolkit.contents.written_for)
+            && config.target.and_then(Destination::vendor).is_none()
     });
     let check = Check { tree: &tree, config: &config, target, options_for: &options_for, toolkit: toolkit.as_ref() };
-    let Checked { mut diagnostics, converted, mut sources } = check.run()?;
+    let Checked { mut diagnostics, converted, mut sources, headers } = check.run()?;
+    diagnostics.extend(super::header_audit::audit_all(&headers, &sources, &diagnostics, &config)?);
     let statistics = Statistics::new(sources.len(), converted, &diagnostics);
     sources.extend(tree.build_files.iter().map(|(_, target)| target.shown.clone()));
     if let Some(path) = &arguments.report {

@@ -1,17 +1,18 @@
 //! `gpuport convert`
 
-use super::{Outcome, TreeArguments, print_results, say};
-use crate::base::Vendor;
+use super::convert_arguments::Arguments;
+use super::{Outcome, print_results, say};
 use crate::base::failure::{Result, refuse};
+use crate::base::general_lints::BUILD_STEP;
 use crate::base::paths::as_argument;
 use crate::base::text::counted;
+use crate::base::{Diagnostic, Severity};
 use crate::lower::Options;
 use crate::lower::Support;
-use crate::lower::modes::{Destination, Request};
-use crate::lower::text::LaunchStyle;
-use crate::model::Warp;
+use crate::lower::modes::{Builds, Destination};
 use crate::report::{self, Format};
-use crate::tree::config::{Config, Exclusions, Record};
+use crate::tree::build_files::BuildFiles;
+use crate::tree::config::Config;
 use crate::tree::detection::main_vendor;
 use crate::tree::output::{Output, copy::Copy, files, in_place, patch::Patch};
 use crate::tree::port::{Port, Ported};
@@ -19,108 +20,6 @@ use crate::tree::toolkit::Toolkit;
 use crate::tree::walk::{Tree, current_folder, root_of};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// Files and folders, or - for standard input
-    #[arg(required = true)]
-    paths: Vec<PathBuf>,
-    /// The vendor to convert to [default: `target` in gpuport.toml]
-    #[arg(long)]
-    to: Option<Destination>,
-    /// How neutral names start [default: gpu]
-    #[arg(long, value_parser = super::header::prefix)]
-    prefix: Option<String>,
-    /// Print a patch, and write nothing
-    #[arg(long, conflicts_with = "out")]
-    diff: bool,
-    /// Write a complete copy to this folder
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Swap .cu with .hip and .cuh with .hip.h, in includes and build files too
-    #[arg(long)]
-    rename: bool,
-    /// Leave CMake files, makefiles, shell scripts and setup.py as they are
-    #[arg(long)]
-    no_build_files: bool,
-    /// Then compile the result, as `gpuport verify` does
-    #[arg(long, conflicts_with = "diff")]
-    verify: bool,
-    /// How to write launches for HIP
-    #[arg(long, default_value = "chevrons")]
-    launch: LaunchStyle,
-    /// What to do where a new name is not enough
-    #[arg(long, default_value = "headers")]
-    support: Support,
-    /// How to print diagnostics
-    #[arg(long, default_value = "concise")]
-    format: Format,
-    #[command(flatten)]
-    tree: TreeArguments,
-}
-
-impl Arguments {
-    /// What `undo` calls the run. It has no paths, since the tree may move.
-    fn command(&self) -> String {
-        let destination = self.to.map(|to| format!(" --to {}", to.key()));
-        format!("convert{}{}", destination.unwrap_or_default(), if self.rename { " --rename" } else { "" })
-    }
-
-    fn destination(&self, config: &Config) -> Result<Destination> {
-        self.to.or(config.target).map_or_else(|| refuse("name the target with --to hip, --to cuda or --to both"), Ok)
-    }
-
-    fn prefix(&self, config: &Config) -> Result<String> {
-        let prefix = self.prefix.as_deref().or(config.prefix.as_deref()).unwrap_or("gpu");
-        super::header::prefix(prefix).or_else(|fault| refuse(format!("`prefix` in gpuport.toml: {fault}")))
-    }
-
-    /// `written_for` finds the vendor of the tree's sources, if there is a tree.
-    fn options(&self, config: &Config, written_for: Option<&dyn Fn() -> Vendor>) -> Result<Options> {
-        let restyles = self.rename || self.launch != LaunchStyle::Chevrons;
-        let (target, mode) =
-            self.destination(config)?.choose(&Request { prefix: &self.prefix(config)?, restyles, written_for })?;
-        let mut options = self.tree.options(config, target).with_mode(mode).with_support(self.support);
-        if options.goal.keeps_source_macros && options.goal.warp == Warp::Native {
-            return refuse("--to both keeps each vendor's kernels as they are, and takes no `native` warp");
-        }
-        options.layout.launch = self.launch;
-        Ok(options)
-    }
-
-    /// What a later run must repeat, for a tree that serves both vendors. A configuration further up isn't this tree's.
-    fn record(&self, config: &Config, root: &Path, source: Vendor) -> Result<Option<Record>> {
-        let (destination, given) = (self.destination(config)?, &self.tree);
-        let is_own =
-            config.folder.as_ref().is_none_or(|folder| folder == root) && self.paths.iter().any(|path| path.is_dir());
-        // A tree that was converted to one vendor no longer serves both.
-        let is_news = destination.vendor().is_none() || config.target.is_some_and(|old| old.vendor().is_none());
-        if !is_own || !is_news {
-            return Ok(None);
-        }
-        let is_neutral = destination == Destination::Neutral;
-        let texts = [
-            ("target", Some(destination.key().into())),
-            ("written-for", is_neutral.then(|| source.key().into())),
-            ("prefix", self.prefix.clone().filter(|_| is_neutral)),
-            ("rocm", given.rocm.clone()),
-            ("cuda", given.cuda.clone()),
-        ];
-        let added = Exclusions::new(root, &current_folder()?, &given.exclude).or_else(refuse)?;
-        let mut exclude = Vec::from_iter(config.exclude.patterns().map(String::from));
-        exclude.extend(
-            added
-                .as_written_in_folder()
-                .filter(|new| config.exclude.patterns().all(|old| old != *new))
-                .map(String::from),
-        );
-        let lists = [("arch", given.arch.clone()), ("exclude", exclude)];
-        Ok(Some(Record {
-            texts: texts.into_iter().filter_map(|(key, text)| Some((key, text?))).collect(),
-            lists: lists.into_iter().filter(|(_, list)| !list.is_empty()).collect(),
-        }))
-    }
-}
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let here = current_folder()?;
@@ -155,7 +54,16 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let tree = tree.require_files()?;
     let recorded = config.written_for.filter(|_| config.folder.as_ref() == Some(&root));
     let written_for = toolkit.map(|toolkit| toolkit.contents.written_for).or(recorded);
-    let options = arguments.options(&config, Some(&|| written_for.unwrap_or_else(|| main_vendor(&tree))))?;
+    let options_with =
+        |builds| arguments.options(&config, builds, Some(&|| written_for.unwrap_or_else(|| main_vendor(&tree))));
+    let options = options_with(Builds::Ported)?;
+    // A renamed file would be lost to a build that stays.
+    let may_stay = options.mode.builds() == Builds::Ported
+        && options.writes_support()
+        && !arguments.no_build_files
+        && !arguments.rename;
+    let obstacle = if may_stay { BuildFiles::read(&tree)?.obstacle(&options) } else { None };
+    let options = if obstacle.is_some() { options_with(Builds::Redirected)? } else { options };
     let port = Port {
         tree: &tree,
         options: &options,
@@ -169,6 +77,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let compiler =
         arguments.verify.then(|| crate::tree::verify::Compiler::find(options.goal.target, None)).transpose()?;
     let mut ported = port.run(output.as_mut())?;
+    ported.diagnostics.extend(obstacle);
     if let Some(compiler) = compiler {
         let existing = |path: &PathBuf| if path.exists() { path.clone() } else { root.clone() };
         let paths = arguments.out.clone().map_or(arguments.paths.iter().map(existing).collect(), |out| vec![out]);
@@ -186,12 +95,12 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         print_results(print)?
     }
     if !arguments.diff || !matches!(arguments.format, Format::Json | Format::Sarif) {
-        say(summary(arguments, &tree, &ported, &here));
+        say(summary(arguments, &options, &tree, &ported, &here));
     }
     Ok(Outcome::of(&ported.diagnostics))
 }
 
-fn summary(arguments: &Arguments, tree: &Tree, ported: &Ported, here: &Path) -> String {
+fn summary(arguments: &Arguments, options: &Options, tree: &Tree, ported: &Ported, here: &Path) -> String {
     let verb = if arguments.diff { "Would change" } else { "Changed" };
     let mut text = format!("{verb} {} of {}", ported.changed.len(), counted(ported.read, "file"));
     if !ported.support.is_empty() {
@@ -205,12 +114,22 @@ fn summary(arguments: &Arguments, tree: &Tree, ported: &Ported, here: &Path) -> 
     let has_changes = [&ported.changed, &ported.support, &ported.upgraded].iter().any(|files| !files.is_empty());
     text +=
         &format!(".\n{}{}{}", tree.skipped.summary(), ported.remarks.concat(), report::summary(&ported.diagnostics));
-    if let Some(first) =
-        ported.diagnostics.iter().find(|diagnostic| diagnostic.severity == crate::base::Severity::Error)
-    {
+    if let Some(first) = ported.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
         text += &format!("Next: fix the errors above; `gpuport explain {}` says how. ", first.rule);
     } else if has_changes && !arguments.diff {
-        text += "Next: build it. ";
+        let is_unported =
+            |diagnostic: &Diagnostic| diagnostic.rule == BUILD_STEP.name && diagnostic.severity == Severity::Warning;
+        text += match options.mode.builds() {
+            Builds::Redirected => "Next: build it that way. ",
+            Builds::Untouched => {
+                "Next: give the build a way to run the other vendor's compiler, or convert --to both. "
+            }
+            Builds::Ported if arguments.no_build_files || tree.build_files.is_empty() => {
+                "Next: have the build run the target's compiler. "
+            }
+            Builds::Ported if ported.diagnostics.iter().any(is_unported) => "Next: see to the build's warnings above. ",
+            Builds::Ported => "Next: build it. ",
+        };
     }
     if has_changes && arguments.out.is_none() {
         let folder = if tree.root == here { String::new() } else { format!(" {}", as_argument(here, &tree.root)) };
@@ -225,7 +144,7 @@ fn convert_standard_input(arguments: &Arguments, here: &Path) -> Result<Outcome>
         return refuse("`-` takes no other paths, and none of --diff, --out and --rename");
     }
     let support = if arguments.support == Support::Inline { Support::Inline } else { Support::None };
-    let options = arguments.options(&Config::find(here)?, None)?.with_support(support);
+    let options = arguments.options(&Config::find(here)?, Builds::Ported, None)?.with_support(support);
     let text = super::read_standard_input()?;
     let conversion = crate::lower::convert_alone("<stdin>", &text, &options);
     std::io::stdout().write_all(&conversion.text).and_then(|()| std::io::stdout().flush())?;

@@ -1,8 +1,9 @@
 //! `gpuport header`
 
 use super::{Outcome, TreeArguments, print_results, say};
+use crate::base::Diagnostic;
 use crate::base::failure::{OnFile, Result, refuse};
-use crate::base::paths::normalize;
+use crate::base::paths::{normalize, relative};
 use crate::base::text::counted;
 use crate::lower::Options;
 use crate::lower::header::selection::{Selection, library_of};
@@ -22,13 +23,13 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The sources whose names the header holds [default: the runtime API]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     /// The header to write, or - for standard output
     #[arg(long, value_name = "FILE")]
-    emit: PathBuf,
+    pub emit: PathBuf,
     /// The names that the code is written in
     #[arg(long, default_value = "cuda")]
-    style: Style,
+    pub style: Style,
     /// How neutral names and the helper macros start
     #[arg(long, default_value = "gpu", value_parser = prefix)]
     prefix: String,
@@ -90,7 +91,7 @@ pub fn command_line(words: &[String]) -> Result<String> {
 
 impl Arguments {
     /// The command without the flags that don't change the header.
-    fn command(&self) -> Result<String> {
+    pub fn command(&self) -> Result<String> {
         let text = |path: &PathBuf| path.to_string_lossy().into_owned();
         let style = self.style.to_possible_value().map(|style| style.get_name().to_owned());
         let named = |name: &String| Some(name.clone()).filter(|name| name != "gpu");
@@ -136,58 +137,94 @@ impl Arguments {
         }
         Ok(chosen)
     }
+
+    /// Works as if the command ran in `folder`.
+    pub fn generate(&self, folder: &Path, here: &Path) -> Result<Generated> {
+        let from_here = |path: &PathBuf| {
+            let moved = relative(here, &normalize(&folder.join(path)));
+            if folder == here {
+                path.clone()
+            } else if moved.as_os_str().is_empty() {
+                ".".into()
+            } else {
+                moved
+            }
+        };
+        let (style, paths) = (self.style, Vec::from_iter(self.paths.iter().map(from_here)));
+        let config = Config::find(&if paths.is_empty() { folder.into() } else { root_of(&paths)? })?;
+        let options = self.tree.options(&config, style.model().other());
+        let stem = if matches!(style, Style::Namespace | Style::Traits) { &self.namespace } else { &self.prefix };
+        let (mut selection, mut diagnostics, mut skipped) = (Selection::default(), Vec::new(), String::new());
+        if paths.is_empty() || !self.library.is_empty() {
+            selection.add_libraries(&options.goal.table, &self.libraries(&options)?);
+        }
+        if !paths.is_empty() {
+            let tree = Tree::find(&paths, &self.tree.exclude, &config)?.require_files()?;
+            skipped = tree.skipped.summary();
+            diagnostics = crate::tree::header_names::add_uses(&mut selection, &tree, &options, style, stem)?;
+        }
+        let (command, backend_macro) = (&self.command()?, self.backend_macro.as_deref());
+        let header = Header { style, stem, backend_macro, command, table: &options.goal.table, selection: &selection };
+        let path = normalize(&folder.join(&self.emit));
+        if self.shims.is_some() && path.to_string_lossy().contains('"') {
+            return refuse("an include can't name a path with a quote in it");
+        }
+        let shims = |shims: &PathBuf| {
+            shims::files(&normalize(&folder.join(shims)), &path, style.model(), &options.goal.table, &selection)
+        };
+        let mut files = self.shims.as_ref().map(shims).unwrap_or_default();
+        files.insert(path, header.text());
+        let names = header.entries().into_iter().filter(|_| !paths.is_empty()).map(|entry| entry.name).collect();
+        Ok(Generated { files, diagnostics, names, skipped })
+    }
+}
+
+pub struct Generated {
+    pub files: BTreeMap<PathBuf, String>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// What the sources call the header's names.
+    pub names: Vec<String>,
+    skipped: String,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (style, to_stdout) = (arguments.style, arguments.emit.as_os_str() == "-");
+    let (here, to_stdout) = (current_folder()?, arguments.emit.as_os_str() == "-");
     if to_stdout && (arguments.check || arguments.shims.is_some()) {
         return refuse("--check and --shims need a file to --emit");
     }
-    if arguments.shims.is_some() && style.is_neutral() {
+    if arguments.shims.is_some() && arguments.style.is_neutral() {
         return refuse("--shims is for code in a vendor's names: use --style cuda or --style hip");
     }
-    let config = Config::find(&root_of(&arguments.paths)?)?;
-    let options = arguments.tree.options(&config, style.model().other());
-    let stem = if matches!(style, Style::Namespace | Style::Traits) { &arguments.namespace } else { &arguments.prefix };
-    let (mut selection, mut diagnostics) = (Selection::default(), Vec::new());
-    if arguments.paths.is_empty() || !arguments.library.is_empty() {
-        selection.add_libraries(&options.goal.table, &arguments.libraries(&options)?);
-    }
-    if !arguments.paths.is_empty() {
-        let tree = Tree::find(&arguments.paths, &arguments.tree.exclude, &config)?.require_files()?;
-        say(tree.skipped.summary());
-        diagnostics = crate::tree::header_names::add_uses(&mut selection, &tree, &options, style, stem)?;
-    }
-    let (command, backend_macro) = (&arguments.command()?, arguments.backend_macro.as_deref());
-    let text = Header { style, stem, backend_macro, command, table: &options.goal.table, selection: &selection }.text();
+    // With nothing else to go by, a check repeats the command that wrote the header.
+    let is_bare = arguments.check && shlex::split(&arguments.command()?).is_some_and(|words| words.len() == 4);
+    let recorded = if is_bare { super::header_audit::recorded(&normalize(&here.join(&arguments.emit)))? } else { None };
+    let (origin, folder) = recorded.as_ref().map_or((arguments, &here), |(origin, folder)| (origin, folder));
+    let Generated { files, diagnostics, skipped, .. } = origin.generate(folder, &here)?;
+    say(skipped);
     let print = |out: &mut dyn Write| report::print(out, arguments.format, &diagnostics, serde_json::json!({}));
     if to_stdout {
-        std::io::stdout().write_all(text.as_bytes())?;
+        files.values().try_for_each(|text| std::io::stdout().write_all(text.as_bytes()))?;
         print(&mut anstream::stderr().lock())?;
         return Ok(Outcome::of(&diagnostics));
     }
-    let here = current_folder()?;
-    let path = normalize(&here.join(&arguments.emit));
-    if arguments.shims.is_some() && path.to_string_lossy().contains('"') {
-        return refuse("an include can't name a path with a quote in it");
-    }
-    let shims = |folder: &PathBuf| {
-        shims::files(&normalize(&here.join(folder)), &path, style.model(), &options.goal.table, &selection)
-    };
-    let mut files = arguments.shims.as_ref().map(shims).unwrap_or_default();
-    files.insert(path, text);
     let stale = stale_files(&files, arguments.force || arguments.check)?;
     print_results(print)?;
     if arguments.check {
-        stale.iter().for_each(|path| {
-            say(format!("{} is out of date: run {command}", crate::base::paths::relative(&here, path).display()))
-        });
-        return Ok(if stale.is_empty() { Outcome::Done } else { Outcome::WorkRemains });
+        for path in &stale {
+            say(format!("{} is out of date: run {}", relative(&here, path).display(), origin.command()?));
+        }
+        return Ok(if stale.is_empty() { Outcome::of(&diagnostics) } else { Outcome::WorkRemains });
     }
     for &path in &stale {
         write_named(path, files[path].as_bytes())?;
     }
-    say(format!("Wrote {} of {}.\n{}", stale.len(), counted(files.len(), "file"), report::summary(&diagnostics)));
+    say(format!(
+        "Wrote {} of {}.
+{}",
+        stale.len(),
+        counted(files.len(), "file"),
+        report::summary(&diagnostics)
+    ));
     Ok(Outcome::of(&diagnostics))
 }
 

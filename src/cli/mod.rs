@@ -2,8 +2,10 @@
 
 mod check;
 mod convert;
+mod convert_arguments;
 mod explain;
 mod header;
+mod header_audit;
 mod hipify;
 mod undo;
 mod verify;
@@ -32,8 +34,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Rewrite sources and build files for the other vendor
-    Convert(convert::Arguments),
+    /// Port sources and builds to the other vendor, or to both
+    Convert(convert_arguments::Arguments),
     /// Restore the files from before the last conversion
     Undo(undo::Arguments),
     /// Report what won't port, or will port and behave differently

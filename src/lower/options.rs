@@ -32,7 +32,7 @@ pub struct Options {
 impl Options {
     pub fn new(target: Vendor) -> Options {
         let goal = Goal::new(target, rules::lookout(target));
-        Options { goal, mode: Arc::new(OneVendor), layout: Layout::default(), levels: Vec::new() }
+        Options { goal, mode: Arc::new(OneVendor(Builds::Ported)), layout: Layout::default(), levels: Vec::new() }
     }
 
     pub fn with_support(mut self, support: Support) -> Options {
@@ -41,7 +41,7 @@ impl Options {
     }
 
     pub fn with_mode(mut self, mode: Arc<dyn Mode>) -> Options {
-        (self.goal.keeps_source_macros, self.mode) = (mode.builds() == Builds::Redirected, mode);
+        (self.goal.keeps_source_macros, self.mode) = (mode.keeps_source_macros(), mode);
         self
     }
 

@@ -1,11 +1,16 @@
 //! The build files of a tree, with what each has to do with the others and with the sources.
 
 use super::walk::{Target, Tree};
+use crate::base::diagnostic::{Finding, locate};
 use crate::base::edit::Edit;
 use crate::base::failure::Result;
+use crate::base::general_lints::BUILD_STEP;
+use crate::base::language::BuildSystem;
+use crate::base::{Diagnostic, Severity};
 use crate::builds::{self, common::Surroundings};
 use crate::lower::text::BuildNeeds;
 use crate::lower::{Analysis, Options};
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -28,6 +33,26 @@ impl<'a> BuildFiles<'a> {
         let separable = paths.iter().zip(&texts).filter(|(_, text)| builds::is_separable(text));
         let separable = separable.filter_map(|((_, path), _)| path.parent()).collect();
         Ok(BuildFiles { tree, related: builds::related_makefiles(&paths, &texts), separable, texts })
+    }
+
+    /// What keeps the builds from being rewritten for a target. A tree's other builds make up for one of another system.
+    pub fn obstacle(&self, options: &Options) -> Option<Diagnostic> {
+        let (files, source) = (&self.tree.build_files, options.goal.source());
+        let is_rewritten = |index: &usize| {
+            let (system, target) = &files[*index];
+            let is_template = target.path.extension().is_some_and(|end| end == "in" || end == "am");
+            matches!(system, BuildSystem::CMake | BuildSystem::Make)
+                && !is_template
+                && !self.analyze(*index, true, options, &Needs::new(), Vec::new()).edits.is_empty()
+        };
+        let has_other_builds = LazyCell::new(|| (0..files.len()).any(|index| is_rewritten(&index)));
+        files.iter().zip(&self.texts).find_map(|((system, target), text)| {
+            let (span, reason) = builds::obstacles::find(text, *system, source)
+                .filter(|_| *system != BuildSystem::Other || !*has_other_builds)?;
+            let finding = Finding::new(&BUILD_STEP, span, format!("{reason}, so the build stays as it is"));
+            let help = format!("put `gpuport/with-{}` before its command", options.goal.target.key());
+            locate(&target.name(), text, vec![Finding { severity: Severity::Note, help, ..finding }]).pop()
+        })
     }
 
     /// Whether a build file at or above a source's folder may make relocatable device code.

@@ -18,7 +18,7 @@ use crate::lower::{Options, analyze};
 use crate::model::context::Surroundings;
 use crate::model::project::{Author, Project, map_files};
 use crate::table::stamp::State;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -39,6 +39,8 @@ pub struct Checked {
     pub converted: usize,
     /// As the user would write them.
     pub sources: Vec<PathBuf>,
+    /// The files among and around them that gpuport may have written.
+    pub headers: BTreeSet<PathBuf>,
 }
 
 impl Check<'_> {
@@ -50,6 +52,11 @@ impl Check<'_> {
             None => detection::vendors(tree).into_iter().map(|(file, vendor)| (file, vendor.other())).collect(),
         };
         let (build_files, mut survey) = (BuildFiles::read(tree)?, Survey::default());
+        let has_obstacle = |options: &Options| options.writes_support() && build_files.obstacle(options).is_some();
+        // A file needn't include a shim to depend on it.
+        let is_shim = |path: &&PathBuf| Vendor::BOTH.iter().any(|vendor| path.ends_with(vendor.runtime_header()));
+        let mut headers = BTreeSet::from_iter(tree.files.iter().map(|file| &file.path).filter(is_shim).cloned());
+        headers.extend(self.config.neutral_header.clone());
         let (mut of_sources, mut of_builds) = (BTreeMap::new(), BTreeMap::new());
         let mut uses = Vec::new();
         survey.add_build_files(tree, &build_files.texts);
@@ -62,6 +69,18 @@ impl Check<'_> {
             if !files.is_empty() {
                 let project = tree.project(&files, &options.goal)?;
                 let (files, neutral) = (tree.with_included(&project, &files), neutral_header(self.config, &project));
+                let generated = project
+                    .summaries
+                    .iter()
+                    .zip(project.files)
+                    .filter(|(summary, _)| summary.author != Author::Project);
+                headers.extend(generated.map(|(_, file)| file.path.clone()));
+                // A file that has no vendor's names wakes nothing, so what it includes may not have been read.
+                let named = files
+                    .iter()
+                    .filter(|_| tree.folders.is_empty())
+                    .flat_map(|&file| project.graph.resolved[file].iter().flatten());
+                headers.extend(named.map(|&header| tree.files[header].path.clone()));
                 survey.add_sources(&project, &files);
                 let shared = files.iter().flat_map(|&file| toolkit::shared_headers(&project, file, &options.goal));
                 uses.extend(shared.filter(|_| self.toolkit.is_some()));
@@ -69,10 +88,15 @@ impl Check<'_> {
                 of_sources.extend(files.iter().copied().zip(map_files(&files, check)));
             }
             let scripts = Vec::from_iter((0..build_targets.len()).filter(|&index| build_targets[index] == target));
+            let scripts = if scripts.is_empty() || self.toolkit.is_none() && has_obstacle(&options) {
+                Vec::new()
+            } else {
+                scripts
+            };
             let check = |index| check_build_file(tree, &build_files, index, &options);
             of_builds.extend(scripts.iter().copied().zip(map_files(&scripts, check)));
         }
-        let mut checked = Checked::default();
+        let mut checked = Checked { headers, ..Checked::default() };
         for (file, result) in of_sources {
             let (converted, diagnostics) = result?;
             checked.converted += converted;

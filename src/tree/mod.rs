@@ -2,7 +2,7 @@
 //! It prints nothing.
 
 pub mod baseline;
-mod build_files;
+pub mod build_files;
 pub mod check;
 pub mod config;
 pub mod detection;

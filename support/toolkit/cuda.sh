@@ -9,7 +9,7 @@ find_sdk() {
         [ -x "$GPUPORT_COMPILER" ] || GPUPORT_COMPILER=$(command -v nvcc || echo /usr/local/cuda/bin/nvcc)
         GPUPORT_SDK=$("$GPUPORT_COMPILER" --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#\$ TOP=//p' | tail -n 1)
         if [ ! -x "$GPUPORT_COMPILER" ]; then
-            echo "${0##*/}: error: there is no nvcc on the path or in /usr/local/cuda: set CUDA_HOME to its toolkit" >&2
+            echo "${0##*/}: error: there is no nvcc on the path or in /usr/local/cuda: set CUDA_HOME" >&2
             exit 2
         fi
         export GPUPORT_SDK="${GPUPORT_SDK:-/usr}" GPUPORT_COMPILER

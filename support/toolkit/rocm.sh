@@ -7,7 +7,9 @@ find_sdk() {
     if [ -z "${GPUPORT_SDK:-}" ]; then
         GPUPORT_SDK=${ROCM_PATH:-$(hipconfig --rocmpath 2>/dev/null || echo /opt/rocm)}
         GPUPORT_COMPILER=$GPUPORT_SDK/llvm/bin/clang++
-        [ -x "$GPUPORT_COMPILER" ] || GPUPORT_COMPILER=$("$GPUPORT_SDK/bin/hipconfig" --hipclangpath 2>/dev/null || :)/clang++
+        if [ ! -x "$GPUPORT_COMPILER" ]; then
+            GPUPORT_COMPILER=$("$GPUPORT_SDK/bin/hipconfig" --hipclangpath 2>/dev/null || :)/clang++
+        fi
         if [ ! -x "$GPUPORT_COMPILER" ] || [ ! -f "$GPUPORT_SDK/include/hip/hip_runtime.h" ]; then
             echo "${0##*/}: error: there is no ROCm in $GPUPORT_SDK: set ROCM_PATH to its folder" >&2
             exit 2

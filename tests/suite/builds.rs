@@ -161,3 +161,54 @@ fn a_vendors_tool_and_a_switch_between_the_languages_are_reported() {
         .says("configure with -DGPU=CUDA")
         .says("warning[build-step]: `hipconfig` doesn't come with CUDA");
 }
+
+#[test]
+fn host_maths_stays_on_the_host_and_every_recipe_gets_its_gpu() {
+    let after = ported("Makefile", "all: a.cu ; nvcc -Xcompiler -ffast-math,-Wall a.cu\n", "--to hip");
+    assert_eq!(after, "all: a.cu ; hipcc --offload-arch=gfx942 -Xarch_host -ffast-math -Wall a.cu\n");
+    let after = ported("Makefile", "ifdef WIN\nCC = nvcc\nendif\nb.o: b.c\n\t$(CC) -c b.c\n", "--to hip");
+    assert!(after.contains("CC = hipcc --offload-arch=gfx942\n") && after.matches("gfx942").count() == 1, "{after}");
+}
+
+const KERNEL: &str = "__device__ void absent();\n__device__ inline int one() { return 1; }\n\
+    __global__ void k() { if (one() != WANTED) absent(); }\nint main() { k<<<1, 1>>>(); }\n";
+
+#[test]
+fn kernels_are_optimised_and_get_the_old_modules_host_macros() {
+    let lists = "cmake_minimum_required(VERSION 3.21)\nproject(a CXX)\nfind_package(CUDA)\nset(CMAKE_CXX_FLAGS -DWANTED=1)\n\
+                 cuda_add_executable(a a.cu)\ninclude(cmake/link.cmake)\nlink(a)\n";
+    let link = "function(link name)\n  find_package(CUDAToolkit)\n  target_link_libraries(${name} CUDA::cudart)\nendfunction()\n";
+    let tree = Tree::new(&[("CMakeLists.txt", lists), ("cmake/link.cmake", link), ("a.cu", KERNEL)]);
+    tree.run("convert . --to hip").exits(0).says("Next: build it.");
+    check_all(&compilers("hip")[..1], |compiler| build(&tree, compiler, "cmake -B build; cmake --build build"));
+}
+
+#[test]
+fn a_build_that_is_not_understood_stays_whole_and_gets_the_toolkit() {
+    let lists = "cmake_minimum_required(VERSION 3.21)\nlist(APPEND KINDS CXX CUDA)\nproject(a LANGUAGES ${KINDS})\n\
+                 add_executable(a a.cu)\ntarget_compile_definitions(a PRIVATE WANTED=1)\n";
+    let tree = Tree::new(&[("CMakeLists.txt", lists), ("a.cu", KERNEL)]);
+    tree.run("convert . --to hip").exits(0).says("CMakeLists.txt:2:1: note[build-step]").says("`gpuport/with-hip`");
+    assert!(tree.read("CMakeLists.txt") == lists && tree.read("a.cu").contains("hip_runtime.h"));
+    tree.run("convert . --to hip").says("Changed 0");
+    let script = "gpuport/with-hip sh -ec 'cmake -B build; cmake --build build'";
+    check_all(&compilers("hip")[..1], |compiler| build(&tree, compiler, script));
+    for (name, text) in [
+        ("meson.build", "project('a', 'cuda')"),
+        ("configure.ac", "AC_PATH_PROG(NVCC, nvcc)"),
+        ("build.rs", "b.cuda(true)"),
+    ] {
+        let tree = Tree::new(&[(name, text), ("a.cu", KERNEL)]);
+        tree.run("convert . --to hip").exits(0).says("doesn't rewrite this build system");
+        assert!(tree.has("gpuport/with-hip"));
+    }
+}
+
+#[test]
+fn kernels_under_makes_own_rule_reach_nvcc() {
+    let source =
+        format!("#include <hip/hip_runtime.h>\n#define WANTED 1\n{}", KERNEL.replace("absent();\n_", "absent() {}\n_"));
+    let tree = Tree::new(&[("Makefile", "CXX = hipcc\na: a.o\n\t$(CXX) a.o -o a\n"), ("a.cpp", &source)]);
+    tree.run("convert . --to cuda").exits(0);
+    check_all(&compilers("cuda")[..1], |compiler| build(&tree, compiler, "make"));
+}

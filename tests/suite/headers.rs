@@ -223,3 +223,63 @@ fn a_branch_that_the_headers_version_macro_may_turn_on_is_reported() {
     let tree = Tree::new(&[("a.cu", gated), ("b.cu", "int version = CUDART_VERSION;\n")]);
     tree.run("header --emit compat.h .").says("a.cu:1:1: warning[vendor-branch]").says("test for the vendor here too");
 }
+
+#[test]
+fn check_keeps_a_tree_with_a_header_portable() {
+    let start = "#include <cuda_runtime.h>\nvoid f() { cudaDeviceReset(); }\n";
+    for (made, repair, new_name) in [
+        ("convert . --to neutral --header include/gpu.h", "convert .", "gpuDeviceSynchronize"),
+        ("header --emit compat.h --shims shims .", "header --emit compat.h --shims shims .", "cudaDeviceSynchronize"),
+    ] {
+        let tree = Tree::new(&[("src/a.cu", start), ("gpuport.toml", "")]);
+        tree.run(made).exits(0);
+        tree.run("check").exits(0);
+        let converted = tree.read("src/a.cu");
+        tree.write("src/a.cu", format!("{converted}void g() {{ {new_name}(); }}\n"));
+        tree.run("check src/a.cu")
+            .exits(1)
+            .says(&format!("lacks `{new_name}`"))
+            .says(&format!("run `gpuport {repair}`"));
+        tree.run(repair).exits(0);
+        tree.run("check").exits(0);
+        for code in ["warpSize", "1; asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(n))"] {
+            tree.write("src/a.cu", format!("{converted}__device__ void g(int n) {{ n = {code}; }}\n"));
+            tree.run("check").exits(1).says("needs-edit");
+        }
+    }
+}
+
+#[test]
+fn a_bare_check_of_a_header_repeats_its_command() {
+    let tree = Tree::new(&[("a.cu", "#include <cuda_runtime.h>\ncudaStream_t queue;\n")]);
+    tree.run("header --emit compat.h --shims shims a.cu").exits(0);
+    tree.run("header --emit compat.h --check").exits(0);
+    tree.shell("echo 'int n = warpSize;' >>a.cu; gpuport header --emit compat.h --shims shims a.cu").exits(1);
+    tree.run("header --emit compat.h --check").exits(1).says("needs-edit");
+    tree.shell("rm -r shims; gpuport header --emit compat.h --check").exits(1).says("--shims shims a.cu");
+}
+
+#[test]
+fn a_header_for_no_sources_launches_shuffles_and_lets_errors_be_thrown() {
+    let source = "#define GPUPORT_ON_ERROR(status, file, line) throw line\n#include \"gpu.h\"\n\
+        __global__ void k(int *p) { *p = gpu::shfl_sync(~0u, *p, 0); }\n\
+        void run(int *p) { gpu::launch(k, 1, 32, 0, nullptr, p); gpu::check(gpu::device_synchronize()); }\n";
+    let tree = Tree::new(&[("a.cu", source)]);
+    tree.run("header --emit gpu.h --style namespace").exits(0);
+    let compilers = [compilers("cuda"), compilers("hip")].concat();
+    check_all(&compilers, |compiler| {
+        compiler.compile(tree.path(), "a.cu", &["-Werror=deprecated-declarations"]).map(drop)
+    });
+}
+
+#[test]
+fn neutral_code_has_no_vendors_names_and_no_helper_twice() {
+    let tree = Tree::copy_of("fixtures/device-pointer-arithmetic");
+    tree.write(
+        "low.cu",
+        "#include <cuda_runtime.h>\nfloat low(float a, float b) { cudaDeviceReset(); return min(a, b); }\n",
+    );
+    tree.run("convert . --to neutral").exits(0);
+    assert!(!tree.read("input.cu").contains("hipD"));
+    check_all(&compilers("hip"), |compiler| compiler.compile(tree.path(), "low.cu", &["-w"]).map(drop));
+}

@@ -17,6 +17,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use syntax::{Command, parse};
 
+/// The folder of the file that is being read: outside a function, and in one.
+const OWN_FOLDER: [&str; 2] = ["${CMAKE_CURRENT_LIST_DIR}/", "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/"];
+
 struct CMake<'a, 'p> {
     porter: &'a mut Porter<'p>,
     surroundings: &'a Surroundings<'a>,
@@ -91,7 +94,9 @@ pub fn included_support(text: &[u8]) -> Vec<String> {
     }
     let includes = parse(text).0.into_iter().filter(|command| command.name == "include");
     includes
-        .filter_map(|command| Some(command.argument(0).strip_prefix("${CMAKE_CURRENT_LIST_DIR}/")?.into()))
+        .filter_map(|command| {
+            Some(OWN_FOLDER.iter().find_map(|folder| command.argument(0).strip_prefix(folder))?.into())
+        })
         .collect()
 }
 
@@ -157,10 +162,8 @@ impl CMake<'_, '_> {
             )
             || !command.is_top_level && is_enabled
         {
-            self.add_after(
-                command,
-                &format!("include(\"${{CMAKE_CURRENT_LIST_DIR}}/{}{module}\")", self.surroundings.support_path),
-            );
+            let folder = OWN_FOLDER[usize::from(command.is_in_function)];
+            self.add_after(command, &format!("include(\"{folder}{}{module}\")", self.surroundings.support_path));
             let needs = &self.surroundings.needs;
             needs.defines.iter().for_each(|name| self.add_after(command, &format!("add_compile_definitions({name})")));
             needs.libraries.iter().for_each(|name| {
@@ -280,6 +283,12 @@ impl CMake<'_, '_> {
         let kept = ["QUIET", "REQUIRED"].into_iter().filter(|word| command.has(word));
         let arguments = Vec::from_iter([if self.to_hip() { "hip" } else { "CUDAToolkit" }].into_iter().chain(kept));
         self.porter.edit(first.span.start..last.span.end, arguments.join(" "));
+        if command.name == "find_package" && package == "CUDA" {
+            self.add_after(
+                command,
+                "option(CUDA_PROPAGATE_HOST_FLAGS \"Give kernels the macros of CMAKE_CXX_FLAGS\" ON)",
+            );
+        }
         if command.name == "find_package"
             && (package == "CUDA" || package.eq_ignore_ascii_case("hip"))
             && !self.enables_language

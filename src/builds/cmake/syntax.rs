@@ -12,6 +12,7 @@ pub struct Command<'a> {
     pub arguments: Vec<Word<'a>>,
     /// It is in no conditional, loop or function.
     pub is_top_level: bool,
+    pub is_in_function: bool,
 }
 
 impl Command<'_> {
@@ -28,8 +29,8 @@ impl Command<'_> {
 pub fn parse(text: &[u8]) -> (Vec<Command<'_>>, Vec<Range<usize>>) {
     let Some(tree) = Grammar::CMake.parse(text) else { return Default::default() };
     let mut comments = Vec::new();
-    let (mut commands, mut pending) = (Vec::<Command>::new(), vec![(tree.root_node(), 0)]);
-    while let Some((node, depth)) = pending.pop() {
+    let (mut commands, mut pending) = (Vec::<Command>::new(), vec![(tree.root_node(), 0, false)]);
+    while let Some((node, depth, is_in_function)) = pending.pop() {
         comments.extend(node.kind().ends_with("comment").then(|| node.byte_range()));
         if node.kind() == "argument" {
             commands
@@ -40,10 +41,19 @@ pub fn parse(text: &[u8]) -> (Vec<Command<'_>>, Vec<Range<usize>>) {
         }
         if let Some(name) = node.child(0).filter(|_| node.kind().ends_with("_command")) {
             let name = Word::new(text, name.byte_range()).text.to_lowercase();
-            commands.push(Command { name, span: node.byte_range(), arguments: Vec::new(), is_top_level: depth == 1 });
+            commands.push(Command {
+                name,
+                span: node.byte_range(),
+                arguments: Vec::new(),
+                is_top_level: depth == 1,
+                is_in_function,
+            });
         }
         let first = pending.len();
-        pending.extend(node.named_children(&mut node.walk()).map(|child| (child, depth + 1)));
+        pending.extend(
+            node.named_children(&mut node.walk())
+                .map(|child| (child, depth + 1, is_in_function || node.kind() == "function_def")),
+        );
         pending[first..].reverse();
     }
     (commands, comments)

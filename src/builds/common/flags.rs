@@ -4,6 +4,7 @@ use super::porter::Porter;
 use super::words::Word;
 use crate::base::Vendor;
 use crate::base::general_lints::{BUILD_STEP, DROPPED_FLAG};
+use crate::table::names::HOST_MATH_FLAGS;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 use serde::Deserialize;
@@ -191,10 +192,9 @@ impl Porter<'_> {
                     // Commas inside a variable's reference or a generator expression aren't the list's.
                     let is_gap = |&byte: &u8| byte == b' ' || byte == b',' && !value.text.contains('$');
                     let parts = self.original[value.span].split(is_gap).filter(|part| !part.is_empty());
-                    self.edit(
-                        span,
-                        bstr::join(" ", parts.map(|part| [to.as_bytes(), part].concat())).replace(" ", list.separator),
-                    );
+                    let lead = |part| if to.is_empty() && HOST_MATH_FLAGS.has(part) { "-Xarch_host " } else { to };
+                    let flags = bstr::join(" ", parts.map(|part| [lead(part).as_bytes(), part].concat()));
+                    self.edit(span, flags.replace(" ", list.separator));
                 }
                 (Some(Takes::List), ..) => {}
                 (Some(Takes::Value), Some(to), _) => {

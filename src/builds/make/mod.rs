@@ -14,6 +14,9 @@ use rustc_hash::FxHashMap;
 use script::{Role, Statement, parse};
 use variables::{Variables, has, is_compiler, is_message};
 
+/// What hipcc takes with no flag.
+const NVCC_LENIENCY: &str = "--extended-lambda --expt-relaxed-constexpr";
+
 pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surroundings) {
     let (source, target) = (porter.options.goal.source(), porter.options.goal.target);
     let own = parse(porter.text, system);
@@ -43,6 +46,17 @@ pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surrounding
     let is_ported_arch =
         |name: &str| holding_arch.contains(name) && (target == Vendor::Hip || porter.options.goal.arch.len() < 2);
     let mut by_rule = FxHashMap::default();
+    let compiles =
+        |command: &&Statement| variables.of(&command.words) & (has::COMPILE_ONLY | has::DISGUISED_KERNEL) != 0;
+    let sets_compiler = |statement: &&Statement| {
+        matches!(statement.role, Role::Assignment("CXX")) && variables.of(&statement.words) & has::COMPILER != 0
+    };
+    if let Some(assignment) = own.iter().find(sets_compiler).filter(|_| surroundings.needs.has_kernels_in_cpp)
+        && !commands().any(compiles)
+        && porter.text.contains_str(".o")
+    {
+        replace_builtin_rule(porter, assignment);
+    }
     for statement in own.iter().filter(|statement| !is_message(statement)) {
         let compiler = variables.compiler_in(statement);
         let variable = if let Role::Assignment(name) = statement.role { Some(name) } else { None };
@@ -71,6 +85,13 @@ pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surrounding
                 .map_or(word.text.len() - word.text.trim_start_matches(['@', '-', '+']).len(), |at| at + 1);
             let start = if is_file_test { word.span.end - source.compiler().len() } else { word.span.start + lead };
             porter.edit(start..word.span.end, target.compiler());
+            if target == Vendor::Hip
+                && statement.words.len() == 1
+                && variable.is_some_and(|name| matches!(name, "CC" | "CXX") && variables.is_sometimes_compiler(name))
+            {
+                let flags = porter.arch_flags(&word.span);
+                porter.insert(word.span.end, &format!(" {flags}"));
+            }
         }
         let is_for_compiler = compiler.is_some() || variable.is_some_and(|name| for_compiler.contains(name));
         porter.port_flags(
@@ -134,7 +155,15 @@ fn complete(
     let (place, links) = (command.words[compiler].span.clone(), bits & has::COMPILE_ONLY == 0);
     let has_sources = !links || bits & (has::KERNEL | has::DISGUISED_KERNEL) != 0;
     let (mut early, mut late) = (Vec::new(), Vec::new());
-    if bits & has::ARCH == 0 && (has_sources || is_separable) {
+    // Such a variable got the GPUs where it names the GPU compiler.
+    let has_own_gpus = |name: &str| {
+        matches!(name, "CC" | "CXX")
+            && variables.is_sometimes_compiler(name)
+            && variables.values[name].iter().all(|value| value.words.len() == 1)
+    };
+    let is_complete =
+        porter.options.goal.target == Vendor::Hip && command.words[compiler].references().any(has_own_gpus);
+    if bits & has::ARCH == 0 && (has_sources || is_separable) && !is_complete {
         early.push(porter.arch_flags(&place));
     }
     if porter.options.goal.target == Vendor::Hip {
@@ -153,7 +182,7 @@ fn complete(
     } else {
         early.push("-forward-unknown-to-host-compiler".into());
         if has_sources {
-            early.push("--extended-lambda --expt-relaxed-constexpr".into());
+            early.push(NVCC_LENIENCY.into());
         }
         let hides_kernels =
             bits & has::HIP_SOURCE != 0 || bits & has::DISGUISED_KERNEL != 0 && surroundings.needs.has_kernels_in_cpp;
@@ -182,4 +211,13 @@ fn complete(
         flags.retain(|flag: &String| !flag.split(' ').all(|word| written.contains(&word)));
         porter.insert(offset, &flags.iter().map(|flag| format!(" {flag}")).collect::<String>());
     }
+}
+
+/// make's own rule would have nvcc hand a `.cpp` file with kernels to the host compiler.
+fn replace_builtin_rule(porter: &mut Porter, assignment: &Statement) {
+    let flags =
+        format!("{} -forward-unknown-to-host-compiler {NVCC_LENIENCY} -x cu", porter.arch_flags(&assignment.span));
+    let gap = if porter.text.ends_with(b"\n") { "\n" } else { "\n\n" };
+    porter
+        .insert(porter.text.len(), &format!("{gap}%.o: %.cpp\n\t$(CXX) {flags} $(CPPFLAGS) $(CXXFLAGS) -c $< -o $@\n"));
 }

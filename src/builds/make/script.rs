@@ -72,6 +72,11 @@ fn assignment(line: &[u8]) -> Option<(&str, usize)> {
     names.next().is_none().then_some((name, equals + 1))
 }
 
+fn commands(text: &[u8], line: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let ends = line.clone().filter(|&at| b";|&".contains(&text[at])).chain([line.end]);
+    ends.scan(line.start, |start, end| Some(std::mem::replace(start, end + 1)..end))
+}
+
 pub fn parse(text: &[u8], system: BuildSystem) -> Vec<Statement<'_>> {
     let (mut statements, mut depth, mut rule): (_, usize, Option<Range<usize>>) = (Vec::new(), 0, None);
     for span in logical_lines(text, system) {
@@ -102,11 +107,7 @@ pub fn parse(text: &[u8], system: BuildSystem) -> Vec<Statement<'_>> {
                 rule = None;
             }
             (None, Some(prerequisites)) => {
-                let mut start = span.start;
-                for end in span.clone().filter(|&at| b";|&".contains(&text[at])).chain([span.end]) {
-                    add(Role::Command(prerequisites.clone()), start..end);
-                    start = end + 1;
-                }
+                commands(text, span).for_each(|command| add(Role::Command(prerequisites.clone()), command));
             }
             (None, None) => {
                 if !is_directive {
@@ -115,7 +116,19 @@ pub fn parse(text: &[u8], system: BuildSystem) -> Vec<Statement<'_>> {
                         .map(|(_, prerequisites)| span.end - prerequisites.len()..span.end)
                         .filter(|_| !first.starts_with(b"$") || line.find(":") > line.find(")"));
                 }
-                add(Role::Other, span);
+                // A rule's first recipe may follow a semicolon.
+                let inline = rule
+                    .clone()
+                    .filter(|_| !is_directive)
+                    .and_then(|after| Some((after.start, after.start + text[after].find(";")?)));
+                match inline {
+                    Some((start, end)) => {
+                        rule = Some(start..end);
+                        add(Role::Other, span.start..end);
+                        commands(text, end + 1..span.end).for_each(|command| add(Role::Command(start..end), command));
+                    }
+                    None => add(Role::Other, span),
+                }
             }
         }
     }

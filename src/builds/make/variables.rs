@@ -154,6 +154,15 @@ impl<'a> Variables<'a> {
         reached
     }
 
+    /// Whether a variable is the GPU compiler in some configurations, and another compiler in the rest.
+    pub fn is_sometimes_compiler(&self, name: &str) -> bool {
+        let values = self.values.get(name).map_or(&[][..], |values| values);
+        let (gpu, host): (Vec<&Statement>, Vec<_>) =
+            values.iter().partition(|value| self.of(&value.words) & has::COMPILER != 0);
+        let has_default = matches!(name, "CC" | "CXX") && gpu.len() == 1;
+        !gpu.is_empty() && gpu.iter().all(|value| value.is_conditional) && (has_default || !host.is_empty())
+    }
+
     /// The variables whose every value is the name of one GPU.
     pub fn holding_arch(&self) -> FxHashSet<&'a str> {
         let names_gpu = |word: &Word| crate::base::vendor::parse_arch(word.text).is_ok() || word.text == "native";

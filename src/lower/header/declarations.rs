@@ -1,5 +1,6 @@
 //! The styles with no macros: aliases, constants and functions in a namespace or a struct.
 
+use super::macros::without_deprecation_warnings;
 use super::{Entry, Header, Style, explanation, frame, naming, sections, wrappers};
 use crate::base::Vendor;
 use crate::table::Kind;
@@ -11,7 +12,7 @@ pub fn body<'a>(header: &Header, entries: &'a [Entry], vendor: Vendor) -> String
     let (namespaces, members): (Vec<_>, Vec<_>) =
         entries.iter().filter(is_member).partition(|entry| entry.row.kind == Kind::Namespace);
     let [namespaces, members] = [namespaces, members].map(|entries| sections(entries.into_iter().map(declared)));
-    let (stem, members) = (header.stem, members + &conveniences(header, vendor));
+    let (stem, members) = (header.stem, without_deprecation_warnings(&members) + &conveniences(header, vendor));
     if header.style == Style::Namespace {
         return format!("\nnamespace {stem} {{\n{namespaces}{members}\n}} // namespace {stem}\n");
     }
@@ -94,11 +95,15 @@ fn conveniences(header: &Header, vendor: Vendor) -> String {
 // The SDK's version, as in 702 for 7.2.
 {constant} int version = {version};
 
-// Stops the program if a runtime call failed.
+// Stops the program if a runtime call failed. Define GPUPORT_ON_ERROR(status, file, line) first to throw or log.
 {function} void check({api}Error_t status, const char *file = __builtin_FILE(), int line = __builtin_LINE()) {{
     if (status == {api}Success) return;
+#ifdef GPUPORT_ON_ERROR
+    GPUPORT_ON_ERROR(status, file, line);
+#else
     fprintf(stderr, "%s:%d: %s\n", file, line, {api}GetErrorString(status));
     exit(EXIT_FAILURE);
+#endif
 }}
 
 #if defined({compiler})

@@ -36,8 +36,8 @@ fn typedefs_for_c(header: &Header, names: &str, vendor: Vendor) -> String {
 }
 
 /// A function that only passes a call on shouldn't warn those who never call it.
-fn without_deprecation_warnings(names: &str) -> String {
-    if !names.contains("static inline") {
+pub fn without_deprecation_warnings(names: &str) -> String {
+    if !names.contains("inline ") {
         return names.into();
     }
     let ignore = "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"";
@@ -109,14 +109,18 @@ fn conveniences(header: &Header, vendor: Vendor) -> String {
 // The SDK's version, as in 702 for 7.2.
 #define {upper}_SDK_VERSION ({version})
 
-// Stops the program if a runtime call fails.
+// What follows a failed call. Define it first to throw, log or return.
+#ifndef GPUPORT_ON_ERROR
+#define GPUPORT_ON_ERROR(status, file, line) \
+    (fprintf(stderr, "%s:%d: %s\n", file, line, {api}GetErrorString(status)), exit(EXIT_FAILURE))
+#endif
+
 #ifndef {upper}_CHECK
 #define {upper}_CHECK(...) \
     do {{ \
         {api}Error_t gpuport_status = (__VA_ARGS__); \
         if (gpuport_status != {api}Success) {{ \
-            fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, {api}GetErrorString(gpuport_status)); \
-            exit(EXIT_FAILURE); \
+            GPUPORT_ON_ERROR(gpuport_status, __FILE__, __LINE__); \
         }} \
     }} while (0)
 #endif

@@ -42,6 +42,8 @@ impl Style {
     }
 }
 
+const OWN_MEMBERS: [&str; 3] = ["launch", "check", "version"];
+
 pub struct Header<'a> {
     pub style: Style,
     /// The prefix or the namespace.
@@ -56,7 +58,7 @@ pub struct Header<'a> {
 
 /// A row under the name that the code calls it.
 pub struct Entry<'a> {
-    name: String,
+    pub name: String,
     row: &'a Row,
 }
 
@@ -97,7 +99,9 @@ impl<'a> Header<'a> {
                 !row.name.ends_with("_t"),
             )
         });
-        let mut taken = BTreeSet::new();
+        // The styles with no macros have functions of these names.
+        let mut taken =
+            BTreeSet::from_iter(OWN_MEMBERS.into_iter().filter(|_| !self.style.has_macros()).map(String::from));
         let entries = rows.into_iter().map(|row| Entry { name: naming::name_in(self.style, self.stem, row), row });
         entries.filter(|entry| taken.insert(entry.name.clone())).collect()
     }

@@ -34,7 +34,9 @@ pub fn is_general(row: &Row, libraries: &[&str]) -> bool {
     };
     let is_index =
         || row.to.as_ref().is_some_and(|to| to.contains("Idx.") || to.contains("Dim.")) || row.name == "wall_clock64";
-    is_wanted && (libraries.contains(&library_of(row)) || is_index())
+    let is_warp_function = row.kind == Kind::Function && row.support.as_deref() == Some("warp");
+    is_wanted
+        && (libraries.contains(&library_of(row)) || is_index() || is_warp_function && libraries.contains(&"runtime"))
 }
 
 impl Selection {

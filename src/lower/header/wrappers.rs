@@ -116,5 +116,15 @@ fn call(general: &Row, row: &Row, signature: &Signature, count: usize, is_native
             Adapter::Result { .. } => {}
         }
     }
+    // HIP's calls for a stream of each thread lack the defaults.
+    let omitted = &signature.parameters[count..];
+    let is_like_full_call =
+        general.calls.is_empty() && row.adapt.iter().all(|adapter| matches!(adapter, Adapter::Cast { .. }));
+    if is_like_full_call
+        && row.to.as_ref().is_some_and(|to| to.starts_with("hip"))
+        && omitted.iter().all(|parameter| parameter.default == Some("0"))
+    {
+        arguments.extend(omitted.iter().map(|_| vec!["0".into()]));
+    }
     Some(format!("{result}{}({})", row.to.as_ref()?, arguments.concat().join(", ")))
 }

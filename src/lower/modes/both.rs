@@ -71,6 +71,10 @@ impl Mode for Both {
         true
     }
 
+    fn keeps_source_macros(&self) -> bool {
+        true
+    }
+
     fn builds(&self) -> Builds {
         Builds::Redirected
     }

@@ -28,6 +28,11 @@ pub trait Mode: Send + Sync {
         false
     }
 
+    /// Whether the source vendor's macros are defined for the target too.
+    fn keeps_source_macros(&self) -> bool {
+        false
+    }
+
     fn builds(&self) -> Builds {
         Builds::Untouched
     }
@@ -73,8 +78,12 @@ pub enum Destination {
 /// What else the user asked of a conversion.
 pub struct Request<'a> {
     pub prefix: &'a str,
+    /// The neutral header's path from the root of the tree.
+    pub header: &'a str,
     /// Files get new extensions, or launches another form.
     pub restyles: bool,
+    /// What becomes of the builds, if the destination is one vendor.
+    pub builds: Builds,
     /// Finds the vendor that the tree is written for. None without a tree.
     pub written_for: Option<&'a dyn Fn() -> Vendor>,
 }
@@ -93,11 +102,12 @@ impl Destination {
     /// The vendor that rules aim at, and the mode.
     pub fn choose(self, request: &Request) -> Result<(Vendor, Arc<dyn Mode>)> {
         Ok(match (self, request.written_for) {
-            (Destination::Cuda, _) => (Vendor::Cuda, Arc::new(OneVendor)),
-            (Destination::Hip, _) => (Vendor::Hip, Arc::new(OneVendor)),
-            (Destination::Neutral, Some(written_for)) if !request.restyles => {
-                (written_for().other(), Arc::new(neutral::Neutral { prefix: request.prefix.into() }))
-            }
+            (Destination::Cuda, _) => (Vendor::Cuda, Arc::new(OneVendor(request.builds))),
+            (Destination::Hip, _) => (Vendor::Hip, Arc::new(OneVendor(request.builds))),
+            (Destination::Neutral, Some(written_for)) if !request.restyles => (
+                written_for().other(),
+                Arc::new(neutral::Neutral { prefix: request.prefix.into(), header: request.header.into() }),
+            ),
             (Destination::Both, Some(written_for)) if !request.restyles => {
                 (written_for().other(), Arc::new(Both::default()))
             }

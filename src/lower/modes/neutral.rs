@@ -17,6 +17,8 @@ use crate::table::{Kind, Row};
 
 pub struct Neutral {
     pub prefix: String,
+    /// From the root of the tree.
+    pub header: String,
 }
 
 impl Mode for Neutral {
@@ -76,9 +78,10 @@ impl Mode for Neutral {
     }
 
     fn header(&self) -> Option<HeaderPlan<'_>> {
-        let file_name = format!("{}_compat.h", self.prefix);
+        let file_name = self.header.clone();
         let prefix = if self.prefix == "gpu" { String::new() } else { format!(" --prefix {}", self.prefix) };
-        let command = format!("gpuport header --emit {file_name} --style prefix{prefix} .");
+        let quoted = shlex::try_quote(&file_name).unwrap_or_default();
+        let command = format!("gpuport header --emit {quoted} --style prefix{prefix} .");
         Some(HeaderPlan { file_name, style: Style::Prefix, stem: &self.prefix, command })
     }
 }

@@ -4,7 +4,7 @@ use super::{Builds, Mode};
 use crate::lower::text::Draft;
 use crate::rules::Rewrite;
 
-pub struct OneVendor;
+pub struct OneVendor(pub Builds);
 
 impl Mode for OneVendor {
     fn lower<'a>(&self, rewrite: Rewrite<'a>, draft: &mut Draft<'a>) {
@@ -17,6 +17,6 @@ impl Mode for OneVendor {
     }
 
     fn builds(&self) -> Builds {
-        Builds::Ported
+        self.0
     }
 }

@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Contents {
     pub version: u32,
     /// The vendor that the sources are written for.
     pub written_for: Vendor,
+    /// The sources have been converted since, so only their builds are that vendor's.
+    pub is_for_builds: bool,
     /// The GPUs to build for, unless the environment names others.
     pub arch: Vec<String>,
     /// What the sources use beyond what every toolkit has: a row's key, `=` and a support header, or both.
@@ -23,7 +25,13 @@ impl Contents {
     pub const VERSION: u32 = 1;
 
     pub fn new(written_for: Vendor) -> Contents {
-        Contents { version: Contents::VERSION, written_for, arch: Vec::new(), uses: BTreeSet::new() }
+        Contents {
+            version: Contents::VERSION,
+            written_for,
+            is_for_builds: false,
+            arch: Vec::new(),
+            uses: BTreeSet::new(),
+        }
     }
 
     /// The entry of `uses` that a row needs, with the support header that comes with it. None if every toolkit will do.
@@ -59,7 +67,6 @@ pub fn is_always_held(source: Vendor, row: &Row) -> bool {
             Kind::Header => is_usual_header(&row.name),
             Kind::Guard => !HEADER_SWITCHES.has(&row.name) && !TESTED_BY_SUPPORT.has(&row.name),
             Kind::Version => TOOLKIT_VERSIONS.has(&row.name),
-            Kind::Function if row.support.as_deref() == Some("warp") => source == Vendor::Cuda,
             _ => is_general(row, &["runtime", "driver"]) && row.header.as_deref().is_none_or(is_usual_header),
         }
 }

@@ -25,9 +25,12 @@ pub fn library_folder<'a>(header: &'a str, table: &Table) -> Option<&'a str> {
     table.get(folder.as_bytes()).filter(|row| row.kind == Kind::Namespace).map(|_| folder)
 }
 
+fn has_counterpart(header: &str, goal: &Goal) -> bool {
+    goal.table.header(header.as_bytes()).is_some_and(|row| row.to.is_some())
+}
+
 fn group_of<'a>(row: &'a Row, goal: &Goal) -> &'a str {
-    let header =
-        row.header.as_deref().filter(|header| goal.table.header(header.as_bytes()).is_some_and(|row| row.to.is_some()));
+    let header = row.header.as_deref().filter(|header| has_counterpart(header, goal));
     let namespace = row.name.split_once("::").map(|(outermost, _)| outermost);
     let of_header = header.map(|header| library_folder(header, &goal.table).unwrap_or(header));
     namespace.or(of_header).unwrap_or(goal.source().runtime_header())
@@ -35,8 +38,14 @@ fn group_of<'a>(row: &'a Row, goal: &Goal) -> &'a str {
 
 pub fn of<'a>(contents: &'a Contents, goal: &'a Goal) -> BTreeMap<String, Group<'a>> {
     let (source, mut groups) = (goal.source(), BTreeMap::<String, Group>::new());
-    let always =
-        goal.table.rows().map(|(_, row)| row).filter(|row| is_always_held(source, row)).map(|row| (Some(row), ""));
+    // Nothing would hide these macros from the SDK's headers that converted sources include.
+    let is_safe = |row: &Row| !contents.is_for_builds || row.kind != Kind::Guard;
+    let always = goal
+        .table
+        .rows()
+        .map(|(_, row)| row)
+        .filter(|row| is_always_held(source, row) && is_safe(row))
+        .map(|row| (Some(row), ""));
     let used = contents.entries().map(|(key, support)| (goal.table.get(key.as_bytes()), support));
     let usual = TOOLKIT_SUPPORT.of(source).spellings.iter().map(|&name| (None, name));
     for (row, support) in
@@ -59,6 +68,9 @@ pub fn of<'a>(contents: &'a Contents, goal: &'a Goal) -> BTreeMap<String, Group<
 /// The headers that the toolkit has, with those that they bring.
 pub fn headers(contents: &Contents, goal: &Goal) -> BTreeSet<String> {
     let used = contents.entries().filter_map(|(key, _)| key.strip_prefix('<')?.strip_suffix('>'));
+    // A header from outside the tree may be what includes a name's own.
+    let homes = contents.entries().filter_map(|(key, _)| goal.table.get(key.as_bytes())?.header.as_deref());
+    let used = used.chain(homes.filter(|header| has_counterpart(header, goal)));
     let mut pending = Vec::from_iter(used.chain(TOOLKIT_HEADERS.of(goal.source()).spellings.iter().copied()));
     let mut headers = BTreeSet::new();
     while let Some(header) = pending.pop() {

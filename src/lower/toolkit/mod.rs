@@ -96,7 +96,11 @@ impl Writer<'_> {
         for other in table.header(header.as_bytes()).iter().flat_map(|row| &row.provides) {
             let line = include(depth, other);
             // HIP's small floats need its own compiler, so plain C++ gets them only if it asks.
-            own += &if other.contains("_bf") || other.contains("_fp") { self.for_kernels(&line) } else { line };
+            own += &if other.contains("_bf") || other.contains("_fp") && !other.contains("_fp16") {
+                self.for_kernels(&line)
+            } else {
+                line
+            };
         }
         let names = groups::declared_by(header, self.groups, self.goal).filter(|key| *key != runtime);
         let names = String::from_iter(names.map(|key| include(depth, &names_path(key))));
@@ -148,7 +152,11 @@ impl Writer<'_> {
         }
         let (of_compiler, rows): (Vec<_>, Vec<_>) = group.rows.iter().partition(|row| COMPILER_MACROS.has(&row.name));
         let mut text = self.definitions(&rows);
-        text += &under(target.pick("defined(__CUDACC__)", "defined(__HIP__)"), &self.definitions(&of_compiler));
+        let compiler = target.pick("defined(__CUDACC__)", "defined(__HIP__)");
+        if self.contents.is_for_builds && is_runtime && source == Vendor::Cuda {
+            text += "\n#ifdef GPUPORT_CMAKE_PROBE\n#define __CUDACC__ 1\n#define __NVCC__ 1\n#endif\n";
+        }
+        text += &under(compiler, &self.definitions(&of_compiler));
         if is_runtime {
             text += "\n";
             text += target.pick(

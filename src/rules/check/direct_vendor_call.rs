@@ -26,7 +26,10 @@ static DIRECT_VENDOR_CALL: Lint = Lint {
 
 fn check(pass: &mut Pass, used: Use) {
     let Some(header) = &pass.model.context.surroundings.neutral_header else { return };
-    if used.is_renamed() && !used.name().starts_with(b"__") && pass.model.meaning(used) == Meaning::Vendors {
+    if used.is_renamed()
+        && (!used.name().starts_with(b"__") || used.row.support.is_some())
+        && pass.model.meaning(used) == Meaning::Vendors
+    {
         let message =
             format!("`{}` is {}'s own name, and the project has {header}", used.token.shown(), pass.goal.source());
         pass.report(&DIRECT_VENDOR_CALL, used.token, message);

@@ -20,7 +20,7 @@ impl Port<'_> {
         let Some(path) = self.header_path().filter(|path| path.is_file()) else { return Ok(None) };
         let text = fs::read(&path).on_file("read", &path)?;
         if !generated::is_generated(&text) {
-            return refuse(format!("gpuport didn't write {}: choose another --prefix", path.display()));
+            return refuse(format!("gpuport didn't write {}: choose another --header or --prefix", path.display()));
         }
         Ok(Some(text))
     }

@@ -1,7 +1,7 @@
 //! The stand-in toolkit that a conversion adds or renews.
 
 use super::{Port, Ported};
-use crate::base::failure::Result;
+use crate::base::failure::{Result, refuse};
 use crate::base::paths::{relative, with_slashes};
 use crate::lower::toolkit::Contents;
 use crate::model::project::Project;
@@ -20,7 +20,13 @@ impl Port<'_> {
     ) -> Result<()> {
         let (goal, root) = (&self.options.goal, &self.tree.root);
         let existing = Toolkit::find(root)?.filter(|found| found.root == *root);
+        if existing.as_ref().is_some_and(|found| found.contents.is_for_builds && goal.keeps_source_macros) {
+            return refuse(
+                "the sources are converted and their builds aren't: take that back with `gpuport undo` first",
+            );
+        }
         let mut contents = existing.map_or(Contents::new(goal.source()), |found| found.contents);
+        contents.is_for_builds = !goal.keeps_source_macros;
         contents.uses.append(&mut ported.names);
         contents.uses.extend(sources.iter().flat_map(|&file| toolkit::shared_headers(project, file, goal)));
         if !goal.arch.is_empty() {

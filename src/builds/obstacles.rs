@@ -1,0 +1,47 @@
+//! What makes a build more than gpuport can rewrite. Such a build stays whole, and gets the stand-in toolkit.
+
+use super::cmake::syntax::{Command, parse};
+use super::common::words::readable;
+use crate::base::Vendor;
+use crate::base::language::BuildSystem;
+use crate::table::names::{OPAQUE_CMAKE_COMMANDS, TOOLKIT_MARKS};
+use bstr::ByteSlice;
+use std::ops::Range;
+
+/// The place of a build file's first obstacle, and what that is.
+pub fn find(text: &[u8], system: BuildSystem, source: Vendor) -> Option<(Range<usize>, &'static str)> {
+    let mut marks = TOOLKIT_MARKS.of(source).spellings.iter();
+    let mark = marks.find_map(|mark| text.find(mark).map(|at| at..at + mark.len()))?;
+    match system {
+        BuildSystem::Other => Some((mark, "gpuport doesn't rewrite this build system")),
+        // The stand-in for ROCm is no compiler for CMake's own HIP language.
+        BuildSystem::CMake if source == Vendor::Cuda => {
+            let text = readable(text);
+            let (commands, _) = parse(&text);
+            commands.iter().find_map(|command| Some((command.span.clone(), in_cmake(command, &commands)?)))
+        }
+        _ => None,
+    }
+}
+
+fn in_cmake(command: &Command, all: &[Command]) -> Option<&'static str> {
+    let names_languages = |variable: &str| {
+        let mut projects = all.iter().filter(|command| command.name == "project");
+        projects.any(|project| project.arguments.iter().any(|word| word.variable() == Some(variable)))
+    };
+    let has_gpus = || command.arguments.iter().any(|word| word.text.contains("CMAKE_CUDA_ARCHITECTURES"));
+    match &*command.name {
+        "set" | "list"
+            if command.has("CUDA") && names_languages(command.argument(usize::from(command.name == "list"))) =>
+        {
+            Some("a variable names the project's languages")
+        }
+        "list" if command.argument(0) == "GET" && has_gpus() => Some("the build computes with the numbers of GPUs"),
+        "math" if has_gpus() => Some("the build computes with the numbers of GPUs"),
+        "cuda_add_executable" | "cuda_add_library" if command.has("OPTIONS") => {
+            Some("this target has options of its own")
+        }
+        name if OPAQUE_CMAKE_COMMANDS.has(name) => Some("this command has no counterpart"),
+        _ => None,
+    }
+}
