@@ -37,7 +37,7 @@ pub fn files(contents: &Contents) -> BTreeMap<String, String> {
     ];
     let mut files = BTreeMap::from_iter(own.iter().chain(&common).map(|&(path, text)| (path.into(), text.into())));
     files.insert("toolkit/share/flags.sh".into(), flags(contents));
-    files.extend(libraries(source));
+    files.extend(libraries(contents));
     files
 }
 
@@ -87,17 +87,20 @@ fn action(flag: &Flag, target: Vendor) -> String {
 }
 
 /// Linker scripts under the source vendor's names, and for ROCm its CMake packages.
-fn libraries(source: Vendor) -> BTreeMap<String, String> {
+fn libraries(contents: &Contents) -> BTreeMap<String, String> {
+    // NVTX is headers alone, so no build names the library that its counterpart is.
+    let (source, has_nvtx) = (contents.written_for, contents.entries().any(|(key, _)| key.contains("nvToolsExt")));
     let mut files = BTreeMap::new();
     for library in &TABLE.library {
         let linked = Vec::from_iter(
             library.cuda.iter().filter(|name| !matches!(name.as_str(), "toolkit" | "nvtx3" | "cuda_driver")),
         );
         if source == Vendor::Cuda {
+            let markers = if has_nvtx && library.hip == "amdhip64" { " AS_NEEDED(-lroctx64)" } else { "" };
             for name in linked {
                 let is_static = name.contains("_static") || matches!(name.as_str(), "cudadevrt" | "culibos");
                 let path = format!("toolkit/lib64/lib{name}.{}", if is_static { "a" } else { "so" });
-                files.insert(path, format!("INPUT(-l{})\n", library.hip));
+                files.insert(path, format!("INPUT(-l{}{markers})\n", library.hip));
             }
             continue;
         }

@@ -32,7 +32,7 @@ pub fn compilers(vendor: &str) -> Vec<Compiler> {
     vec![Compiler { name: names[usize::from(is_second)], command: command.into() }]
 }
 
-fn install(name: &'static str) -> Option<Compiler> {
+pub fn install(name: &'static str) -> Option<Compiler> {
     static INSTALLED: LazyLock<Mutex<HashMap<&str, Result<PathBuf, String>>>> = LazyLock::new(Mutex::default);
     let run = || {
         let output = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/toolchain"))

@@ -2,7 +2,7 @@
 #![cfg(unix)]
 
 use crate::builds::build;
-use crate::harness::compilers::compilers;
+use crate::harness::compilers::{compilers, install};
 use crate::harness::{Tree, check_all};
 
 const KERNEL: &str =
@@ -52,6 +52,48 @@ fn the_old_cmake_module_builds_in_a_folder_with_a_blank() {
     let script =
         "cd 'a b'; XDG_CACHE_HOME=$OLDPWD/cache gpuport/with-hip sh -ec 'cmake -B build -Wno-dev; cmake --build build'";
     check_all(&compilers("hip"), |compiler| build(&tree, compiler, script));
+}
+
+#[test]
+fn each_build_system_builds_for_both_vendors() {
+    let Some(old_cmake) = install("build-tools") else { return };
+    let tools = old_cmake.command.parent().unwrap().display();
+    let native = "cmake_minimum_required(VERSION 3.21)\nproject(a CXX CUDA)\nfind_package(CUDAToolkit REQUIRED)\n\
+                  add_executable(a a.cu)\ntarget_link_libraries(a CUDA::cublas)\n";
+    let module = "cmake_minimum_required(VERSION 3.21)\nproject(a CXX)\nfind_package(CUDA REQUIRED)\ncuda_add_executable(a a.cu)\n";
+    let cmake = |program: &str, generator: &str| {
+        format!(
+            "{program} -B out -G '{generator}' -Wno-dev -DCMAKE_CUDA_ARCHITECTURES=80 -DCUDA_NVCC_EXECUTABLE=$(command -v nvcc); {program} --build out"
+        )
+    };
+    let old = format!("{tools}/cmake");
+    let autoconf = "AC_INIT([a], [1])\nAC_PROG_CXX\nAC_LANG([C++])\nAC_PATH_PROG([NVCC], [nvcc])\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n";
+    let manifest = "[package]\nname = \"a\"\nedition = \"2021\"\n[lib]\npath = \"lib.rs\"\n[build-dependencies]\ncc = \"1\"\n[workspace]\n";
+    let script = "fn main() { cc::Build::new().cuda(true).file(\"a.cu\").compile(\"a\"); }\n";
+    let cases = [
+        (vec![("CMakeLists.txt", native)], cmake("cmake", "Ninja")),
+        (vec![("CMakeLists.txt", native)], cmake(&old, "Unix Makefiles")),
+        (vec![("CMakeLists.txt", module)], cmake(&old, "Ninja")),
+        (
+            vec![("meson.build", "project('a', 'cpp', 'cuda')\nexecutable('a', 'a.cu')\n")],
+            "meson setup out; ninja -C out".into(),
+        ),
+        (
+            vec![("configure.ac", autoconf), ("Makefile.in", "a: a.cu\n\t@NVCC@ a.cu -o a\n")],
+            "autoconf; ./configure; make -B".into(),
+        ),
+        (
+            vec![("Cargo.toml", manifest), ("build.rs", script), ("lib.rs", "")],
+            format!(
+                "PATH=$PATH:{} cargo build --offline --target-dir out",
+                std::path::Path::new(env!("CARGO")).parent().unwrap().display()
+            ),
+        ),
+    ];
+    check_all(&cases, |(files, script)| {
+        let tree = converted(&[&files[..], &[("a.cu", KERNEL)]].concat());
+        build_for_both(&tree, &format!("PATH=$PATH:{tools}; rm -rf out; {script}"))
+    });
 }
 
 /// The commands that the stand-in nvcc would run.

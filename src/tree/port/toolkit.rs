@@ -27,6 +27,8 @@ impl Port<'_> {
         }
         let mut contents = existing.map_or(Contents::new(goal.source()), |found| found.contents);
         contents.is_for_builds = !goal.keeps_source_macros;
+        let has_markers = ported.needs.values().any(|needs| needs.libraries.contains("roctx64"));
+        contents.uses.extend(has_markers.then(|| "<nvtx3/nvToolsExt.h>".into()));
         contents.uses.append(&mut ported.names);
         contents.uses.extend(sources.iter().flat_map(|&file| toolkit::shared_headers(project, file, goal)));
         if !goal.arch.is_empty() {
