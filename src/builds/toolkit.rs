@@ -3,9 +3,13 @@
 
 use super::common::flags::{Flag, TABLE, Takes};
 use crate::base::Vendor;
+use crate::base::spelling::is_identifier;
 use crate::lower::toolkit::Contents;
+use crate::model::Goal;
 use crate::table::names::TEMPLATE_LIBRARY_HEADERS;
+use regex::bytes::{Captures, Regex};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 macro_rules! script {
     ($name:literal) => {
@@ -35,10 +39,38 @@ pub fn files(contents: &Contents) -> BTreeMap<String, String> {
         (".gitignore", "# These files are text, whatever their names say.\n!*\n"),
         (".gitattributes", "# A shell takes no other line ends.\nwith-* text eol=lf\ntoolkit/** text eol=lf\n"),
     ];
-    let mut files = BTreeMap::from_iter(own.iter().chain(&common).map(|&(path, text)| (path.into(), text.into())));
+    let mut files = BTreeMap::<String, String>::from_iter(
+        own.iter().chain(&common).map(|&(path, text)| (path.into(), text.into())),
+    );
     files.insert("toolkit/share/flags.sh".into(), flags(contents));
+    files.entry("toolkit/share/sdk.sh".into()).or_default().push_str(&link_answers(contents));
     files.extend(libraries(contents));
     files
+}
+
+/// The functions with counterparts that a `configure.ac` tests a vendor's libraries for, each with its library.
+pub fn link_tests(text: &[u8], goal: &Goal) -> Vec<(String, String)> {
+    static TEST: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?-u)AC_(CHECK_LIB|SEARCH_LIBS)\([\s\[]*(\w+)[\s\]]*,[\s\[]*(\w+)").expect("it is valid")
+    });
+    let pair = |found: Captures| {
+        let (_, [kind, first, second]) = found.extract();
+        let (function, library) = if kind == b"CHECK_LIB" { (second, first) } else { (first, second) };
+        let library = str::from_utf8(library).ok().filter(|name| TABLE.library(goal.source(), name).is_some())?;
+        goal.table.get(function).filter(|row| row.to.is_some()).map(|row| (row.name.clone(), library.into()))
+    };
+    TEST.captures_iter(text).filter_map(pair).collect()
+}
+
+/// Such a test declares the function itself, so no header renames it. Autoconf takes the answers from the environment.
+fn link_answers(contents: &Contents) -> String {
+    let tests =
+        contents.link_tests.iter().filter(|(function, library)| is_identifier(function) && is_identifier(library));
+    tests
+        .map(|(function, library)| {
+            format!("export ac_cv_lib_{library}_{function}=yes ac_cv_search_{function}=-l{library}\n")
+        })
+        .collect()
 }
 
 fn quoted(text: &str) -> String {

@@ -45,12 +45,11 @@ fn the_old_cmake_module_builds_in_a_folder_with_a_blank() {
                  set(CMAKE_CXX_FLAGS \"-DFROM_HOST -O2\")\ninclude_directories(${CUDA_INCLUDE_DIRS})\ncuda_add_executable(old a.cu b.c)\n";
     let (kernel, plain) = (
         format!("#ifndef FROM_HOST\n#error\n#endif\n{KERNEL}"),
-        "#include <vector_types.h>\n_Static_assert(_Alignof(float4) == 16 && sizeof(int3) == 12, \"\");\n",
+        "#include <vector_types.h>\nstruct __align__(8) s { int n; };\n_Static_assert(_Alignof(float4) == 16 && sizeof(int3) == 12, \"\");\n",
     );
     let tree = Tree::new(&[("a b/CMakeLists.txt", lists), ("a b/a.cu", &kernel), ("a b/b.c", plain)]);
     tree.run("convert 'a b' --to both").exits(0);
-    let script =
-        "cd 'a b'; XDG_CACHE_HOME=$OLDPWD/cache gpuport/with-hip sh -ec 'cmake -B build -Wno-dev; cmake --build build'";
+    let script = "cd 'a b'; gpuport/with-hip sh -ec 'cmake -B build -Wno-dev; cmake --build build'";
     check_all(&compilers("hip"), |compiler| build(&tree, compiler, script));
 }
 
@@ -67,7 +66,7 @@ fn each_build_system_builds_for_both_vendors() {
         )
     };
     let old = format!("{tools}/cmake");
-    let autoconf = "AC_INIT([a], [1])\nAC_PROG_CXX\nAC_LANG([C++])\nAC_PATH_PROG([NVCC], [nvcc])\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n";
+    let autoconf = "AC_INIT([a], [1])\nAC_PROG_CXX\nAC_LANG([C++])\nAC_PATH_PROG([NVCC], [nvcc])\nAC_CHECK_LIB([cudart], [cudaMalloc], [], [exit 1])\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n";
     let manifest = "[package]\nname = \"a\"\nedition = \"2021\"\n[lib]\npath = \"lib.rs\"\n[build-dependencies]\ncc = \"1\"\n[workspace]\n";
     let script = "fn main() { cc::Build::new().cuda(true).file(\"a.cu\").compile(\"a\"); }\n";
     let cases = [
@@ -140,6 +139,16 @@ fn dependency_files_archives_and_a_device_link_work() {
                   nvcc -dlink a.o -L. -lb -o linked.o; ${CXX:-g++} a.o linked.o libb.a -lcudart -o program
                   nvcc a.o linked.o libb.a -o program; nvcc -fatbin b.cu; test -s b.fatbin";
     build_for_both(&tree, script).unwrap();
+}
+
+#[test]
+fn plain_cpp_in_a_hip_tree_goes_to_the_host_compiler() {
+    let tree = converted(&[
+        ("kernel.h", "#include <hip/hip_runtime.h>\n__global__ void clear(float *p) { *p = 0; }\n"),
+        ("a.cpp", "#include \"kernel.h\"\nint main() { clear<<<1, 1>>>(nullptr); return hipDeviceSynchronize(); }\n"),
+        ("plain.cpp", "struct float4 { float x; };\n"),
+    ]);
+    build_for_both(&tree, "hipcc -w a.cpp plain.cpp -o a").unwrap();
 }
 
 #[test]

@@ -19,6 +19,8 @@ pub struct Contents {
     pub arch: Vec<String>,
     /// What the sources use beyond what every toolkit has: a row's key, `=` and a support header, or both.
     pub uses: BTreeSet<String>,
+    /// The functions that `configure` looks for by their symbols, each with its library.
+    pub link_tests: BTreeSet<(String, String)>,
 }
 
 impl Contents {
@@ -31,6 +33,7 @@ impl Contents {
             is_for_builds: false,
             arch: Vec::new(),
             uses: BTreeSet::new(),
+            link_tests: BTreeSet::new(),
         }
     }
 

@@ -110,7 +110,7 @@ impl Port<'_> {
         }
         self.write_header(output, &mut ported)?;
         if self.options.mode.builds() == Builds::Redirected {
-            self.write_toolkit(&project, &sources, output, &mut ported)?;
+            self.write_toolkit(&project, &sources, &scripts, output, &mut ported)?;
         }
         if let Some(change) = self.record.as_ref().map(|record| record.change(&self.tree.root)).transpose()?.flatten() {
             ported

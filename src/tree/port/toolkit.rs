@@ -2,10 +2,13 @@
 
 use super::{Port, Ported};
 use crate::base::failure::{Result, refuse};
+use crate::base::language::BuildSystem;
 use crate::base::paths::{relative, with_slashes};
+use crate::builds::toolkit::link_tests;
 use crate::lower::toolkit::Contents;
 use crate::model::project::Project;
 use crate::table::support::with_dependencies;
+use crate::tree::build_files::BuildFiles;
 use crate::tree::output::Output;
 use crate::tree::toolkit::{self, Toolkit};
 
@@ -15,6 +18,7 @@ impl Port<'_> {
         &self,
         project: &Project,
         sources: &[usize],
+        scripts: &BuildFiles,
         output: &mut dyn Output,
         ported: &mut Ported,
     ) -> Result<()> {
@@ -31,6 +35,9 @@ impl Port<'_> {
         contents.uses.extend(has_markers.then(|| "<nvtx3/nvToolsExt.h>".into()));
         contents.uses.append(&mut ported.names);
         contents.uses.extend(sources.iter().flat_map(|&file| toolkit::shared_headers(project, file, goal)));
+        let others =
+            self.tree.build_files.iter().zip(&scripts.texts).filter(|((system, _), _)| *system == BuildSystem::Other);
+        contents.link_tests.extend(others.flat_map(|(_, text)| link_tests(text, goal)));
         if !goal.arch.is_empty() {
             contents.arch.clone_from(&goal.arch);
         }
