@@ -45,6 +45,11 @@ pub fn files(contents: &Contents) -> BTreeMap<String, String> {
     files.insert("toolkit/share/flags.sh".into(), flags(contents));
     files.entry("toolkit/share/sdk.sh".into()).or_default().push_str(&link_answers(contents));
     files.extend(libraries(contents));
+    if contents.uses.contains(Contents::OPENMP) {
+        // clang's code needs LLVM's runtime, which serves GCC's code too. With both in one program, each would see its own
+        // threads alone. GCC looks in one of these folders before its own.
+        files.extend(["lib", "lib64"].map(|folder| (format!("toolkit/{folder}/libgomp.so"), "INPUT(-lomp)\n".into())));
+    }
     files
 }
 

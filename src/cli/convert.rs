@@ -27,7 +27,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         return convert_standard_input(arguments, &here);
     }
     let root = root_of(&arguments.paths)?;
-    let config = Config::find(&root)?;
+    let mut config = Config::find(&root)?;
     // A part of a tree shares the toolkit of the whole.
     let is_shared = |toolkit: &Toolkit| arguments.out.is_none() || toolkit.root == root;
     let toolkit = if arguments.destination(&config)? == Destination::Both {
@@ -81,6 +81,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if let Some(compiler) = compiler {
         let existing = |path: &PathBuf| if path.exists() { path.clone() } else { root.clone() };
         let paths = arguments.out.clone().map_or(arguments.paths.iter().map(existing).collect(), |out| vec![out]);
+        if options.goal.keeps_source_macros {
+            let top = std::path::absolute(arguments.out.as_ref().unwrap_or(&root))?;
+            config.verify_flags.extend(crate::tree::toolkit::compiler_flags(&top, options.goal.source()));
+        }
         let result = Tree::find(&paths, &arguments.tree.exclude, &config)?;
         let verified = crate::tree::verify::Verification::new(&result, &config, None)?.run(&compiler, &options)?;
         ported.remarks.push(verified.summary);

@@ -10,7 +10,7 @@ use crate::base::failure::{Result, refuse};
 use crate::base::general_lints::{EDITED_SUPPORT, STALE_GENERATED};
 use crate::base::generated::FOLDER;
 use crate::base::paths::{as_argument, relative, with_slashes};
-use crate::base::{Diagnostic, Severity};
+use crate::base::{Diagnostic, Severity, Vendor};
 use crate::builds;
 use crate::lower::Options;
 use crate::lower::toolkit::{self, Contents};
@@ -127,4 +127,10 @@ pub fn shared_headers<'a>(project: &'a Project, file: usize, goal: &'a Goal) -> 
     let foreign =
         includes.filter(|(_, resolved)| resolved.is_none()).filter_map(|(include, _)| include.path.to_str().ok());
     foreign.filter(|path| toolkit::is_shared_header(path, goal)).map(|path| format!("<{path}>"))
+}
+
+/// What gives the other vendor's own compiler the headers of a tree's toolkit.
+pub fn compiler_flags(root: &Path, source: Vendor) -> [String; 4] {
+    let headers = root.join(FOLDER).join("toolkit/include");
+    ["-isystem".into(), with_slashes(&headers), "-include".into(), with_slashes(&headers.join(source.runtime_header()))]
 }

@@ -22,6 +22,10 @@ find_sdk() {
         sdk_includes=:$GPUPORT_SDK/include sdk_libraries=:$GPUPORT_SDK/lib
         export LD_LIBRARY_PATH="$GPUPORT_SDK/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
     fi
+    if [ -f "$toolkit/lib64/libgomp.so" ]; then
+        sdk_libraries=$sdk_libraries:${GPUPORT_COMPILER%/bin/*}/lib
+        export LD_RUN_PATH="${LD_RUN_PATH:+$LD_RUN_PATH:}${GPUPORT_COMPILER%/bin/*}/lib"
+    fi
 }
 
 name_toolkit() {

@@ -239,3 +239,37 @@ fn an_edited_file_of_the_toolkit_stays_and_undo_takes_all_back() {
     tree.run("convert .").exits(0).says("edited-support");
     assert!(tree.read("gpuport/with-hip").ends_with("# Mine.\n"));
 }
+
+#[test]
+fn a_row_that_no_header_can_follow_is_reported() {
+    let rows =
+        "version = 1\n[cuda]\npoolTake = { to = \"arenaTake\", adapt = [{ wrap = 1, function = \"rounded\" }] }\n";
+    let tree = Tree::new(&[
+        ("gpuport.toml", "mappings = [\"rows.toml\"]\n"),
+        ("rows.toml", rows),
+        ("a.cu", "void f() { poolTake(3); }\n"),
+    ]);
+    tree.run("convert . --to both").exits(1).says("no header can adapt the arguments of `poolTake`");
+}
+
+#[test]
+fn verifying_a_conversion_uses_the_toolkit() {
+    for compiler in compilers("hip") {
+        let tree = Tree::copy_of("examples/saxpy");
+        tree.shell(&format!("HIPCC={} gpuport convert . --to both --verify", compiler.command.display()))
+            .exits(0)
+            .says("ompiled");
+    }
+}
+
+#[test]
+fn code_from_both_host_compilers_shares_one_openmp_runtime() {
+    let inner = "#include <cuda_runtime.h>\nextern \"C\" void once(int *n) {\n#pragma omp master\n++*n;\n}\n";
+    let outer = "void once(int *);\nint main() {\nint n = 0;\n#pragma omp parallel num_threads(4)\nonce(&n);\nreturn n != 1;\n}\n";
+    let tree = converted(&[("a.cu", inner), ("b.c", outer)]);
+    let script =
+        "gpuport/with-hip sh -ec 'nvcc -Xcompiler -fopenmp -c a.cu; gcc -fopenmp b.c a.o -lcudart -lstdc++; ./a.out'";
+    // Debian has LLVM's runtime beside the newer ROCm only.
+    let compilers = Vec::from_iter(compilers("hip").into_iter().filter(|compiler| compiler.version() != "6.4"));
+    check_all(&compilers, |compiler| build(&tree, compiler, script));
+}

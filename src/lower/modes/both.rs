@@ -2,6 +2,7 @@
 //! What no header can do is edited, in a way that both vendors compile.
 
 use super::{Builds, Mode};
+use crate::base::Vendor;
 use crate::base::diagnostic::Finding;
 use crate::base::general_lints::{NEEDS_EDIT, STALE_GENERATED};
 use crate::base::language::Language;
@@ -9,8 +10,9 @@ use crate::base::spelling::map_words;
 use crate::lower::text::Draft;
 use crate::lower::toolkit::Contents;
 use crate::rules::{Intent, Rewrite, Step};
+use crate::syntax::Directive;
 use crate::table::names::{SYNTAX_MACROS, TESTED_BY_SUPPORT};
-use crate::table::{Kind, Row, support};
+use crate::table::{Adapter, Kind, Row, support};
 
 #[derive(Default)]
 pub struct Both {
@@ -45,6 +47,10 @@ impl Mode for Both {
                 if !row.is_some_and(|row| SYNTAX_MACROS.has(&row.name)) {
                     self.hold(row, &rewrite, draft);
                 }
+                if row.is_some_and(is_beyond_a_wrapper) && !rewrite.steps.is_empty() {
+                    let message = format!("no header can adapt the arguments of `{}`", rewrite.token.shown());
+                    rewrite.report(&NEEDS_EDIT, message).help = "give its row `signatures`, or call each vendor's function under a test of __HIP_PLATFORM_AMD__".into();
+                }
                 keep_steps_beyond_a_macro(&mut rewrite, row, draft);
                 rewrite.support = None;
             }
@@ -56,9 +62,13 @@ impl Mode for Both {
         draft.write(rewrite);
     }
 
-    /// Rules write the target's names, which the source vendor lacks.
     fn finish(&self, draft: &mut Draft) {
-        let goal = draft.model.goal;
+        let (goal, source) = (draft.model.goal, draft.model.source);
+        let is_openmp = |line: Directive| line.name == b"pragma" && source.operands_of(line).first().reads("omp");
+        if goal.target == Vendor::Hip && draft.model.context.role.is_in_gpu_unit && source.directives().any(is_openmp) {
+            draft.note_name(Contents::OPENMP);
+        }
+        // Rules write the target's names, which the source vendor lacks.
         let is_respelled = |row: &&Row| {
             matches!(row.kind, Kind::Type | Kind::Guard) && row.support.is_none() && !TESTED_BY_SUPPORT.has(&row.name)
         };
@@ -91,6 +101,14 @@ impl Both {
         }
         draft.note_name(&entry);
     }
+}
+
+/// Without a signature the toolkit has only a macro, which leaves the arguments as they are. A missing cast can't hide.
+fn is_beyond_a_wrapper(row: &Row) -> bool {
+    let mut adapters = row.calls.iter().chain([row]).flat_map(|row| &row.adapt);
+    adapters.any(|adapter| {
+        matches!(adapter, Adapter::Wrap { .. } | Adapter::Drop { .. } | Adapter::Insert { only_in_c: false, .. })
+    }) && !row.signatures().any(|signature| signature.is_spellable())
 }
 
 fn brings_library(name: &str, draft: &Draft) -> bool {

@@ -25,6 +25,8 @@ pub struct Contents {
 
 impl Contents {
     pub const VERSION: u32 = 1;
+    /// The entry for files that the GPU compiler reads, and that use OpenMP.
+    pub const OPENMP: &str = "#pragma omp";
 
     pub fn new(written_for: Vendor) -> Contents {
         Contents {
