@@ -273,3 +273,13 @@ fn code_from_both_host_compilers_shares_one_openmp_runtime() {
     let compilers = Vec::from_iter(compilers("hip").into_iter().filter(|compiler| compiler.version() != "6.4"));
     check_all(&compilers, |compiler| build(&tree, compiler, script));
 }
+
+#[test]
+fn the_whole_runtime_and_driver_compile_in_c_and_with_a_stream_for_each_thread() {
+    let source =
+        "#include <cuda.h>\n#include <cuda_runtime.h>\nint start(void) { return cuInit(0) + cudaDeviceReset(); }\n";
+    let tree = converted(&[("a.cu", KERNEL)]);
+    ["b.cu", "c.c"].iter().for_each(|name| tree.write(name, source));
+    let script = "gpuport/with-hip nvcc --default-stream per-thread -c b.cu c.c";
+    check_all(&compilers("hip"), |compiler| build(&tree, compiler, script));
+}

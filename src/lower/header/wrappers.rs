@@ -118,8 +118,9 @@ fn call(general: &Row, row: &Row, signature: &Signature, count: usize, is_native
     }
     // HIP's calls for a stream of each thread lack the defaults.
     let omitted = &signature.parameters[count..];
-    let is_like_full_call =
-        general.calls.is_empty() && row.adapt.iter().all(|adapter| matches!(adapter, Adapter::Cast { .. }));
+    let full = general.for_call(signature.parameters.len(), |_, _| false);
+    let only_casts = |row: &Row| row.adapt.iter().all(|adapter| matches!(adapter, Adapter::Cast { .. }));
+    let is_like_full_call = full.to == row.to && only_casts(full) && only_casts(row);
     if is_like_full_call
         && row.to.as_ref().is_some_and(|to| to.starts_with("hip"))
         && omitted.iter().all(|parameter| parameter.default == Some("0"))

@@ -72,7 +72,7 @@ impl Mode for Both {
         let is_respelled = |row: &&Row| {
             matches!(row.kind, Kind::Type | Kind::Guard) && row.support.is_none() && !TESTED_BY_SUPPORT.has(&row.name)
         };
-        for (_, text) in draft.texts().filter(|(_, text)| !text.contains('"') && !text.contains("!defined(")) {
+        for (_, text) in draft.texts().filter(|(_, text)| !text.contains('"')) {
             *text = map_words(text, |word| goal.target_table.get(word.as_bytes()).filter(is_respelled)?.to.clone());
         }
     }
