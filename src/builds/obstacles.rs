@@ -6,7 +6,9 @@ use crate::base::Vendor;
 use crate::base::language::BuildSystem;
 use crate::table::names::{OPAQUE_CMAKE_COMMANDS, TOOLKIT_MARKS};
 use bstr::ByteSlice;
+use regex::bytes::Regex;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 /// The place of a build file's first obstacle, and what that is.
 pub fn find(text: &[u8], system: BuildSystem, source: Vendor) -> Option<(Range<usize>, &'static str)> {
@@ -15,13 +17,23 @@ pub fn find(text: &[u8], system: BuildSystem, source: Vendor) -> Option<(Range<u
     match system {
         BuildSystem::Other => Some((mark, "gpuport doesn't rewrite this build system")),
         // The stand-in for ROCm is no compiler for CMake's own HIP language.
-        BuildSystem::CMake if source == Vendor::Cuda => {
+        BuildSystem::CMake if source == Vendor::Cuda && may_have_obstacle(text) => {
             let text = readable(text);
             let (commands, _) = parse(&text);
             commands.iter().find_map(|command| Some((command.span.clone(), in_cmake(command, &commands)?)))
         }
         _ => None,
     }
+}
+
+/// A quick test that spares most files their parsing.
+fn may_have_obstacle(text: &[u8]) -> bool {
+    static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
+        let commands = OPAQUE_CMAKE_COMMANDS.spellings.join("|");
+        Regex::new(&format!(r"(?i-u)project\s*\([^)]*\$|(\bGET|math)[^)]*CUDA_ARCH|cuda_add_|{commands}"))
+            .expect("it is valid")
+    });
+    SIGNS.is_match(text)
 }
 
 fn in_cmake(command: &Command, all: &[Command]) -> Option<&'static str> {

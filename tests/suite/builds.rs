@@ -166,6 +166,8 @@ fn a_vendors_tool_and_a_switch_between_the_languages_are_reported() {
 fn host_maths_stays_on_the_host_and_every_recipe_gets_its_gpu() {
     let after = ported("Makefile", "all: a.cu ; nvcc -Xcompiler -ffast-math,-Wall a.cu\n", "--to hip");
     assert_eq!(after, "all: a.cu ; hipcc --offload-arch=gfx942 -Xarch_host -ffast-math -Wall a.cu\n");
+    let after = ported("Makefile", "a: a.cu\n\tnvcc -arch=sm_80 a.cu b.o -o a\n", "--to hip");
+    assert!(after.ends_with("a.cu -x none b.o -o a\n"), "{after}");
     let after = ported("Makefile", "ifdef WIN\nCC = nvcc\nendif\nb.o: b.c\n\t$(CC) -c b.c\n", "--to hip");
     assert!(after.contains("CC = hipcc --offload-arch=gfx942\n") && after.matches("gfx942").count() == 1, "{after}");
 }
@@ -186,8 +188,9 @@ fn kernels_are_optimised_and_get_the_old_modules_host_macros() {
 #[test]
 fn a_build_that_is_not_understood_stays_whole_and_gets_the_toolkit() {
     let lists = "cmake_minimum_required(VERSION 3.21)\nlist(APPEND KINDS CXX CUDA)\nproject(a LANGUAGES ${KINDS})\n\
-                 add_executable(a a.cu)\ntarget_compile_definitions(a PRIVATE WANTED=1)\n";
-    let tree = Tree::new(&[("CMakeLists.txt", lists), ("a.cu", KERNEL)]);
+                 add_executable(a a.cu b.cpp)\ntarget_compile_definitions(a PRIVATE WANTED=1)\n";
+    let host = "#include <cuda_runtime.h>\ncudaStream_t queue;\n";
+    let tree = Tree::new(&[("CMakeLists.txt", lists), ("a.cu", KERNEL), ("b.cpp", host)]);
     tree.run("convert . --to hip").exits(0).says("CMakeLists.txt:2:1: note[build-step]").says("`gpuport/with-hip`");
     assert!(tree.read("CMakeLists.txt") == lists && tree.read("a.cu").contains("hip_runtime.h"));
     tree.run("convert . --to hip").says("Changed 0");

@@ -170,6 +170,14 @@ fn complete(
         if links && is_separable {
             early.push(if bits & has::SEPARABLE == 0 { "-fgpu-rdc --hip-link" } else { "--hip-link" }.into());
         }
+        // hipcc would read an object that follows a source as one more source.
+        let files_of = |word: &Word| variables.of(std::slice::from_ref(word)) & files;
+        let after_source =
+            command.words.windows(2).skip_while(|pair| files_of(&pair[0]) & (has::KERNEL | has::DISGUISED_KERNEL) == 0);
+        let mut inputs = after_source.filter(|pair| pair[0].text != "-o" && links && bits & has::LANGUAGE == 0);
+        if let Some(pair) = inputs.find(|pair| files_of(&pair[1]) == has::OBJECT) {
+            porter.insert(pair[1].span.start, "-x none ");
+        }
         early.extend((bits & has::C_SOURCE != 0).then(|| "-D__HIP_PLATFORM_AMD__".into()));
         // nvcc leaves a C++ standard out for a C file, and clang stops at it.
         if !links

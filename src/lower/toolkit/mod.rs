@@ -32,6 +32,11 @@ pub fn headers(contents: &Contents, goal: &Goal) -> (BTreeMap<String, String>, B
         let text = writer.stand_in(&header);
         files.insert(header, text);
     }
+    if contents.is_for_builds && goal.target == Vendor::Hip {
+        // Converted sources include HIP's own headers, which start with this one and need the macro from a host compiler.
+        let text = "#pragma GCC system_header\n#ifndef __HIP_PLATFORM_AMD__\n#define __HIP_PLATFORM_AMD__ 1\n#endif\n";
+        files.insert("hip/hip_common.h".into(), format!("{text}#include_next <hip/hip_common.h>\n"));
+    }
     let [hide, show] = writer.hiding();
     files.extend([(format!("{OWN}/hide.h"), hide), (format!("{OWN}/show.h"), show)]);
     (files, writer.support)
