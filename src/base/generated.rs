@@ -18,3 +18,8 @@ pub fn is_generated(text: &[u8]) -> bool {
 pub fn is_toolkit(folder: &std::path::Path) -> bool {
     folder.ends_with("gpuport/toolkit")
 }
+
+/// Whether a file holds a text. Line ends don't count, since git may have changed those.
+pub fn holds(file: &[u8], text: &str) -> bool {
+    bstr::ByteSlice::replace(file, "\r\n", "\n") == text.as_bytes()
+}

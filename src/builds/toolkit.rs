@@ -90,7 +90,7 @@ fn function(name: &str, subject: &str, arms: &str) -> String {
 /// The tree's settings, and the table of flags as shell functions.
 fn flags(contents: &Contents) -> String {
     let (source, target) = (contents.written_for, contents.written_for.other());
-    let gpus = if contents.arch.is_empty() { target.default_arch().into() } else { contents.arch.join(",") };
+    let gpus = contents.gpus(",");
     let has_templates = contents.entries().any(|(key, _)| TEMPLATE_LIBRARY_HEADERS.has(key.trim_matches(['<', '>'])));
     let standard = if has_templates || contents.is_for_builds { 17 } else { 14 };
     let (mut arms, mut with_values) = (String::new(), BTreeSet::new());

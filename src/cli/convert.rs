@@ -62,10 +62,12 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         && options.writes_support()
         && !arguments.no_build_files
         && !arguments.rename;
-    let obstacle = if may_stay { BuildFiles::read(&tree)?.obstacle(&options) } else { None };
+    let scripts = BuildFiles::read(&tree)?;
+    let obstacle = if may_stay { scripts.obstacle(&options) } else { None };
     let options = if obstacle.is_some() { options_with(Builds::Redirected)? } else { options };
     let port = Port {
         tree: &tree,
+        scripts: &scripts,
         options: &options,
         rename: arguments.rename,
         build_files: !arguments.no_build_files,

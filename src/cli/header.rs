@@ -13,7 +13,6 @@ use crate::table::names::CPP_RESERVED;
 use crate::tree::config::Config;
 use crate::tree::output::files::write_named;
 use crate::tree::walk::{Tree, current_folder, root_of};
-use bstr::ByteSlice;
 use clap::ValueEnum;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -228,7 +227,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     Ok(Outcome::of(&diagnostics))
 }
 
-/// The files that differ on disk. Line ends don't count, since git may have changed those.
+/// The files that differ on disk.
 fn stale_files(files: &BTreeMap<PathBuf, String>, may_be_foreign: bool) -> Result<Vec<&Path>> {
     let mut stale = Vec::new();
     for (path, text) in files {
@@ -242,7 +241,7 @@ fn stale_files(files: &BTreeMap<PathBuf, String>, may_be_foreign: bool) -> Resul
                 path.display()
             ));
         }
-        if existing.replace("\r\n", "\n") != text.as_bytes() {
+        if !crate::base::generated::holds(&existing, text) {
             stale.push(path.as_path());
         }
     }

@@ -1,15 +1,16 @@
 //! What `check` says of the headers that `gpuport header` wrote: each is made again by the command on its first line.
 
 use super::header::{Arguments, Generated};
-use crate::base::diagnostic::{Finding, locate};
+use crate::base::diagnostic::Finding;
 use crate::base::failure::Result;
 use crate::base::general_lints::STALE_GENERATED;
-use crate::base::generated::is_generated;
-use crate::base::paths::{as_argument, normalize, relative, with_slashes};
+use crate::base::generated::{holds, is_generated};
+use crate::base::paths::{as_argument, normalize};
 use crate::base::{Diagnostic, Severity};
 use crate::lower::modes::Destination;
 use crate::tree::config::Config;
 use crate::tree::output::files::read_if_present;
+use crate::tree::toolkit::about_files;
 use crate::tree::walk::current_folder;
 use bstr::ByteSlice;
 use clap::Parser;
@@ -76,25 +77,23 @@ fn audit(header: &Path, here: &Path, config: &Config) -> Result<Vec<Diagnostic>>
     let place = if folder == here { String::new() } else { format!(" in {}", as_argument(here, &folder)) };
     let help = format!("run `{}`{place}", if is_recorded { "gpuport convert .".into() } else { arguments.command()? });
     for (path, text) in files {
-        let existing = read_if_present(&path)?.map(|existing| existing.replace("\r\n", "\n"));
+        let existing = read_if_present(&path)?;
         let (had, has) = (words(existing.as_deref().unwrap_or_default()), words(text.as_bytes()));
         let lacking = names.iter().find(|name| has.contains(name.as_bytes()) && !had.contains(name.as_bytes()));
         // A header that another version wrote still works.
         let (fault, is_error) = match (&existing, lacking) {
-            (Some(existing), _) if existing == text.as_bytes() => continue,
+            (Some(existing), _) if holds(existing, &text) => continue,
             (None, _) => ("is missing".into(), true),
             (_, Some(name)) => (format!("lacks `{name}`"), true),
             _ => ("is out of date".into(), is_recorded),
         };
-        let name = with_slashes(&relative(here, &path));
         let severity = if is_error { Severity::Error } else { Severity::Warning };
-        let mut findings = vec![Finding {
+        let finding = |name: &str| Finding {
             help: help.clone(),
             severity,
             ..Finding::new(&STALE_GENERATED, 0..0, format!("{name} {fault}"))
-        }];
-        config.options(arguments.style.model()).apply_levels(&mut findings);
-        diagnostics.extend(locate(&name, b"", findings));
+        };
+        diagnostics.extend(about_files(vec![path], finding, &config.options(arguments.style.model()))?);
     }
     Ok(diagnostics)
 }

@@ -8,7 +8,7 @@ use super::walk::current_folder;
 use crate::base::diagnostic::{Finding, locate};
 use crate::base::failure::{Result, refuse};
 use crate::base::general_lints::{EDITED_SUPPORT, STALE_GENERATED};
-use crate::base::generated::FOLDER;
+use crate::base::generated::{FOLDER, holds};
 use crate::base::paths::{as_argument, relative, with_slashes};
 use crate::base::{Diagnostic, Severity, Vendor};
 use crate::builds;
@@ -76,7 +76,7 @@ impl Toolkit {
                 return refuse(format!("{} is a link in the way of the toolkit: move it", link.display()));
             }
             match read_if_present(&path)? {
-                Some(existing) if existing.replace("\r\n", "\n") == text.as_bytes() => {}
+                Some(existing) if holds(&existing, &text) => {}
                 Some(existing) if name != CONTENTS && !is_sealed(&existing) => renewal.edited.push(path),
                 existing => renewal.changes.push(Change::whole_file(path, existing, text)),
             }
@@ -110,7 +110,12 @@ pub fn edited(paths: Vec<PathBuf>, options: &Options) -> Result<Vec<Diagnostic>>
     about_files(paths, finding, options)
 }
 
-fn about_files(paths: Vec<PathBuf>, finding: impl Fn(&str) -> Finding, options: &Options) -> Result<Vec<Diagnostic>> {
+/// A finding about each of some files as a whole, from its name as the user would write it.
+pub fn about_files(
+    paths: Vec<PathBuf>,
+    finding: impl Fn(&str) -> Finding,
+    options: &Options,
+) -> Result<Vec<Diagnostic>> {
     let here = current_folder()?;
     let about = |path: PathBuf| {
         let name = with_slashes(&relative(&here, &path));

@@ -54,6 +54,11 @@ impl Contents {
         }
     }
 
+    /// `arch`, or else the other vendor's default.
+    pub fn gpus(&self, separator: &str) -> String {
+        if self.arch.is_empty() { self.written_for.other().default_arch().into() } else { self.arch.join(separator) }
+    }
+
     /// Each entry's key and support header. Either may be empty.
     pub fn entries(&self) -> impl Iterator<Item = (&str, &str)> {
         self.uses.iter().map(|entry| entry.split_once('=').unwrap_or((entry, "")))

@@ -7,7 +7,6 @@ use crate::lower::header::{Header, selection::Selection};
 use crate::lower::modes::HeaderPlan;
 use crate::tree::header_names;
 use crate::tree::output::{Change, Output};
-use bstr::ByteSlice;
 use std::fs;
 use std::path::PathBuf;
 
@@ -45,7 +44,7 @@ impl Port<'_> {
             selection: &selection,
         }
         .text();
-        if existing.as_ref().is_some_and(|existing| existing.replace("\r\n", "\n") == text.as_bytes()) {
+        if existing.as_ref().is_some_and(|existing| generated::holds(existing, &text)) {
             return Ok(());
         }
         ported.upgraded.extend(existing.as_ref().map(|_| file_name.clone()));

@@ -28,6 +28,7 @@ const FILES_IN_BATCH: usize = 128;
 
 pub struct Port<'a> {
     pub tree: &'a Tree,
+    pub scripts: &'a BuildFiles<'a>,
     pub options: &'a Options,
     pub rename: bool,
     pub build_files: bool,
@@ -85,17 +86,17 @@ impl Port<'_> {
         } else {
             Renaming::default()
         };
-        let scripts = BuildFiles::read(self.tree)?;
+        let scripts = self.scripts;
         self.existing_header()?;
         let mut ported = Ported {
             read: sources.len() + scripts.texts.len(),
             remarks: renaming.remarks.clone(),
             ..Ported::default()
         };
-        output.write(self.upgrade_support(&project, &sources, &scripts, &mut ported)?)?;
+        output.write(self.upgrade_support(&project, &sources, scripts, &mut ported)?)?;
         let active: Vec<_> = sources.iter().copied().filter(|&file| self.rename || !project.is_inert(file)).collect();
         for batch in active.chunks(FILES_IN_BATCH) {
-            let converted = map_files(batch, |file| self.convert_source(&project, file, &renaming, &scripts));
+            let converted = map_files(batch, |file| self.convert_source(&project, file, &renaming, scripts));
             self.write(converted.into_iter().collect::<Result<_>>()?, output, &mut ported)?;
         }
         let is_ported = self.build_files && self.options.mode.builds() != Builds::Untouched;
@@ -110,7 +111,7 @@ impl Port<'_> {
         }
         self.write_header(output, &mut ported)?;
         if self.options.mode.builds() == Builds::Redirected {
-            self.write_toolkit(&project, &sources, &scripts, output, &mut ported)?;
+            self.write_toolkit(&project, &sources, scripts, output, &mut ported)?;
         }
         if let Some(change) = self.record.as_ref().map(|record| record.change(&self.tree.root)).transpose()?.flatten() {
             ported

@@ -41,7 +41,7 @@ impl Port<'_> {
         if !goal.arch.is_empty() {
             contents.arch.clone_from(&goal.arch);
         }
-        let gpus = if contents.arch.is_empty() { goal.target.default_arch().into() } else { contents.arch.join(", ") };
+        let gpus = contents.gpus(", ");
         let renewal = Toolkit { root: root.clone(), contents }.renewal(goal)?;
         let mut changes = Vec::new();
         for (name, text) in with_dependencies(renewal.support.iter().map(String::as_str)) {
