@@ -153,14 +153,16 @@ impl Arguments {
         let config = Config::find(&if paths.is_empty() { folder.into() } else { root_of(&paths)? })?;
         let options = self.tree.options(&config, style.model().other());
         let stem = if matches!(style, Style::Namespace | Style::Traits) { &self.namespace } else { &self.prefix };
-        let (mut selection, mut diagnostics, mut skipped) = (Selection::default(), Vec::new(), String::new());
+        let (mut selection, mut diagnostics, mut skipped) =
+            (Selection::new(&options.spellings, &options.goal), Vec::new(), String::new());
         if paths.is_empty() || !self.library.is_empty() {
             selection.add_libraries(&options.goal.table, &self.libraries(&options)?);
         }
         if !paths.is_empty() {
             let tree = Tree::find(&paths, &self.tree.exclude, &config)?.require_files()?;
             skipped = tree.skipped.summary();
-            diagnostics = crate::tree::header_names::add_uses(&mut selection, &tree, &options, style, stem)?;
+            diagnostics =
+                crate::tree::header_names::add_uses(&mut selection, &tree, &options, style, stem, &self.emit)?;
         }
         let (command, backend_macro) = (&self.command()?, self.backend_macro.as_deref());
         let header = Header { style, stem, backend_macro, command, table: &options.goal.table, selection: &selection };
@@ -172,7 +174,7 @@ impl Arguments {
             shims::files(&normalize(&folder.join(shims)), &path, style.model(), &options.goal.table, &selection)
         };
         let mut files = self.shims.as_ref().map(shims).unwrap_or_default();
-        files.insert(path, header.text());
+        files.extend(header.files(&path));
         let names = header.entries().into_iter().filter(|_| !paths.is_empty()).map(|entry| entry.name).collect();
         Ok(Generated { files, diagnostics, names, skipped })
     }

@@ -27,12 +27,15 @@ pub struct Options {
     pub layout: Layout,
     /// The lints whose severity the project sets.
     pub levels: Vec<(&'static str, Level)>,
+    /// The project's own names in a header, each with the vendor's.
+    pub spellings: Vec<(String, String)>,
 }
 
 impl Options {
     pub fn new(target: Vendor) -> Options {
         let goal = Goal::new(target, rules::lookout(target));
-        Options { goal, mode: Arc::new(OneVendor(Builds::Ported)), layout: Layout::default(), levels: Vec::new() }
+        let (layout, levels, spellings) = Default::default();
+        Options { goal, mode: Arc::new(OneVendor(Builds::Ported)), layout, levels, spellings }
     }
 
     pub fn with_support(mut self, support: Support) -> Options {

@@ -4,14 +4,15 @@ use super::build_files::BuildFiles;
 use super::walk::Tree;
 use crate::base::failure::Result;
 use crate::base::{Diagnostic, generated};
-use crate::lower::header::Style;
 use crate::lower::header::neutral_uses::NeutralNames;
 use crate::lower::header::selection::Selection;
+use crate::lower::header::{Style, parts};
 use crate::lower::modes::Bridged;
 use crate::lower::text::Site;
 use crate::lower::{Options, analyze};
 use crate::model::context::Surroundings;
 use crate::model::project::map_files;
+use std::path::Path;
 use std::sync::Arc;
 
 /// Adds what a tree uses, and returns what no header can bridge.
@@ -21,6 +22,7 @@ pub fn add_uses(
     options: &Options,
     style: Style,
     stem: &str,
+    header: &Path,
 ) -> Result<Vec<Diagnostic>> {
     let options = &Options { mode: Arc::new(Bridged), ..options.clone() };
     let neutral = style.is_neutral().then(|| NeutralNames::new(&options.goal, style, stem));
@@ -30,6 +32,7 @@ pub fn add_uses(
     let active = Vec::from_iter(
         tree.with_included(&project, &sources).into_iter().filter(|&file| neutral.is_some() || !project.is_inert(file)),
     );
+    let main = header.file_name().unwrap_or_default().to_string_lossy();
     let results = map_files(&active, |file| {
         let target = tree.target(file);
         let context = project
@@ -39,13 +42,15 @@ pub fn add_uses(
         if let Some(neutral) = neutral.as_ref().filter(|_| !generated::is_generated(&text)) {
             neutral.find(&text, &mut analysis.names, &mut analysis.findings);
         }
-        Ok((analysis.diagnostics_before(&target.name(), &text), analysis.names, analysis.support))
+        let parts = if style == Style::Prefix { parts::included_by(&text, &main).collect() } else { Vec::new() };
+        Ok((analysis.diagnostics_before(&target.name(), &text), analysis.names, analysis.support, parts))
     });
     let mut diagnostics = Vec::new();
-    for (found, names, support) in results.into_iter().collect::<Result<Vec<_>>>()? {
+    for (found, names, support, parts) in results.into_iter().collect::<Result<Vec<_>>>()? {
         diagnostics.extend(found);
         selection.names.extend(names);
         selection.support.extend(support);
+        selection.parts.extend(parts);
     }
     Ok(diagnostics)
 }

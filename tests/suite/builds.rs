@@ -215,3 +215,30 @@ fn kernels_under_makes_own_rule_reach_nvcc() {
     tree.run("convert . --to cuda").exits(0);
     check_all(&compilers("cuda")[..1], |compiler| build(&tree, compiler, "make"));
 }
+
+#[test]
+fn a_gpu_that_both_branches_name_is_not_repeated_in_the_recipes() {
+    let make = |other| format!("ifdef OS\nF = -arch=sm_60\nelse # Linux\nF = {other}\nendif\na:\n\tnvcc $(F) a.cu\n");
+    assert!(ported("Makefile", &make("-arch=sm_70"), "--to hip").ends_with("\thipcc $(F) a.cu\n"));
+    assert!(ported("Makefile", &make("-O2"), "--to hip").ends_with("\thipcc --offload-arch=gfx942 $(F) a.cu\n"));
+}
+
+#[test]
+fn cmake_finds_the_compiler_where_amd_installs_it() {
+    let tree = Tree::new(&[("CMakeLists.txt", "cmake_minimum_required(VERSION 3.21)\nproject(a CUDA)\n")]);
+    tree.run("convert . --to hip").exits(0);
+    let script = "mkdir -p rocm/llvm/bin off; ln -s $(hipconfig --hipclangpath)/clang++ rocm/llvm/bin; ln -s /bin/false off/hipconfig
+        env -u HIPCXX PATH=$PWD/off:$PATH ROCM_PATH=$PWD/rocm cmake -B build || true; grep 'HIP_COMPILER:.*rocm/llvm' build/CMakeCache.txt";
+    check_all(&compilers("hip")[..1], |compiler| build(&tree, compiler, script));
+}
+
+#[test]
+fn the_old_hip_modules_sources_and_flags_reach_nvcc() {
+    let lists = "cmake_minimum_required(VERSION 3.21)\nproject(a CXX)\nfind_package(HIP REQUIRED)\n\
+        set_source_files_properties(a.cpp PROPERTIES HIP_SOURCE_PROPERTY_FORMAT TRUE)\n\
+        list(APPEND HIP_HIPCC_FLAGS \"-O3 -DWANTED=1\" --offload-arch=gfx90a)\nhip_add_executable(a a.cpp)\n";
+    let source = format!("#include <hip/hip_runtime.h>\n{}", KERNEL.replace("absent();\n_", "absent() {}\n_"));
+    let tree = Tree::new(&[("CMakeLists.txt", lists), ("a.cpp", &source)]);
+    tree.run("convert . --to cuda").exits(0);
+    check_all(&compilers("cuda")[..1], |compiler| build(&tree, compiler, "cmake -B build; cmake --build build"));
+}

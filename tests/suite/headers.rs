@@ -283,3 +283,41 @@ fn neutral_code_has_no_vendors_names_and_no_helper_twice() {
     assert!(!tree.read("input.cu").contains("hipD"));
     check_all(&compilers("hip"), |compiler| compiler.compile(tree.path(), "low.cu", &["-w"]).map(drop));
 }
+
+#[test]
+fn only_the_neutral_files_that_use_a_library_include_it() {
+    let plain = "#include <cuda_runtime.h>\nvoid wait() { cudaDeviceSynchronize(); }\n";
+    let blas = "#include <cublas_v2.h>\n#include <cuda_runtime.h>\nvoid end(cublasHandle_t h) { cudaFree(0); cublasDestroy(h); }\n";
+    let tree = Tree::new(&[("plain.cu", plain), ("blas.cu", blas)]);
+    tree.run("convert . --to neutral").exits(0);
+    assert!(tree.read("blas.cu").starts_with("#include \"gpu_compat_blas.h\"\nvoid"));
+    assert!(!tree.read("gpu_compat.h").contains("blas"));
+    tree.run("header --emit gpu_compat.h --style prefix . --check").exits(0);
+    let both = [compilers("cuda"), compilers("hip")].concat();
+    check_all(&both, |compiler| compiler.compile(tree.path(), "blas.cu", &["-w"]).map(drop));
+    tree.shell("rm gpu_compat_blas.h; gpuport check").exits(1).says("gpu_compat_blas.h is missing");
+
+    // Sources that find a library in the main header go on finding it there.
+    let tree = Tree::new(&[("old.cu", "#include \"gpu_compat.h\"\ngpublasHandle_t handle;\n")]);
+    tree.run("header --emit gpu_compat.h --style prefix .").exits(0);
+    tree.write("blas.cu", blas);
+    tree.run("convert . --to neutral").exits(0);
+    assert!(tree.read("gpu_compat.h").contains("gpublasHandle_t") && !tree.has("gpu_compat_blas.h"));
+}
+
+#[test]
+fn a_project_keeps_its_own_spellings() {
+    let config = "[spellings]\npinned = \"cudaHostAlloc\"\nunpin = \"hipHostFree\"\nmapped = \"hipHostMallocMapped\"\nQueue = \"cudaStream_t\"\n";
+    let cases = cases().into_iter().filter(|(style, _)| ["hip", "traits"].contains(style));
+    check_all(&Vec::from_iter(cases), |(style, compiler)| {
+        let code =
+            "#include \"compat.h\"\n@Queue queue;\nint use(void *p) { return @pinned(&p, 4, @mapped) + @unpin(p); }\n";
+        let code = code.replace('@', if *style == "traits" { "gpu::Api::" } else { "" });
+        let tree = Tree::new(&[("gpuport.toml", config), ("a.cu", &code)]);
+        tree.run(&format!("header --emit compat.h --style {style} a.cu")).exits(0);
+        compiler.compile(tree.path(), "a.cu", &[]).map(drop)
+    });
+    for (line, fault) in [("a = 'cudaMaloc'", "unknown name `cudaMaloc`"), ("'a b' = 'cudaFree'", "can't be a name")] {
+        Tree::new(&[("gpuport.toml", &format!("[spellings]\n{line}"))]).run("header --emit -").exits(2).says(fault);
+    }
+}

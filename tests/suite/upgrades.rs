@@ -27,6 +27,8 @@ fn a_tree_of_the_first_release_upgrades_builds_and_undoes() {
 
     tree.run("convert .").exits(0).says("Upgraded 8 support files");
     fresh.run("convert .").exits(0);
+    // An upgrade leaves a ported build file as it is.
+    fresh.write("CMakeLists.txt", &old["CMakeLists.txt"]);
     assert!(tree.sources() == fresh.sources());
     assert_eq!(tree.run("check --format json").exits(0).says("1 finding of the baseline").findings(), [""; 0]);
     check_all(&compilers("hip"), |compiler| {

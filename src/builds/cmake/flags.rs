@@ -89,12 +89,10 @@ impl CMake<'_, '_> {
             is_in_expression = first.contains(&format!("LANGUAGE:{}", self.old))
                 || first.contains(&format!("ID:{}", self.old))
                 || is_in_expression && !first.contains("$<") && !run[0].text.starts_with('"');
-            let is_string = variable.starts_with("CMAKE_")
-                || variable == "CUDA_NVCC_FLAGS"
-                || first.contains("SHELL:")
-                || first.contains(' ')
-                || is_plain(&run[0]);
-            let arch = if variable.starts_with("CMAKE_") || variable == "CUDA_NVCC_FLAGS" || is_in_expression {
+            let is_cmakes =
+                variable.starts_with("CMAKE_") || matches!(&*variable, "CUDA_NVCC_FLAGS" | "HIP_HIPCC_FLAGS");
+            let is_string = is_cmakes || first.contains("SHELL:") || first.contains(' ') || is_plain(&run[0]);
+            let arch = if is_cmakes || is_in_expression {
                 Arch::Drop("CMake names the GPUs")
             } else {
                 Arch::Replace(&|_| false)

@@ -20,6 +20,8 @@ use syntax::{Command, parse};
 /// The folder of the file that is being read: outside a function, and in one.
 const OWN_FOLDER: [&str; 2] = ["${CMAKE_CURRENT_LIST_DIR}/", "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/"];
 
+const ROCM_HINTS: &str = "set(CMAKE_HIP_COMPILER_HINTS $ENV{ROCM_PATH}/llvm/bin /opt/rocm/llvm/bin)";
+
 struct CMake<'a, 'p> {
     porter: &'a mut Porter<'p>,
     surroundings: &'a Surroundings<'a>,
@@ -79,6 +81,9 @@ pub fn port(porter: &mut Porter, surroundings: &Surroundings) {
         .iter()
         .filter(|command| command.name != "message" || command.arguments.iter().any(|word| word.text.contains('$')))
     {
+        if cmake.porter.text[command.span.clone()] == *ROCM_HINTS.as_bytes() {
+            continue;
+        }
         cmake.port_command(command);
         cmake.port_architectures(command);
         cmake.raise_standard(command);
@@ -146,6 +151,10 @@ impl CMake<'_, '_> {
                 command,
                 &format!("set(CMAKE_{}_ARCHITECTURES \"{names}\" CACHE STRING \"The GPUs to build for\")", self.new),
             );
+        }
+        // CMake itself looks only on the path.
+        if is_enabled && self.to_hip() && !bstr::ByteSlice::contains_str(self.porter.text, "_COMPILER_HINTS") {
+            self.add_before(command, ROCM_HINTS);
         }
         let module = format!("{}.cmake", self.porter.options.goal.target.key());
         if !self.porter.options.writes_support() {

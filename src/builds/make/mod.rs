@@ -85,10 +85,7 @@ pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surrounding
                 .map_or(word.text.len() - word.text.trim_start_matches(['@', '-', '+']).len(), |at| at + 1);
             let start = if is_file_test { word.span.end - source.compiler().len() } else { word.span.start + lead };
             porter.edit(start..word.span.end, target.compiler());
-            if target == Vendor::Hip
-                && statement.words.len() == 1
-                && variable.is_some_and(|name| matches!(name, "CC" | "CXX") && variables.is_sometimes_compiler(name))
-            {
+            if target == Vendor::Hip && variable.is_some_and(|name| variables.is_sometimes_compiler(name)) {
                 let flags = porter.arch_flags(&word.span);
                 porter.insert(word.span.end, &format!(" {flags}"));
             }
@@ -156,11 +153,7 @@ fn complete(
     let has_sources = !links || bits & (has::KERNEL | has::DISGUISED_KERNEL) != 0;
     let (mut early, mut late) = (Vec::new(), Vec::new());
     // Such a variable got the GPUs where it names the GPU compiler.
-    let has_own_gpus = |name: &str| {
-        matches!(name, "CC" | "CXX")
-            && variables.is_sometimes_compiler(name)
-            && variables.values[name].iter().all(|value| value.words.len() == 1)
-    };
+    let has_own_gpus = |name: &str| variables.is_sometimes_compiler(name);
     let is_complete =
         porter.options.goal.target == Vendor::Hip && command.words[compiler].references().any(has_own_gpus);
     if bits & has::ARCH == 0 && (has_sources || is_separable) && !is_complete {

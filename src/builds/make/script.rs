@@ -19,6 +19,8 @@ pub struct Statement<'a> {
     pub span: Range<usize>,
     pub words: Vec<Word<'a>>,
     pub is_conditional: bool,
+    /// It stands in the last branch of an outermost conditional.
+    pub is_otherwise: bool,
 }
 
 /// Lines joined at backslashes, without their comments.
@@ -79,6 +81,7 @@ fn commands(text: &[u8], line: Range<usize>) -> impl Iterator<Item = Range<usize
 
 pub fn parse(text: &[u8], system: BuildSystem) -> Vec<Statement<'_>> {
     let (mut statements, mut depth, mut rule): (_, usize, Option<Range<usize>>) = (Vec::new(), 0, None);
+    let mut is_in_else = false;
     for span in logical_lines(text, system) {
         let line = &text[span.clone()];
         let first = line.fields_with(|c| c.is_whitespace() || c == '(').next().unwrap_or_default();
@@ -91,8 +94,16 @@ pub fn parse(text: &[u8], system: BuildSystem) -> Vec<Statement<'_>> {
                     first.starts_with(b"if") && (is_directive || system == BuildSystem::Shell && first == b"if"),
                 )
         };
+        is_in_else = depth > 0 && (is_in_else || depth == 1 && line.trim() == b"else");
+        let (is_conditional, is_otherwise) = (depth > 0, depth == 1 && is_in_else);
         let mut add = |role, span: Range<usize>| {
-            statements.push(Statement { role, words: split(text, span.clone(), b""), span, is_conditional: depth > 0 })
+            statements.push(Statement {
+                role,
+                words: split(text, span.clone(), b""),
+                span,
+                is_conditional,
+                is_otherwise,
+            })
         };
         let recipe = if system == BuildSystem::Shell {
             Some(0..0)

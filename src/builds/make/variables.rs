@@ -56,7 +56,12 @@ impl<'a> Variables<'a> {
         // Each round follows one more reference, and real makefiles nest a few deep.
         for _ in 0..8 {
             let of_variable = |values: &[&Statement]| {
-                values.iter().fold(0, |bits, value| {
+                let of_branch = |is_otherwise: bool| {
+                    let branch =
+                        values.iter().filter(|value| value.is_conditional && value.is_otherwise == is_otherwise);
+                    branch.fold(0, |bits, value| bits | variables.of(&value.words))
+                };
+                values.iter().fold(of_branch(false) & of_branch(true), |bits, value| {
                     bits | variables.of(&value.words)
                         & if value.is_conditional { !(has::ARCH | has::LANGUAGE) } else { !0 }
                 })
@@ -154,13 +159,13 @@ impl<'a> Variables<'a> {
         reached
     }
 
-    /// Whether a variable is the GPU compiler in some configurations, and another compiler in the rest.
+    /// Whether make's own compiler variable is just the GPU compiler in some configurations, and another in the rest.
     pub fn is_sometimes_compiler(&self, name: &str) -> bool {
-        let values = self.values.get(name).map_or(&[][..], |values| values);
+        let values = self.values.get(name).filter(|_| matches!(name, "CC" | "CXX")).map_or(&[][..], |values| values);
         let (gpu, host): (Vec<&Statement>, Vec<_>) =
             values.iter().partition(|value| self.of(&value.words) & has::COMPILER != 0);
-        let has_default = matches!(name, "CC" | "CXX") && gpu.len() == 1;
-        !gpu.is_empty() && gpu.iter().all(|value| value.is_conditional) && (has_default || !host.is_empty())
+        gpu.iter().all(|value| value.is_conditional && value.words.len() == 1)
+            && (gpu.len() == 1 || !gpu.is_empty() && !host.is_empty())
     }
 
     /// The variables whose every value is the name of one GPU.

@@ -6,7 +6,8 @@ use crate::base::Vendor;
 use crate::table::Kind;
 
 pub fn body<'a>(header: &Header, entries: &'a [Entry], vendor: Vendor) -> String {
-    let is_member = |entry: &&Entry| !naming::is_common(entry.row) && !entry.row.is_qualified;
+    let is_member =
+        |entry: &&Entry| entry.name != entry.row.name || !naming::is_common(entry.row) && !entry.row.is_qualified;
     let declared =
         |entry: &'a Entry| (entry, frame::condition_of(header, entry.row, vendor), declaration(header, entry, vendor));
     let (namespaces, members): (Vec<_>, Vec<_>) =

@@ -5,13 +5,15 @@ mod frame;
 pub mod macros;
 pub mod naming;
 pub mod neutral_uses;
+pub mod parts;
 pub mod selection;
 pub mod shims;
 mod wrappers;
 
 use crate::base::Vendor;
 use crate::table::{Row, Table};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Style {
@@ -63,14 +65,24 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Header<'a> {
-    pub fn text(&self) -> String {
-        let entries = self.entries();
-        let mut text =
-            format!("{}. To regenerate: {}\n{}", crate::base::generated::MARKER, self.command, frame::opening(self));
+    /// The header at a path, and its parts beside it.
+    pub fn files(&self, path: &Path) -> BTreeMap<PathBuf, String> {
+        let main = path.file_name().unwrap_or_default().to_string_lossy();
+        let part = |part: &&str| (path.with_file_name(parts::path(&main, part)), self.text(part, &main));
+        self.selection.parts.iter().map(part).chain([(path.into(), self.text(parts::MAIN, &main))]).collect()
+    }
+
+    fn text(&self, part: &str, main: &str) -> String {
+        let (mut entries, is_main) = (self.entries(), part == parts::MAIN);
+        entries.retain(|entry| *self.selection.parts.get(parts::of(entry.row)).unwrap_or(&parts::MAIN) == part);
+        let opening = if is_main { frame::opening(self) } else { format!("#pragma once\n\n#include \"{main}\"\n") };
+        let mut text = format!("{}. To regenerate: {}\n{opening}", crate::base::generated::MARKER, self.command);
         for (vendor, condition) in
             [(Vendor::Hip, "#if defined(GPUPORT_USE_HIP)"), (Vendor::Cuda, "#elif defined(GPUPORT_USE_CUDA)")]
         {
-            let body = if self.style.has_macros() {
+            let body = if !is_main {
+                macros::names(self, &entries, vendor)
+            } else if self.style.has_macros() {
                 macros::body(self, &entries, vendor)
             } else {
                 declarations::body(self, &entries, vendor)
@@ -83,13 +95,22 @@ impl<'a> Header<'a> {
                 frame::helpers(self, &entries, vendor, &body)
             );
         }
-        text + &frame::closing()
+        text + &if is_main { frame::closing() } else { "\n#endif\n".into() }
     }
 
     /// In order of topic. Of rows that get one name, the first has it.
     pub fn entries(&self) -> Vec<Entry<'a>> {
-        let mut rows: Vec<_> = self.selection.names.iter().filter_map(|name| self.table.get(name.as_bytes())).collect();
-        rows.sort_by_key(|row| {
+        let row = |name: &String| self.table.get(name.as_bytes());
+        let chosen = self
+            .selection
+            .spellings
+            .iter()
+            .filter_map(|(name, key)| Some(Entry { name: name.clone(), row: row(key)? }));
+        let rows = self.selection.names.iter().filter_map(row);
+        let usual = rows.map(|row| Entry { name: naming::name_in(self.style, self.stem, row), row });
+        let mut entries =
+            Vec::from_iter(chosen.chain(usual.filter(|entry| !self.selection.spellings.contains_key(&entry.name))));
+        entries.sort_by_key(|&Entry { row, .. }| {
             (
                 row.library != "runtime",
                 &row.library,
@@ -102,8 +123,8 @@ impl<'a> Header<'a> {
         // The styles with no macros have functions of these names.
         let mut taken =
             BTreeSet::from_iter(OWN_MEMBERS.into_iter().filter(|_| !self.style.has_macros()).map(String::from));
-        let entries = rows.into_iter().map(|row| Entry { name: naming::name_in(self.style, self.stem, row), row });
-        entries.filter(|entry| taken.insert(entry.name.clone())).collect()
+        entries.retain(|entry| taken.insert(entry.name.clone()));
+        entries
     }
 
     /// What the model vendor's type or constant is for `vendor`.

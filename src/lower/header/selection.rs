@@ -1,7 +1,8 @@
 //! Which rows a header holds.
 
+use crate::model::Goal;
 use crate::table::{Kind, Row, Table};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub struct Selection {
@@ -11,6 +12,10 @@ pub struct Selection {
     pub support: BTreeSet<String>,
     /// The header is for whole libraries, not for certain sources.
     pub is_general: bool,
+    /// The project's own names, each with its row's key.
+    pub spellings: BTreeMap<String, String>,
+    /// The parts that sources include.
+    pub parts: BTreeSet<&'static str>,
 }
 
 /// The library that `--library` knows a row by. The runtime's headers also declare the device's functions.
@@ -40,6 +45,16 @@ pub fn is_general(row: &Row, libraries: &[&str]) -> bool {
 }
 
 impl Selection {
+    /// Starts with the project's own names. Each may stand for a name of either vendor.
+    pub fn new(spellings: &[(String, String)], Goal { table, target_table, .. }: &Goal) -> Selection {
+        let key = |name: &String| match table.get(name.as_bytes()) {
+            Some(_) => Some(name.clone()),
+            None => target_table.get(name.as_bytes())?.to.clone(),
+        };
+        let spellings = spellings.iter().filter_map(|(own, name)| Some((own.clone(), key(name)?))).collect();
+        Selection { spellings, ..Selection::default() }
+    }
+
     pub fn add_libraries(&mut self, table: &Table, libraries: &[&str]) {
         self.names.extend(table.rows().filter(|(_, row)| is_general(row, libraries)).map(|(name, _)| name.to_owned()));
         self.is_general = true;

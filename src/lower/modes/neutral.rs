@@ -6,8 +6,8 @@ use super::{HeaderPlan, Mode};
 use crate::base::Vendor;
 use crate::base::diagnostic::Finding;
 use crate::base::spelling::map_words;
-use crate::lower::header::Style;
 use crate::lower::header::naming::{is_common, prefixed};
+use crate::lower::header::{Style, parts};
 use crate::lower::text::Draft;
 use crate::model::Use;
 use crate::rules::lints::PASTED_NAME;
@@ -28,14 +28,14 @@ impl Mode for Neutral {
             Intent::Rename(row) if is_cuda => return self.respell(rewrite, row, draft),
             Intent::Include(row) if token.directive().is_some_and(|line| line.name == b"include") => {
                 if (Use { token, row }).is_renamed() {
-                    draft.include_header_for(Include { name: token });
+                    draft.include_header_for(Include { name: token }, parts::of(row));
                 }
                 return;
             }
             Intent::Use(row) | Intent::Include(row) if is_cuda => draft.note_name(&row.name),
             Intent::Runtime { is_implicit } => {
                 if is_implicit && !draft.includes_header() {
-                    draft.need_header(token.at);
+                    draft.need_header(parts::MAIN, token.at);
                 }
                 return;
             }
@@ -73,7 +73,7 @@ impl Mode for Neutral {
         }
         for (offset, row) in used {
             draft.note_name(&row.name);
-            draft.need_header(draft.model.source.token_from(offset));
+            draft.need_header(parts::of(row), draft.model.source.token_from(offset));
         }
     }
 
@@ -90,7 +90,7 @@ impl Neutral {
     /// The header adapts the calls and holds the helpers, so only the name changes.
     fn respell<'a>(&self, mut rewrite: Rewrite<'a>, row: &Row, draft: &mut Draft<'a>) {
         draft.note_name(&row.name);
-        draft.need_header(rewrite.token.at);
+        draft.need_header(parts::of(row), rewrite.token.at);
         (rewrite.steps, rewrite.support) = (Vec::new(), None);
         if row.to.is_some() {
             rewrite.findings.clear();

@@ -4,13 +4,11 @@ use super::Draft;
 use super::placement::covers;
 use crate::base::generated::FOLDER;
 use crate::base::language::Language;
+use crate::lower::header::parts::{self, MAIN, is_part};
 use crate::syntax::{Include, Tokens};
 use crate::table::support;
 use bstr::ByteSlice;
 use std::collections::BTreeSet;
-
-/// The key of the mode's header among the support headers.
-const HEADER: &str = "";
 
 impl<'a> Draft<'a> {
     /// Notes that the code at a token needs a support header.
@@ -19,14 +17,14 @@ impl<'a> Draft<'a> {
         *uses = uses.start.min(at)..uses.end.max(at + 1);
     }
 
-    /// Notes that the code at a token needs the mode's header.
-    pub fn need_header(&mut self, at: usize) {
-        self.need(HEADER, at);
+    /// Notes that the code at a token needs a part of the mode's header. The parts are kept among the support headers.
+    pub fn need_header(&mut self, part: &'a str, at: usize) {
+        self.need(if self.site.has_whole_header { MAIN } else { part }, at);
     }
 
     /// Whether the mode's header has taken the place of an include.
     pub fn includes_header(&self) -> bool {
-        self.included.contains_key(HEADER)
+        self.included.keys().any(|key| is_part(key))
     }
 
     pub fn support_names(&self) -> BTreeSet<String> {
@@ -34,22 +32,22 @@ impl<'a> Draft<'a> {
     }
 
     /// Puts the mode's header in the place of an include. Where it stands already, the line goes.
-    pub fn include_header_for(&mut self, Include { name }: Include) {
+    pub fn include_header_for(&mut self, Include { name }: Include, part: &'a str) {
+        let part = if self.site.has_whole_header { MAIN } else { part };
         let (source, Some(line)) = (self.model.source, name.directive()) else { return };
         let (hash, end) = (source.span(line.start).start, source.span(line.end).start);
         let start = source.line_start(hash);
         let is_bare = name.span().end == end && source.text[start..hash].trim_ascii().is_empty();
         self.begin(name.at);
-        if is_bare
-            && self.included.get(HEADER).is_some_and(|&earlier| covers(self.model.unit, earlier, &name.alone().range()))
-        {
+        let mut earlier = self.included.iter().filter(|(key, _)| brings(key, part));
+        if is_bare && earlier.any(|(_, &earlier)| covers(self.model.unit, earlier, &name.alone().range())) {
             let line_break = 1 + usize::from(source.text[end..].starts_with(b"\r\n"));
             self.replace(start..source.text.len().min(end + line_break), "");
             self.removed.insert(name.at);
         } else {
-            self.replace(name.span(), format!("\"{}\"", self.site.header_path));
-            self.included.insert(HEADER, name.at);
-            self.need_header(name.at);
+            self.replace(name.span(), format!("\"{}\"", self.path_of(part)));
+            self.included.insert(part, name.at);
+            self.need(part, name.at);
         }
     }
 
@@ -62,7 +60,11 @@ impl<'a> Draft<'a> {
     }
 
     fn path_of(&self, header: &str) -> String {
-        if header == HEADER { self.site.header_path.clone() } else { format!("{}{header}.h", self.site.support_path) }
+        if is_part(header) {
+            parts::path(&self.site.header_path, header)
+        } else {
+            format!("{}{header}.h", self.site.support_path)
+        }
     }
 
     /// Includes each header that is needed, unless an earlier one brings it.
@@ -73,13 +75,13 @@ impl<'a> Draft<'a> {
             Vec::from_iter(unconditional.map(|(&name, uses)| (name, uses.start, support::with_dependencies([name]))));
         for (&header, uses) in &all {
             let is_brought = bringers.iter().any(|(other, first, brought)| {
-                *other != header && *first <= uses.start && brought.contains_key(header)
+                *other != header && *first <= uses.start && (brought.contains_key(header) || brings(other, header))
             });
             if is_brought || self.has_include(header, uses) {
                 continue;
             }
             self.begin(uses.start);
-            if !self.layout.inlines_support || header == HEADER {
+            if !self.layout.inlines_support || is_part(header) {
                 self.add_include(&format!("#include \"{}\"", self.path_of(header)), uses);
             } else if !unit.source.text.contains_str(format!("#define {}", support::guard_of(header))) {
                 self.add_include(&self.inlined(header), uses);
@@ -89,12 +91,15 @@ impl<'a> Draft<'a> {
 
     fn has_include(&self, header: &str, uses: &Tokens) -> bool {
         let names_it = |include: &Include| match support_header_of(include.path()) {
-            _ if header == HEADER => include.path().ends_with(self.site.header_path.as_bytes()),
+            _ if is_part(header) => self
+                .support
+                .keys()
+                .any(|key| brings(key, header) && include.path().ends_with(self.path_of(key).as_bytes())),
             included => support::with_dependencies(included).contains_key(header),
         };
         let written = self.model.source.includes().filter(names_it).map(|include| include.name.at);
         written
-            .chain(self.included.get(header).copied())
+            .chain(self.included.iter().filter(|(key, _)| **key == header || brings(key, header)).map(|(_, &at)| at))
             .any(|at| at <= uses.start && covers(self.model.unit, at, uses))
     }
 
@@ -109,6 +114,11 @@ impl<'a> Draft<'a> {
         let runtime = if header == "gates" { String::new() } else { format!("#include <{runtime}>\n") };
         format!("// gpuport: off\n{runtime}{code}// gpuport: on").replace('\n', self.model.source.newline())
     }
+}
+
+/// Whether one part of the mode's header gives another's names.
+fn brings(part: &str, wanted: &str) -> bool {
+    is_part(part) && (part == wanted || wanted == MAIN)
 }
 
 fn support_header_of(path: &[u8]) -> Option<&str> {

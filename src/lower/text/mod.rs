@@ -34,4 +34,6 @@ pub struct Site {
     pub support_path: String,
     /// The way from there to the mode's header.
     pub header_path: String,
+    /// That header holds the libraries' names too.
+    pub has_whole_header: bool,
 }

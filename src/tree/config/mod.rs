@@ -13,11 +13,13 @@ use crate::base::Vendor;
 use crate::base::failure::{Failure, Result};
 use crate::base::language::Language;
 use crate::base::lint::Level;
+use crate::base::spelling::is_identifier;
 use crate::lower::Options;
 use crate::lower::modes::Destination;
 use crate::model::{Guards, Warp};
 use crate::rules;
-use crate::table::Row;
+use crate::table::names::CPP_RESERVED;
+use crate::table::{Row, Table};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -45,6 +47,7 @@ struct Written {
     neutral_header: Option<PathBuf>,
     baseline: Option<PathBuf>,
     verify_flags: Vec<String>,
+    spellings: BTreeMap<String, Spanned<String>>,
 }
 
 pub struct Config {
@@ -66,6 +69,7 @@ pub struct Config {
     guards: Guards,
     levels: Vec<(&'static str, Level)>,
     rows: Vec<(Vendor, String, Row)>,
+    spellings: Vec<(String, String)>,
 }
 
 impl Config {
@@ -117,7 +121,26 @@ impl Config {
             }
             rows.extend(mappings::read(&Document::read(&folder.join(path.get_ref()))?)?);
         }
+        let spelling = |(own, name): (String, Spanned<String>)| {
+            let is_known =
+                Vendor::BOTH.into_iter().any(|vendor| Table::new(vendor).get(name.get_ref().as_bytes()).is_some())
+                    || rows.iter().any(|(_, key, _)| key == name.get_ref());
+            match (is_identifier(&own) && !CPP_RESERVED.has(&own), is_known) {
+                (false, _) => Err(document.mistake(
+                    name.span(),
+                    &format!("`{own}` can't be a name"),
+                    "use letters, digits and underscores",
+                )),
+                (_, false) => Err(document.mistake(
+                    name.span(),
+                    &format!("unknown name `{name}`"),
+                    "give CUDA's or HIP's name, or add a mapping",
+                )),
+                _ => Ok((own, name.into_inner())),
+            }
+        };
         Ok(Config {
+            spellings: written.spellings.into_iter().map(spelling).collect::<Result<_>>()?,
             folder: found_in.map(PathBuf::from),
             target: written.target,
             written_for: written.written_for,
@@ -164,6 +187,7 @@ impl Config {
         options.goal.warp = self.warp;
         options.goal.guards = self.guards.clone();
         options.levels.clone_from(&self.levels);
+        options.spellings.clone_from(&self.spellings);
         for (vendor, name, row) in &self.rows {
             let table = if *vendor == target { &mut options.goal.target_table } else { &mut options.goal.table };
             table.add(name, row.clone());

@@ -8,6 +8,7 @@ use crate::base::Diagnostic;
 use crate::base::failure::Result;
 use crate::base::paths::{relative, with_slashes};
 use crate::lower::Options;
+use crate::lower::header::parts;
 use crate::lower::modes::Builds;
 use crate::lower::text::{BuildNeeds, Site};
 use crate::lower::{Analysis, analyze};
@@ -87,7 +88,7 @@ impl Port<'_> {
             Renaming::default()
         };
         let scripts = self.scripts;
-        self.existing_header()?;
+        let has_whole_header = self.existing_header()?.is_some_and(|text| parts::is_whole(&text));
         let mut ported = Ported {
             read: sources.len() + scripts.texts.len(),
             remarks: renaming.remarks.clone(),
@@ -96,7 +97,8 @@ impl Port<'_> {
         output.write(self.upgrade_support(&project, &sources, scripts, &mut ported)?)?;
         let active: Vec<_> = sources.iter().copied().filter(|&file| self.rename || !project.is_inert(file)).collect();
         for batch in active.chunks(FILES_IN_BATCH) {
-            let converted = map_files(batch, |file| self.convert_source(&project, file, &renaming, scripts));
+            let converted =
+                map_files(batch, |file| self.convert_source(&project, file, &renaming, scripts, has_whole_header));
             self.write(converted.into_iter().collect::<Result<_>>()?, output, &mut ported)?;
         }
         let is_ported = self.build_files && self.options.mode.builds() != Builds::Untouched;
@@ -129,6 +131,7 @@ impl Port<'_> {
         file: usize,
         renaming: &Renaming,
         scripts: &BuildFiles,
+        has_whole_header: bool,
     ) -> Result<Converted> {
         let target = self.tree.target(file);
         let surroundings = Surroundings {
@@ -138,7 +141,8 @@ impl Port<'_> {
         };
         let folder = target.path.parent().unwrap_or(&self.tree.root);
         let header_path = self.header_path().map(|path| with_slashes(&relative(folder, &path))).unwrap_or_default();
-        let (text, site) = (target.read()?, Site { support_path: self.tree.support_path(target), header_path });
+        let (text, site) =
+            (target.read()?, Site { support_path: self.tree.support_path(target), header_path, has_whole_header });
         let analysis =
             analyze(&text, project.files[file].language, self.options, &project.context(file, surroundings), &site);
         Ok(self.conclude(target, renaming.new_paths.get(&file).cloned(), text, analysis))
