@@ -152,8 +152,9 @@ impl CMake<'_, '_> {
                 &format!("set(CMAKE_{}_ARCHITECTURES \"{names}\" CACHE STRING \"The GPUs to build for\")", self.new),
             );
         }
-        // CMake itself looks only on the path.
-        if is_enabled && self.to_hip() && !bstr::ByteSlice::contains_str(self.porter.text, "_COMPILER_HINTS") {
+        // CMake itself looks only on the path. A nested project has its compiler from the one above.
+        let is_served = self.surroundings.is_nested && command.name == "project";
+        if is_enabled && self.to_hip() && !is_served && !bstr::ByteSlice::contains_str(self.porter.text, "_COMPILER_HINTS") {
             self.add_before(command, ROCM_HINTS);
         }
         let module = format!("{}.cmake", self.porter.options.goal.target.key());

@@ -10,4 +10,6 @@ pub struct Surroundings<'a> {
     pub needs: BuildNeeds,
     /// The way from its folder to the support files, ending in a slash.
     pub support_path: String,
+    /// A folder above has a CMakeLists.txt.
+    pub is_nested: bool,
 }
