@@ -49,6 +49,25 @@ GPUPORT_MISSING float4 atomicAdd(float4 *to, float4 value) {
             atomicAdd(&to->w, value.w)};
 }
 
+GPUPORT_MISSING float2 atomicAdd_system(float2 *to, float2 value) {
+    return {atomicAdd_system(&to->x, value.x), atomicAdd_system(&to->y, value.y)};
+}
+GPUPORT_MISSING float4 atomicAdd_system(float4 *to, float4 value) {
+    return {atomicAdd_system(&to->x, value.x), atomicAdd_system(&to->y, value.y), atomicAdd_system(&to->z, value.z),
+            atomicAdd_system(&to->w, value.w)};
+}
+
+#define GPUPORT_SIGNED_ATOMIC(name) \
+    GPUPORT_MISSING long long name(long long *address, long long value) { \
+        return name(reinterpret_cast<unsigned long long *>(address), value); \
+    }
+GPUPORT_SIGNED_ATOMIC(atomicAnd)
+GPUPORT_SIGNED_ATOMIC(atomicOr)
+GPUPORT_SIGNED_ATOMIC(atomicXor)
+GPUPORT_SIGNED_ATOMIC(atomicAnd_system)
+GPUPORT_SIGNED_ATOMIC(atomicOr_system)
+GPUPORT_SIGNED_ATOMIC(atomicXor_system)
+
 GPUPORT_MISSING unsigned atomicInc_system(unsigned *address, unsigned limit) {
     return __builtin_amdgcn_atomic_inc32(address, limit, __ATOMIC_RELAXED, "");
 }

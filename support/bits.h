@@ -11,6 +11,8 @@
 #define GPUPORT_DEVICE __device__ inline __attribute__((always_inline))
 // A function that HIP lacks. It is a template, so that one from a later ROCm, or the project's own, wins over it.
 #define GPUPORT_MISSING template <class = void> GPUPORT_DEVICE
+// A function in place of HIP's of the same name and parameters. The attribute wins the tie.
+#define GPUPORT_INSTEAD __attribute__((enable_if(true, ""))) __host__ GPUPORT_DEVICE
 // At the start of a function: its products and sums round on their own, wherever it is inlined.
 #define GPUPORT_UNFUSED _Pragma("clang fp contract(off)")
 

@@ -33,6 +33,8 @@ GPUPORT_DEVICE void store_coherent(T *address, Same<T> value, int scope = __HIP_
 
 } // namespace gpuport
 
+// HIP lacks a few types.
+template <class T> GPUPORT_DEVICE T __ldg(const T *address) { return *address; }
 template <class T> GPUPORT_DEVICE T __ldca(const T *address) { return *address; }
 template <class T> GPUPORT_DEVICE T __ldcs(const T *address) { return *address; }
 template <class T> GPUPORT_DEVICE T __ldlu(const T *address) { return *address; }

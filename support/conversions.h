@@ -7,19 +7,20 @@
 #ifdef __HIP__
 
 #include <limits>
+#include <math.h>
 
 namespace gpuport {
 
 enum class Round { rn, rd, ru, rz };
 
-template <class F> GPUPORT_DEVICE F whole(F value, Round round) {
+template <class F> __host__ GPUPORT_DEVICE F whole(F value, Round round) {
     return round == Round::rn   ? rint(value)
            : round == Round::rd ? floor(value)
            : round == Round::ru ? ceil(value)
                                 : trunc(value);
 }
 
-template <class T, class F> GPUPORT_DEVICE T to_integer(F value, Round round) {
+template <class T, class F> __host__ GPUPORT_DEVICE T to_integer(F value, Round round) {
     constexpr T low = (std::numeric_limits<T>::min)(), high = (std::numeric_limits<T>::max)();
     // NaN gives 0, or the sign bit alone where either side has 64 bits.
     if (value != value) return sizeof(T) == 8 || sizeof(F) == 8 ? T(1ull << (8 * sizeof(T) - 1)) : 0;
@@ -28,20 +29,20 @@ template <class T, class F> GPUPORT_DEVICE T to_integer(F value, Round round) {
 }
 
 // The float next to a number whose last bit is set, unless one is exact. Rounding it again is as good as rounding once.
-GPUPORT_DEVICE float to_odd(float value) { return value; }
-GPUPORT_DEVICE float to_odd(double value) {
+__host__ GPUPORT_DEVICE float to_odd(float value) { return value; }
+__host__ GPUPORT_DEVICE float to_odd(double value) {
     float near = float(value);
     bool is_exact = near == value || value != value;
     return is_exact ? near : bits<float>((bits<unsigned>(near) - (__builtin_fabs(near) > __builtin_fabs(value))) | 1);
 }
-template <class T, class = std::enable_if_t<std::is_integral<T>::value>> GPUPORT_DEVICE float to_odd(T value) {
+template <class T, class = std::enable_if_t<std::is_integral<T>::value>> __host__ GPUPORT_DEVICE float to_odd(T value) {
     unsigned long long size = value < 0 ? 0 - (unsigned long long)value : value;
     int spare = size >> 24 ? 40 - __builtin_clzll(size) : 0;
-    float odd = ldexpf(float(unsigned(size >> spare) | (size >> spare << spare != size)), spare);
+    float odd = __builtin_ldexpf(float(unsigned(size >> spare) | (size >> spare << spare != size)), spare);
     return value < 0 ? -odd : odd;
 }
 
-GPUPORT_DEVICE unsigned short bfloat16_bits(float value, Round round) {
+__host__ GPUPORT_DEVICE unsigned short bfloat16_bits(float value, Round round) {
     unsigned word = bits<unsigned>(value);
     bool is_outward = round == (word >> 31 ? Round::rd : Round::ru);
     return value != value ? 0x7fff
@@ -51,7 +52,7 @@ GPUPORT_DEVICE unsigned short bfloat16_bits(float value, Round round) {
                                 16;
 }
 
-GPUPORT_DEVICE unsigned short half_bits(float value, Round round) {
+__host__ GPUPORT_DEVICE unsigned short half_bits(float value, Round round) {
     _Float16 near = _Float16(value);
     unsigned short word = bits<unsigned short>(near);
     if (value != value || round == Round::rn || float(near) == value) return value != value ? 0x7fff : word;

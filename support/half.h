@@ -18,7 +18,7 @@ template <class Pair, class F> GPUPORT_DEVICE Pair each_half(Pair a, Pair b, F o
 }
 
 // a * b + c, rounded once. HIP's own rounds a bfloat16 twice.
-template <class Half> GPUPORT_DEVICE Half fused(Half a, Half b, Half c) {
+template <class Half> __host__ GPUPORT_DEVICE Half fused(Half a, Half b, Half c) {
     GPUPORT_UNFUSED
     double product = double(float(a)) * float(b), addend = float(c), sum = product + addend;
     double rest =
@@ -31,7 +31,7 @@ template <class Half> GPUPORT_DEVICE Half rectified(Half value) {
     return float(value) != float(value) ? bits<Half>((unsigned short)0x7fff) : float(value) > 0 ? value : Half(0.0f);
 }
 
-GPUPORT_DEVICE float nan_or(float a, float b, float otherwise) {
+__host__ GPUPORT_DEVICE float nan_or(float a, float b, float otherwise) {
     return a != a || b != b ? bits<float>(0x7fffffff) : otherwise;
 }
 

@@ -20,6 +20,9 @@
 #include <tuple>
 #include <utility>
 
+struct __half;
+struct __hip_bfloat16;
+
 namespace cuda {
 
 enum thread_scope { thread_scope_system, thread_scope_device, thread_scope_block, thread_scope_thread };
@@ -143,6 +146,29 @@ template <class T> using atomic = ::cuda::atomic<T>;
 template <class T> using atomic_ref = ::cuda::atomic_ref<T>;
 using ::cuda::atomic_thread_fence;
 #endif
+
+template <class T> struct numeric_limits : ::std::numeric_limits<T> {};
+
+// The standard library knows no 16-bit floats. `Half` may be incomplete until one of these is called.
+template <class Half, int Digits> struct SmallFloatLimits : ::std::numeric_limits<float> {
+    static constexpr int digits = Digits, max_exponent = 1 << (15 - Digits), min_exponent = 3 - max_exponent;
+    static constexpr int digits10 = (Digits - 1) * 3 / 10, max_digits10 = digits10 + 2;
+    static constexpr int min_exponent10 = Digits == 11 ? -4 : -37, max_exponent10 = Digits == 11 ? 4 : 38;
+    static constexpr unsigned short step = 1 << (Digits - 1), top = 0x8000 - step, one = (max_exponent - 1) * step;
+    __host__ __device__ static Half of(unsigned short word) { return __builtin_bit_cast(Half, word); }
+    __host__ __device__ static Half(min)() { return of(step); }
+    __host__ __device__ static Half(max)() { return of(top - 1); }
+    __host__ __device__ static Half lowest() { return of(0x8000 | (top - 1)); }
+    __host__ __device__ static Half epsilon() { return of(one - (Digits - 1) * step); }
+    __host__ __device__ static Half round_error() { return of(one - step); }
+    __host__ __device__ static Half infinity() { return of(top); }
+    __host__ __device__ static Half quiet_NaN() { return of(top | step / 2); }
+    __host__ __device__ static Half signaling_NaN() { return of(top | step / 4); }
+    __host__ __device__ static Half denorm_min() { return of(1); }
+};
+template <> struct numeric_limits<__half> : SmallFloatLimits<__half, 11> {};
+template <> struct numeric_limits<__hip_bfloat16> : SmallFloatLimits<__hip_bfloat16, 8> {};
+template <class T> struct numeric_limits<const T> : numeric_limits<T> {};
 
 // C++20 has this one. A temporary comes back as a value, or Thrust's iterators would take a reference for their type.
 struct identity {

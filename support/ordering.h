@@ -8,10 +8,10 @@
 
 namespace gpuport {
 
-template <class T> GPUPORT_DEVICE T smaller(T a, T b) {
+template <class T> __host__ GPUPORT_DEVICE T smaller(T a, T b) {
     return a != a || b < a || (a == b && __builtin_signbit(double(b))) ? b : a;
 }
-template <class T> GPUPORT_DEVICE T larger(T a, T b) {
+template <class T> __host__ GPUPORT_DEVICE T larger(T a, T b) {
     return a != a || b > a || (a == b && __builtin_signbit(double(a))) ? b : a;
 }
 

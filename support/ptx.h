@@ -64,6 +64,13 @@ template <class T> GPUPORT_DEVICE T mul(T a, T b) { GPUPORT_UNFUSED return Wrapp
 template <class T> GPUPORT_DEVICE T mul_hi(T a, T b) { return Wide<T>(a) * Wide<T>(b) >> width<T>; }
 template <class T> GPUPORT_DEVICE T cut24(T a) { return T(unsigned(a) << 8) >> 8; }
 
+// The carry flag belongs to the thread, and passes through calls. Once those are inlined the optimiser keeps it in a
+// register, and drops the array. Where it can't, that takes 1 KB of shared memory.
+static GPUPORT_DEVICE unsigned char &carry() {
+    __shared__ unsigned char flags[1024];
+    return flags[threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)];
+}
+
 // Adds, and sets `carry` to what overflowed.
 template <class T> GPUPORT_DEVICE T add_carry(T a, T b, unsigned carry_in, unsigned &carry) {
     Unsigned<sizeof(T)> partial = add(a, b), sum = partial + carry_in;

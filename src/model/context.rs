@@ -46,6 +46,8 @@ pub struct Role {
     pub tree_uses_warps: bool,
     /// One of the units needs the support header's cooperative groups.
     pub uses_warp_groups: bool,
+    /// Its kernels, or those of the tree if it sees none, have atomics that PCIe doesn't carry.
+    pub may_run_local_atomics: bool,
     /// It holds a part of a name that a macro pastes together.
     pub has_pasted_parts: bool,
 }

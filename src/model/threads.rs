@@ -26,6 +26,7 @@ impl Unit<'_> {
                 return self.variation_after(word.member().filter(|axis| axis.reads("x"))?);
             }
             let value = self.initial_value(word).filter(|_| depth < DEEPEST)?;
+            let value = value.without_parentheses();
             if value.first().reads("threadIdx") && value.first().member() == Some(value.last()) {
                 return self.variation_after(word);
             }
@@ -36,10 +37,13 @@ impl Unit<'_> {
 
     /// What the operation on a thread's index, which ends at `index`, makes of it.
     fn variation_after(&self, index: Token) -> Option<Varies> {
-        let (lanes, (operator, operand)) = (Vendor::Cuda.default_family().lanes, index.operator_after()?);
+        let (lanes, (operator, operand)) = (Vendor::Cuda.default_family().lanes, index.postfix()?.operation()?);
         let value = || if operand.first().reads("warpSize") { Some(lanes) } else { self.constant(operand) };
         match operator {
-            b"/" | b"<" | b">=" if value()? == lanes => Some(Varies::ByWarp),
+            b"/" if value()? == lanes => Some(Varies::ByWarp),
+            // These cut a wavefront between its warps.
+            b"<" | b">=" if value()? % (2 * lanes) == lanes => Some(Varies::ByWarp),
+            b"<=" | b">" if value()? % (2 * lanes) == lanes - 1 => Some(Varies::ByWarp),
             b">>" if value()? == i64::from(lanes.trailing_zeros()) => Some(Varies::ByWarp),
             b"%" | b"&" | b"<" if (1..=lanes).contains(&value()?) => Some(Varies::ByLane),
             _ => None,

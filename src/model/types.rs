@@ -6,10 +6,10 @@ use crate::base::text::is_word_byte;
 use crate::syntax::declarations::Declared;
 use crate::syntax::sizes::{is_vector_type, size_of};
 use crate::syntax::{Expr, LOOKAROUND, Operand, Token, TokenKind};
-use crate::table::Kind;
 use crate::table::names::{
     BUILTIN_INDICES, DATA_TYPE_CONSTANTS, DEVICE_POINTER, ELEMENT_GETTERS, TYPE_KEEPING_FUNCTIONS,
 };
+use crate::table::{Kind, Table};
 use bstr::ByteSlice;
 
 /// How many declarations, macros and parentheses deep inference goes.
@@ -43,6 +43,10 @@ impl Type {
     }
 
     /// Whether it is an integer of fewer than 64 bits.
+    pub fn is_signed_long(&self) -> bool {
+        self.base() == b"longlong" && !bstr::ByteSlice::contains_str(&self.0[..], "unsigned")
+    }
+
     pub fn is_narrow_integer(&self) -> bool {
         let has = |part: &str| self.0.contains_str(part);
         !has("long") && !has("64") && (has("int") || has("unsigned"))
@@ -133,7 +137,11 @@ impl<'a> Model<'a> {
         // An earlier run may have converted the argument, and not the call.
         let converted = self.goal.table.get(name.as_bytes()).and_then(|row| row.to.as_deref());
         let is_converted = |found: &[u8]| converted.is_some_and(|to| to.as_bytes() == found);
+        let is_constant = |table: &Table| table.get(first).is_some_and(|row| row.kind == Kind::Constant);
         is_converted(first)
+            || name == "constant"
+                && expression.len() == 1
+                && (is_constant(&self.goal.table) || is_constant(&self.goal.target_table))
             || self.declared_type(expression.last()).is_some_and(|found| is_converted(found.last_word()))
             || name == "cudaDataType" && DATA_TYPE_CONSTANTS.has(first)
             || is_named(first)

@@ -61,10 +61,14 @@ fn unquoted(string: Token) -> Vec<u8> {
 impl Asm<'_> {
     /// The first instruction that is for a vendor's GPUs.
     pub fn instruction_for(&self, vendor: Vendor) -> Option<&str> {
+        // PTX's blocks and registers may stand in statements of their own.
+        let bare = self.text.trim_matches([' ', '\t', '\n', ';']);
+        let frame = matches!(bare, "{" | "}").then_some(bare).or(bare.contains(".reg").then_some(".reg"));
         let words = self.text.split([' ', '\t', '\n', ';', '{', '}', '(', ')', ',']);
         words
             .filter(|word| word.starts_with(|c: char| c.is_ascii_lowercase()))
             .find(|word| if vendor == Vendor::Cuda { is_ptx(word.as_bytes()) } else { AMD_INSTRUCTIONS.has(word) })
+            .or(frame.filter(|_| vendor == Vendor::Cuda))
     }
 }
 

@@ -67,6 +67,32 @@ impl<'a> Expr<'a> {
         self.first().is_any(b"*").then(|| self.words().find(is_pointee)).flatten()
     }
 
+    pub fn without_parentheses(self) -> Expr<'a> {
+        let inner = |outer: &Expr<'a>| outer.first().contents().filter(|inside| inside.end + 1 == outer.end).map(Expr);
+        std::iter::successors(Some(self), inner).last().unwrap_or(self)
+    }
+
+    /// The operator that takes it, past its own parentheses, and the other operand. `32 > a` reads as `a < 32`.
+    pub fn operation(self) -> Option<(&'a [u8], Expr<'a>)> {
+        let (mut first, mut last) = (self.first(), self.last());
+        while first.previous().is_any(b"(") && last.next().is_any(b")") && !first.previous().previous().is_word() {
+            (first, last) = (first.previous(), last.next());
+        }
+        let mirrored = || {
+            let is_inclusive = first.previous().is_any(b"=");
+            let sign = if is_inclusive { first.previous().previous() } else { first.previous() };
+            let operator = match (sign.spelling(), is_inclusive) {
+                (b">", false) => "<",
+                (b">", true) => "<=",
+                (b"<", false) => ">",
+                (b"<", true) => ">=",
+                _ => return None,
+            };
+            Some((operator.as_bytes(), Expr(sign.previous().alone())))
+        };
+        last.operator_after().filter(|(operator, _)| !matches!(*operator, b"&&" | b"||")).or_else(mirrored)
+    }
+
     /// What follows a leading `&`, or else the whole.
     pub fn without_address(self) -> Expr<'a> {
         Expr(Run { start: self.start + usize::from(self.first().is_any(b"&")), ..self.0 })

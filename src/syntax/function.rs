@@ -155,3 +155,18 @@ impl<'a> Token<'a> {
         self.kind() == TokenKind::DirectiveStart
     }
 }
+
+impl super::Source<'_> {
+    /// The second `n` of each `(int n = n)`.
+    pub fn defaults_named_like_parameters(&self) -> impl Iterator<Item = Token<'_>> {
+        let values = self.all().tokens().filter(|token| token.is_any(b"=")).map(Token::next);
+        values.filter(|value| {
+            let name = value.previous().previous();
+            value.is_word()
+                && value.next().is_any(b",)")
+                && name.spelling() == value.spelling()
+                && (name.previous().is_word() || name.previous().is_any(b"&*"))
+                && value.bracket().is_some_and(|open| open.is_any(b"("))
+        })
+    }
+}

@@ -16,6 +16,7 @@ mod fragment;
 mod function;
 mod launches;
 mod lexer;
+mod numbers;
 pub mod ptx;
 mod run;
 pub mod scopes;
@@ -32,6 +33,7 @@ pub use expr::{Expr, Operand, Operation};
 pub use function::{Condition, Function};
 pub use launches::Launch;
 pub use lexer::TokenKind;
+pub use numbers::{NumericUse, Shift};
 pub use run::Run;
 pub use token::Token;
 

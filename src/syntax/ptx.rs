@@ -155,7 +155,7 @@ fn simple(text: &str) -> Option<Operand<'_>> {
     let bare = text.trim_start_matches('%');
     let operand = match bare.parse() {
         Ok(index) if bare != text => Operand::Argument(index),
-        _ if bare == text && text.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()) => {
+        _ if bare == text && text.trim_start_matches(['-', '(', '~']).starts_with(|c: char| c.is_ascii_digit()) => {
             Operand::Number(text)
         }
         _ => bare.split('.').all(is_name).then_some(Operand::Name(bare))?,

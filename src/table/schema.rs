@@ -96,6 +96,10 @@ pub struct Row {
     /// The keyword that C needs before a type that has no typedef.
     pub tag: Option<String>,
     pub signatures: Vec<String>,
+    /// A constant's value, and its counterpart's.
+    pub values: Option<(i64, i64)>,
+    /// The values of an enum that mean something else in its counterpart.
+    pub renumbered: Vec<i64>,
     /// The headers that this header includes.
     pub provides: Vec<String>,
 

@@ -74,7 +74,8 @@ impl<'a> BuildFiles<'a> {
             Surroundings { related, support_path: self.tree.support_path(target), ..Surroundings::default() };
         let folder = target.path.parent().unwrap_or(&self.tree.root);
         let mut above = folder.ancestors().skip(1).take_while(|above| above.starts_with(&self.tree.root));
-        surroundings.is_nested = *system == BuildSystem::CMake && above.any(|above| above.join("CMakeLists.txt").exists());
+        surroundings.is_nested =
+            *system == BuildSystem::CMake && above.any(|above| above.join("CMakeLists.txt").exists());
         for (_, needs) in needs.range(folder.to_owned()..).take_while(|(source, _)| source.starts_with(folder)) {
             surroundings.needs.standard = surroundings.needs.standard.max(needs.standard);
             surroundings.needs.defines.extend(needs.defines.iter().cloned());

@@ -10,6 +10,7 @@ static inline hipError_t gpuportGetDeviceProperties(hipDeviceProp_t *properties,
     properties->warpSize = 32;
     properties->major = 9;
     properties->minor = 0;
+    properties->unifiedAddressing = 1;
     return status;
 }
 #undef cudaGetDeviceProperties

@@ -1,6 +1,7 @@
 //! A tree in a temporary folder, and the command run in it.
 
 pub mod compilers;
+pub mod simulator;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -1,11 +1,7 @@
 //! Converted kernels compute what an NVIDIA GPU recorded.
-//!
-//! hipcc compiles them for a real AMD GPU, as far as LLVM's code. That code is retargeted to the host, and runs on
-//! `harness/wavefront.cpp`.
 
 use crate::harness::compilers::{Compiler, compilers};
-use crate::harness::{Tree, check_all, finish, repository};
-use regex::{Captures, Regex};
+use crate::harness::{Tree, check_all, simulator};
 
 /// The converted probes, with `all.cu` to hold them all, and each one's name.
 fn converted() -> (Tree, Vec<String>) {
@@ -26,54 +22,29 @@ fn converted() -> (Tree, Vec<String>) {
     (tree, names)
 }
 
-fn retargeted(code: &str) -> String {
-    let removed = [
-        r"target (datalayout|triple) = .*",
-        r#" ?addrspace\(\d\)|amdgpu_kernel |protected |syncscope\("[\w-]*"\) |fastcc "#,
-        r#""(target-cpu|target-features|denormal-fp-math-f32)"="[^"]*""#,
-        r"(?m)^@llvm\.compiler\.used.*",
-        r" immarg",
-    ];
-    let mut code = removed
-        .iter()
-        .fold(code.to_owned(), |code, pattern| Regex::new(pattern).unwrap().replace_all(&code, "").into());
-    // AMD's GPUs saturate conversions to 32 bits and put +0 above -0, where LLVM promises neither.
-    let as_on_amd = [
-        (r"= fpto([su]i) float (\S+) to i32", "= call i32 @llvm.fpto$1.sat.i32.f32(float $2)"),
-        (r"@llvm\.(min|max)num\.", "@llvm.${1}imumnum."),
-    ];
-    for (pattern, replacement) in as_on_amd.into_iter().chain([
-        (r"(?m), *(, align)", "$1"),
-        (r",(\s*(,|\n))", "$1"),
-        ("addrspacecast", "bitcast"),
-        (r"llvm\.fmuladd\.", "llvm.fma."),
-    ]) {
-        code = Regex::new(pattern).unwrap().replace_all(&code, replacement).into();
+const MAIN: &str = r#"#include "all.cu"
+#include <cstdio>
+int main() {
+    unsigned *words;
+    for (auto kernel : {KERNELS}) {
+        if (hipMallocManaged(&words, 128 * sizeof *words)) return 1;
+        kernel<<<1, 128>>>(words);
+        if (hipDeviceSynchronize()) return 1;
+        for (int i = 0; i < 128; i++) printf("%08x%c", words[i], i < 127 ? ' ' : 10);
     }
-    let renamed = |found: &Captures| format!("@amdgcn{}", found[1].replace('.', "_"));
-    let code = Regex::new(r"@llvm\.amdgcn([\w.]+)").unwrap().replace_all(&code, renamed);
-    let mut declared = std::collections::HashSet::new();
-    code.split_inclusive('\n')
-        .filter(|line| !line.starts_with("declare") || declared.insert(line.split(" #").next()))
-        .collect()
 }
+"#;
 
-fn simulate(compiler: &Compiler, arch: &str, lanes: &str) -> Result<(), String> {
+fn simulate(compiler: &Compiler, arch: &str) -> Result<(), String> {
     let (tree, names) = converted();
-    // With contraction decided in the source's terms, it is the same on the host as on a GPU.
-    let flags = "-std=c++17 -x hip -O2 -w -ffp-contract=on -DROCPRIM_DISABLE_DPP=1 --cuda-device-only -S -emit-llvm all.cu -o all.ll";
-    compiler.run(tree.path(), &Vec::from_iter(flags.split(' ').chain([&*format!("--offload-arch={arch}")])))?;
-    tree.write("host.ll", retargeted(&tree.read("all.ll")));
-    tree.write("wavefront.cpp", std::fs::read(repository("tests/harness/wavefront.cpp")).unwrap());
-    // Unoptimised code keeps its order, which the scheduler goes by. Shared memory needs addresses of 32 bits.
-    let link = "-w -O0 -no-hip-rt -no-pie -rdynamic -static-libstdc++ -x c++ wavefront.cpp -x ir host.ll -o simulate";
-    compiler.run(tree.path(), &Vec::from_iter(link.split(' ')))?;
-    let wrong = names.iter().enumerate().filter_map(|(index, name)| {
-        let run =
-            finish(tree.command(compiler.beside("env")).args(["./simulate", lanes, &format!("probe{index}")]), b"")
-                .exits(0);
+    let kernels = String::from_iter((0..names.len()).map(|index| format!("probe{index}, ")));
+    tree.write("main.cu", MAIN.replace("KERNELS", &kernels));
+    let Some(program) = simulator::build(&tree, compiler, arch, "-O2 main.cu") else { return Ok(()) };
+    let run = program.run(&tree).exits(0);
+    assert_eq!(run.stdout.lines().count(), names.len());
+    let wrong = names.iter().zip(run.stdout.lines()).filter_map(|(name, line)| {
         let recorded = tree.read(&format!("{name}.expected"));
-        let words: Vec<_> = run.stdout.split_whitespace().zip(recorded.split_whitespace()).collect();
+        let words: Vec<_> = line.split_whitespace().zip(recorded.split_whitespace()).collect();
         let threads = Vec::from_iter((0..128).filter(|&thread| words[thread].0 != words[thread].1));
         (!threads.is_empty()).then(|| format!("{}, {arch}: {name} is wrong in threads {threads:?}\n", compiler.name))
     });
@@ -82,10 +53,8 @@ fn simulate(compiler: &Compiler, arch: &str, lanes: &str) -> Result<(), String> 
 
 #[test]
 fn probes_give_the_recorded_words_on_64_and_32_lanes() {
-    let cases = compilers("hip")
-        .into_iter()
-        .flat_map(|compiler| [(compiler.clone(), "gfx942", "64"), (compiler, "gfx1100", "32")]);
-    check_all(&Vec::from_iter(cases), |(compiler, arch, lanes)| simulate(compiler, arch, lanes));
+    let cases = compilers("hip").into_iter().flat_map(|compiler| [(compiler.clone(), "gfx942"), (compiler, "gfx1100")]);
+    check_all(&Vec::from_iter(cases), |(compiler, arch)| simulate(compiler, arch));
 }
 
 #[test]

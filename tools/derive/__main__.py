@@ -1,4 +1,4 @@
-"""Rewrites mappings/derived from the SDKs that scripts/toolchain installs. Review the result with `git diff`.
+"""Rewrites mappings/derived and tests/functions/checks.h from the SDKs of scripts/toolchain. Review the diff.
 
 usage: PYTHONPATH=tools python3 -m derive
 """
@@ -9,6 +9,7 @@ import subprocess
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 
+from .functions import write_checks
 from .pairing import Pairing
 from .rows import RowWriter
 from .sdk import Sdk
@@ -40,6 +41,7 @@ def toml(value: object) -> str:
 def write_table(sdks: list[Sdk]) -> None:
     settings = Settings()
     cuda, hip = (Vendor(name, [sdk for sdk in sdks if sdk.vendor == name]) for name in ("cuda", "hip"))
+    write_checks(settings, cuda.sdks[0], hip)
     pairing = Pairing(settings, cuda, hip)
     lines: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for checker in (pairing.forward, pairing.backward):

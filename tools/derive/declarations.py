@@ -1,7 +1,8 @@
 """Reads the namespace-scope declarations out of preprocessed C++."""
 
+import operator
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[A-Za-z_]\w*|\d[\w.']*|::|\.\.\.|<<|->|\S""")
@@ -10,6 +11,7 @@ ANNOTATIONS = {"__attribute__", "__attribute", "__declspec", "alignas", "noexcep
 NOISE = {"extern", "static", "inline", "__inline__", "__inline", "constexpr", "__extension__", "__restrict__"}
 NOISE |= {"__restrict", "typename", "final", '"C"', '"C++"'}
 TAGS = {"struct", "class", "union", "enum"}
+OPERATORS: dict[str, Callable[[int, int], int]] = {"<<": operator.lshift, "|": operator.or_, "+": operator.add}
 BUILTIN = {"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned"}
 
 
@@ -37,6 +39,7 @@ class Signature:
     parameters: tuple[Parameter, ...]
     template: tuple[str, ...] = ()
     device_only: bool = False
+    on_device: bool = False
 
     def arities(self) -> range:
         return range(sum(not p.default for p in self.parameters), len(self.parameters) + 1)
@@ -168,8 +171,8 @@ def declarator(items: list[Item]) -> Parameter:
 class Scanner:
     """Collects declarations by their qualified names."""
 
-    def __init__(self) -> None:
-        self.found: dict[str, Declaration] = {}
+    def __init__(self, found: dict[str, Declaration]) -> None:
+        self.found = found
 
     def scan(self, items: list[Item], scope: str = "") -> None:
         for statement in statements(items):
@@ -264,9 +267,14 @@ class Scanner:
             case ["-", operand]:
                 value = self.evaluate([operand])
                 return None if value is None else -value
-            case [left, "<<", right]:
-                base, shift = self.evaluate([left]), self.evaluate([right])
-                return None if base is None or shift is None else base << shift
+            case ["~", operand]:
+                value = self.evaluate([operand])
+                return None if value is None else ~value
+            case [*rest, str(sign), last] if rest and sign in OPERATORS:
+                left, right = self.evaluate(rest), self.evaluate([last])
+                return None if left is None or right is None else OPERATORS[sign](left, right)
+            case [Group(opener="("), *operand]:  # a cast
+                return self.evaluate(operand)
         return None
 
     def fields(self, body: Group) -> Iterator[str]:
@@ -290,7 +298,7 @@ class Scanner:
                     parts = [] if item.items == ["void"] else split_commas(item.items)
                     device_only = "device" in notes and "host" not in notes
                     result = declarator([*items[: index - 1], "result"]).type
-                    signature = Signature(result, tuple(map(declarator, parts)), template, device_only)
+                    signature = Signature(result, tuple(map(declarator, parts)), template, device_only, "device" in notes)
                     self.declare(f"{scope}{name}", "function", notes).signatures.append(signature)
                 return
             if item == "=" and "<" not in items[:index]:
@@ -301,6 +309,6 @@ class Scanner:
 
 
 def scan(text: str) -> dict[str, Declaration]:
-    scanner = Scanner()
+    scanner = Scanner({})
     scanner.scan(nest(text))
     return scanner.found

@@ -74,6 +74,7 @@ class RowWriter:
             return row
         row["needs"] = self.target.only_version(self.target.having(other), self.target.header(other))
         row["untagged"] = declaration.is_tag and not self.target.declaration(other).is_tag
+        row["values"], row["renumbered"] = self.values(name), self.renumbered(name)
         is_overloaded_intrinsic = other == name and not self.settings.looks_like[self.source.name].match(name)
         if declaration.signatures and "::" not in name and not is_overloaded_intrinsic:
             curated = self.settings.curated[self.source.name].get(name, {})
@@ -86,6 +87,17 @@ class RowWriter:
             elif other.startswith("hipblas") and "__half" in str(row["signatures"]):
                 row["define"] = "HIPBLAS_USE_HIP_HALF" if header == "cublas_v2.h" else None
         return row
+
+    def values(self, name: str) -> list[int]:
+        """A constant's value, and its counterpart's."""
+        other = self.checker.names.get(name)
+        mine, theirs = self.source.declaration(name).value, other and self.target.declaration(other).value
+        return [mine, theirs] if isinstance(mine, int) and isinstance(theirs, int) and max(mine, theirs) < 2**63 else []
+
+    def renumbered(self, name: str) -> list[int]:
+        """The values of an enum that mean something else in its counterpart."""
+        members = self.source.declaration(self.source.resolved(name).base).members if self.source.is_enum(name) else []
+        return sorted({pair[0] for pair in map(self.values, members) if pair and pair[0] != pair[1]})
 
     def spelled_signatures(self, name: str) -> list[str]:
         """A signature that only one of the name's versions has starts with that version."""

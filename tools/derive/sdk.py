@@ -106,4 +106,4 @@ def macro_declaration(
         target = str(macros[target])
     if aliased := found.get(target):
         return replace(aliased, name=name, alias_of=target)
-    return Declaration(name, "constant", value=Scanner().evaluate(nest(body)))
+    return Declaration(name, "constant", value=Scanner(found).evaluate(nest(body)))

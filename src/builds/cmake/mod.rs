@@ -154,7 +154,11 @@ impl CMake<'_, '_> {
         }
         // CMake itself looks only on the path. A nested project has its compiler from the one above.
         let is_served = self.surroundings.is_nested && command.name == "project";
-        if is_enabled && self.to_hip() && !is_served && !bstr::ByteSlice::contains_str(self.porter.text, "_COMPILER_HINTS") {
+        if is_enabled
+            && self.to_hip()
+            && !is_served
+            && !bstr::ByteSlice::contains_str(self.porter.text, "_COMPILER_HINTS")
+        {
             self.add_before(command, ROCM_HINTS);
         }
         let module = format!("{}.cmake", self.porter.options.goal.target.key());

@@ -2,9 +2,12 @@
 
 use super::Draft;
 use super::placement::covers;
+use crate::base::Severity;
+use crate::base::diagnostic::Finding;
 use crate::base::generated::FOLDER;
 use crate::base::language::Language;
 use crate::lower::header::parts::{self, MAIN, is_part};
+use crate::rules::lints::NEEDS_SUPPORT;
 use crate::syntax::{Include, Tokens};
 use crate::table::support;
 use bstr::ByteSlice;
@@ -81,6 +84,12 @@ impl<'a> Draft<'a> {
                 continue;
             }
             self.begin(uses.start);
+            if self.model.context.role.is_nested {
+                let message = format!("this needs {}, and the file is included inside braces", self.path_of(header));
+                let finding = self.model.finding(&NEEDS_SUPPORT, unit.source.token(uses.start).alone(), message);
+                let help = "include that header first in the file that includes this one".into();
+                self.findings.push(Finding { severity: Severity::Warning, help, ..finding });
+            }
             if !self.layout.inlines_support || is_part(header) {
                 self.add_include(&format!("#include \"{}\"", self.path_of(header)), uses);
             } else if !unit.source.text.contains_str(format!("#define {}", support::guard_of(header))) {

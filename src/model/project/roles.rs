@@ -33,6 +33,8 @@ impl Project<'_> {
         let sees_target_sdk = graph.gather(each(&|file| {
             self.outside_includes(file).any(|path| self.goal.target_table.header(path).is_some())
         }));
+        let sees_local_atomics = graph.gather(each(&|file| summaries[file].has_local_atomics));
+        let tree_has_local_atomics = sees_local_atomics.contains(&true);
         let unmet_needs = self.find_unmet_needs();
         let role = |file: usize| Role {
             is_included: !graph.includers[file].is_empty(),
@@ -49,6 +51,7 @@ impl Project<'_> {
             uses_warps: uses_warps[file],
             tree_uses_warps,
             uses_warp_groups: uses_warp_groups[file],
+            may_run_local_atomics: sees_local_atomics[file] || !sees_device_code[file] && tree_has_local_atomics,
             has_pasted_parts: self.pasted.contains_key(&file),
         };
         (0..files.len()).map(role).collect()

@@ -8,7 +8,7 @@ use crate::model::visible::{Name, OwnName};
 use crate::model::{Choices, Goal, Unit, Use};
 use crate::syntax::TokenKind;
 use crate::syntax::sizes::is_vector_type;
-use crate::table::names::DEVICE_POINTER;
+use crate::table::names::{DEVICE_POINTER, LOCAL_ATOMICS};
 use crate::table::{HeaderSet, Kind};
 use bstr::ByteSlice;
 
@@ -73,6 +73,7 @@ pub struct Summary {
     pub names_source: bool,
     pub names_target: bool,
     pub uses_warps: bool,
+    pub has_local_atomics: bool,
     pub uses_warp_groups: bool,
     pub pastes: Vec<Paste>,
     /// False if no rule can have anything to say of the file.
@@ -126,6 +127,7 @@ impl Summary {
             runtime: RuntimeUse::new(&unit, goal, |used| !unit.declarations.contains_key(used.name())),
             has_device_code: unit.has_device_code(),
             uses_warps: unit.uses_warps(),
+            has_local_atomics: source.words_starting("atomic").any(|at| LOCAL_ATOMICS.has(source.spelling(at))),
             uses_warp_groups: goal.target == Vendor::Hip && unit.uses_warp_groups(),
             pastes,
             has_candidates: (goal.lookout.wants_text)(&unit, goal),

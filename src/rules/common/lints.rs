@@ -9,6 +9,7 @@ pub static OF_ROWS: &[&Lint] = &[
     &CALL_SHAPE,
     &CLUSTER,
     &DEPRECATED_NAME,
+    &REFUSED_WHEN_RUN,
     &NEEDS_SUPPORT,
     &NEEDS_VERSION,
     &RANDOM_SEQUENCE,
@@ -116,6 +117,16 @@ pub static RANDOM_SEQUENCE: Lint = Lint {
     help: "compare results by their statistics, or draw the numbers with a generator of your own",
     explanation: "cuRAND and hipRAND draw from the same distributions, and don't promise the same numbers for one seed.",
     example: Some((Vendor::Hip, "__device__ void seed(curandState *state) { curand_init(1, 0, 0, state); }")),
+};
+
+pub static REFUSED_WHEN_RUN: Lint = Lint {
+    name: "refused-when-run",
+    severity: Severity::Error,
+    concern: Concern::Target,
+    help: "do it another way, or handle the error",
+    explanation: "This converts and compiles, and the target's runtime or library answers it with an error. A program that \
+        doesn't check goes on with the work undone.",
+    example: Some((Vendor::Hip, "#include <cuda.h>\nCUresult flags(unsigned *all) { return cuCtxGetFlags(all); }")),
 };
 
 pub static TEXTURE: Lint = Lint {

@@ -1,6 +1,6 @@
 //! What becomes of a use of a row.
 
-use super::lints::{DEPRECATED_NAME, NEEDS_VERSION, TEXTURE, UNSUPPORTED_NAME};
+use super::lints::{DEPRECATED_NAME, NEEDS_VERSION, REFUSED_WHEN_RUN, TEXTURE, UNSUPPORTED_NAME};
 use super::{Intent, Pass, Rewrite, adapters};
 use crate::base::{Severity, Vendor};
 use crate::model::{Use, Warp};
@@ -66,7 +66,7 @@ pub fn counterpart<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> 
     let (header, to) = match row.support.as_deref() {
         None => return Some(to.into()),
         Some("maskless") if is_native => return None,
-        Some("device_model") if is_native && row.kind != Kind::Field && asks_for_size() => {
+        Some("device_model") if is_native && row.plain.is_some() && (asks_for_size() || !row.calls.is_empty()) => {
             return row.plain.as_deref().map(Cow::from);
         }
         Some("warp") if is_native && row.kind == Kind::Keyword => return None,
@@ -103,6 +103,8 @@ pub fn remark(pass: &Pass, rewrite: &mut Rewrite, row: &Row) {
     if let Some(lint) = row.rule.as_deref().and_then(|name| pass.lint_named(name)) {
         let fault = if lint.name == TEXTURE.name {
             "isn't available on MI300".into()
+        } else if lint.name == REFUSED_WHEN_RUN.name {
+            format!("compiles in {}, and always fails", goal.target)
         } else {
             format!("behaves differently in {}", goal.target)
         };

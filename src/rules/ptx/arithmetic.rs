@@ -85,8 +85,7 @@ impl Translator {
         } else {
             format!("{} | unsigned({}) << 16", value("")?, value(" >> 16")?)
         };
-        self.result.inherits_carry |=
-            instruction.name().ends_with('c') && code.contains("carry") && !self.result.sets_carry;
+        self.result.reads_carry |= code.contains("carry");
         self.result.sets_carry |= instruction.has("cc");
         target.map_or(Some(format!("{value};")), |target| self.write(target, &value))
     }

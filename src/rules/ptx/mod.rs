@@ -3,7 +3,12 @@
 mod arithmetic;
 mod memory;
 mod moves;
+mod registers;
 
+pub use registers::Registers;
+
+use crate::syntax::Source;
+use crate::syntax::conditionals::{Macro, evaluate};
 use crate::syntax::ptx::{Instruction, Operand, Statement, parse, width};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -15,6 +20,8 @@ struct Table {
     instructions: BTreeMap<String, [String; 3]>,
     comparisons: BTreeMap<String, String>,
     registers: BTreeMap<String, String>,
+    /// By a piece of C++: how it differs from the PTX that it stands for.
+    cautions: BTreeMap<String, String>,
 }
 
 static TABLE: LazyLock<Table> =
@@ -27,51 +34,82 @@ pub struct Translation {
     /// C++ statements, in which `operand0` and so on are the operands and `ptx` is the helpers' namespace.
     pub lines: Vec<String>,
     pub sets_carry: bool,
-    /// It reads the carry flag that an earlier statement left.
-    pub inherits_carry: bool,
+    pub reads_carry: bool,
+    pub caution: Option<&'static String>,
     /// It takes a warp for 32 lanes.
     pub uses_lanes: bool,
 }
 
 struct Translator {
     operand_count: usize,
-    /// The registers that the statement declares.
-    registers: Vec<String>,
+    registers: Registers,
     result: Translation,
 }
 
-/// Fails with the instruction or the register that has no C++.
-pub fn translate(text: &str, operand_count: usize) -> Result<Translation, String> {
-    let mut translator = Translator { operand_count, registers: Vec::new(), result: Translation::default() };
-    let mut depth = 0usize;
-    for statement in parse(text)? {
+/// Fails with the instruction or the register that has no C++. `is_used_later` tells of a register's name whether a
+/// later statement of the function has it.
+pub fn translate(
+    text: &str,
+    operand_count: usize,
+    registers: &mut Registers,
+    is_used_later: &dyn Fn(&str) -> bool,
+) -> Result<Translation, String> {
+    let statements = parse(text)?;
+    let mut translator = Translator { operand_count, registers: registers.clone(), result: Translation::default() };
+    let (is_paired, mut paired_depth) = (paired_braces(&statements), 0);
+    let mut fault = None;
+    for (statement, is_paired) in statements.into_iter().zip(is_paired) {
+        let brace = |text: &str| if is_paired { text.into() } else { String::new() };
         let line = match statement {
             Statement::Open => {
-                depth += 1;
-                "{".into()
+                paired_depth += usize::from(is_paired);
+                translator.registers.open();
+                Ok(brace("{"))
             }
             Statement::Close => {
-                depth = depth.checked_sub(1).ok_or("}")?;
-                "}".into()
+                paired_depth -= usize::from(is_paired);
+                translator.registers.close().map(|()| brace("}")).ok_or("}".into())
             }
-            Statement::Declare(r#type, names) => translator.declare(r#type, names).ok_or(format!(".reg.{type}"))?,
-            Statement::Run(instruction) => translator.run(&instruction)?,
+            Statement::Declare(r#type, names) => {
+                let is_shared = |name: &str| paired_depth == 0 && is_used_later(name);
+                translator.registers.declare(r#type, names, is_shared).ok_or(format!(".reg.{type}"))
+            }
+            Statement::Run(instruction) => translator.run(&instruction),
         };
-        translator.result.lines.extend(Some(line).filter(|line| !line.is_empty()));
+        // The registers stay in step, so that no later statement is blamed for this one.
+        match line {
+            Ok(line) => translator.result.lines.extend(Some(line).filter(|line| !line.is_empty())),
+            Err(name) => fault = fault.or(Some(name)),
+        }
     }
     let mut result = translator.result;
-    if depth == 0
-        && result.lines.first().is_some_and(|line| line == "{")
-        && result.lines.iter().filter(|line| *line == "{").count() == 1
-        && result.lines.last().is_some_and(|line| line == "}")
+    *registers = translator.registers;
+    if let [first, inner @ .., last] = &result.lines[..]
+        && first == "{"
+        && last == "}"
+        && !inner.iter().any(|line| line == "{")
     {
-        result.lines = result.lines[1..result.lines.len() - 1].to_vec();
+        result.lines = inner.to_vec();
     }
-    result.uses_lanes = result
-        .lines
-        .iter()
-        .any(|line| ["lane()", "_sync", "shfl", "thread()", "activemask"].iter().any(|mark| line.contains(mark)));
-    if depth == 0 { Ok(result) } else { Err("{".into()) }
+    let has = |mark: &str| result.lines.iter().any(|line| line.contains(mark));
+    let caution = TABLE.cautions.iter().find(|(code, _)| has(code)).map(|(_, caution)| caution);
+    let uses_lanes = ["lane()", "_sync", "shfl", "thread()", "activemask"].into_iter().any(has);
+    fault.map_or(Ok(Translation { caution, uses_lanes, ..result }), Err)
+}
+
+/// By statement: whether it is a brace whose partner is among them too.
+fn paired_braces(statements: &[Statement]) -> Vec<bool> {
+    let (mut is_paired, mut open) = (vec![false; statements.len()], Vec::new());
+    for (index, statement) in statements.iter().enumerate() {
+        match statement {
+            Statement::Open => open.push(index),
+            Statement::Close => {
+                open.pop().into_iter().for_each(|partner| (is_paired[partner], is_paired[index]) = (true, true))
+            }
+            _ => {}
+        }
+    }
+    is_paired
 }
 
 fn is_float(r#type: &str) -> bool {
@@ -92,24 +130,11 @@ fn stored(r#type: &str) -> String {
 }
 
 impl Translator {
-    fn declare(&mut self, r#type: &str, names: Vec<String>) -> Option<String> {
-        let holder = match width(r#type)? {
-            1 => "bool",
-            8 => "unsigned char",
-            16 => "unsigned short",
-            32 => "unsigned",
-            _ => "unsigned long long",
-        };
-        let list = Vec::from_iter(names.iter().map(|name| format!("ptx_{name} = 0"))).join(", ");
-        self.registers.extend(names);
-        Some(format!("{holder} {list};"))
-    }
-
     fn run(&mut self, instruction: &Instruction) -> Result<String, String> {
-        let is_unknown = |operand: &&Operand| matches!(operand, Operand::Name(_)) && self.raw(operand).is_none();
-        if let Some(Operand::Name(name)) =
-            instruction.operands.iter().find(is_unknown).filter(|_| instruction.name() == "mov")
-        {
+        let is_unknown =
+            |operand: &&Operand| matches!(operand, Operand::Name(name) if *name != "_") && self.raw(operand).is_none();
+        let operands = instruction.operands.iter().chain(&instruction.guard).filter(|_| instruction.name() != "bra");
+        if let Some(Operand::Name(name)) = operands.into_iter().find(is_unknown) {
             return Err(format!("%{name}"));
         }
         let code = match instruction.name() {
@@ -139,8 +164,9 @@ impl Translator {
     fn raw(&self, operand: &Operand) -> Option<String> {
         match operand {
             Operand::Argument(index) => (*index < self.operand_count).then(|| format!("operand{index}")),
-            Operand::Name(name) if self.registers.iter().any(|known| known == name) => Some(format!("ptx_{name}")),
-            Operand::Name(name) => TABLE.registers.get(*name).cloned(),
+            Operand::Name(name) => {
+                self.registers.variable(name).map(String::from).or(TABLE.registers.get(*name).cloned())
+            }
             _ => None,
         }
     }
@@ -157,7 +183,7 @@ impl Translator {
     fn write(&self, operand: &Operand, value: &str) -> Option<String> {
         match operand {
             Operand::Name("_") => Some(format!("(void)({value});")),
-            Operand::Name(name) if !self.registers.iter().any(|known| known == name) => None,
+            Operand::Name(name) if self.registers.variable(name).is_none() => None,
             _ => Some(format!("ptx::set({}, {value});", self.raw(operand)?)),
         }
     }
@@ -192,6 +218,11 @@ fn literal(text: &str, r#type: &str) -> Option<String> {
             digits.parse::<f64>().ok().filter(|value| value.is_finite()).map(|_| exact(text.into()))
         }
         _ if is_float(r#type) => None,
+        // PTX works constant expressions out as C does, in 64 bits.
+        _ if digits.contains(|c: char| !c.is_ascii_alphanumeric()) => {
+            let source = Source::new(text.as_bytes());
+            evaluate(&source, &source.all().range(), &|_| Macro::Unknown).map(|value| format!("{value}ll"))
+        }
         _ => crate::syntax::integer(digits.as_bytes()).map(|value| {
             let suffix = if (0..=i64::from(i32::MAX)).contains(&value) { "" } else { "ull" };
             format!("{}{suffix}", text.trim_end_matches(['u', 'U', 'l', 'L']))

@@ -34,10 +34,18 @@ fn convert(pass: &mut Pass) {
 }
 
 fn convert_arithmetic<'a>(pass: &mut Pass<'a, '_>, Operation { left, operator, is_assignment, right }: Operation<'a>) {
+    let is_pointee = is_assignment && left.first().previous().is_any(b"*");
+    let left = if is_pointee { Expr(left.first().previous().through(left.last())) } else { left };
     let mut rewrite = pass.reshape(left.first(), "arithmetic on a device pointer");
     let sign = operator.first();
     if !sign.is_any(b"+-") {
         rewrite.prefix(*left, "(size_t)");
+    } else if is_assignment && !is_repeatable(pass, left) {
+        if rewrite.require("device_pointer", "this step of a device pointer") {
+            rewrite.prefix(*left, "gpuportAdvance(&");
+            rewrite.replace_bytes(operator.span(), if sign.is_any(b"-") { ", 0ll -" } else { "," });
+            rewrite.wrap(*right, "(long long)(", "))");
+        }
     } else if is_assignment {
         let text = format!("= (hipDeviceptr_t)((char *){} {}", left.text().as_bstr(), sign.shown());
         rewrite.replace_bytes(operator.span(), text);
@@ -48,6 +56,12 @@ fn convert_arithmetic<'a>(pass: &mut Pass<'a, '_>, Operation { left, operator, i
         rewrite.wrap(left.first().through(right.last()), "(hipDeviceptr_t)((char *)", ")");
     }
     pass.emit(rewrite);
+}
+
+/// Whether a copy of some code means the same, and does nothing more.
+fn is_repeatable(pass: &Pass, code: Expr) -> bool {
+    let acts = |token: Token| token.is_any(b"(=") || token.is_any(b"+-") && token.next().kind() == token.kind();
+    !code.tokens().any(acts) && pass.unit.uses_in(*code).next().is_none()
 }
 
 /// Casts an integer variable that is assigned to a device pointer.

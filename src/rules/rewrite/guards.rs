@@ -60,7 +60,8 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
 fn is_projects(pass: &Pass, used: Use) -> bool {
     let conditionals = &pass.unit.conditionals;
     let own_guard = conditionals.guard.map(|guard| pass.unit.gate(conditionals.branches[guard].chain));
-    own_guard.is_some_and(|guard| guard.tested().any(|word| word.spelling() == used.name()))
+    let is_defined = || pass.unit.occurrences(used.name()).any(|word| word.previous().reads("define"));
+    own_guard.is_some_and(|guard| guard.tested().any(|word| word.spelling() == used.name()) && is_defined())
         || used.row.kind == Kind::Version && pass.model.meaning(used) != Meaning::Vendors
 }
 

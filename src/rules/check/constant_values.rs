@@ -1,0 +1,130 @@
+//! Code that counts on the number behind a constant, where the counterpart has another.
+
+use crate::base::Severity;
+use crate::base::lint::{Concern, Lint};
+use crate::model::{Meaning, Use};
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::syntax::{Expr, NumericUse, Token};
+use crate::table::names::{LAUNCH_LIST_ENDS, LAUNCH_LIST_STARTS, STATUS_TYPES};
+use crate::table::{Kind, Row};
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Check,
+    target: None,
+    wakes: &[
+        Wake::Row(&[Kind::Constant], check_constant),
+        Wake::Row(&[Kind::Type], check_type),
+        Wake::Row(&[Kind::Function], check_arguments),
+    ],
+    reports: &[&CONSTANT_VALUE],
+};
+
+static CONSTANT_VALUE: Lint = Lint {
+    name: "constant-value",
+    severity: Severity::Error,
+    concern: Concern::Target,
+    help: "compare with the constants by name, or choose among them with `?:` or a switch",
+    explanation: "The vendors number some constants differently: `CUBLAS_OP_T` is 1, and `HIPBLAS_OP_T` is 112. This code \
+        counts on the number, in a cast, a truth test, an index or a sum. It is a warning where the number is only \
+        printed or kept, or may have come from a constant. `gpuport explain NAME` gives both values.",
+    example: Some((
+        crate::base::Vendor::Hip,
+        "#include <cublas_v2.h>\ncublasOperation_t way(bool flips) { return (cublasOperation_t)flips; }",
+    )),
+};
+
+/// An enum whose values below this are renumbered is one that people index by, and cast counts and flags to.
+const SMALL: i64 = 4;
+
+fn report(pass: &mut Pass, token: Token, name: &str, how: &str, is_certain: bool) {
+    let message = format!("`{name}` is numbered otherwise in {}, and {how}", pass.goal.target);
+    let finding = pass.report(&CONSTANT_VALUE, token, message);
+    finding.severity = if is_certain { Severity::Error } else { Severity::Warning };
+}
+
+/// `differs` tells whether a number means something else in the counterpart.
+fn check_use(pass: &mut Pass, value: Token, row: &Row, differs: &dyn Fn(i64) -> bool) {
+    let is_ordinal = row.kind == Kind::Constant || (0..SMALL).any(differs);
+    let is_status = STATUS_TYPES.has(&row.name);
+    let (how, is_certain) = match value.numeric_use() {
+        Some(NumericUse::Truth) if differs(0) => ("this tests it for zero", true),
+        Some(NumericUse::Against(number)) if differs(number) => ("this pairs it with a number", true),
+        Some(NumericUse::Index) if is_ordinal => ("this indexes by it", true),
+        Some(NumericUse::Arithmetic) if is_ordinal && !is_status => ("this computes with it", false),
+        Some(NumericUse::Printed) if is_ordinal && !is_status => ("this prints its number", false),
+        _ => return,
+    };
+    report(pass, value, &row.name, how, is_certain);
+}
+
+fn check_constant(pass: &mut Pass, used @ Use { token, row }: Use) {
+    if let Some((own, other)) = row.values.filter(|(own, other)| own != other)
+        && pass.model.meaning(used) == Meaning::Vendors
+    {
+        // Whether it is zero differs only if one of the two is.
+        check_use(pass, token, row, &|number| number != 0 || own == 0 || other == 0);
+    }
+    let list = token.bracket().filter(|open| open.is_any(b"{") && LAUNCH_LIST_STARTS.has(used.name()));
+    if let Some(list) =
+        list.and_then(Token::contents).filter(|list| !list.words().any(|word| LAUNCH_LIST_ENDS.has(word.spelling())))
+    {
+        let message = format!("{} ends this list with another value", pass.goal.target);
+        let help = format!("end it with {}", LAUNCH_LIST_ENDS.spellings[usize::from(row.name.starts_with('H'))]);
+        pass.report(&CONSTANT_VALUE, list.last(), message).help = help;
+    }
+}
+
+fn check_type(pass: &mut Pass, used @ Use { token, row }: Use) {
+    if row.renumbered.is_empty() || pass.model.meaning(used) != Meaning::Vendors {
+        return;
+    }
+    let differs = |number: i64| row.renumbered.contains(&number);
+    if let Some(value) = token.cast_operand() {
+        match pass.unit.constant(value) {
+            Some(number) if differs(number) => report(pass, token, &row.name, "this makes one from a number", true),
+            None if (0..SMALL).any(differs) && !STATUS_TYPES.has(&row.name) && !has_enum(pass, value) => {
+                let is_flag = pass.model.leading_type(value).is_some_and(|of| of.base() == b"bool");
+                report(pass, token, &row.name, "this makes one from a number", is_flag);
+            }
+            _ => {}
+        }
+    }
+    let unit = pass.unit;
+    for variable in token.declarators().filter(|found| !found.is_indirect && !found.name.is_called()) {
+        let is_it = |other: &Token| {
+            !other.is_member_access() && unit.resolve(*other).is_some_and(|found| found.at == variable.name.at)
+        };
+        let later = unit.later_occurrences(variable.name).take(MOST_USES).filter(is_it);
+        for value in [variable.name].into_iter().filter(|name| name.is_assigned()).chain(later) {
+            check_use(pass, value, row, &differs);
+        }
+    }
+}
+
+/// How far a variable is followed, which keeps time linear.
+const MOST_USES: usize = 40;
+
+/// Whether a value is one of the vendor's constants already, or a variable of one of its enums.
+fn has_enum(pass: &Pass, value: Expr) -> bool {
+    pass.unit.uses_in(*value).any(|used| used.row.kind == Kind::Constant)
+        || pass
+            .model
+            .leading_type(value)
+            .is_some_and(|of| pass.goal.table.get(of.last_word()).is_some_and(|row| !row.renumbered.is_empty()))
+}
+
+/// C passes a number for an enum with no cast.
+fn check_arguments(pass: &mut Pass, Use { token, row }: Use) {
+    let is_c = pass.model.context.role.is_compiled_as_c;
+    let Some((signature, arguments)) = is_c.then(|| row.signatures().next().zip(token.arguments())).flatten() else {
+        return;
+    };
+    for (parameter, argument) in signature.parameters.iter().zip(arguments) {
+        let r#type = pass.goal.table.get(parameter.r#type.trim_start_matches("const ").as_bytes());
+        if let Some(r#type) =
+            r#type.filter(|of| pass.unit.constant(argument).is_some_and(|number| of.renumbered.contains(&number)))
+        {
+            report(pass, argument.first(), &r#type.name, "this passes a number for one", true);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! The registers in scope. PTX's blocks and registers may outlive a statement, and C++'s can't.
+
+use crate::syntax::ptx::width;
+
+/// Those of one function's statements.
+#[derive(Clone)]
+pub struct Registers {
+    /// By open block, outermost first: each register with its variable.
+    blocks: Vec<Vec<(String, String)>>,
+    /// The variables that several statements share, with their types. The function declares them.
+    pub shared: Vec<(String, &'static str)>,
+}
+
+impl Default for Registers {
+    fn default() -> Registers {
+        Registers { blocks: vec![Vec::new()], shared: Vec::new() }
+    }
+}
+
+impl Registers {
+    pub fn open(&mut self) {
+        self.blocks.push(Vec::new());
+    }
+
+    /// Fails where no block is open.
+    pub fn close(&mut self) -> Option<()> {
+        (self.blocks.len() > 1).then(|| self.blocks.pop())?.map(drop)
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.blocks.iter().flatten().rev().find(|(known, _)| known == name).map(|(_, variable)| variable.as_str())
+    }
+
+    /// Returns the C++ that declares those that only this statement has.
+    pub fn declare(&mut self, r#type: &str, names: Vec<String>, is_shared: impl Fn(&str) -> bool) -> Option<String> {
+        let holder = match width(r#type)? {
+            1 => "bool",
+            8 => "unsigned char",
+            16 => "unsigned short",
+            32 => "unsigned",
+            _ => "unsigned long long",
+        };
+        let mut own = Vec::new();
+        for name in names {
+            let mut variable = format!("ptx_{name}");
+            if is_shared(&name) {
+                variable = format!("ptx{}_{name}", self.shared.len() + 1);
+                self.shared.push((variable.clone(), holder));
+            } else {
+                own.push(format!("{variable} = 0"));
+            }
+            self.blocks.last_mut()?.push((name, variable));
+        }
+        Some(if own.is_empty() { String::new() } else { format!("{holder} {};", own.join(", ")) })
+    }
+}

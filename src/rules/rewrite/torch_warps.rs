@@ -1,0 +1,58 @@
+//! PyTorch's warp helpers span a wavefront on ROCm, and the kernels beside them keep warps of 32 lanes.
+//!
+//! ```cuda
+//! __device__ float pair(float a) { return a + WARP_SHFL_XOR(a, C10_WARP_SIZE / 2); }
+//! ```
+//! ```hip
+//! __device__ float pair(float a) { return a + gpuport_warp_shfl_xor(a, 32 / 2); }
+//! ```
+
+use crate::base::Vendor;
+use crate::rules::common::lints::WAVEFRONT_WIDTH;
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::syntax::Token;
+use crate::table::names::{Names, TORCH_REDUCTIONS, TORCH_WARP_FUNCTIONS};
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Structure,
+    target: Some(Vendor::Hip),
+    wakes: &[
+        Wake::Word(&TORCH_WARP_FUNCTIONS, convert_function),
+        Wake::Word(&Names::new(&["C10_WARP_SIZE", "warp_size"]), convert_size),
+        Wake::Word(&TORCH_REDUCTIONS, check_reduction),
+    ],
+    reports: &[&WAVEFRONT_WIDTH],
+};
+
+fn is_torchs(pass: &Pass, name: Token) -> bool {
+    pass.goal.keeps_warp_width()
+        && !name.is_macro_name()
+        && !name.is_member_access()
+        && !pass.unit.declares(name.spelling())
+        && pass.model.context.visible.own(name.spelling()).next().is_none()
+}
+
+fn convert_function<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
+    if is_torchs(pass, name) && !name.is_qualified() {
+        let mut rewrite = pass.reshape(name, "a warp function of PyTorch's");
+        rewrite.support = Some("torch_warp");
+        rewrite.replace(name, format!("gpuport_{}", name.shown().to_lowercase()));
+        pass.emit(rewrite);
+    }
+}
+
+fn convert_size<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
+    let call = name.call().map(|call| *call.whole()).filter(|call| call.squeezed().ends_with(b"at::cuda::warp_size()"));
+    let code = call.or_else(|| (name.reads("C10_WARP_SIZE") && is_torchs(pass, name)).then(|| name.alone()));
+    if let Some(code) = code.filter(|_| pass.goal.keeps_warp_width()) {
+        let mut rewrite = pass.reshape(name, "PyTorch's size of a warp");
+        rewrite.replace_bytes(code.span(), "32");
+        pass.emit(rewrite);
+    }
+}
+
+fn check_reduction(pass: &mut Pass, name: Token) {
+    if is_torchs(pass, name) && name.is_qualified() && name.previous().previous().reads("cuda_utils") {
+        pass.report(&WAVEFRONT_WIDTH, name, format!("PyTorch's `{}` takes a warp for 64 lanes", name.shown()));
+    }
+}

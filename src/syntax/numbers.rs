@@ -1,0 +1,111 @@
+//! Where code treats a value as a number.
+
+use super::{Expr, Run, Token, TokenKind};
+
+#[derive(Debug, PartialEq)]
+pub enum NumericUse {
+    /// It is a condition, or negated.
+    Truth,
+    /// It is compared with this literal, or assigned it.
+    Against(i64),
+    Index,
+    /// A sum, a product or an order.
+    Arithmetic,
+    Printed,
+}
+
+/// `left << count` or `left >> count`.
+pub struct Shift<'a> {
+    pub operator: Run<'a>,
+    pub count: Expr<'a>,
+}
+
+/// How many tokens outside brackets an operand is read for.
+const LONGEST_OPERAND: usize = 24;
+
+impl<'a> Token<'a> {
+    /// How the variable or constant here is used as a number, through a cast to `int` too.
+    pub fn numeric_use(self) -> Option<NumericUse> {
+        let is_int = |token: Token| token.reads("int") || token.reads("unsigned") || token.reads("size_t");
+        let (mut lead, mut after) = (self.previous(), self.next());
+        if lead.is_any(b")") && is_int(lead.previous()) {
+            lead = lead.previous().bracket()?.previous();
+        } else if lead.is_any(b"(")
+            && after.is_any(b")")
+            && lead.previous().is_any(b">")
+            && is_int(lead.previous().previous())
+        {
+            (lead, after) = (self.to(lead.at.checked_sub(5)?), after.next());
+        }
+        let is_pair = |first: Token, marks: &[u8]| first.is_any(marks) && first.next().kind() == first.kind();
+        let value = Expr(lead.next().until(after));
+        let literal = |token: Token| token.integer().filter(|_| token.kind() == TokenKind::Number);
+        if after.is_any(b"=!") && after.next().is_any(b"=") {
+            return literal(after.next().next()).map(NumericUse::Against);
+        }
+        if lead.is_any(b"=") && lead.previous().is_any(b"=!") {
+            return literal(lead.previous().previous()).map(NumericUse::Against);
+        }
+        if after.is_any(b"=") {
+            let is_zeroed = after.next().is_any(b"{") && after.next().next().is_any(b"}");
+            let number = literal(after.next()).filter(|_| after.next().next().is_any(b";,)"));
+            return number.or(is_zeroed.then_some(0)).map(NumericUse::Against);
+        }
+        let is_condition =
+            lead.is_any(b"(") && after.is_any(b")") && ["if", "while"].iter().any(|word| lead.previous().reads(word));
+        let is_joined = is_pair(after, b"&|") || is_pair(lead.previous(), b"&|") && after.is_any(b");?");
+        Some(match () {
+            () if is_condition || is_joined || lead.is_any(b"!") || after.is_any(b"?") => NumericUse::Truth,
+            () if lead.is_any(b"[") && after.is_any(b"]") && !after.next().is_any(b"({") => NumericUse::Index,
+            () if value.is_printed() => NumericUse::Printed,
+            () if after.is_any(b"+-*/%") || lead.is_any(b"+-/%") => NumericUse::Arithmetic,
+            () if after.is_any(b"<>")
+                && literal(if after.next().is_any(b"=") { after.next().next() } else { after.next() }).is_some() =>
+            {
+                NumericUse::Arithmetic
+            }
+            () => return None,
+        })
+    }
+
+    /// The value that is cast to the type here, in any of the three ways.
+    pub fn cast_operand(self) -> Option<Expr<'a>> {
+        let (lead, after) = (self.tag().unwrap_or(self).previous(), self.next());
+        let in_parentheses =
+            |open: Token<'a>| open.contents().filter(|inside| open.is_any(b"(") && !inside.is_empty()).map(Expr);
+        if lead.is_any(b"<") && lead.previous().reads("static_cast") {
+            return in_parentheses(after.next());
+        }
+        let is_cast =
+            lead.is_any(b"(") && after.is_any(b")") && (!lead.previous().is_word() || lead.previous().reads("return"));
+        let first = after.next();
+        match in_parentheses(if is_cast { first } else { after }) {
+            Some(value) => Some(value)
+                .filter(|value| !value.first().is_any(b"*&") && (is_cast || !lead.is_word() || lead.reads("return"))),
+            None => (is_cast && (first.is_word() || first.is_any(b"!") || first.kind() == TokenKind::Number))
+                .then(|| first.operand(b"+-*/%")),
+        }
+    }
+
+    /// The shift whose left operand ends here.
+    pub fn shift_after(self) -> Option<Shift<'a>> {
+        let (first, second) = (self.next(), self.next().next());
+        let is_shift = first.is_any(b"<>") && second.kind() == first.kind() && !second.next().is_any(b"<>=");
+        is_shift
+            .then(|| Shift { operator: first.through(second), count: second.next().operand(b"") })
+            .filter(|shift| !shift.count.is_empty())
+    }
+
+    /// The expression that starts here, as far as a sum goes, or as one of `ends`.
+    fn operand(self, ends: &[u8]) -> Expr<'a> {
+        let source = self.source;
+        let is_end = |&at: &usize| {
+            at > self.at
+                && (source.is_any(at, b",;)]}?:=<>&|^!")
+                    || source.is_any(at, ends)
+                    || source.kind(at) == TokenKind::DirectiveEnd)
+        };
+        let end = source.outer(self.at..source.len()).take(LONGEST_OPERAND).find(is_end).unwrap_or(self.at);
+        Expr(source.run(self.at..end))
+    }
+}

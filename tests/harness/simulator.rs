@@ -1,0 +1,21 @@
+//! Builds programs for an AMD GPU, and runs them on `tools/simulator`.
+
+use super::compilers::{Compiler, install};
+use super::{Run, Tree, finish};
+
+/// None if the simulator can't be installed, which is said loudly. A program that doesn't build is a panic.
+pub fn build(tree: &Tree, compiler: &Compiler, arch: &str, arguments: &str) -> Option<Program> {
+    let mut command = tree.command(install("simulator")?.command);
+    command.env("SIMULATOR_ROCM", compiler.command.parent().unwrap());
+    command.args(format!("-std=c++17 -w --offload-arch={arch} -x hip {arguments} -o simulated").split(' '));
+    finish(&mut command, b"").exits(0);
+    Some(Program(compiler.clone()))
+}
+
+pub struct Program(Compiler);
+
+impl Program {
+    pub fn run(&self, tree: &Tree) -> Run {
+        finish(tree.command(self.0.beside("env")).args(["timeout", "300", "./simulated"]), b"")
+    }
+}

@@ -1,0 +1,71 @@
+//! Whole programs print on the simulator what they printed on an NVIDIA GPU.
+
+use crate::harness::compilers::compilers;
+use crate::harness::{Tree, check_all, repository, simulator};
+
+fn source(name: &str) -> String {
+    std::fs::read_to_string(repository(&format!("tests/programs/{name}"))).unwrap()
+}
+
+fn compare(name: &str, printed: &str) -> Result<(), String> {
+    if printed == source(&format!("{name}.expected")) { Ok(()) } else { Err(format!("{name} printed:\n{printed}")) }
+}
+
+#[test]
+fn converted_programs_print_what_was_recorded() {
+    let all = Tree::copy_of("tests/programs").files();
+    let names =
+        Vec::from_iter(all.keys().filter_map(|file| file.strip_suffix(".cu")).filter(|name| !name.contains('.')));
+    assert!(names.len() >= 12);
+    check_all(&names, |name| {
+        let tree = Tree::new(&[("main.cu", &source(&format!("{name}.cu")))]);
+        let part = all.get(&format!("{name}.part.cu"));
+        part.into_iter().for_each(|text| tree.write("part.cu", text));
+        tree.run("convert . --to hip").exits(0);
+        let files = if part.is_some() { "-fgpu-rdc main.cu part.cu" } else { "main.cu" };
+        let mut programs =
+            compilers("hip").into_iter().filter_map(|compiler| simulator::build(&tree, &compiler, "gfx942", files));
+        programs.try_for_each(|program| compare(name, &program.run(&tree).exits(0).stdout))
+    });
+}
+
+#[test]
+fn clangs_vectors_compute_the_same_under_nvcc() {
+    let tree = Tree::new(&[("main.hip", &source("clang-vectors.hip"))]);
+    tree.run("convert . --to cuda").exits(0);
+    check_all(&[compilers("cuda"), compilers("hip")].concat(), |compiler| {
+        let language =
+            if compiler.is_hip() { ["--offload-arch=gfx942", "-x", "hip"] } else { ["-arch=sm_80", "-x", "cu"] };
+        if compiler.is_hip() {
+            tree.run("convert . --to hip --out back").exits(0);
+        }
+        let file = if compiler.is_hip() { "back/main.hip" } else { "main.hip" };
+        compiler.run(tree.path(), &[&language[..], &[file, "-o", compiler.name]].concat())?;
+        let run = crate::harness::finish(tree.command(compiler.beside("env")).arg(format!("./{}", compiler.name)), b"");
+        compare("clang-vectors", &run.stdout)
+    });
+}
+
+/// The simulator can fail: HIP's own functions, with only their names changed, span a wavefront.
+#[test]
+fn the_simulator_shows_a_wavefront_and_stops_at_what_it_does_not_model() {
+    let program = |kernel: &str, host: &str| {
+        format!(
+            "#include <hip/hip_runtime.h>\n__global__ void k(int *p) {{ {kernel} }}\nint main() {{ k<<<1, 64>>>(nullptr); {host} }}\n"
+        )
+    };
+    let cases = [
+        (program("int n = __popcll(__ballot(1)); if (!threadIdx.x) printf(\"%d lanes\", n);", ""), 0, "64 lanes"),
+        (program("if (p) *p = 1;", "k<<<1 << 26, 64>>>(0); return hipGetLastError();"), 9, ""),
+        (program("*p = 1;", ""), 87, "a memory fault in the kernel k(int*)"),
+        (program("asm volatile(\"s_sethalt 0\");", ""), 86, "the assembly `s_sethalt 0` is not modelled"),
+        (program("", "hipIpcCloseMemHandle(0);"), 86, "hipIpcCloseMemHandle is not modelled"),
+    ];
+    check_all(&cases, |(text, status, says)| {
+        let tree = Tree::new(&[("main.hip", text)]);
+        let program =
+            compilers("hip").first().and_then(|compiler| simulator::build(&tree, compiler, "gfx942", "main.hip"));
+        program.into_iter().for_each(|program| drop(program.run(&tree).exits(*status).says(says)));
+        Ok(())
+    });
+}

@@ -1,0 +1,42 @@
+// The steps that turn LLVM's code for an AMD GPU into code for the host.
+#pragma once
+
+#include "../machine/model.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <set>
+
+namespace simulator {
+
+// Gives arithmetic the results that AMD's instructions have where LLVM, or the host, has others.
+void compute_as_amd(llvm::Module &module);
+
+// Replaces the assembly that only waits, loads or stores.
+void replace_assembly(llvm::Module &module);
+
+// Numbers the places where lanes meet, and returns the functions that can reach one.
+std::set<const llvm::Function *> mark_meetings(llvm::Module &module);
+
+// Replaces what the host can't run with calls of its model, or with a stop that names it.
+void call_models(llvm::Module &module);
+
+const Model *model_of(const llvm::Value *callee);
+
+// Adds a call of one of the simulator's own models.
+void add_call(llvm::IRBuilder<> &builder, const char *model, llvm::ArrayRef<llvm::Value *> arguments = {});
+
+// An address in this process.
+inline llvm::Constant *address(llvm::PointerType *type, const void *pointer) {
+    auto *number = llvm::ConstantInt::get(llvm::Type::getInt64Ty(type->getContext()), uintptr_t(pointer));
+    return llvm::ConstantExpr::getIntToPtr(number, type);
+}
+
+// A list that stays valid while instructions are replaced.
+inline std::vector<llvm::Instruction *> instructions_of(llvm::Function &function) {
+    auto all = llvm::make_pointer_range(llvm::instructions(function));
+    return {all.begin(), all.end()};
+}
+
+} // namespace simulator
