@@ -1,4 +1,4 @@
-// Functions of half and bfloat16 that HIP gets wrong for NaN, -0 or a pair's upper half, or has for only one of the two.
+// Functions of half and bfloat16 that HIP gets wrong for NaN, -0 or a pair's upper half, or has for only one type.
 #ifndef GPUPORT_HALF_EDGES_H
 #define GPUPORT_HALF_EDGES_H
 

@@ -7,6 +7,7 @@ mod both;
 mod builds;
 mod check;
 mod convert;
+mod differences;
 mod docs;
 mod fixtures;
 mod functions;

@@ -13,8 +13,8 @@ fn converted() -> (Tree, Vec<String>) {
         let text = tree.read(&format!("{name}.cu"));
         includes.extend(text.split_inclusive('\n').filter(|line| line.starts_with("#include")));
         // The probes that try many functions all name theirs alike.
-        let (open, close) =
-            if text.contains("CHECKS(") { (format!("namespace probes{index} {{"), "}") } else { Default::default() };
+        let space = (format!("namespace probes{index} {{"), format!("}} using probes{index}::probe{index};"));
+        let (open, close) = if text.contains("CHECKS(") { space } else { Default::default() };
         kernels += &format!("#define probe probe{index}\n{open}\n#include \"{name}.cu\"\n{close}\n#undef probe\n");
     }
     tree.write("all.cu", includes + &kernels);

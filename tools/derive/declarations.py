@@ -298,7 +298,9 @@ class Scanner:
                     parts = [] if item.items == ["void"] else split_commas(item.items)
                     device_only = "device" in notes and "host" not in notes
                     result = declarator([*items[: index - 1], "result"]).type
-                    signature = Signature(result, tuple(map(declarator, parts)), template, device_only, "device" in notes)
+                    signature = Signature(
+                        result, tuple(map(declarator, parts)), template, device_only, "device" in notes
+                    )
                     self.declare(f"{scope}{name}", "function", notes).signatures.append(signature)
                 return
             if item == "=" and "<" not in items[:index]:

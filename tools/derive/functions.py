@@ -15,7 +15,9 @@ VALUE = re.compile(
     r"|(u?(char|short|int|long|longlong)|float|double)[1-4]|__half2?|__nv_bfloat162?|cu(Float|Double)?Complex"
 )
 # Their results depend on more than their arguments, or NVIDIA's current GPUs lack them.
-UNCOMPARED = re.compile(r"(__)?(any|all|ballot|shfl(_up|_down|_xor)?)|__(nanosleep|prof_trigger|barrier_sync\w*|syncwarp)")
+UNCOMPARED = re.compile(
+    r"(__)?(any|all|ballot|shfl(_up|_down|_xor)?)|__(nanosleep|prof_trigger|barrier_sync\w*|syncwarp)"
+)
 # The arguments whose range CUDA limits, by function and parameter.
 LIMITED = [
     (r"\w+_sync mask", "0xffffffff"),
@@ -45,7 +47,9 @@ def check(name: str, signature: Signature) -> str | None:
     given = [parameter for parameter in signature.parameters if not parameter.default]
     if not given or signature.template or not all(is_value(p.type) for p in given):
         return None
-    if any(plain(p.type) == "const char *" for p in given) or not (signature.result == "void" or is_value(signature.result)):
+    if any(plain(p.type) == "const char *" for p in given) or not (
+        signature.result == "void" or is_value(signature.result)
+    ):
         return None
     types = [re.sub(r"(short|long|signed) int\b", r"\1", plain(p.type)) for p in given]
     parameters = ", ".join(f"{t}{'' if t.endswith('*') else ' '}{v}" for t, v in zip(types, "abcd", strict=False))
@@ -57,8 +61,18 @@ def checks(settings: Settings, cuda: Sdk, hip: Vendor) -> Iterator[str]:
     for header in HEADERS:
         for name, declaration in scan(cuda.vendor_text(header, cuda.preprocess(header) or "")[0]).items():
             row = settings.curated["cuda"].get(name, {})
-            is_common = hip.having(name) or name in hip.sdks[0].system_words or "Complex" in header and name not in cuda.system_words and cuda.header_of.get(name) == header
-            if (is_common or row) and not row.get("none") and not (UNCOMPARED.fullmatch(name) or settings.private.match(name)):
+            is_common = (
+                hip.having(name)
+                or name in hip.sdks[0].system_words
+                or "Complex" in header
+                and name not in cuda.system_words
+                and cuda.header_of.get(name) == header
+            )
+            if (
+                (is_common or row)
+                and not row.get("none")
+                and not (UNCOMPARED.fullmatch(name) or settings.private.match(name))
+            ):
                 yield from filter(None, (check(name, s) for s in declaration.signatures if s.on_device))
 
 

@@ -3,7 +3,7 @@
 use crate::base::Severity;
 use crate::base::lint::{Concern, Lint};
 use crate::model::{Meaning, Use};
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Wake};
 use crate::syntax::{Expr, NumericUse, Token};
 use crate::table::names::{LAUNCH_LIST_ENDS, LAUNCH_LIST_STARTS, STATUS_TYPES};
 use crate::table::{Kind, Row};
@@ -100,9 +100,6 @@ fn check_type(pass: &mut Pass, used @ Use { token, row }: Use) {
         }
     }
 }
-
-/// How far a variable is followed, which keeps time linear.
-const MOST_USES: usize = 40;
 
 /// Whether a value is one of the vendor's constants already, or a variable of one of its enums.
 fn has_enum(pass: &Pass, value: Expr) -> bool {

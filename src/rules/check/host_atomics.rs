@@ -29,11 +29,15 @@ static HOST_MEMORY_ATOMIC: Lint = Lint {
     )),
 };
 
+/// Keeps time linear.
+const MOST_LAUNCHES: usize = 256;
+
 fn check(pass: &mut Pass, uses: &[Use]) {
     if !pass.model.context.role.may_run_local_atomics {
         return;
     }
-    let launches = Vec::from_iter(pass.unit.launch_openers().filter_map(|open| open.launch()?.arguments()).take(256));
+    let launches =
+        Vec::from_iter(pass.unit.launch_openers().filter_map(|open| open.launch()?.arguments()).take(MOST_LAUNCHES));
     // Most pinned memory is only copied from.
     let is_launched = |name: Token| {
         let pointer = name.first_argument().and_then(|address| address.words().last());

@@ -10,3 +10,6 @@ mod rule;
 pub use pass::{Pass, Report, Sink};
 pub use rewrite::{Intent, Rewrite, Step};
 pub use rule::{Phase, Rule, Wake};
+
+/// How far a variable is followed, which keeps time linear.
+pub const MOST_USES: usize = 64;

@@ -9,7 +9,7 @@
 
 use crate::base::Vendor;
 use crate::rules::common::lints::UNSUPPORTED_NAME;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Wake};
 use crate::syntax::{Run, Token};
 use crate::table::names::{SWIZZLES, VECTOR_ATTRIBUTES};
 use bstr::ByteSlice;
@@ -81,7 +81,7 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, word: Token<'a>) {
     pass.emit(rewrite);
     let unit = pass.unit;
     for variable in unit.later_occurrences(name).flat_map(Token::declarators) {
-        let members = unit.later_occurrences(variable.name).take(64).filter_map(Token::member);
+        let members = unit.later_occurrences(variable.name).take(MOST_USES).filter_map(Token::member);
         if let Some(member) = members.into_iter().find(|member| is_swizzle(member.spelling())) {
             let finding = pass.report(&UNSUPPORTED_NAME, member, format!("CUDA has no swizzle `{}`", member.shown()));
             finding.help = "use the elements one by one, or __builtin_shufflevector".into();

@@ -9,7 +9,7 @@
 
 use crate::base::Vendor;
 use crate::model::{Goal, Unit};
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Wake};
 use crate::syntax::{Expr, Shift, Token, TokenKind};
 use crate::table::names::FULL_MASKS;
 use bstr::ByteSlice;
@@ -98,5 +98,5 @@ fn is_reassigned(unit: &Unit, name: Token) -> bool {
     };
     let Some(declared) = unit.resolve(name) else { return true };
     let visible = |other: &Token| declared.visible.as_ref().is_none_or(|tokens| tokens.contains(&other.at));
-    unit.later_occurrences(unit.source.token(declared.at)).take_while(visible).take(64).any(changes)
+    unit.later_occurrences(unit.source.token(declared.at)).take_while(visible).take(MOST_USES).any(changes)
 }
