@@ -81,7 +81,9 @@ fn validate(row: &Row, others: &Rows, versions: [&str; 2]) -> Result<()> {
         let path = format!("support/{support}.h");
         let wraps = row.adapt.iter().any(|adapter| matches!(adapter, schema::Adapter::Wrap { .. }));
         let helper = if row.kind == Kind::Header || wraps { "" } else { helper.rsplit("::").next().unwrap_or(helper) };
-        if !fs::read_to_string(&path).is_ok_and(|text| text.contains(helper)) {
+        // A macro pastes the endings of the fetches that take a level of detail.
+        let stem = helper.trim_end_matches("Lod").trim_end_matches("Grad");
+        if !fs::read_to_string(&path).is_ok_and(|text| text.contains(stem)) {
             return Err(format!("{path} doesn't define {helper}").into());
         }
     }

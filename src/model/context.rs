@@ -44,6 +44,8 @@ pub struct Role {
     pub uses_warps: bool,
     /// Those of any file of the tree may.
     pub tree_uses_warps: bool,
+    /// A file of the tree may have arrays of texels.
+    pub tree_uses_arrays: bool,
     /// One of the units needs the support header's cooperative groups.
     pub uses_warp_groups: bool,
     /// Its kernels, or those of the tree if it sees none, have atomics that PCIe doesn't carry.

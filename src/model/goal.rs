@@ -79,6 +79,10 @@ impl Goal {
         self.target == Vendor::Hip && self.warp == Warp::Cuda && self.has_helpers
     }
 
+    pub fn has_textures(&self) -> bool {
+        self.gpus().all(|gpu| gpu.has_textures)
+    }
+
     /// The families of the GPUs to build for: at least one.
     pub fn gpus(&self) -> impl Iterator<Item = &'static GpuFamily> {
         let mut named = self.arch.iter().filter_map(|name| self.target.family_of(name)).peekable();

@@ -57,11 +57,13 @@ registry! {
         side_overloads,
         standard_headers,
         template_keyword,
+        texture_references,
         torch_warps,
         vector_constructors,
         vector_operators,
     }
     check {
+        array_copies,
         backend_macro,
         builtins,
         constant_values,

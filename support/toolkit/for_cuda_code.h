@@ -11,6 +11,13 @@ static inline hipError_t gpuportGetDeviceProperties(hipDeviceProp_t *properties,
     properties->major = 9;
     properties->minor = 0;
     properties->unifiedAddressing = 1;
+#define GPUPORT_MODEL(field) __builtin_memcpy(&properties->field, &gpuportLimits.field, sizeof gpuportLimits.field)
+    GPUPORT_MODEL(textureAlignment), GPUPORT_MODEL(texturePitchAlignment), GPUPORT_MODEL(surfaceAlignment),
+        GPUPORT_MODEL(maxTexture1D), GPUPORT_MODEL(maxTexture1DLinear), GPUPORT_MODEL(maxTexture1DLayered),
+        GPUPORT_MODEL(maxTexture2D), GPUPORT_MODEL(maxTexture2DLinear), GPUPORT_MODEL(maxTexture2DGather),
+        GPUPORT_MODEL(maxTexture2DLayered), GPUPORT_MODEL(maxTexture3D), GPUPORT_MODEL(maxSurface1D),
+        GPUPORT_MODEL(maxSurface1DLayered), GPUPORT_MODEL(maxSurface2D), GPUPORT_MODEL(maxSurface2DLayered),
+        GPUPORT_MODEL(maxSurface3D);
     return status;
 }
 #undef cudaGetDeviceProperties

@@ -35,6 +35,7 @@ impl Project<'_> {
         }));
         let sees_local_atomics = graph.gather(each(&|file| summaries[file].has_local_atomics));
         let tree_has_local_atomics = sees_local_atomics.contains(&true);
+        let tree_uses_arrays = !is_whole || summaries.iter().any(|summary| summary.uses_arrays);
         let unmet_needs = self.find_unmet_needs();
         let role = |file: usize| Role {
             is_included: !graph.includers[file].is_empty(),
@@ -50,6 +51,7 @@ impl Project<'_> {
             unmet_needs: unmet_needs[file],
             uses_warps: uses_warps[file],
             tree_uses_warps,
+            tree_uses_arrays,
             uses_warp_groups: uses_warp_groups[file],
             may_run_local_atomics: sees_local_atomics[file] || !sees_device_code[file] && tree_has_local_atomics,
             has_pasted_parts: self.pasted.contains_key(&file),

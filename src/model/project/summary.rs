@@ -8,7 +8,7 @@ use crate::model::visible::{Name, OwnName};
 use crate::model::{Choices, Goal, Unit, Use};
 use crate::syntax::TokenKind;
 use crate::syntax::sizes::is_vector_type;
-use crate::table::names::{DEVICE_POINTER, LOCAL_ATOMICS};
+use crate::table::names::{ARRAY_MARKS, DEVICE_POINTER, LOCAL_ATOMICS};
 use crate::table::{HeaderSet, Kind};
 use bstr::ByteSlice;
 
@@ -73,6 +73,7 @@ pub struct Summary {
     pub names_source: bool,
     pub names_target: bool,
     pub uses_warps: bool,
+    pub uses_arrays: bool,
     pub has_local_atomics: bool,
     pub uses_warp_groups: bool,
     pub pastes: Vec<Paste>,
@@ -161,6 +162,7 @@ impl Summary {
     fn add_uses(&mut self, unit: &Unit, goal: &Goal) {
         for used @ Use { token, row } in unit.live_uses() {
             let name = used.name();
+            self.uses_arrays |= row.library != "device" && ARRAY_MARKS.has(name);
             let is_aliased =
                 || token.previous().reads("typedef") || token.assigned_to().is_some() || token.in_directive();
             let is_vector = row.kind == Kind::Keyword && is_vector_type(name);

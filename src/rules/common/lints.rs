@@ -134,11 +134,12 @@ pub static TEXTURE: Lint = Lint {
     severity: Severity::Error,
     concern: Concern::Target,
     help: "read the memory directly and interpolate in code, or name GPUs that have textures with --arch",
-    explanation: "MI300 and MI350 (gfx942, gfx950) can't sample textures or surfaces. It isn't reported where `--arch` \
-        names only other GPUs.",
+    explanation: "MI300 and MI350 (gfx942, gfx950) have no hardware for textures or surfaces. A note marks each fetch that \
+        runs in software there. Cubemaps, mipmaps, resource views and arrays shared with graphics need the hardware, and \
+        are errors. Neither is reported where `--arch` names only other GPUs.",
     example: Some((
         Vendor::Hip,
-        "__device__ float at(cudaTextureObject_t image) { return tex2D<float>(image, 0, 0); }",
+        "__device__ float at(cudaTextureObject_t sky) { return texCubemap<float>(sky, 1, 0, 0); }",
     )),
 };
 

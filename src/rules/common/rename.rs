@@ -4,6 +4,7 @@ use super::lints::{DEPRECATED_NAME, NEEDS_VERSION, REFUSED_WHEN_RUN, TEXTURE, UN
 use super::{Intent, Pass, Rewrite, adapters};
 use crate::base::{Severity, Vendor};
 use crate::model::{Use, Warp};
+use crate::table::names::{COPIES_OF_ANY_MEMORY, HARDWARE_FETCHES, TEXTURE_SUPPORT};
 use crate::table::{Kind, Row};
 use std::borrow::Cow;
 
@@ -65,6 +66,9 @@ pub fn counterpart<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> 
     };
     let (header, to) = match row.support.as_deref() {
         None => return Some(to.into()),
+        Some(header) if TEXTURE_SUPPORT.has(header) && is_served_by_hip(pass, row) => {
+            return Some(row.plain.as_ref().unwrap_or(to).into());
+        }
         Some("maskless") if is_native => return None,
         Some("device_model") if is_native && row.plain.is_some() && (asks_for_size() || !row.calls.is_empty()) => {
             return row.plain.as_deref().map(Cow::from);
@@ -78,6 +82,13 @@ pub fn counterpart<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> 
     }
     rewrite.findings.last_mut()?.help(row.help.as_ref());
     row.plain.as_deref().map(Cow::from)
+}
+
+/// Whether HIP's own function or type will do in place of a helper for textures.
+fn is_served_by_hip(pass: &Pass, row: &Row) -> bool {
+    let goal = pass.goal;
+    COPIES_OF_ANY_MEMORY.has(&row.name) && !pass.model.context.role.tree_uses_arrays
+        || !goal.has_helpers && goal.has_textures() && (row.plain.is_some() || row.same)
 }
 
 /// Reports the caveats of a row that converts.
@@ -100,14 +111,28 @@ pub fn remark(pass: &Pass, rewrite: &mut Rewrite, row: &Row) {
     } else if let Some(successor) = successor.filter(|successor| successor.deprecated) {
         rewrite.report(&DEPRECATED_NAME, format!("{} has deprecated `{}`", goal.target.sdk(), successor.name));
     }
-    if let Some(lint) = row.rule.as_deref().and_then(|name| pass.lint_named(name)) {
-        let fault = if lint.name == TEXTURE.name {
-            "isn't available on MI300".into()
-        } else if lint.name == REFUSED_WHEN_RUN.name {
+    if row.rule.as_deref() == Some(TEXTURE.name) {
+        remark_on_texture(pass, rewrite, row);
+    } else if let Some(lint) = row.rule.as_deref().and_then(|name| pass.lint_named(name)) {
+        let fault = if lint.name == REFUSED_WHEN_RUN.name {
             format!("compiles in {}, and always fails", goal.target)
         } else {
             format!("behaves differently in {}", goal.target)
         };
         rewrite.report(lint, format!("`{name}` {fault}")).help(row.help.as_ref());
+    }
+}
+
+fn remark_on_texture(pass: &Pass, rewrite: &mut Rewrite, row: &Row) {
+    let name = rewrite.token.shown();
+    if pass.goal.has_textures() {
+        return;
+    }
+    if rewrite.support.is_some() && !HARDWARE_FETCHES.has(&row.name) {
+        let finding = rewrite.report(&TEXTURE, format!("`{name}` runs in software on MI300"));
+        (finding.severity, finding.help) =
+            (Severity::Note, "the results are CUDA's: time the kernel if it is hot".into());
+    } else {
+        rewrite.report(&TEXTURE, format!("`{name}` isn't available on MI300"));
     }
 }

@@ -43,7 +43,8 @@ fn convert_arithmetic<'a>(pass: &mut Pass<'a, '_>, Operation { left, operator, i
     } else if is_assignment && !is_repeatable(pass, left) {
         if rewrite.require("device_pointer", "this step of a device pointer") {
             rewrite.prefix(*left, "gpuportAdvance(&");
-            rewrite.replace_bytes(left.span().end..operator.span().end, if sign.is_any(b"-") { ", 0ll -" } else { "," });
+            rewrite
+                .replace_bytes(left.span().end..operator.span().end, if sign.is_any(b"-") { ", 0ll -" } else { "," });
             rewrite.wrap(*right, "(long long)(", "))");
         }
     } else if is_assignment {

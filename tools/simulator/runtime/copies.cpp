@@ -68,6 +68,37 @@ hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms *copy, hipStream_t stream) {
 
 hipError_t hipMemcpy3D(const hipMemcpy3DParms *copy) { return hipMemcpy3DAsync(copy, nullptr); }
 
+hipError_t hipDrvMemcpy3DAsync(const HIP_MEMCPY3D *it, hipStream_t stream) {
+    hipMemcpy3DParms copy{};
+    copy.extent = {it->WidthInBytes, it->Height, it->Depth}, copy.kind = hipMemcpyDefault;
+#define SIDE(side) \
+    if (it->side##MemoryType == hipMemoryTypeArray) copy.side##Array = it->side##Array; \
+    copy.side##Pos = {it->side##XInBytes, it->side##Y, it->side##Z}; \
+    copy.side##Ptr = {it->side##MemoryType == hipMemoryTypeHost ? (void *)it->side##Host : it->side##Device, \
+                      it->side##Pitch ? it->side##Pitch : it->WidthInBytes, 0, \
+                      it->side##Height ? it->side##Height : it->Height}
+    SIDE(src);
+    SIDE(dst);
+#undef SIDE
+    return hipMemcpy3DAsync(&copy, stream);
+}
+
+hipError_t hipMemcpyParam2DAsync(const hip_Memcpy2D *it, hipStream_t stream) {
+    HIP_MEMCPY3D box{};
+    box.WidthInBytes = it->WidthInBytes, box.Height = it->Height, box.Depth = 1;
+#define SIDE(side) \
+    box.side##XInBytes = it->side##XInBytes, box.side##Y = it->side##Y, box.side##MemoryType = it->side##MemoryType; \
+    box.side##Host = it->side##Host, box.side##Device = it->side##Device, box.side##Array = it->side##Array; \
+    box.side##Pitch = it->side##Pitch
+    SIDE(src);
+    SIDE(dst);
+#undef SIDE
+    return hipDrvMemcpy3DAsync(&box, stream);
+}
+
+hipError_t hipDrvMemcpy3D(const HIP_MEMCPY3D *copy) { return hipDrvMemcpy3DAsync(copy, nullptr); }
+hipError_t hipMemcpyParam2D(const hip_Memcpy2D *copy) { return hipMemcpyParam2DAsync(copy, nullptr); }
+
 hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, hipMemcpyKind kind, hipStream_t stream) {
     return hipMemcpy2DAsync(to, bytes, from, bytes, bytes, 1, kind, stream);
 }

@@ -1,0 +1,23 @@
+//! Copies that only HIP's own functions do, which don't know the arrays that the support header keeps in plain memory.
+
+use crate::base::{Severity, Vendor};
+use crate::model::{Meaning, Use};
+use crate::rules::common::lints::TEXTURE;
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::table::names::COPIES_OF_HIPS_ARRAYS;
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Check,
+    target: Some(Vendor::Hip),
+    wakes: &[Wake::Name(&COPIES_OF_HIPS_ARRAYS, check)],
+    reports: &[&TEXTURE],
+};
+
+fn check<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
+    let has_plain_arrays = pass.goal.has_helpers && pass.model.context.role.tree_uses_arrays;
+    if has_plain_arrays && matches!(pass.model.meaning(used), Meaning::Vendors) {
+        let finding = pass.report(&TEXTURE, used.token, format!("`{}` can't take an array in HIP", used.token.shown()));
+        finding.severity = Severity::Warning;
+        finding.help = "if it is given one, copy with cudaMemcpy3DAsync, which a stream's capture records too".into();
+    }
+}
