@@ -2,7 +2,7 @@
 #ifndef GPUPORT_GROUPS_H
 #define GPUPORT_GROUPS_H
 
-#include "warp.h"
+#include "barriers.h"
 
 #if GPUPORT_HIP
 
@@ -18,7 +18,7 @@ template <unsigned = 1024, unsigned = 0> struct block_tile_memory {};
 // Any group, for code that takes several kinds.
 class thread_group {
   public:
-    enum Kind { lanes, block, grid, grids };
+    enum Kind { lanes, block, grid, grids, warps };
     GPUPORT_DEVICE thread_group(Kind kind, unsigned long long count, unsigned long long rank)
         : kind(kind), count(count), rank(rank) {}
     GPUPORT_DEVICE unsigned long long num_threads() const { return count; }
@@ -31,11 +31,22 @@ class thread_group {
             __ockl_multi_grid_sync();
         else if (kind == block)
             __syncthreads();
+        else if (kind == warps && count > __builtin_amdgcn_wavefrontsize())
+            sync_warps();
         else
             gpuport_syncwarp();
     }
 
   protected:
+    static GPUPORT_DEVICE unsigned in_block() {
+        return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+    }
+    // The tiles of each size have counters of their own.
+    GPUPORT_DEVICE void sync_warps() const {
+        __shared__ gpuport::barriers::State counters[32];
+        gpuport::barriers::meet(counters + (1024 + in_block()) / unsigned(count), count, true);
+    }
+
     Kind kind;
     unsigned long long count, rank;
 };
@@ -44,9 +55,7 @@ struct thread_block : thread_group {
     GPUPORT_DEVICE thread_block() : thread_group(block, size(), thread_rank()) {}
     static GPUPORT_DEVICE unsigned num_threads() { return blockDim.x * blockDim.y * blockDim.z; }
     static GPUPORT_DEVICE unsigned size() { return num_threads(); }
-    static GPUPORT_DEVICE unsigned thread_rank() {
-        return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-    }
+    static GPUPORT_DEVICE unsigned thread_rank() { return in_block(); }
     static GPUPORT_DEVICE dim3 group_index() { return dim3(blockIdx.x, blockIdx.y, blockIdx.z); }
     static GPUPORT_DEVICE dim3 thread_index() { return dim3(threadIdx.x, threadIdx.y, threadIdx.z); }
     static GPUPORT_DEVICE dim3 dim_threads() { return dim3(blockDim.x, blockDim.y, blockDim.z); }
@@ -132,14 +141,9 @@ struct coalesced_group : lane_group<coalesced_group> {
     }
 };
 
-template <unsigned Size, class Parent = void> struct thread_block_tile : lane_group<thread_block_tile<Size, Parent>> {
-    static_assert(Size <= 32 && (Size & (Size - 1)) == 0,
-                  "a tile is a power of two up to 32: use the block for more threads");
-    GPUPORT_DEVICE thread_block_tile(unsigned place, unsigned places)
-        : lane_group<thread_block_tile>(~0u >> (32 - Size) << first(), Size, __lane_id() % Size, place, places) {}
-    template <class Other>
-    GPUPORT_DEVICE thread_block_tile(const thread_block_tile<Size, Other> &tile)
-        : thread_block_tile(tile.meta_group_rank(), tile.meta_group_size()) {}
+template <unsigned Size> struct narrow_tile : lane_group<narrow_tile<Size>> {
+    GPUPORT_DEVICE narrow_tile(unsigned place, unsigned places)
+        : lane_group<narrow_tile>(~0u >> (32 - Size) << first(), Size, __lane_id() % Size, place, places) {}
     static __host__ __device__ constexpr unsigned num_threads() { return Size; }
     static __host__ __device__ constexpr unsigned size() { return Size; }
     template <class T> GPUPORT_DEVICE T shfl_xor(T value, unsigned flip) const {
@@ -148,6 +152,53 @@ template <unsigned Size, class Parent = void> struct thread_block_tile : lane_gr
     static GPUPORT_DEVICE unsigned first() { return __lane_id() % 32 / Size * Size; }
     static GPUPORT_DEVICE unsigned lane_of(unsigned rank) { return first() + rank % Size; }
     static GPUPORT_DEVICE unsigned by_rank(unsigned lanes) { return lanes >> first(); }
+};
+
+// Its warps pass values through shared memory.
+template <unsigned Size> struct wide_tile : thread_group {
+    GPUPORT_DEVICE wide_tile(unsigned place, unsigned places)
+        : thread_group(warps, Size, thread_rank()), place(place), places(places) {}
+    static __host__ __device__ constexpr unsigned num_threads() { return Size; }
+    static __host__ __device__ constexpr unsigned size() { return Size; }
+    static GPUPORT_DEVICE unsigned thread_rank() { return in_block() % Size; }
+    GPUPORT_DEVICE unsigned meta_group_rank() const { return place; }
+    GPUPORT_DEVICE unsigned meta_group_size() const { return places; }
+
+    // Combines what lane `giver` offers in each of the warps from `first` to before `end`, which is at least one.
+    template <class T, class F>
+    GPUPORT_DEVICE T across(T value, unsigned giver, unsigned first, unsigned end, F combine) const {
+        __shared__ gpuport::Words<T> offers[32];
+        auto offer = [&](unsigned warp) {
+            return __builtin_memcpy(static_cast<void *>(&value), offers + in_block() / Size * (Size / 32) + warp,
+                                    sizeof value),
+                   value;
+        };
+        if (in_block() % 32 == giver) offers[in_block() / 32] = gpuport::words_of(value);
+        sync();
+        T total = offer(first);
+        while (++first < end) total = combine(total, offer(first));
+        sync();
+        return total;
+    }
+    template <class T> GPUPORT_DEVICE T shfl(T value, unsigned from) const {
+        return across(value, from % 32, from % Size / 32, 0, [](T only, T) { return only; });
+    }
+    GPUPORT_DEVICE int any(int predicate) const {
+        return across(gpuport_any_sync(~0u, predicate), 0, 0, Size / 32, [](int a, int b) { return a | b; });
+    }
+    GPUPORT_DEVICE int all(int predicate) const { return !any(!predicate); }
+
+  private:
+    unsigned place, places;
+};
+
+template <unsigned Size> using any_tile = std::conditional_t<(Size > 32), wide_tile<Size>, narrow_tile<Size>>;
+
+template <unsigned Size, class Parent = void> struct thread_block_tile : any_tile<Size> {
+    static_assert(Size <= 1024 && (Size & (Size - 1)) == 0, "a tile is a power of two up to 1024");
+    GPUPORT_DEVICE thread_block_tile(unsigned place, unsigned places) : any_tile<Size>(place, places) {}
+    template <class Other>
+    GPUPORT_DEVICE thread_block_tile(const thread_block_tile<Size, Other> &tile) : any_tile<Size>(tile) {}
 };
 
 GPUPORT_DEVICE thread_block this_thread_block() { return {}; }
@@ -208,7 +259,7 @@ template <class T> struct bit_xor {
 };
 
 template <class Group, class T, class F = plus<T>>
-GPUPORT_DEVICE T inclusive_scan(const Group &group, T value, F combine = {}) {
+GPUPORT_DEVICE T inclusive_scan(const lane_group<Group> &group, T value, F combine = {}) {
     for (unsigned step = 1; step < group.size(); step *= 2) {
         T earlier = group.shfl_up(value, step);
         if (step <= group.thread_rank()) value = combine(value, earlier);
@@ -216,12 +267,11 @@ GPUPORT_DEVICE T inclusive_scan(const Group &group, T value, F combine = {}) {
     return value;
 }
 template <class Group, class T, class F = plus<T>>
-GPUPORT_DEVICE T exclusive_scan(const Group &group, T value, F combine = {}) {
+GPUPORT_DEVICE T exclusive_scan(const lane_group<Group> &group, T value, F combine = {}) {
     T earlier = group.shfl_up(inclusive_scan(group, value, combine), 1);
     return group.thread_rank() == 0 ? T() : earlier;
 }
-template <unsigned Size, class Parent, class T, class F>
-GPUPORT_DEVICE T reduce(const thread_block_tile<Size, Parent> &tile, T value, F combine) {
+template <unsigned Size, class T, class F> GPUPORT_DEVICE T reduce(const narrow_tile<Size> &tile, T value, F combine) {
 #pragma unroll
     for (unsigned flip = Size / 2; flip > 0; flip /= 2) value = combine(value, tile.shfl_xor(value, flip));
     return value;
@@ -229,6 +279,24 @@ GPUPORT_DEVICE T reduce(const thread_block_tile<Size, Parent> &tile, T value, F 
 template <class T, class F> GPUPORT_DEVICE T reduce(const coalesced_group &group, T value, F combine) {
     if (group.size() == 32) return reduce(thread_block_tile<32>(0, 1), value, combine);
     return group.shfl(inclusive_scan(group, value, combine), group.size() - 1);
+}
+
+template <unsigned Size, class T, class F> GPUPORT_DEVICE T reduce(const wide_tile<Size> &tile, T value, F combine) {
+    return tile.across(reduce(narrow_tile<32>(0, 1), value, combine), 0, 0, Size / 32, combine);
+}
+template <unsigned Size, class T, class F = plus<T>>
+GPUPORT_DEVICE T inclusive_scan(const wide_tile<Size> &tile, T value, F combine = {}) {
+    value = inclusive_scan(narrow_tile<32>(0, 1), value, combine);
+    T earlier = tile.across(value, 31, 0, tile.thread_rank() / 32, combine);
+    return tile.thread_rank() < 32 ? value : combine(value, earlier);
+}
+template <unsigned Size, class T, class F = plus<T>>
+GPUPORT_DEVICE T exclusive_scan(const wide_tile<Size> &tile, T value, F combine = {}) {
+    unsigned rank = tile.thread_rank();
+    value = inclusive_scan(tile, value, combine);
+    T in_warp = narrow_tile<32>(0, 1).shfl_up(value, 1);
+    T before_warp = tile.across(value, 31, rank < 32 ? 0 : rank / 32 - 1, 0, combine);
+    return rank % 32 ? in_warp : rank ? before_warp : T();
 }
 
 template <class Group, class F, class... A>

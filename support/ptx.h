@@ -165,8 +165,23 @@ template <class T> GPUPORT_DEVICE T *shared(T /* like */, unsigned offset, int i
     return static_cast<T *>(__cvta_shared_to_generic(offset)) + index;
 }
 
+// Both sides are aligned to the size, which is 4, 8 or 16.
 GPUPORT_DEVICE void copy(unsigned char *to, const unsigned char *from, unsigned bytes, unsigned present) {
-    for (unsigned i = 0; i < bytes; i++) to[i] = i < present ? from[i] : 0;
+    unsigned words[4] = {};
+    if (present >= bytes) {
+        __builtin_memcpy(words, bytes == 16 ? __builtin_assume_aligned(from, 16) : __builtin_assume_aligned(from, 4),
+                         bytes);
+    } else if (present) {
+#pragma unroll
+        for (unsigned i = 0; i < 15; i++) words[i / 4] |= i < present ? unsigned(from[i]) << i % 4 * 8 : 0;
+    }
+    __builtin_memcpy(bytes == 16 ? __builtin_assume_aligned(to, 16) : __builtin_assume_aligned(to, 4), words, bytes);
+}
+
+// Whether macros gave a statement this text.
+__host__ __device__ constexpr bool is_text(const char *given, const char *known) {
+    while (*given && *given == *known) given++, known++;
+    return *given == *known;
 }
 
 } // namespace ptx

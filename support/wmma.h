@@ -1,8 +1,8 @@
-// nvcuda::wmma in portable code. It gives the results without the matrix cores' speed: for that, move to rocWMMA.
+// nvcuda::wmma. A fragment has its elements where NVIDIA's GPUs have them, unless fast_wmma.h came first.
 #ifndef GPUPORT_WMMA_H
 #define GPUPORT_WMMA_H
 
-#include "warp.h"
+#include "matrix.h"
 
 #if GPUPORT_HIP
 
@@ -11,9 +11,12 @@
 
 #ifdef __HIP__
 
+#ifndef GPUPORT_ARRANGEMENT
+#define GPUPORT_ARRANGEMENT AsOnNvidia
+#endif
+
 namespace nvcuda {
 namespace wmma {
-
 struct matrix_a;
 struct matrix_b;
 struct accumulator;
@@ -23,85 +26,181 @@ enum layout_t { mem_row_major, mem_col_major };
 namespace precision {
 struct tf32;
 }
+} // namespace wmma
+} // namespace nvcuda
 
-// A lane holds a row of A, a column of B, and every few rows of that column of the accumulator.
-template <class Use, int M, int N, int K, class T, class Layout = void> struct fragment {
-    using element_type = T;
-    using storage_element_type = std::conditional_t<std::is_same<T, precision::tf32>::value, float, T>;
-    enum { num_elements = std::is_same<Use, accumulator>::value ? M * N / 32 : K, num_storage_elements = num_elements };
-    storage_element_type x[num_elements];
+namespace gpuport {
+namespace matrix {
 
-    static GPUPORT_DEVICE unsigned row(int i) {
-        unsigned lane = __lane_id() % 32;
-        return std::is_same<Use, matrix_a>::value   ? lane % M
-               : std::is_same<Use, matrix_b>::value ? i
-                                                    : lane / N + i * (32 / N);
+// An arrangement says where the elements of a product's operands are. A place is the sum of a lane's part and an
+// element's. For A and B it is a line and a step along it, and for the result a row and a column.
+template <int M, int N, int K> struct AsOnNvidia {
+    // The longer side is cut into tiles of 16 lines, and the other into tiles of 8.
+    static constexpr bool is_turned = N > M;
+    static constexpr int tall = M + N == 16 ? 8 : 16, results = M * N / 32;
+    template <class T> static constexpr int words() { return K / 4 / T::count; }
+    template <class T> static constexpr int run() { return T::count; }
+    template <class T, bool IsA> static constexpr int distinct() { return (IsA ? M : N) * K / 32; }
+    template <class T, bool IsA> static constexpr int count() {
+        return std::is_same<T, f16>::value ? 16 : distinct<T, IsA>();
     }
-    static GPUPORT_DEVICE unsigned column(int i) { return std::is_same<Use, matrix_a>::value ? i : __lane_id() % N; }
-    static GPUPORT_DEVICE size_t offset(int i, size_t stride, layout_t layout) {
-        return layout == mem_row_major ? row(i) * stride + column(i) : column(i) * stride + row(i);
+
+    template <class T, bool> static GPUPORT_DEVICE uint2 of_lane(unsigned lane) {
+        return uint2(lane / 4, lane % 4 * T::count);
+    }
+    template <class T, bool IsA> static GPUPORT_DEVICE uint2 of_element(int i) {
+        int word = i % distinct<T, IsA>() / T::count, halves = IsA != is_turned ? tall / 8 : 1;
+        return uint2((word / halves / words<T>() * halves + word % halves) * 8,
+                     word / halves % words<T>() * 4 * T::count + i % T::count);
+    }
+    static GPUPORT_DEVICE uint2 turned(uint2 place) { return is_turned ? uint2(place.y, place.x) : place; }
+    static GPUPORT_DEVICE uint2 result_of_lane(unsigned lane) { return turned(uint2(lane / 4, lane % 4 * 2)); }
+    static GPUPORT_DEVICE uint2 result_of_element(int i) {
+        return turned(M == N ? uint2((i & 2) * 4, (i & 4) * 2 + i % 2) : uint2(i / 2 * 8, i % 2));
+    }
+
+    template <class T, class Word, class Sum>
+    static GPUPORT_DEVICE void add_product(Sum (&sums)[results], const Word *a, const Word *b) {
+        constexpr int in_tile = tall / 4;
+#pragma unroll
+        for (int tile = 0; tile < results / in_tile; tile++) {
+            const Word *rows = (is_turned ? b : a) + (M == N ? 0 : tile * 2 * words<T>());
+            Word columns[words<T>()];
+            __builtin_memcpy(columns, (is_turned ? a : b) + (M == N ? tile * words<T>() : 0), sizeof columns);
+            auto some = product<T, T, tall>(rows, columns);
+#pragma unroll
+            for (int i = 0; i < in_tile; i++)
+                sums[tile * in_tile + i] = plus(some.x[i], sums[tile * in_tile + i], false);
+        }
     }
 };
 
-GPUPORT_DEVICE float __float_to_tf32(float value) {
-    return __builtin_isfinite(value) ? gpuport::bits<float>((gpuport::bits<unsigned>(value) + 0x1000) & ~0x1fffu)
-                                     : value;
+f16 packing_of(__half *);
+bf16 packing_of(__hip_bfloat16 *);
+tf32 packing_of(nvcuda::wmma::precision::tf32 *);
+f64 packing_of(double *);
+s8 packing_of(signed char *);
+u8 packing_of(unsigned char *);
+
+// Doubles have one shape, and one arrangement.
+template <int M, int N, int K>
+using arrangement = std::conditional_t<K == 4, AsOnNvidia<M, N, K>, GPUPORT_ARRANGEMENT<M, N, K>>;
+
+// PyTorch's flags take the conversions out of HIP's half.
+template <class T> using number = std::conditional_t<std::is_same<T, __half>::value, _Float16, T>;
+
+GPUPORT_DEVICE size_t offset_of(uint2 place, size_t stride, bool is_by_rows) {
+    return is_by_rows ? place.x * stride + place.y : place.y * stride + place.x;
 }
 
-template <class Fragment>
-GPUPORT_DEVICE void fill_fragment(Fragment &to, const typename Fragment::storage_element_type &value) {
+template <class Places, int Count, class T, class Visit>
+GPUPORT_DEVICE void visit_results(T *all, unsigned stride, bool is_by_rows, Visit visit) {
+    all += offset_of(Places::result_of_lane(__lane_id() % 32), stride, is_by_rows);
+    gpuport_syncwarp();
 #pragma unroll
-    for (auto &element : to.x) element = value;
+    for (int i = 0; i < Count; i++) visit(i, all[offset_of(Places::result_of_element(i), stride, is_by_rows)]);
+    gpuport_syncwarp();
 }
 
-template <class Fragment, class T>
-GPUPORT_DEVICE void load_matrix_sync(Fragment &to, const T *from, unsigned stride, layout_t layout) {
-    gpuport_syncwarp();
-#pragma unroll
-    for (int i = 0; i < Fragment::num_elements; i++) to.x[i] = from[Fragment::offset(i, stride, layout)];
-    gpuport_syncwarp();
+template <class Sum> GPUPORT_DEVICE Sum finite(Sum sum, double largest) {
+    return sum != sum ? 0 : sum > largest ? Sum(largest) : sum < -largest ? Sum(-largest) : sum;
 }
+
+} // namespace matrix
+} // namespace gpuport
+
+namespace nvcuda {
+namespace wmma {
+
+// Units that differ in their arrangement have different types.
+inline namespace GPUPORT_ARRANGEMENT {
+
+template <class Use, int M, int N, int K, class T, class Layout = void> struct fragment {
+    static constexpr bool is_a = std::is_same<Use, matrix_a>::value;
+    static constexpr bool is_along_lines = is_a == std::is_same<Layout, row_major>::value;
+    using packing = decltype(gpuport::matrix::packing_of((T *)nullptr));
+    using element_type = T;
+    using storage_element_type = std::conditional_t<std::is_same<T, precision::tf32>::value, float, T>;
+    enum {
+        num_elements = gpuport::matrix::arrangement<M, N, K>::template count<packing, is_a>(),
+        num_storage_elements = num_elements
+    };
+    alignas(4) alignas(storage_element_type) storage_element_type x[num_elements];
+};
+
+template <int M, int N, int K, class T, class Layout> struct fragment<accumulator, M, N, K, T, Layout> {
+    using element_type = T;
+    using storage_element_type = T;
+    enum { num_elements = M * N / 32, num_storage_elements = num_elements };
+    alignas(4) alignas(T) T x[num_elements];
+};
+
+GPUPORT_DEVICE float __float_to_tf32(float value) { return gpuport::matrix::to_tf32(value); }
+
+template <class Fragment, class T> GPUPORT_DEVICE void fill_fragment(Fragment &to, const T &value) {
+    using Stored = typename Fragment::storage_element_type;
+#pragma unroll
+    for (auto &element : to.x)
+        element =
+            gpuport::bits<Stored>(gpuport::matrix::number<Stored>(gpuport::bits<gpuport::matrix::number<T>>(value)));
+}
+
 template <class Use, int M, int N, int K, class T, class Layout, class Stored>
 GPUPORT_DEVICE void load_matrix_sync(fragment<Use, M, N, K, T, Layout> &to, const Stored *from, unsigned stride) {
-    load_matrix_sync(to, from, stride, std::is_same<Layout, row_major>::value ? mem_row_major : mem_col_major);
-}
-
-template <class Fragment, class T>
-GPUPORT_DEVICE void store_matrix_sync(T *to, const Fragment &from, unsigned stride, layout_t layout) {
+    using namespace gpuport::matrix;
+    using It = fragment<Use, M, N, K, T, Layout>;
+    using Places = arrangement<M, N, K>;
+    using Packing = typename It::packing;
+    constexpr size_t run = sizeof(Stored) * (It::is_along_lines ? Places::template run<Packing>() : 1);
+    from += offset_of(Places::template of_lane<Packing, It::is_a>(__lane_id() % 32), stride, It::is_along_lines);
+    from = static_cast<const Stored *>(__builtin_assume_aligned(from, run < 16 ? run : 16));
     gpuport_syncwarp();
 #pragma unroll
-    for (int i = 0; i < Fragment::num_elements; i++) to[Fragment::offset(i, stride, layout)] = from.x[i];
+    for (int i = 0; i < It::num_elements; i++)
+        to.x[i] = from[offset_of(Places::template of_element<Packing, It::is_a>(i), stride, It::is_along_lines)];
     gpuport_syncwarp();
+}
+
+template <int M, int N, int K, class T>
+GPUPORT_DEVICE void load_matrix_sync(fragment<accumulator, M, N, K, T> &to, const T *from, unsigned stride,
+                                     layout_t layout) {
+    gpuport::matrix::visit_results<gpuport::matrix::arrangement<M, N, K>, M * N / 32>(
+        from, stride, layout == mem_row_major, [&](int i, const T &stored) { to.x[i] = stored; });
+}
+
+template <int M, int N, int K, class T>
+GPUPORT_DEVICE void store_matrix_sync(T *to, const fragment<accumulator, M, N, K, T> &from, unsigned stride,
+                                      layout_t layout) {
+    gpuport::matrix::visit_results<gpuport::matrix::arrangement<M, N, K>, M * N / 32>(
+        to, stride, layout == mem_row_major, [&](int i, T &stored) { stored = from.x[i]; });
 }
 
 template <class D, int M, int N, int K, class T, class LayoutA, class B, class C>
 GPUPORT_DEVICE void mma_sync(D &d, const fragment<matrix_a, M, N, K, T, LayoutA> &a, const B &b, const C &c,
-                             bool saturate = false) {
-    constexpr bool is_integer = std::is_integral<T>::value;
-    using Sum =
-        std::conditional_t<is_integer, long long, std::conditional_t<std::is_same<T, double>::value, double, float>>;
-    // The hardware ignores the last 13 bits of a tf32.
-    auto factor = [](auto value) {
-        return std::is_same<T, precision::tf32>::value
-                   ? Sum(gpuport::bits<float>(gpuport::bits<unsigned>(float(value)) & ~0x1fffu))
-                   : Sum(std::conditional_t<is_integer, int, Sum>(value));
-    };
+                             bool saturates = false) {
+    using namespace gpuport::matrix;
+    using Packing = typename B::packing;
+    using Word = typename Packing::Word;
+    using Sum = typename Packing::Sum;
+    using Result = typename D::element_type;
+    constexpr bool is_whole = std::is_integral<Sum>::value;
+    auto before = [&](int i) { return Sum(gpuport::bits<number<typename C::element_type>>(c.x[i])); };
+    auto rows = gpuport::bits<Registers<Word, sizeof a / sizeof(Word)>>(a);
+    auto columns = gpuport::bits<Registers<Word, sizeof b / sizeof(Word)>>(b);
+    Sum sums[D::num_elements];
+#pragma unroll
+    for (int i = 0; i < D::num_elements; i++) sums[i] = is_whole && saturates ? 0 : before(i);
+    arrangement<M, N, K>::template add_product<Packing>(sums, rows.x, columns.x);
 #pragma unroll
     for (int i = 0; i < D::num_elements; i++) {
-        Sum sum = Sum(c.x[i]);
-#pragma unroll
-        for (int k = 0; k < K; k++) sum += factor(gpuport_shfl_sync(~0u, a.x[k], D::row(i))) * factor(b.x[k]);
-        if (saturate) {
-            constexpr double high = is_integer            ? 2147483647.0
-                                    : sizeof(d.x[0]) == 2 ? 65504.0
-                                                          : double(__FLT_MAX__),
-                             low = -high - is_integer;
-            sum = sum != sum ? 0 : sum > high ? Sum(high) : sum < low ? Sum(low) : sum;
-        }
-        d.x[i] = typename D::element_type(sum);
+        if (saturates)
+            sums[i] =
+                is_whole ? plus(sums[i], before(i), true) : finite(sums[i], sizeof(Result) == 2 ? 65504 : __FLT_MAX__);
+        d.x[i] = gpuport::bits<Result>(number<Result>(sums[i]));
     }
 }
 
+} // namespace GPUPORT_ARRANGEMENT
 } // namespace wmma
 } // namespace nvcuda
 

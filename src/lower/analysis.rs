@@ -119,6 +119,7 @@ fn that_hold(mut findings: Vec<Finding>, model: &Model, is_converted: bool, opti
     options.apply_levels(&mut findings);
     findings.sort_by_key(|finding| (finding.span.start, finding.rule.name));
     findings.dedup_by_key(|finding| (finding.span.start, finding.rule.name));
+    super::constructs::gather(&mut findings);
     findings
 }
 

@@ -2,6 +2,7 @@
 //! It works on one file's bytes, and never looks at the disk.
 
 mod analysis;
+mod constructs;
 pub mod header;
 pub mod modes;
 mod options;

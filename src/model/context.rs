@@ -46,6 +46,10 @@ pub struct Role {
     pub tree_uses_warps: bool,
     /// A file of the tree may have arrays of texels.
     pub tree_uses_arrays: bool,
+    /// One of the units may count on which lane has which element of a wmma fragment.
+    pub indexes_fragments: bool,
+    /// One of the units has the support header that arranges those in its own way.
+    pub has_fast_fragments: bool,
     /// One of the units needs the support header's cooperative groups.
     pub uses_warp_groups: bool,
     /// Its kernels, or those of the tree if it sees none, have atomics that PCIe doesn't carry.

@@ -112,6 +112,7 @@ impl<'a> Unit<'a> {
         self.live_watched()
             .filter(move |word| asm::KEYWORDS.has(word.spelling()) && !is_kept(word))
             .filter_map(Token::asm)
+            .map(|statement| self.with_expansions(statement))
     }
 
     /// Whether a token is the target's to compile, even if no build reaches it.

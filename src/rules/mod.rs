@@ -71,6 +71,7 @@ registry! {
         divergence,
         dynamic_parallelism,
         encodings,
+        fragment_layout,
         gemm_types,
         grid_size,
         host_atomics,

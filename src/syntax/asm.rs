@@ -10,10 +10,14 @@ pub static KEYWORDS: Names = Names::new(&["asm", "__asm", "__asm__"]);
 pub struct Asm<'a> {
     /// From `asm` to its closing parenthesis.
     pub tokens: Run<'a>,
-    /// The text of the string literals before the operands.
+    /// What stands before the operands.
+    pub template: Run<'a>,
+    /// The text of its string literals.
     pub text: String,
-    /// No macro or directive supplies a part.
-    pub is_whole: bool,
+    /// If macros supply a part of it, and are known: the string literals that they can make of it.
+    pub expansions: Vec<Vec<String>>,
+    /// No macro or directive supplies an operand.
+    pub has_own_operands: bool,
     pub operands: Vec<AsmOperand<'a>>,
 }
 
@@ -37,17 +41,18 @@ impl<'a> Token<'a> {
         };
         Some(Asm {
             tokens: self.through(inside.following()),
-            text: Vec::from_iter(template.tokens().filter(is_string).flat_map(unquoted)).to_str_lossy().into(),
-            is_whole: template.tokens().all(|token| is_string(&token))
-                && rest.outer().all(|token| token.is_any(b"(,") || is_colon(&token) || is_string(&token))
+            template,
+            text: String::from_iter(template.tokens().filter(is_string).map(|string| unquoted(string.spelling()))),
+            expansions: Vec::new(),
+            has_own_operands: rest.outer().all(|token| token.is_any(b"(,") || is_colon(&token) || is_string(&token))
                 && !self.source.has_directive(&inside.range()),
             operands: rest.outer().filter(|token| token.is_any(b"(")).map(operand).collect::<Option<_>>()?,
         })
     }
 }
 
-fn unquoted(string: Token) -> Vec<u8> {
-    match string.spelling() {
+pub fn unquoted(string: &[u8]) -> String {
+    let text = match string {
         [b'"', inner @ .., b'"'] => {
             inner.replace("\\\r\n", "").replace("\\\n", "").replace("\\n", "\n").replace("\\t", " ").replace("\\r", " ")
         }
@@ -55,10 +60,15 @@ fn unquoted(string: Token) -> Vec<u8> {
             .split_once_str("(")
             .and_then(|(_, rest)| rest.rsplit_once_str(")"))
             .map_or(Vec::new(), |(inner, _)| inner.into()),
-    }
+    };
+    text.to_str_lossy().into()
 }
 
 impl Asm<'_> {
+    pub fn has_own_text(&self) -> bool {
+        self.template.tokens().all(|token| token.kind() == TokenKind::String)
+    }
+
     /// The first instruction that is for a vendor's GPUs.
     pub fn instruction_for(&self, vendor: Vendor) -> Option<&str> {
         // PTX's blocks and registers may stand in statements of their own.

@@ -56,6 +56,23 @@ impl<'a> Include<'a> {
     }
 }
 
+impl<'a> Token<'a> {
+    /// The name of the macro whose line holds it.
+    pub fn enclosing_macro(self) -> Option<Token<'a>> {
+        self.source.define_at(self.at).map(|define| self.to(define.name))
+    }
+
+    /// The parameters of that macro.
+    pub fn macro_parameters(self) -> impl Iterator<Item = Token<'a>> {
+        let list = self.source.define_at(self.at).and_then(|define| define.parameters).unwrap_or_default();
+        self.source.run(list).words().take(super::LOOKAROUND)
+    }
+
+    pub fn is_macro_parameter(self) -> bool {
+        self.macro_parameters().any(|name| name.spelling() == self.spelling())
+    }
+}
+
 impl<'a> Source<'a> {
     pub fn includes(&self) -> impl Iterator<Item = Include<'_>> {
         self.header_names().map(|at| Include { name: self.token(at) })

@@ -26,6 +26,7 @@ pub enum Statement<'a> {
     Open,
     Close,
     Declare(&'a str, Vec<String>),
+    Label(&'a str),
     Run(Instruction<'a>),
 }
 
@@ -72,6 +73,7 @@ pub fn parse(text: &str) -> Result<Vec<Statement<'_>>, String> {
             [b';', ..] => (1, None),
             [b'/', b'/', ..] => (rest.find('\n').unwrap_or(rest.len()), None),
             [b'/', b'*', ..] => (rest.find("*/").map_or(rest.len(), |end| end + 2), None),
+            _ if label(rest).is_some() => (rest.find(':').unwrap_or_default() + 1, label(rest).map(Statement::Label)),
             _ => {
                 let end = rest.find(';').unwrap_or(rest.len());
                 let shown = || {
@@ -100,6 +102,17 @@ fn is_name(text: &str) -> bool {
     crate::base::spelling::is_identifier(text)
 }
 
+/// The compiler puts a number of the statement's own in place of `%=`.
+fn is_label_part(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "_$%=".contains(c)
+}
+
+/// The label that a text starts with.
+fn label(text: &str) -> Option<&str> {
+    let (name, rest) = text.split_at(text.find(|c| !is_label_part(c))?);
+    rest.trim_start().strip_prefix(':').filter(|rest| !name.is_empty() && !rest.starts_with(':')).map(|_| name)
+}
+
 fn statement(text: &str) -> Option<Statement<'_>> {
     if let Some(rest) = text.strip_prefix(".reg") {
         let (r#type, list) = first_word(rest);
@@ -123,6 +136,10 @@ fn statement(text: &str) -> Option<Statement<'_>> {
         None => (None, text),
     };
     let (opcode, list) = first_word(text);
+    if matches!(opcode, "bra" | "bra.uni") {
+        let operands = vec![Operand::Name(Some(list.trim()).filter(|name| name.chars().all(is_label_part))?)];
+        return Some(Statement::Run(Instruction { guard, opcode, operands }));
+    }
     let mut depth = 0;
     let at_comma = |c: char| {
         depth += i32::from("{[".contains(c)) - i32::from("}]".contains(c));
@@ -209,7 +226,8 @@ mod tests {
     #[test]
     fn what_cannot_be_read_is_named() {
         let fault = |text: &str| parse(text).err();
-        assert_eq!(fault("mov.b32 %0, 1; LOOP: bra LOOP;").unwrap(), "LOOP:");
+        assert_eq!(fault("mov.b32 %0, 1; $L_%= : @p bra.uni $L_%=;"), None);
+        assert_eq!(fault("bra a + b;").unwrap(), "bra");
         assert_eq!(fault("@p ld.b32 %0, [%1;").unwrap(), "ld.b32");
         assert_eq!(fault(&format!(".reg .b32 r<{}>;", MOST_REGISTERS + 1)).unwrap(), ".reg");
         assert_eq!(fault(&"exit;".repeat(MOST_STATEMENTS)), None);

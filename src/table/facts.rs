@@ -14,6 +14,14 @@ pub struct GpuFamily {
     /// The bytes that a block has without asking for more.
     pub shared_memory: i64,
     pub has_textures: bool,
+    /// Those that the support headers use.
+    pub has_matrix_cores: bool,
+}
+
+pub struct Construct {
+    pub name: &'static str,
+    pub marks: Names,
+    pub help: &'static str,
 }
 
 /// What a build is for if the user names no GPU.

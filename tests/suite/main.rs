@@ -21,6 +21,7 @@ mod programs;
 mod properties;
 mod safety;
 mod silence;
+mod textures;
 mod undo;
 mod upgrades;
 mod verify;

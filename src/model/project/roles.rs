@@ -36,6 +36,10 @@ impl Project<'_> {
         let sees_local_atomics = graph.gather(each(&|file| summaries[file].has_local_atomics));
         let tree_has_local_atomics = sees_local_atomics.contains(&true);
         let tree_uses_arrays = !is_whole || summaries.iter().any(|summary| summary.uses_arrays);
+        let indexes_fragments = graph.spread(graph.gather(each(&|file| summaries[file].indexes_fragments)));
+        let has_fast_fragments = graph.spread(graph.gather(each(&|file| {
+            summaries[file].includes.iter().any(|include| include.path.ends_with(b"fast_wmma.h"))
+        })));
         let unmet_needs = self.find_unmet_needs();
         let role = |file: usize| Role {
             is_included: !graph.includers[file].is_empty(),
@@ -52,6 +56,8 @@ impl Project<'_> {
             uses_warps: uses_warps[file],
             tree_uses_warps,
             tree_uses_arrays,
+            indexes_fragments: indexes_fragments[file] || !is_whole,
+            has_fast_fragments: has_fast_fragments[file],
             uses_warp_groups: uses_warp_groups[file],
             may_run_local_atomics: sees_local_atomics[file] || !sees_device_code[file] && tree_has_local_atomics,
             has_pasted_parts: self.pasted.contains_key(&file),

@@ -7,6 +7,7 @@ use crate::rules::common::{Pass, Phase, Rule, Wake};
 use crate::syntax::sizes::size_of;
 use crate::syntax::{Expr, Launch, Token};
 use crate::table::Kind;
+use crate::table::facts::GPU_FAMILY;
 use crate::table::names::DYNAMIC_SHARED_ATTRIBUTE;
 use rustc_hash::FxHashMap;
 
@@ -40,7 +41,19 @@ fn check_size(pass: &mut Pass, place: Token, bytes: i64) {
     let (limit, target) = (limit(pass), pass.goal.target);
     if bytes > limit {
         let message = format!("this asks for {bytes} bytes of shared memory, and a block has {limit} in {target}");
-        pass.report(&SHARED_MEMORY, place, message);
+        pass.report(&SHARED_MEMORY, place, message + &roomier(target, bytes));
+    }
+}
+
+/// Says which of the target's GPUs have so many bytes.
+fn roomier(target: Vendor, bytes: i64) -> String {
+    let families = GPU_FAMILY.iter().filter(|gpu| gpu.vendor == target);
+    match families.max_by_key(|gpu| gpu.shared_memory).filter(|_| target == Vendor::Hip) {
+        Some(most) if most.shared_memory >= bytes => {
+            format!(": {} has {}", most.names.spellings[0].replace('*', "0"), most.shared_memory)
+        }
+        Some(_) => ": none of AMD's GPUs has enough".into(),
+        None => String::new(),
     }
 }
 
@@ -78,8 +91,9 @@ fn check_request(pass: &mut Pass, Use { token: attribute, .. }: Use) {
     match pass.unit.constant(size) {
         Some(bytes) => check_size(pass, attribute, bytes),
         None => {
-            let message =
-                format!("a kernel asks for extra shared memory, and a block has {} bytes in HIP", limit(pass));
+            let (limit, target) = (limit(pass), pass.goal.target);
+            let more = Some(roomier(target, limit + 1)).filter(|text| text.contains("gfx")).unwrap_or_default();
+            let message = format!("a kernel asks for extra shared memory, and a block has {limit} bytes in HIP{more}");
             pass.report(&SHARED_MEMORY, attribute, message).severity = Severity::Warning;
         }
     }

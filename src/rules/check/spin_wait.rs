@@ -1,10 +1,11 @@
 //! Loops that do nothing but wait for memory to change.
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::Vendor;
+use crate::model::threads::Varies;
+use crate::rules::common::lints::{SPIN_WAIT, WAIT_BY_WAVEFRONT};
 use crate::rules::common::{Pass, Phase, Rule, Wake};
 use crate::syntax::{Condition, Token};
-use crate::table::names::{Names, POLLING_ATOMICS};
+use crate::table::names::{Names, POLLING_ATOMICS, WAITING_METHODS};
 
 pub static RULE: Rule = Rule {
     phase: Phase::Check,
@@ -12,19 +13,18 @@ pub static RULE: Rule = Rule {
     wakes: &[
         Wake::Name(&POLLING_ATOMICS, |pass, used| check(pass, used.token)),
         Wake::Word(&Names::new(&["volatile"]), check_volatile),
+        Wake::Word(&WAITING_METHODS, check_barrier),
     ],
     reports: &[&SPIN_WAIT],
 };
 
-static SPIN_WAIT: Lint = Lint {
-    name: "spin-wait",
-    severity: Severity::Warning,
-    concern: Concern::Target,
-    help: "do the work inside the loop, as in `while (!done) if (try_lock()) { ...; unlock(); done = true; }`, or let one thread of a block wait",
-    explanation: "The lanes of a wavefront leave a loop together. If one waits here for a lane of its own warp or the \
-        neighbouring one, it waits for ever.",
-    example: Some((Vendor::Hip, "__device__ void lock(int *mutex) { while (atomicCAS(mutex, 0, 1) != 0) {} }")),
-};
+fn check_barrier(pass: &mut Pass, method: Token) {
+    let parts_warps = |condition: Condition| pass.unit.variation(condition.test) == Some(Varies::ByWarp);
+    if method.is_member_access() && method.conditions().any(parts_warps) {
+        pass.report(&SPIN_WAIT, method, "this may wait for the other warp of its wavefront".into()).help =
+            WAIT_BY_WAVEFRONT.into();
+    }
+}
 
 fn check_volatile(pass: &mut Pass, keyword: Token) {
     pass.unit.uses_in_kernel(keyword).into_iter().for_each(|read| check(pass, read));

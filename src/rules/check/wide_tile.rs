@@ -1,4 +1,4 @@
-//! Tiles of cooperative groups that are wider than a warp.
+//! Tiles of cooperative groups that are wider than a warp, where no support header may supply them.
 
 use crate::base::lint::{Concern, Lint};
 use crate::base::{Severity, Vendor};
@@ -19,16 +19,14 @@ static WIDE_TILE: Lint = Lint {
     severity: Severity::Error,
     concern: Concern::Target,
     help: "work in tiles of 32, and combine their results through shared memory and the block's barrier",
-    explanation: "A tile of cooperative groups has at most 32 threads in HIP, and a wider one doesn't compile. It is a \
-        warning where gpuport can't work out the size, and the function has the memory that only wider tiles use.",
-    example: Some((
-        Vendor::Hip,
-        "__device__ void f() { auto tile = cg::tiled_partition<128>(cg::this_thread_block()); }",
-    )),
+    explanation: "HIP's own tiles of cooperative groups don't span wavefronts, so wider ones need a support header. It is \
+        reported under `--no-support`, as a warning where gpuport can't work out the size and the function has the memory \
+        that only wider tiles use.",
+    example: None,
 };
 
 fn check(pass: &mut Pass, Use { token: name, .. }: Use) {
-    let Some(size) = name.template_arguments() else { return };
+    let Some(size) = name.template_arguments().filter(|_| !pass.goal.has_helpers) else { return };
     let (unit, lanes) = (pass.unit, Vendor::Cuda.default_family().lanes);
     let function_of = |token: Token| token.function().map(|function| function.brace.at);
     let has_memory = || unit.occurrences(b"block_tile_memory").any(|other| function_of(other) == function_of(name));

@@ -29,7 +29,9 @@ impl Translator {
 
     pub(super) fn compute(&mut self, instruction: &Instruction) -> Option<String> {
         let types = instruction.types();
-        let first = types.first().copied().unwrap_or("u32");
+        // A key that keeps its types says all of them itself.
+        let first =
+            types.first().copied().filter(|_| !TABLE.instructions.contains_key(instruction.opcode)).unwrap_or("u32");
         let is_significant = |modifier: &&str| {
             !(matches!(*modifier, "ftz" | "sat") && is_float(first) || matches!(*modifier, "sc" | "acq_rel"))
         };

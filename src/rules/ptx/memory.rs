@@ -29,13 +29,17 @@ const COHERENT: [&str; 8] = ["volatile", "relaxed", "acquire", "release", "acq_r
 
 /// The modifiers that say what the instruction does.
 fn operations<'a>(instruction: &Instruction<'a>) -> Vec<&'a str> {
-    let is_hint = |modifier: &str| {
-        (modifier.starts_with("L1::") || modifier.starts_with("L2::")) && !modifier.contains("cache_hint")
-    };
+    let is_hint = |modifier: &str| modifier.starts_with("L1::") || modifier.starts_with("L2::");
     instruction
         .modifiers()
         .filter(|modifier| !HARMLESS.contains(modifier) && !COHERENT.contains(modifier) && !is_hint(modifier))
         .collect()
+}
+
+/// The operands, less a policy for the cache.
+fn operands<'i, 'a>(instruction: &'i Instruction<'a>) -> &'i [Operand<'a>] {
+    let all = &instruction.operands[..];
+    &all[..all.len().saturating_sub(usize::from(instruction.has("L2::cache_hint")))]
 }
 
 fn fenced(instruction: &Instruction, code: &str) -> String {
@@ -51,22 +55,22 @@ fn fenced(instruction: &Instruction, code: &str) -> String {
 }
 
 impl Translator {
-    fn pointer(&self, address: &Operand, r#type: &str, is_shared: bool, index: usize) -> Option<String> {
+    pub(super) fn address(&self, address: &Operand) -> Option<String> {
         let Operand::Address(base, offset) = address else { return None };
         let offset =
             offset.as_ref().map_or(Some(String::new()), |offset| Some(format!(" + {}", self.read(offset, "s64")?)))?;
+        Some(self.read(base, "u64")? + &offset)
+    }
+
+    pub(super) fn pointer(&self, address: &Operand, r#type: &str, is_shared: bool, index: usize) -> Option<String> {
         let index = if index == 0 { String::new() } else { format!(", {index}") };
-        Some(format!(
-            "ptx::{}({}(0), {}{offset}{index})",
-            if is_shared { "shared" } else { "global" },
-            reader(r#type),
-            self.read(base, "u64")?
-        ))
+        let space = if is_shared { "shared" } else { "global" };
+        Some(format!("ptx::{space}({}(0), {}{index})", reader(r#type), self.address(address)?))
     }
 
     pub(super) fn access(&self, instruction: &Instruction) -> Option<String> {
         let ([r#type], [first, second], []) =
-            (&instruction.types()[..], &instruction.operands[..], &operations(instruction)[..])
+            (&instruction.types()[..], operands(instruction), &operations(instruction)[..])
         else {
             return None;
         };
@@ -106,7 +110,7 @@ impl Translator {
         let name = ["Add", "Min", "Max", "And", "Or", "Xor", "Exch", "CAS", "Inc", "Dec"]
             .into_iter()
             .find(|name| name.eq_ignore_ascii_case(operation))?;
-        let (target, operands) = instruction.operands.split_at_checked(usize::from(instruction.name() == "atom"))?;
+        let (target, operands) = operands(instruction).split_at_checked(usize::from(instruction.name() == "atom"))?;
         let (address, values) = operands
             .split_first()
             .filter(|(_, values)| values.len() == 1 + usize::from(name == "CAS") && !r#type.contains("16"))?;
@@ -119,18 +123,26 @@ impl Translator {
         Some(fenced(instruction, &target.first().map_or(Some(format!("{call};")), |target| self.write(target, &call))?))
     }
 
+    fn is_predicate(&self, operand: &Operand) -> bool {
+        matches!(operand, Operand::Not(_))
+            || matches!(operand, Operand::Name(name) if self.registers.is_predicate(name))
+    }
+
     /// A copy is done at once, so nothing is left to wait for. A prefetch is only a hint.
     pub(super) fn copy(&self, instruction: &Instruction) -> Option<String> {
-        match (&operations(instruction)[..], &instruction.operands[..]) {
+        match (&operations(instruction)[..], operands(instruction)) {
             _ if instruction.name() != "cp" => Some(String::new()),
-            (["commit_group" | "wait_group" | "wait_all"], _) => Some(String::new()),
-            ([], [to, from, bytes, present @ ..]) if present.len() < 2 && !matches!(present, [Operand::Name(_)]) => {
+            (["commit_group"], _) => Some(String::new()),
+            (["wait_group" | "wait_all"], _) => Some("gpuport::sync_lanes();".into()),
+            ([], [to, from, bytes, present @ ..]) if present.len() < 2 => {
                 let (to, from) = (self.pointer(to, "u8", true, 0)?, self.pointer(from, "u8", false, 0)?);
-                Some(format!(
-                    "ptx::copy({to}, {from}, {}, {});",
-                    self.read(bytes, "u32")?,
-                    self.read(present.first().unwrap_or(bytes), "u32")?
-                ))
+                let bytes = self.read(bytes, "u32")?;
+                let present = match present {
+                    [skips] if self.is_predicate(skips) => format!("{} ? 0 : {bytes}", self.read(skips, "pred")?),
+                    [count] => self.read(count, "u32")?,
+                    _ => bytes.clone(),
+                };
+                Some(format!("ptx::copy({to}, {from}, {bytes}, {present});"))
             }
             _ => None,
         }

@@ -1,6 +1,9 @@
 //! Turns the text of an inline PTX statement into C++ that calls `support/ptx.h`.
 
 mod arithmetic;
+mod barriers;
+mod labels;
+mod matrices;
 mod memory;
 mod moves;
 mod registers;
@@ -22,6 +25,8 @@ struct Table {
     registers: BTreeMap<String, String>,
     /// By a piece of C++: how it differs from the PTX that it stands for.
     cautions: BTreeMap<String, String>,
+    /// By a support header: the pieces of C++ that need it.
+    support: BTreeMap<String, Vec<String>>,
 }
 
 static TABLE: LazyLock<Table> =
@@ -38,6 +43,27 @@ pub struct Translation {
     pub caution: Option<&'static String>,
     /// It takes a warp for 32 lanes.
     pub uses_lanes: bool,
+    /// It waits for some of the block's threads, in a loop.
+    pub waits: bool,
+}
+
+impl Translation {
+    /// The support headers that its lines call.
+    pub fn support(&self) -> Vec<&'static str> {
+        let has = |marks: &[String]| self.lines.iter().any(|line| marks.iter().any(|mark| line.contains(mark)));
+        let others = TABLE.support.iter().filter(|(_, marks)| has(marks)).map(|(name, _)| name.as_str());
+        ["ptx"].into_iter().chain(others).collect()
+    }
+
+    /// Adds another text's translation, under a condition.
+    pub fn add_form(&mut self, condition: &str, form: Translation) {
+        self.lines.push(format!("if ({condition}) {{ {} }}", form.lines.join(" ")));
+        self.sets_carry |= form.sets_carry;
+        self.reads_carry |= form.reads_carry;
+        self.caution = self.caution.or(form.caution);
+        self.uses_lanes |= form.uses_lanes;
+        self.waits |= form.waits;
+    }
 }
 
 struct Translator {
@@ -55,6 +81,7 @@ pub fn translate(
     is_used_later: &dyn Fn(&str) -> bool,
 ) -> Result<Translation, String> {
     let statements = parse(text)?;
+    let labels = labels::targets(&statements)?;
     let mut translator = Translator { operand_count, registers: registers.clone(), result: Translation::default() };
     let (is_paired, mut paired_depth) = (paired_braces(&statements), 0);
     let mut fault = None;
@@ -72,8 +99,11 @@ pub fn translate(
             }
             Statement::Declare(r#type, names) => {
                 let is_shared = |name: &str| paired_depth == 0 && is_used_later(name);
-                translator.registers.declare(r#type, names, is_shared).ok_or(format!(".reg.{type}"))
+                let declaration = translator.registers.declare(r#type, names, is_shared).ok_or(format!(".reg.{type}"));
+                // No jump may pass a variable that has a first value.
+                declaration.map(|code| if labels.is_empty() { code } else { code.replace(" = 0", "") })
             }
+            Statement::Label(name) => Ok(labels::mark(name, &labels)),
             Statement::Run(instruction) => translator.run(&instruction),
         };
         // The registers stay in step, so that no later statement is blamed for this one.
@@ -91,9 +121,10 @@ pub fn translate(
     {
         result.lines = inner.to_vec();
     }
+    result.lines = labels::enclose(result.lines, &labels);
     let has = |mark: &str| result.lines.iter().any(|line| line.contains(mark));
     let caution = TABLE.cautions.iter().find(|(code, _)| has(code)).map(|(_, caution)| caution);
-    let uses_lanes = ["lane()", "_sync", "shfl", "thread()", "activemask"].into_iter().any(has);
+    let uses_lanes = ["lane()", "_sync", "shfl", "thread()", "activemask", "matrix", "mma"].into_iter().any(has);
     fault.map_or(Ok(Translation { caution, uses_lanes, ..result }), Err)
 }
 
@@ -138,6 +169,13 @@ impl Translator {
             return Err(format!("%{name}"));
         }
         let code = match instruction.name() {
+            _ if TABLE.instructions.contains_key(instruction.opcode) => self.compute(instruction),
+            "bra" => labels::jump(instruction),
+            "mma" => self.multiply(instruction),
+            "ldmatrix" | "stmatrix" => self.move_squares(instruction),
+            "mbarrier" => self.mbarrier(instruction),
+            "cp" if instruction.has("mbarrier") => self.arrive_after_copies(instruction),
+            "createpolicy" => self.write(instruction.operands.first().ok_or(instruction.opcode)?, "0"),
             "ld" | "ldu" | "st" => self.access(instruction),
             "atom" | "red" => self.atomic(instruction),
             "cp" | "prefetch" | "prefetchu" => self.copy(instruction),
@@ -145,11 +183,7 @@ impl Translator {
             "cvt" => self.convert(instruction),
             "shfl" => self.shuffle(instruction),
             "setp" | "set" => self.compare(instruction),
-            "bar" | "barrier"
-                if instruction.opcode.ends_with(".sync") && instruction.operands == [Operand::Number("0")] =>
-            {
-                Some("__syncthreads();".into())
-            }
+            "bar" | "barrier" => self.barrier(instruction),
             _ => self.compute(instruction),
         };
         let guard = instruction.guard.as_ref().map(|guard| self.read(guard, "pred"));

@@ -5,8 +5,8 @@ use crate::syntax::ptx::width;
 /// Those of one function's statements.
 #[derive(Clone)]
 pub struct Registers {
-    /// By open block, outermost first: each register with its variable.
-    blocks: Vec<Vec<(String, String)>>,
+    /// By open block, outermost first: each register with its variable and the type of that.
+    blocks: Vec<Vec<(String, String, &'static str)>>,
     /// The variables that several statements share, with their types. The function declares them.
     pub shared: Vec<(String, &'static str)>,
 }
@@ -27,8 +27,16 @@ impl Registers {
         (self.blocks.len() > 1).then(|| self.blocks.pop())?.map(drop)
     }
 
+    fn find(&self, name: &str) -> Option<&(String, String, &'static str)> {
+        self.blocks.iter().flatten().rev().find(|(known, ..)| known == name)
+    }
+
     pub fn variable(&self, name: &str) -> Option<&str> {
-        self.blocks.iter().flatten().rev().find(|(known, _)| known == name).map(|(_, variable)| variable.as_str())
+        self.find(name).map(|(_, variable, _)| variable.as_str())
+    }
+
+    pub fn is_predicate(&self, name: &str) -> bool {
+        self.find(name).is_some_and(|&(.., holder)| holder == "bool")
     }
 
     /// Returns the C++ that declares those that only this statement has.
@@ -49,7 +57,7 @@ impl Registers {
             } else {
                 own.push(format!("{variable} = 0"));
             }
-            self.blocks.last_mut()?.push((name, variable));
+            self.blocks.last_mut()?.push((name, variable, holder));
         }
         Some(if own.is_empty() { String::new() } else { format!("{holder} {};", own.join(", ")) })
     }

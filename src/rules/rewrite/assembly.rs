@@ -19,21 +19,21 @@
 //! }
 //! ```
 
-use crate::base::Vendor;
+use crate::base::{Severity, Vendor};
 use crate::model::types::Origin;
 use crate::model::{Use, Warp};
-use crate::rules::common::lints::{BEHAVES_DIFFERENTLY, INLINE_ASSEMBLY};
+use crate::rules::common::lints::{BEHAVES_DIFFERENTLY, INLINE_ASSEMBLY, SPIN_WAIT, WAIT_BY_WAVEFRONT};
 use crate::rules::common::{Pass, Phase, Rule, Step, Wake};
 use crate::rules::ptx::{self, CARRY, Registers, Translation};
-use crate::syntax::asm::{AsmOperand, KEYWORDS};
-use crate::syntax::{Asm, Token};
+use crate::syntax::asm::{AsmOperand, KEYWORDS, unquoted};
+use crate::syntax::{Asm, Run, Token};
 use rustc_hash::FxHashMap;
 
 pub static RULE: Rule = Rule {
     phase: Phase::Structure,
     target: None,
     wakes: &[Wake::Assembly(convert_all)],
-    reports: &[&BEHAVES_DIFFERENTLY, &INLINE_ASSEMBLY],
+    reports: &[&BEHAVES_DIFFERENTLY, &INLINE_ASSEMBLY, &SPIN_WAIT],
 };
 
 fn convert_all<'a>(pass: &mut Pass<'a, '_>, mut statements: Vec<Asm<'a>>) {
@@ -71,7 +71,7 @@ fn convert<'a>(
     is_used_later: &dyn Fn(&str) -> bool,
 ) -> bool {
     let keyword = statement.tokens.first();
-    let translated = ptx::translate(&statement.text, statement.operands.len(), registers, is_used_later);
+    let translated = translate(statement, registers, is_used_later);
     let translation = match checked(pass, statement, translated) {
         Ok(translation) => translation,
         Err(obstacle) => {
@@ -79,7 +79,8 @@ fn convert<'a>(
             return false;
         }
     };
-    if !pass.unit.is_active(keyword.at) || !pass.require("ptx", keyword, "inline PTX") {
+    let support = translation.support();
+    if !pass.unit.is_active(keyword.at) || !support.iter().all(|header| pass.require(header, keyword, "inline PTX")) {
         return false;
     }
     pass.report.converted += 1;
@@ -88,8 +89,50 @@ fn convert<'a>(
     if let Some(caution) = translation.caution {
         rewrite.report(&BEHAVES_DIFFERENTLY, "this PTX behaves differently in HIP".into()).help(Some(caution));
     }
+    if translation.waits {
+        rewrite
+            .report(&SPIN_WAIT, "this hangs if it waits for the other warp of its wavefront in another branch".into())
+            .help = WAIT_BY_WAVEFRONT.into();
+    }
+    if pass.model.context.role.is_included && has_text_from_parameters(pass, statement) {
+        let finding = rewrite.report(&INLINE_ASSEMBLY, "this converts for the macro's uses in this file".into());
+        (finding.severity, finding.help) =
+            (Severity::Warning, "a use with other arguments won't compile: move it here, and convert again".into());
+    }
     pass.emit(rewrite.with(Step::Substitute(statement.tokens, lines(statement, translation))));
     true
+}
+
+/// Where macros supply the text, the compiler picks the translation of the one that they gave.
+fn translate(
+    statement: &Asm,
+    registers: &mut Registers,
+    is_used_later: &dyn Fn(&str) -> bool,
+) -> Result<Translation, String> {
+    let mut translate = |text: &str| ptx::translate(text, statement.operands.len(), registers, is_used_later);
+    if statement.expansions.is_empty() {
+        return translate(&statement.text);
+    }
+    let (mut whole, mut tests) = (Translation::default(), String::new());
+    for (number, strings) in (1..).zip(&statement.expansions) {
+        let text = String::from_iter(strings.iter().map(|string| unquoted(string.as_bytes())));
+        whole.add_form(&format!("ptx_form == {number}"), translate(&text)?);
+        tests += &format!("ptx::is_text(ptx_text, {}) ? {number} : ", strings.join(" "));
+    }
+    let choice = [
+        format!("constexpr const char *ptx_text = {};", spelled(statement.template)),
+        format!("constexpr int ptx_form = {tests}0;"),
+        "static_assert(ptx_form != 0, \"gpuport wrote no C++ for this text\");".into(),
+    ];
+    whole.lines.splice(..0, choice);
+    Ok(whole)
+}
+
+/// Whether the statement is in a macro that outlasts the file, and whose arguments are part of the text.
+fn has_text_from_parameters(pass: &Pass, statement: &Asm) -> bool {
+    let undefined = |name: Token| pass.unit.later_occurrences(name).any(|later| later.previous().reads("undef"));
+    statement.template.words().any(Token::is_macro_parameter)
+        && !statement.template.first().enclosing_macro().is_some_and(undefined)
 }
 
 /// The translation, unless the statement has an obstacle.
@@ -103,7 +146,8 @@ fn checked(pass: &Pass, statement: &Asm, translated: Result<Translation, String>
     if target != Vendor::Hip {
         return Err(unknown(first));
     }
-    if !statement.is_whole || !tokens.first().in_directive() && !tokens.following().is_any(b";") {
+    let is_known = statement.has_own_operands && (statement.has_own_text() || !statement.expansions.is_empty());
+    if !is_known || !tokens.first().in_directive() && !tokens.following().is_any(b";") {
         return Err(format!("a macro supplies part of this statement with `{first}`"));
     }
     if values().any(|value| value.tokens().any(|word| KEYWORDS.has(word.spelling()))) {
@@ -118,22 +162,40 @@ fn checked(pass: &Pass, statement: &Asm, translated: Result<Translation, String>
         return Err(format!("an operand of `{first}` has a name that must change: put its value in a variable first"));
     }
     let translation = translated.map_err(|name| unknown(&name))?;
+    let code = translation.lines.iter().filter(|line| !line.contains("ptx_text") && !line.contains('"'));
+    let is_written = |name: &str| {
+        code.clone().any(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name))
+    };
+    if let Some(name) = tokens.first().macro_parameters().find(|name| is_written(&name.shown())) {
+        return Err(format!(
+            "the C++ for `{first}` has the word `{}`: give the macro's parameter another name",
+            name.shown()
+        ));
+    }
     if translation.uses_lanes && pass.goal.warp == Warp::Native {
         return Err(format!("`{first}` works on warps of 32 lanes"));
     }
     Ok(translation)
 }
 
-fn lines(statement: &Asm, translation: Translation) -> Vec<String> {
-    let mentions = |text: &str| translation.lines.iter().any(|line| line.contains(text));
-    let spelled = |token: Token| {
+/// Some code on one line, as HIP needs it.
+fn spelled(code: Run) -> String {
+    let spaced = |token: Token| {
         let word = if token.reads("warpSize") && !token.is_member_access() { "32".into() } else { token.shown() };
         format!("{}{word}", if token.previous().span().end == token.span().start { "" } else { " " })
     };
+    String::from_iter(code.tokens().map(spaced)).trim_start().into()
+}
+
+fn lines(statement: &Asm, translation: Translation) -> Vec<String> {
+    let mentions = |text: &str| translation.lines.iter().any(|line| line.contains(text));
     let declare = |(index, operand): (usize, &AsmOperand)| {
         let attribute = if mentions(&format!("operand{index}")) { "" } else { "__attribute__((unused)) " };
-        let value = String::from_iter(operand.value.tokens().map(spelled));
-        format!("{attribute}auto {}operand{index} = {};", if operand.is_written { "&" } else { "" }, value.trim_start())
+        format!(
+            "{attribute}auto {}operand{index} = {};",
+            if operand.is_written { "&" } else { "" },
+            spelled(*operand.value)
+        )
     };
     let mut lines = Vec::from_iter(statement.operands.iter().enumerate().map(declare));
     lines.extend(mentions("ptx::").then(|| "namespace ptx = gpuport::ptx;".into()));

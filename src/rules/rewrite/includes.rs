@@ -30,9 +30,9 @@ static SLOW_PATH: Lint = Lint {
     severity: Severity::Warning,
     concern: Concern::Target,
     help: "for speed, move to rocWMMA or hipBLASLt",
-    explanation: "A support header gives `nvcuda::wmma`'s results in portable code, which is much slower than matrix cores. \
-        The order of a fragment's elements differs too, which CUDA leaves unspecified.",
-    example: Some((Vendor::Hip, "#include <mma.h>")),
+    explanation: "`nvcuda::wmma` runs on the matrix cores of gfx90a, gfx942 and gfx950. On other GPUs it is portable code, \
+        which is much slower.",
+    example: None,
 };
 
 static UNSUPPORTED_HEADER: Lint = Lint {
@@ -86,13 +86,12 @@ fn convert<'a>(pass: &Pass<'a, '_>, include: Include<'a>, row: &'a Row, unmet: &
         b"vector_types.h" if role.is_compiled_as_c => Some("c_vectors"),
         _ => None,
     };
-    match row.support.as_deref().or(stand_in).filter(|_| !include.is_test()) {
+    let own =
+        row.support.as_deref().map(|own| if own == "wmma" && !role.indexes_fragments { "fast_wmma" } else { own });
+    match own.or(stand_in).filter(|_| !include.is_test()) {
         Some(header) if rewrite.require(header, &format!("`{}`", include.path().as_bstr())) => {
-            if header == "wmma" {
-                rewrite.report(
-                    &SLOW_PATH,
-                    "`nvcuda::wmma` runs as portable code in HIP, far slower than on matrix cores".into(),
-                );
+            if header.ends_with("wmma") && !pass.goal.gpus().all(|gpu| gpu.has_matrix_cores) {
+                rewrite.report(&SLOW_PATH, "`nvcuda::wmma` runs as portable code on a GPU that `--arch` names".into());
             }
             rewrite.steps.push(Step::IncludeSupport(include));
         }

@@ -51,6 +51,7 @@ uint64_t nanoseconds() { return std::chrono::nanoseconds(std::chrono::steady_clo
 void model_control() {
     model_axis<0>(), model_axis<1>(), model_axis<2>();
     alone("llvm.amdgcn.dispatch.ptr", packet);
+    alone("llvm.amdgcn.dispatch.id", [] { return current.launch_number; });
     alone("llvm.amdgcn.implicitarg.ptr", hidden_arguments);
     alone("llvm.amdgcn.wavefrontsize", [] { return gpu->lanes; });
     alone("llvm.amdgcn.groupstaticsize", [] { return current.launch->kernel->shared_bytes; });

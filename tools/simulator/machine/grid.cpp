@@ -195,7 +195,7 @@ void meet(Then then, Operation operation, void *operands) {
 
 void run(const Launch &launch) {
     static Lane only;
-    current = {&launch, {}, &only, 0};
+    current = {&launch, {}, &only, 0, current.launch_number + 1};
     auto report = [](int) { stop(fault_status, "a memory fault in the kernel " + current.launch->kernel->name); };
     auto previous = std::signal(SIGSEGV, report);
     launch.kernel->meets ? run_meeting(launch) : run_in_turn(launch);

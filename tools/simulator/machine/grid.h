@@ -61,6 +61,7 @@ struct Current {
     Lane *lane;
     // Compiled code sets this before a meeting.
     uint32_t place;
+    uint64_t launch_number;
 };
 
 inline Current current;

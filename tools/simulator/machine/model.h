@@ -50,6 +50,7 @@ void in_step(const std::string &name, auto function) { add_model(name, +function
 void model_arithmetic();
 void model_control();
 void model_lanes();
+void model_matrices();
 void model_services();
 
 } // namespace simulator

@@ -130,7 +130,7 @@ void move_to_host(Module &module) {
 
 LLVMOrcLLJITRef new_compiler() {
     if (models.empty()) {
-        model_arithmetic(), model_control(), model_lanes(), model_services();
+        model_arithmetic(), model_control(), model_lanes(), model_matrices(), model_services();
         LLVMInitializeAMDGPUTargetInfo(), LLVMInitializeAMDGPUTarget(), LLVMInitializeAMDGPUTargetMC();
         LLVMInitializeNativeTarget(), LLVMInitializeNativeAsmPrinter();
     }

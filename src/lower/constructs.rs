@@ -1,0 +1,22 @@
+//! One error for each construct that a file can't do without, in place of one for each of its lines.
+
+use crate::base::Severity;
+use crate::base::diagnostic::Finding;
+use crate::table::facts::CONSTRUCT;
+
+/// The findings are in order.
+pub fn gather(findings: &mut Vec<Finding>) {
+    for construct in CONSTRUCT {
+        let is_part = |finding: &Finding| {
+            let subject = finding.message.strip_prefix('`').and_then(|rest| rest.split('`').next());
+            let is_missing = ["has no counterpart", "can't write"].iter().any(|words| finding.message.contains(words));
+            finding.severity != Severity::Note && is_missing && subject.is_some_and(|it| construct.marks.has(it))
+        };
+        let Some(first) = findings.iter().position(is_part) else { continue };
+        let others = findings.extract_if(first + 1.., |finding| is_part(finding)).count();
+        findings[first].help = construct.help.into();
+        if others > 0 {
+            findings[first].message += &format!(", like {others} more in this file for {}", construct.name);
+        }
+    }
+}
