@@ -146,8 +146,7 @@ GPUPORT_DEVICE Vector<double, 4> square(const double (&a)[Count], const double (
 
 // One instruction takes eight rows and eight columns of each warp. What pairs two warps is dropped, and never summed.
 template <class A, class B, class Sum, int Results, class Word, int Count>
-GPUPORT_DEVICE bool on_cores(Sum (&sums)[Results], const Word *a, const Word (&b)[Count], std::true_type) {
-    if (__builtin_expect(!is_whole_wavefront(), false)) return false;
+GPUPORT_DEVICE void on_cores(Sum (&sums)[Results], const Word *a, const Word (&b)[Count], std::true_type) {
     unsigned lane = __lane_id(), line = lane % 16, t = lane / 16;
     // A line of B comes out in some quarter of the wavefront, and in some register.
     unsigned quarter = sizeof(Sum) == 8 ? line % 4 : line / 4, place = sizeof(Sum) == 8 ? line / 4 : line % 4;
@@ -159,25 +158,22 @@ GPUPORT_DEVICE bool on_cores(Sum (&sums)[Results], const Word *a, const Word (&b
 #pragma unroll
         for (int r = 0; r < Count; r++) rows[r] = from_lane(a[r * Results / 2 + h], 4 * line + t);
         auto all = square<A, B>(rows, columns, Sum());
-#pragma unroll
-        for (int c = 0; c < 2; c++)
-            sums[2 * h + c] = from_lane(line < 8 ? all[c] : all[2 + c], lane % 4 * 16 + lane / 4);
+        auto own = from_lane(line < 8 ? all.xy : all.zw, lane % 4 * 16 + lane / 4);
+        sums[2 * h] = own.x, sums[2 * h + 1] = own.y;
     }
-    return true;
 }
 
 #endif
 
 template <class, class, class Sum, class Word>
-GPUPORT_DEVICE bool on_cores(Sum *, const Word *, const Word *, std::false_type) {
-    return false;
-}
+GPUPORT_DEVICE void on_cores(Sum *, const Word *, const Word *, std::false_type) {}
 
 // `a` has `Rows / 8` registers for each of `b`.
 template <class A, class B, int Rows, class Word, int Count>
 GPUPORT_DEVICE Registers<typename A::Sum, Rows / 4> product(const Word *a, const Word (&b)[Count]) {
     Registers<typename A::Sum, Rows / 4> sums = {};
-    if (on_cores<A, B>(sums.x, a, b, std::integral_constant<bool, GPUPORT_MFMA && A::count <= 4>())) return sums;
+    std::integral_constant<bool, GPUPORT_MFMA && A::count <= 4> has_cores;
+    if (has_cores && __builtin_expect(is_whole_wavefront(), true)) return on_cores<A, B>(sums.x, a, b, has_cores), sums;
     unsigned lane = __lane_id(), first_column = (lane & 32) + lane % 4 * 8;
     // Beside the cores this seldom runs, so it is kept small.
 #pragma unroll GPUPORT_MFMA ? 1 : 4

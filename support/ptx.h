@@ -165,17 +165,20 @@ template <class T> GPUPORT_DEVICE T *shared(T /* like */, unsigned offset, int i
     return static_cast<T *>(__cvta_shared_to_generic(offset)) + index;
 }
 
-// Both sides are aligned to the size, which is 4, 8 or 16.
+template <int Words> GPUPORT_DEVICE void copy_words(unsigned char *to, const unsigned char *from, unsigned present) {
+    typedef unsigned __attribute__((ext_vector_type(Words), may_alias)) Whole;
+    Whole words = 0;
+    if (present >= sizeof words) words = *(const Whole *)from;
+    *(Whole *)to = words;
+#pragma nounroll
+    for (unsigned i = 0; i < present % sizeof words; i++) to[i] = from[i];
+}
+
+// Both sides are aligned to the size. Zeroes follow the bytes that are present.
 GPUPORT_DEVICE void copy(unsigned char *to, const unsigned char *from, unsigned bytes, unsigned present) {
-    unsigned words[4] = {};
-    if (present >= bytes) {
-        __builtin_memcpy(words, bytes == 16 ? __builtin_assume_aligned(from, 16) : __builtin_assume_aligned(from, 4),
-                         bytes);
-    } else if (present) {
-#pragma unroll
-        for (unsigned i = 0; i < 15; i++) words[i / 4] |= i < present ? unsigned(from[i]) << i % 4 * 8 : 0;
-    }
-    __builtin_memcpy(bytes == 16 ? __builtin_assume_aligned(to, 16) : __builtin_assume_aligned(to, 4), words, bytes);
+    bytes == 16  ? copy_words<4>(to, from, present)
+    : bytes == 8 ? copy_words<2>(to, from, present)
+                 : copy_words<1>(to, from, present);
 }
 
 // Whether macros gave a statement this text.

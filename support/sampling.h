@@ -2,7 +2,7 @@
 #ifndef GPUPORT_SAMPLING_H
 #define GPUPORT_SAMPLING_H
 
-#include "bits.h"
+#include "srgb.h"
 #include "texture_objects.h"
 
 #ifdef __HIP__
@@ -73,12 +73,6 @@ GPUPORT_DEVICE float largest_value(Descriptor it, int width) {
     return (1 << (width - (it->kind == hipChannelFormatKindSigned))) - 1;
 }
 
-// The result has eight significant bits.
-GPUPORT_DEVICE float linear_light(float value) {
-    float light = value <= 0.04045f ? value / 12.92f : exp2f(2.4f * log2f((value + 0.055f) / 1.055f));
-    return bits<float>((bits<unsigned>(light) + 0x8000) & 0xffff0000);
-}
-
 GPUPORT_DEVICE unsigned decoded(Descriptor it, unsigned stored, int channel) {
     int unused = 32 - it->bits;
     if (it->kind == hipChannelFormatKindFloat)
@@ -88,7 +82,7 @@ GPUPORT_DEVICE unsigned decoded(Descriptor it, unsigned stored, int channel) {
     float value = whole / largest_value(it, it->bits);
     bool is_alpha = channel && channel == it->channels - 1;
     bool is_colour = it->how.sRGB && it->bits == 8 && it->kind == hipChannelFormatKindUnsigned && !is_alpha;
-    return bits<unsigned>(is_colour ? linear_light(value) : value);
+    return bits<unsigned>(is_colour ? linear_light(whole) : value);
 }
 
 // The border is a texel in the texture's format.

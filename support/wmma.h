@@ -151,13 +151,17 @@ GPUPORT_DEVICE void load_matrix_sync(fragment<Use, M, N, K, T, Layout> &to, cons
     using It = fragment<Use, M, N, K, T, Layout>;
     using Places = arrangement<M, N, K>;
     using Packing = typename It::packing;
-    constexpr size_t run = sizeof(Stored) * (It::is_along_lines ? Places::template run<Packing>() : 1);
+    constexpr int run = It::is_along_lines ? Places::template run<Packing>() : 1;
+    constexpr size_t bytes = run * sizeof(Stored);
     from += offset_of(Places::template of_lane<Packing, It::is_a>(__lane_id() % 32), stride, It::is_along_lines);
-    from = static_cast<const Stored *>(__builtin_assume_aligned(from, run < 16 ? run : 16));
     gpuport_syncwarp();
 #pragma unroll
-    for (int i = 0; i < It::num_elements; i++)
-        to.x[i] = from[offset_of(Places::template of_element<Packing, It::is_a>(i), stride, It::is_along_lines)];
+    for (int i = 0; i < It::num_elements; i += run) {
+        const Stored *first =
+            from + offset_of(Places::template of_element<Packing, It::is_a>(i), stride, It::is_along_lines);
+        __builtin_memcpy(static_cast<void *>(to.x + i), __builtin_assume_aligned(first, bytes < 16 ? bytes : 16),
+                         bytes);
+    }
     gpuport_syncwarp();
 }
 

@@ -43,6 +43,8 @@ pub struct Status {
     pub is_guarded: bool,
     /// Only a build with no GPU reached it, so its declarations stand in for the vendor's.
     pub is_stand_in: bool,
+    /// It was written for the target alone.
+    pub is_targets: bool,
 }
 
 pub struct Backends {
@@ -95,6 +97,7 @@ impl Backends {
                     is_disabled: own.is_disabled || outer.is_disabled,
                     is_guarded: own.is_guarded || outer.is_guarded,
                     is_stand_in: own.is_stand_in || outer.is_stand_in,
+                    is_targets: own.is_targets || outer.is_targets,
                 };
             }
         }
@@ -241,6 +244,7 @@ impl Classifier<'_> {
                 status.is_foreign = on_target[n] == Some(false) || is_rival_branch;
                 status.is_guarded = tests_compiler && !is_dual && with_no_gpu[n] == Some(false);
                 status.is_stand_in = !is_dual && on_source[n] == Some(false) && on_target[n] != Some(true);
+                status.is_targets = is_dual && on_source[n] == Some(false);
             }
         }
         (is_dual, statuses)

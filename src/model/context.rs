@@ -42,7 +42,9 @@ pub struct Role {
     pub unmet_needs: HeaderSet,
     /// Kernels of one of the units count on the width of a warp.
     pub uses_warps: bool,
-    /// Those of any file of the tree may.
+    /// One of the units has a branch for AMD that takes a warp for a wavefront.
+    pub has_wavefront_width: bool,
+    /// Kernels of any file of the tree may count on warps of 32 lanes.
     pub tree_uses_warps: bool,
     /// A file of the tree may have arrays of texels.
     pub tree_uses_arrays: bool,

@@ -41,6 +41,28 @@ impl Unit<'_> {
         self.live_watched().any(|word| word.reads("asm")) || self.live_uses().any(is_telling) || self.uses_warp_groups()
     }
 
+    /// Where a branch for AMD alone says that a warp has a wavefront's lanes.
+    pub fn own_wavefront_width(&self) -> Option<Token<'_>> {
+        let is_of_warps = |word: Token| {
+            let name = word.spelling().to_ascii_lowercase();
+            (name.contains_str("warp") || name.contains_str("wave")) && !name.contains_str("warps")
+        };
+        let says_width = |token: &Token| {
+            let in_function = || token.previous().reads("return").then(|| token.function()).flatten();
+            let named = || token.assigned_to().or(token.enclosing_macro()).is_some_and(is_of_warps);
+            token.spelling().starts_with(b"__AMDGCN_WAVEFRONT_SIZE")
+                || token.integer() == Some(64)
+                    && (named() || in_function().is_some_and(|it| it.brace.statement_so_far().words().any(is_of_warps)))
+        };
+        let branches = self.conditionals.branches.iter().zip(&self.backends.statuses);
+        let is_outermost =
+            |parent: Option<usize>| !parent.is_some_and(|parent| self.backends.statuses[parent].is_targets);
+        let own = branches.filter(|(branch, status)| status.is_targets && is_outermost(branch.parent));
+        own.flat_map(|(branch, _)| self.source.run(branch.body.clone()).tokens())
+            .filter(says_width)
+            .find(|&it| self.is_live(it) && self.is_active(it.at))
+    }
+
     /// Whether it has a name, a header or assembly that only the source vendor has.
     pub fn names_source(&self, goal: &Goal) -> bool {
         let is_telling = |used: Use| {

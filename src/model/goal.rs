@@ -74,11 +74,6 @@ impl Goal {
         self.target.other()
     }
 
-    /// Whether helpers give the code its own width of warp on the target.
-    pub fn keeps_warp_width(&self) -> bool {
-        self.target == Vendor::Hip && self.warp == Warp::Cuda && self.has_helpers
-    }
-
     pub fn has_textures(&self) -> bool {
         self.gpus().all(|gpu| gpu.has_textures)
     }

@@ -28,6 +28,7 @@ pub use hits::{Use, find_uses};
 pub use meaning::Meaning;
 pub use unit::Unit;
 
+use crate::base::Vendor;
 use crate::base::diagnostic::Finding;
 use crate::base::lint::Lint;
 use crate::syntax::{Run, Source};
@@ -42,6 +43,19 @@ pub struct Model<'a> {
 }
 
 impl Model<'_> {
+    /// Code that its authors have fitted to wavefronts keeps them. A stand-in toolkit has only CUDA's warps.
+    pub fn warp(&self) -> Warp {
+        if self.context.role.has_wavefront_width && !self.goal.keeps_source_macros {
+            Warp::Native
+        } else {
+            self.goal.warp
+        }
+    }
+
+    pub fn keeps_warp_width(&self) -> bool {
+        self.goal.target == Vendor::Hip && self.warp() == Warp::Cuda && self.goal.has_helpers
+    }
+
     /// A finding that knows whether its code is under its vendor's own guard.
     pub fn finding(&self, lint: &'static Lint, place: Run, message: String) -> Finding {
         Finding {

@@ -146,6 +146,27 @@ impl<'a> Token<'a> {
         Some(Loop { keyword, is_idle })
     }
 
+    /// The `while` of a loop that tests one variable and sets no other, if the call of this name goes into that.
+    pub fn flag_loop(self) -> Option<Token<'a>> {
+        let mut braces = self.source.ancestors(self.at).map(|open| self.to(open)).filter(|open| open.is_any(b"{"));
+        let keyword_of = |brace: Token<'a>| {
+            let after = brace.contents()?.following().next();
+            let keyword = if brace.previous().reads("do") {
+                after
+            } else {
+                self.to(before(self.source.opener(before(brace.at))?))
+            };
+            keyword.reads("while").then_some((keyword, brace.contents()?))
+        };
+        let (keyword, body) = braces.next().and_then(keyword_of).or_else(|| braces.next().and_then(keyword_of))?;
+        let [flag] = Vec::from_iter(keyword.call()?.inside.words())[..] else { return None };
+        let sets = |sign: &Token| sign.is_any(b"=") && !sign.next().is_any(b"=") && !sign.previous().is_any(b"=!<>");
+        let is_flag = |sign: Token| sign.previous().spelling() == flag.spelling();
+        let outermost = self.enclosing_calls().last().map_or(self, Token::next);
+        let is_kept = outermost.statement_so_far().tokens().any(|sign| sets(&sign)) && self.is_called();
+        (is_kept && body.len() < super::LOOKAROUND && body.tokens().filter(sets).all(is_flag)).then_some(keyword)
+    }
+
     pub fn is_in_anonymous_namespace(self) -> bool {
         self.source.ancestors(self.at).any(|open| self.source.spelling(before(open)) == b"namespace")
     }

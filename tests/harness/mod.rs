@@ -154,3 +154,14 @@ pub fn install_host_tools() {
     let status = Command::new(repository("scripts/toolchain")).arg("host").status().unwrap();
     assert!(status.success(), "install git and a C++ compiler");
 }
+
+/// The largest difference between the numbers of two texts. It is infinite if anything else differs.
+pub fn largest_difference(got: &str, wanted: &str) -> f64 {
+    let [got, wanted] = [got, wanted].map(|text| Vec::from_iter(text.split_whitespace()));
+    let between = |(got, wanted): (&&str, &&str)| match (got.parse::<f64>(), wanted.parse::<f64>()) {
+        _ if got == wanted => 0.0,
+        (Ok(got), Ok(wanted)) if !(got - wanted).is_nan() => (got - wanted).abs(),
+        _ => f64::INFINITY,
+    };
+    if got.len() == wanted.len() { got.iter().zip(&wanted).map(between).fold(0.0, f64::max) } else { f64::INFINITY }
+}

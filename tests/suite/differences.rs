@@ -58,6 +58,16 @@ fn what_cannot_be_made_the_same_is_reported_and_its_harmless_twin_is_not() {
             "__device__ void f(int &a) { asm(\"mov.u32 %0, %%smid;\" : \"=r\"(a)); }".into(),
             "__device__ void f(int &a) { asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(a)); }".into(),
         ),
+        (
+            "spin-wait",
+            "__device__ void f(int *p) { bool held = true; while (held) { if (p[1]) { held = (atomicOr(p, 1) & 1) != 0; } held = __shfl_sync(~0u, held, 1); } }".into(),
+            "__device__ void f(int *p) { bool done = false; while (!done) { if (!atomicOr(p, 1)) { p[1]++; done = true; } } }".into(),
+        ),
+        (
+            "spin-wait",
+            "template <class B> __device__ void f(B &b) { if (threadIdx.x / 32 == 0) b.arrive_and_wait(); }".into(),
+            "template <class B> __device__ void f(B &b) { if (blockIdx.x == 0) b.arrive_and_wait(); }".into(),
+        ),
     ];
     let tests = ["32 > threadIdx.x", "threadIdx.x <= 31", "threadIdx.x > 31", "(threadIdx.x < 32)"];
     cases.extend(tests.map(|test| ("divergent-barrier", barrier(test), barrier("blockIdx.x < 32"))));
@@ -89,5 +99,24 @@ fn what_can_be_made_the_same_is() {
         let tree = Tree::new(&[("a.cu", &format!("{HEAD}{code}\n"))]);
         tree.run("convert . --to hip").exits(0);
         assert!(tree.read("a.cu").contains(wanted), "{}", tree.read("a.cu"));
+    }
+}
+
+#[test]
+fn code_that_was_fitted_to_wavefronts_keeps_them() {
+    let kernel = "#include \"width.h\"\n__global__ void k(int *p) { p[0] = SHUFFLE(p[1], WIDTH_OF_WARP / 2); }\n";
+    let header = |width: &str| {
+        format!(
+            "#ifdef __HIP_PLATFORM_AMD__\n#define WIDTH_OF_WARP {width}\n#define SHUFFLE(v, m) __shfl_xor(v, m)\n#else\n\
+             #define WIDTH_OF_WARP 32\n#define SHUFFLE(v, m) __shfl_xor_sync(~0u, v, m)\n#endif\nvoid wait() {{ cudaFree(0); }}\n"
+        )
+    };
+    for (width, is_kept) in [("64", true), ("__AMDGCN_WAVEFRONT_SIZE", true), ("32", false)] {
+        let tree = || Tree::new(&[("a.cu", kernel), ("width.h", &header(width))]);
+        let one_way = tree();
+        one_way.run("convert . --to hip");
+        assert_eq!(one_way.read("width.h").contains(" __shfl_xor(v, m)"), is_kept, "{width}");
+        let both = tree().run("convert . --to both");
+        assert_eq!(format!("{}{}", both.stdout, both.stderr).contains("warp-width"), is_kept, "{width}");
     }
 }

@@ -15,6 +15,7 @@ mod headers;
 mod hipify;
 mod kept_text;
 mod layers;
+mod matrices;
 mod odd_input;
 mod probes;
 mod programs;

@@ -1,14 +1,25 @@
 //! Whole programs print on the simulator what they printed on an NVIDIA GPU.
 
 use crate::harness::compilers::compilers;
-use crate::harness::{Tree, check_all, repository, simulator};
+use crate::harness::{Tree, check_all, largest_difference, repository, simulator};
 
 fn source(name: &str) -> String {
     std::fs::read_to_string(repository(&format!("tests/programs/{name}"))).unwrap()
 }
 
+/// A program whose sums round in another order starts with `within` and the largest difference to allow.
 fn compare(name: &str, printed: &str) -> Result<(), String> {
-    if printed == source(&format!("{name}.expected")) { Ok(()) } else { Err(format!("{name} printed:\n{printed}")) }
+    let recorded = source(&format!("{name}.expected"));
+    let allowed = recorded.strip_prefix("within ").and_then(|rest| rest.lines().next()?.parse().ok());
+    let is_right = allowed.map_or(printed == recorded, |allowed| largest_difference(printed, &recorded) <= allowed);
+    if is_right {
+        Ok(())
+    } else {
+        Err(format!(
+            "{name} printed:
+{printed}"
+        ))
+    }
 }
 
 #[test]
@@ -25,6 +36,19 @@ fn converted_programs_print_what_was_recorded() {
         let files = if part.is_some() { "-fgpu-rdc main.cu part.cu" } else { "main.cu" };
         let mut programs =
             compilers("hip").into_iter().filter_map(|compiler| simulator::build(&tree, &compiler, "gfx942", files));
+        programs.try_for_each(|program| compare(name, &program.run(&tree).exits(0).stdout))
+    });
+}
+
+/// gfx90a has other matrix instructions than gfx942, and gfx1100 has 32 lanes and none.
+#[test]
+fn matrices_and_barriers_give_the_same_on_each_kind_of_gpu() {
+    let cases =
+        ["mma-shapes", "wmma-shapes", "wmma-elements", "barriers"].map(|name| [(name, "gfx90a"), (name, "gfx1100")]);
+    check_all(&[cases.concat(), vec![("mma-shapes", "gfx950")]].concat(), |&(name, arch)| {
+        let tree = Tree::new(&[("main.cu", &source(&format!("{name}.cu")))]);
+        tree.run("convert . --to hip").exits(0);
+        let mut programs = compilers("hip").into_iter().filter_map(|it| simulator::build(&tree, &it, arch, "main.cu"));
         programs.try_for_each(|program| compare(name, &program.run(&tree).exits(0).stdout))
     });
 }

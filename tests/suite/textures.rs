@@ -1,24 +1,13 @@
 //! Textures and surfaces in software give what an NVIDIA GPU's hardware gave.
 
 use crate::harness::compilers::compilers;
-use crate::harness::{Tree, check_all, repository, simulator};
+use crate::harness::{Tree, check_all, largest_difference, repository, simulator};
 
 /// One step of a weight, over texels that lie between 0 and 1.
 const STEP: f64 = 1.0 / 256.0;
 
 fn source(path: &str) -> String {
     std::fs::read_to_string(repository(path)).unwrap()
-}
-
-/// The largest difference between two lines of the sweep.
-fn difference(got: &str, wanted: &str) -> f64 {
-    let [got, wanted] = [got, wanted].map(|line| Vec::from_iter(line.split_whitespace()));
-    let between = |(got, wanted): (&&str, &&str)| match (got.parse::<f64>(), wanted.parse::<f64>()) {
-        _ if got == wanted => 0.0,
-        (Ok(got), Ok(wanted)) if !(got - wanted).is_nan() => (got - wanted).abs(),
-        _ => f64::INFINITY,
-    };
-    if got.len() == wanted.len() { got.iter().zip(&wanted).map(between).fold(0.0, f64::max) } else { f64::INFINITY }
 }
 
 #[test]
@@ -30,7 +19,7 @@ fn a_sweep_samples_points_exactly_and_filters_within_a_step() {
         let printed = program.run(&tree).exits(0).stdout.clone();
         assert_eq!(printed.lines().count(), recorded.lines().count());
         let is_wrong = |(got, wanted): &(&str, &str)| {
-            difference(got, wanted) > if wanted.starts_with("near") { STEP } else { 0.0 }
+            largest_difference(got, wanted) > if wanted.starts_with("near") { STEP } else { 0.0 }
         };
         let wrong = Vec::from_iter(printed.lines().zip(recorded.lines()).filter(is_wrong));
         assert!(wrong.is_empty(), "{} lines differ, first {:#?}", wrong.len(), wrong[0]);

@@ -96,7 +96,7 @@ template <class T, class Part> void sweep(Format format, Shape shape, size_t wid
         source.res.array.array = array_of(format, make_cudaExtent(width, height, depth), flags);
     }
     bool filters = how.filterMode == cudaFilterModeLinear && shape != gathered && shape != linear;
-    printf("%s\t%s of %zu, %d x %c%d as %s%s, %s%s\t", filters || how.sRGB ? "near" : "same", shape_names[shape], width, format.channels,
+    printf("%s\t%s of %zu, %d x %c%d as %s%s, %s%s\t", filters ? "near" : "same", shape_names[shape], width, format.channels,
            "suf"[format.kind], format.bits, how.readMode ? "fractions" : "they are", how.sRGB ? " of sRGB" : "",
            mode_names[how.addressMode[0]], how.normalizedCoords ? ", normalised" : "");
     how.borderColor[0] = 0.25f, how.borderColor[1] = 0.5f, how.borderColor[2] = 0.75f, how.borderColor[3] = 1;

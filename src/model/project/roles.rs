@@ -26,7 +26,8 @@ impl Project<'_> {
         let is_in_gpu_unit =
             graph.spread(each(&|file| files[file].language == Language::Kernel || summaries[file].has_device_code));
         let uses_warps = graph.spread(graph.gather(each(&|file| summaries[file].uses_warps)));
-        let tree_uses_warps = !is_whole || uses_warps.contains(&true);
+        let has_wavefront_width = graph.spread(graph.gather(each(&|file| summaries[file].has_wavefront_width)));
+        let tree_uses_warps = !is_whole || each(&|file| uses_warps[file] && !has_wavefront_width[file]).contains(&true);
         let (uses_warp_groups, already_ported) = (warp_group_users(summaries, graph), already_ported(summaries, graph));
         let sees_device_code = graph.gather(each(&|file| summaries[file].has_device_code));
         let sees_source_sdk = graph.gather(each(&|file| self.vendor_includes(file).next().is_some()));
@@ -54,6 +55,7 @@ impl Project<'_> {
             runtime_need: runtime_needs[file],
             unmet_needs: unmet_needs[file],
             uses_warps: uses_warps[file],
+            has_wavefront_width: has_wavefront_width[file],
             tree_uses_warps,
             tree_uses_arrays,
             indexes_fragments: indexes_fragments[file] || !is_whole,

@@ -31,11 +31,12 @@ fn check_volatile(pass: &mut Pass, keyword: Token) {
 }
 
 fn check(pass: &mut Pass, read: Token) {
-    let Some(waiting) = read.testing_loop().filter(|found| found.is_idle) else { return };
+    let idle = read.testing_loop().filter(|found| found.is_idle).map(|found| found.keyword);
+    let Some(keyword) = idle.or_else(|| read.flag_loop()) else { return };
     let picks_one_thread = |condition: Condition| {
         !condition.is_else && condition.test.tests_for_zero() && pass.unit.variation(condition.test).is_none()
     };
-    if !waiting.keyword.conditions().any(picks_one_thread) {
-        pass.report(&SPIN_WAIT, waiting.keyword, "this loop may wait for a lane of its own wavefront".into());
+    if !keyword.conditions().any(picks_one_thread) {
+        pass.report(&SPIN_WAIT, keyword, "this loop may wait for a lane of its own wavefront".into());
     }
 }

@@ -28,7 +28,7 @@ const FULL_MASK: i64 = u32::MAX as i64;
 
 fn check(pass: &mut Pass, used: Use) {
     let name = used.token;
-    if pass.goal.keeps_warp_width() || !used.is_lane_operation() || !name.is_called() {
+    if pass.model.keeps_warp_width() || !used.is_lane_operation() || !name.is_called() {
         return;
     }
     let Some(arguments) = name.arguments() else { return };

@@ -27,7 +27,15 @@ static WARP_WIDTH: Lint = Lint {
 
 fn check(pass: &mut Pass) {
     let unit = pass.unit;
-    if pass.goal.keeps_warp_width() {
+    if pass.model.keeps_warp_width() {
+        if let Some(width) = pass.model.context.role.has_wavefront_width.then(|| unit.own_wavefront_width()).flatten() {
+            pass.report(
+                &WARP_WIDTH,
+                width,
+                "this takes a warp for a wavefront, and the toolkit's have 32 lanes".into(),
+            )
+            .help = "write 32 here too, or convert with `--to hip`".into();
+        }
         return;
     }
     let width = pass.goal.source().default_family().lanes;
@@ -44,7 +52,7 @@ fn check(pass: &mut Pass) {
         }
     }
     let (target, lanes) = (pass.goal.target, pass.goal.target.default_family().lanes);
-    for token in found {
+    for token in found.into_iter().filter(|token| !unit.status(token.at).is_targets) {
         let actual = target.pick("CUDA's have", "AMD's have up to");
         pass.report(&WARP_WIDTH, token, format!("this takes a warp for {width} lanes, and {actual} {lanes}"));
     }

@@ -20,7 +20,7 @@ static WIDE_TILE: Lint = Lint {
     concern: Concern::Target,
     help: "work in tiles of 32, and combine their results through shared memory and the block's barrier",
     explanation: "HIP's own tiles of cooperative groups don't span wavefronts, so wider ones need a support header. It is \
-        reported under `--no-support`, as a warning where gpuport can't work out the size and the function has the memory \
+        reported under `--support none`, as a warning where gpuport can't work out the size and the function has the memory \
         that only wider tiles use.",
     example: None,
 };

@@ -58,7 +58,7 @@ pub fn counterpart<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> 
             .help(row.help.clone().or(near));
         return None;
     };
-    let is_native = pass.goal.warp == Warp::Native && target == Vendor::Hip;
+    let is_native = pass.model.warp() == Warp::Native && target == Vendor::Hip;
     let asks_for_size = || {
         token
             .call()

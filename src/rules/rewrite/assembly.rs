@@ -172,7 +172,7 @@ fn checked(pass: &Pass, statement: &Asm, translated: Result<Translation, String>
             name.shown()
         ));
     }
-    if translation.uses_lanes && pass.goal.warp == Warp::Native {
+    if translation.uses_lanes && pass.model.warp() == Warp::Native {
         return Err(format!("`{first}` works on warps of 32 lanes"));
     }
     Ok(translation)

@@ -58,7 +58,7 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, Use { token: field, row }: Use<'a>) {
             let Some(row) = pass.goal.table.member(&owner, ".", field.spelling()) else { return };
             let mut rewrite = pass.rewrite(field, Intent::Use(row));
             let is_wanted = if is_warp_size {
-                uses_warps && pass.goal.warp == Warp::Cuda && !field.is_assigned()
+                uses_warps && pass.model.warp() == Warp::Cuda && !field.is_assigned()
             } else {
                 !CAPABILITY_FIELDS.has(field.spelling()) || models_capability(pass, &mut rewrite)
             };

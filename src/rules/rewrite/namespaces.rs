@@ -104,7 +104,7 @@ fn warp_class(row: &Row) -> Option<&'static WarpClass> {
 
 fn convert_member<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     rename(pass, used);
-    let Some(class) = warp_class(used.row).filter(|_| pass.goal.warp == Warp::Cuda) else { return };
+    let Some(class) = warp_class(used.row).filter(|_| pass.model.warp() == Warp::Cuda) else { return };
     let Some(arguments) = used.token.template_arguments() else { return };
     let (given, lanes) = (arguments.count_template_arguments(), Vendor::Cuda.default_family().lanes);
     if given <= class.leading {

@@ -25,7 +25,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn is_torchs(pass: &Pass, name: Token) -> bool {
-    pass.goal.keeps_warp_width()
+    pass.model.keeps_warp_width()
         && !name.is_macro_name()
         && !name.is_member_access()
         && !pass.unit.declares(name.spelling())
@@ -44,7 +44,7 @@ fn convert_function<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
 fn convert_size<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
     let call = name.call().map(|call| *call.whole()).filter(|call| call.squeezed().ends_with(b"at::cuda::warp_size()"));
     let code = call.or_else(|| (name.reads("C10_WARP_SIZE") && is_torchs(pass, name)).then(|| name.alone()));
-    if let Some(code) = code.filter(|_| pass.goal.keeps_warp_width()) {
+    if let Some(code) = code.filter(|_| pass.model.keeps_warp_width()) {
         let mut rewrite = pass.reshape(name, "PyTorch's size of a warp");
         rewrite.replace_bytes(code.span(), "32");
         pass.emit(rewrite);
