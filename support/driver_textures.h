@@ -148,7 +148,7 @@ static inline hipError_t gpuportCuTexObjectCreate(gpuportTextureObject_t *textur
     // The driver reads narrow integers as fractions unless it is told not to.
     if (!(given->flags & HIP_TRSF_READ_AS_INTEGER) && described.bits < 32) how.readMode = hipReadModeNormalizedFloat;
     // The two structs of a view have the same fields.
-    return gpuportCreateTextureObject(texture, &resource, &how, (const hipResourceViewDesc *)view);
+    return gpuportCreateTextureObject(texture, &resource, &how, (const struct hipResourceViewDesc *)view);
 }
 
 #else

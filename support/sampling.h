@@ -95,7 +95,7 @@ GPUPORT_DEVICE unsigned stored_border(Descriptor it, int channel) {
 }
 
 // A negative index stands for the border.
-GPUPORT_DEVICE Words texel(Descriptor it, Shape shape, int x, int y, int z) {
+GPUPORT_DEVICE Words texel(Descriptor it, __attribute__((unused)) Shape shape, int x, int y, int z) {
     bool is_border = (x | y | z) < 0;
 #ifndef __HIP_NO_IMAGE_SUPPORT
     if (!it->texels && !is_border) {

@@ -94,7 +94,7 @@ static inline hipError_t gpuportDescribeSampling(gpuportDescriptor *it, const hi
 }
 
 // Gives the descriptor HIP's own texture, if the GPU can sample the resource.
-static inline hipError_t gpuportUseHardware(gpuportDescriptor *it, const hipResourceViewDesc *view) {
+static inline hipError_t gpuportUseHardware(gpuportDescriptor *it, const struct hipResourceViewDesc *view) {
     hipTextureDesc how = it->how;
     hipTextureObject_t own;
     // HIP's border is always black.
@@ -129,7 +129,7 @@ static inline hipError_t gpuportReadDescriptor(gpuportDescriptor *it, unsigned l
 }
 
 static inline hipError_t gpuportCreateTextureObject(gpuportTextureObject_t *texture, const hipResourceDesc *resource,
-                                                    const hipTextureDesc *how, const hipResourceViewDesc *view) {
+                                                    const hipTextureDesc *how, const struct hipResourceViewDesc *view) {
     gpuportDescriptor it;
     if (!texture || !resource || !how) return gpuportInvalidValue();
     GPUPORT_TRY(gpuportDescribe(&it, resource));
@@ -175,7 +175,7 @@ static inline hipError_t gpuportGetTextureObjectTextureDesc(hipTextureDesc *how,
     return *how = it.how, hipSuccess;
 }
 
-static inline hipError_t gpuportGetTextureObjectResourceViewDesc(hipResourceViewDesc *view,
+static inline hipError_t gpuportGetTextureObjectResourceViewDesc(struct hipResourceViewDesc *view,
                                                                  gpuportTextureObject_t texture) {
     gpuportDescriptor it;
     GPUPORT_TRY(gpuportReadDescriptor(&it, texture));

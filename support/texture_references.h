@@ -216,13 +216,13 @@ GPUPORT_BINDING gpuportUnbindTexture(GPUPORT_REFERENCE *it) { return gpuportUnbi
 template <class T, int Type>
 gpuport::references::Status gpuportBindSurfaceToArray(const gpuport::surface<T, Type> &it,
                                                       gpuport::references::Array array, GPUPORT_FORMAT & = {}) {
-    using namespace gpuport::references;
+    namespace references = gpuport::references;
     auto &object = const_cast<gpuportSurfaceObject_t &>(it.object);
-    Resource to = {};
+    references::Resource to = {};
     to.resType = GPUPORT_API(ResourceTypeArray), to.res.array.array = (GPUPORT_API(Array_t))array;
-    Status status = release(object, gpuportDestroySurfaceObject);
-    if (status == success) status = gpuportCreateSurfaceObject(&object, &to);
-    return status == success ? publish(&it, object, 0) : status;
+    references::Status status = references::release(object, gpuportDestroySurfaceObject);
+    if (status == references::success) status = gpuportCreateSurfaceObject(&object, &to);
+    return status == references::success ? references::publish(&it, object, 0) : status;
 }
 
 #define GPUPORT_VALUE typename gpuport::references::Result<T, Mode>::Type

@@ -94,24 +94,24 @@ GPUPORT_DEVICE T fetch(gpuportTextureObject_t texture, float x, float y, float z
 } // namespace textures
 } // namespace gpuport
 
-// A fetch that returns its result, and one that stores it. `own` is HIP's object.
+// A fetch that returns its result, and one that stores it.
 #define GPUPORT_FETCH(name, parameters, arguments, ...) \
     template <class T> GPUPORT_DEVICE T name(gpuportTextureObject_t texture, GPUPORT_LIST parameters) { \
-        using namespace gpuport::textures; \
+        namespace textures = gpuport::textures; \
         __VA_ARGS__; \
     } \
     template <class T> GPUPORT_DEVICE void name(T *result, gpuportTextureObject_t texture, GPUPORT_LIST parameters) { \
         *result = name<T>(texture, GPUPORT_LIST arguments); \
     }
 #define GPUPORT_LIST(...) __VA_ARGS__
-#define GPUPORT_OWN (hipTextureObject_t) Descriptor(texture)->hardware
+#define GPUPORT_OWN (hipTextureObject_t) textures::Descriptor(texture)->hardware
 
 // Only hardware has mipmaps, so in software a level of detail changes nothing.
 #define GPUPORT_DETAILED(name, plain, parameters, arguments, extra_parameters, ...) \
     GPUPORT_FETCH( \
         name, (GPUPORT_LIST parameters, GPUPORT_LIST extra_parameters), (GPUPORT_LIST arguments, __VA_ARGS__), \
         GPUPORT_ON_HARDWARE( \
-            if (Descriptor(texture)->resource.resType == hipResourceTypeMipmappedArray) return name<T>( \
+            if (textures::Descriptor(texture)->resource.resType == hipResourceTypeMipmappedArray) return name<T>( \
                 GPUPORT_OWN, GPUPORT_LIST arguments, __VA_ARGS__);) return plain<T>(texture, GPUPORT_LIST arguments))
 
 #define GPUPORT_FETCHES(name, Slope, parameters, arguments, ...) \
@@ -119,27 +119,35 @@ GPUPORT_DEVICE T fetch(gpuportTextureObject_t texture, float x, float y, float z
     GPUPORT_DETAILED(name##Lod, name, parameters, arguments, (float level), level) \
     GPUPORT_DETAILED(name##Grad, name, parameters, arguments, (Slope dx, Slope dy), dx, dy)
 
+// Without the hardware, some parameters have no use.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wunused-parameter"
 // clang-format off
-GPUPORT_FETCHES(tex1D, float, (float x), (x), return fetch<T, line>(texture, x, 0, 0, 0))
-GPUPORT_FETCHES(tex2D, float2, (float x, float y), (x, y), return fetch<T, plane>(texture, x, y, 0, 0))
-GPUPORT_FETCHES(tex3D, float4, (float x, float y, float z), (x, y, z), return fetch<T, volume>(texture, x, y, z, 0))
-GPUPORT_FETCHES(tex1DLayered, float, (float x, int layer), (x, layer), return fetch<T, lines>(texture, x, 0, 0, layer))
+GPUPORT_FETCHES(tex1D, float, (float x), (x), return textures::fetch<T, textures::line>(texture, x, 0, 0, 0))
+GPUPORT_FETCHES(tex2D, float2, (float x, float y), (x, y),
+                return textures::fetch<T, textures::plane>(texture, x, y, 0, 0))
+GPUPORT_FETCHES(tex3D, float4, (float x, float y, float z), (x, y, z),
+                return textures::fetch<T, textures::volume>(texture, x, y, z, 0))
+GPUPORT_FETCHES(tex1DLayered, float, (float x, int layer), (x, layer),
+                return textures::fetch<T, textures::lines>(texture, x, 0, 0, layer))
 GPUPORT_FETCHES(tex2DLayered, float2, (float x, float y, int layer), (x, y, layer),
-                return fetch<T, planes>(texture, x, y, 0, layer))
+                return textures::fetch<T, textures::planes>(texture, x, y, 0, layer))
 // No cubemap can be made where there is no hardware for it.
 GPUPORT_FETCHES(texCubemap, float4, (float x, float y, float z), (x, y, z),
                 GPUPORT_ON_HARDWARE(return texCubemap<T>(GPUPORT_OWN, x, y, z);) __builtin_trap())
 GPUPORT_FETCHES(texCubemapLayered, float4, (float x, float y, float z, int layer), (x, y, z, layer),
                 GPUPORT_ON_HARDWARE(return texCubemapLayered<T>(GPUPORT_OWN, x, y, z, layer);) __builtin_trap())
 GPUPORT_FETCH(tex2Dgather, (float x, float y, int channel = 0), (x, y, channel),
-              return narrowed<T>(sample(Descriptor(texture), plane, x, y, 0, 0, channel & 3)))
+              auto it = textures::Descriptor(texture);
+              return textures::narrowed<T>(textures::sample(it, textures::plane, x, y, 0, 0, channel & 3)))
 GPUPORT_FETCH(tex1Dfetch, (int x), (x),
-              auto it = Descriptor(texture);
-              unsigned size = it->size[0], raw = it->layout[0] == raw_layout<T> ? size : 0;
+              auto it = textures::Descriptor(texture);
+              unsigned size = it->size[0], raw = it->layout[0] == textures::raw_layout<T> ? size : 0;
               size_t texels = size_t(it->texels);
-              if (unsigned(x) < raw) return load_raw<T>(texels + size_t(unsigned(x)) * sizeof(T));
-              return narrowed<T>(element(it, x)))
+              if (unsigned(x) < raw) return textures::load_raw<T>(texels + size_t(unsigned(x)) * sizeof(T));
+              return textures::narrowed<T>(textures::element(it, x)))
 // clang-format on
+#pragma clang diagnostic pop
 
 #endif
 

@@ -33,8 +33,8 @@ using IsVector =
 #pragma GCC diagnostic pop
 
 // The element type and the length of a vector type. Any other type has no such members.
-template <class V, bool = IsVector<V>::value> struct Vector {};
-template <class V> struct Vector<V, true> {
+template <class V, bool = IsVector<V>::value> struct PartsOf {};
+template <class V> struct PartsOf<V, true> {
     using Self = V;
     using Element = decltype(V::x);
     static constexpr int length = sizeof(V) / sizeof(Element);
@@ -42,14 +42,14 @@ template <class V> struct Vector<V, true> {
 
 // The vector type of an operation on A and B: two of one type, or one and a number.
 template <class A, class B, class = void> struct Operands {};
-template <class V> struct Operands<V, V, decltype(void(Vector<V>::length))> : Vector<V> {};
+template <class V> struct Operands<V, V, decltype(void(PartsOf<V>::length))> : PartsOf<V> {};
 template <class V, class S>
-struct Operands<V, S, std::enable_if_t<std::is_arithmetic<S>::value && Vector<V>::length != 0>> : Vector<V> {};
+struct Operands<V, S, std::enable_if_t<std::is_arithmetic<S>::value && PartsOf<V>::length != 0>> : PartsOf<V> {};
 template <class S, class V>
-struct Operands<S, V, std::enable_if_t<Vector<V>::length != 0 && std::is_arithmetic<S>::value>> : Vector<V> {};
+struct Operands<S, V, std::enable_if_t<PartsOf<V>::length != 0 && std::is_arithmetic<S>::value>> : PartsOf<V> {};
 
 // A number counts as a vector that holds it in each element.
-template <class T, class V, int = Vector<V>::length> __host__ __device__ inline T element(const V &v, int i) {
+template <class T, class V, int = PartsOf<V>::length> __host__ __device__ inline T element(const V &v, int i) {
     return (&v.x)[i];
 }
 template <class T, class S, class = std::enable_if_t<std::is_arithmetic<S>::value>, class = void>

@@ -147,18 +147,18 @@ template <class Fragment, class T> GPUPORT_DEVICE void fill_fragment(Fragment &t
 
 template <class Use, int M, int N, int K, class T, class Layout, class Stored>
 GPUPORT_DEVICE void load_matrix_sync(fragment<Use, M, N, K, T, Layout> &to, const Stored *from, unsigned stride) {
-    using namespace gpuport::matrix;
     using It = fragment<Use, M, N, K, T, Layout>;
-    using Places = arrangement<M, N, K>;
+    using Places = gpuport::matrix::arrangement<M, N, K>;
     using Packing = typename It::packing;
     constexpr int run = It::is_along_lines ? Places::template run<Packing>() : 1;
     constexpr size_t bytes = run * sizeof(Stored);
-    from += offset_of(Places::template of_lane<Packing, It::is_a>(__lane_id() % 32), stride, It::is_along_lines);
+    from += gpuport::matrix::offset_of(Places::template of_lane<Packing, It::is_a>(__lane_id() % 32), stride,
+                                       It::is_along_lines);
     gpuport_syncwarp();
 #pragma unroll
     for (int i = 0; i < It::num_elements; i += run) {
-        const Stored *first =
-            from + offset_of(Places::template of_element<Packing, It::is_a>(i), stride, It::is_along_lines);
+        const Stored *first = from + gpuport::matrix::offset_of(Places::template of_element<Packing, It::is_a>(i),
+                                                                stride, It::is_along_lines);
         __builtin_memcpy(static_cast<void *>(to.x + i), __builtin_assume_aligned(first, bytes < 16 ? bytes : 16),
                          bytes);
     }
@@ -182,25 +182,24 @@ GPUPORT_DEVICE void store_matrix_sync(T *to, const fragment<accumulator, M, N, K
 template <class D, int M, int N, int K, class T, class LayoutA, class B, class C>
 GPUPORT_DEVICE void mma_sync(D &d, const fragment<matrix_a, M, N, K, T, LayoutA> &a, const B &b, const C &c,
                              bool saturates = false) {
-    using namespace gpuport::matrix;
     using Packing = typename B::packing;
     using Word = typename Packing::Word;
     using Sum = typename Packing::Sum;
     using Result = typename D::element_type;
     constexpr bool is_whole = std::is_integral<Sum>::value;
-    auto before = [&](int i) { return Sum(gpuport::bits<number<typename C::element_type>>(c.x[i])); };
-    auto rows = gpuport::bits<Registers<Word, sizeof a / sizeof(Word)>>(a);
-    auto columns = gpuport::bits<Registers<Word, sizeof b / sizeof(Word)>>(b);
+    auto before = [&](int i) { return Sum(gpuport::bits<gpuport::matrix::number<typename C::element_type>>(c.x[i])); };
+    auto rows = gpuport::bits<gpuport::matrix::Registers<Word, sizeof a / sizeof(Word)>>(a);
+    auto columns = gpuport::bits<gpuport::matrix::Registers<Word, sizeof b / sizeof(Word)>>(b);
     Sum sums[D::num_elements];
 #pragma unroll
     for (int i = 0; i < D::num_elements; i++) sums[i] = is_whole && saturates ? 0 : before(i);
-    arrangement<M, N, K>::template add_product<Packing>(sums, rows.x, columns.x);
+    gpuport::matrix::arrangement<M, N, K>::template add_product<Packing>(sums, rows.x, columns.x);
 #pragma unroll
     for (int i = 0; i < D::num_elements; i++) {
         if (saturates)
-            sums[i] =
-                is_whole ? plus(sums[i], before(i), true) : finite(sums[i], sizeof(Result) == 2 ? 65504 : __FLT_MAX__);
-        d.x[i] = gpuport::bits<Result>(number<Result>(sums[i]));
+            sums[i] = is_whole ? gpuport::matrix::plus(sums[i], before(i), true)
+                               : gpuport::matrix::finite(sums[i], sizeof(Result) == 2 ? 65504 : __FLT_MAX__);
+        d.x[i] = gpuport::bits<Result>(gpuport::matrix::number<Result>(sums[i]));
     }
 }
 

@@ -88,7 +88,10 @@ def estimate(label: str, source: Path, *flags: str) -> float:
     mca = simulator.parent.parent / "llvm/bin/llvm-mca"
     cycles = cycles_of(lines, mca)
     scratch = max(map(int, re.findall(r"private_segment_fixed_size: +(\d+)", assembly)))
-    print(f"{label:40}{cycles:6.0f} cycles,{cycles_of(whole, mca):6.0f} with the copies,{scratch:3} bytes of scratch", flush=True)
+    print(
+        f"{label:40}{cycles:6.0f} cycles,{cycles_of(whole, mca):6.0f} with the copies,{scratch:3} bytes of scratch",
+        flush=True,
+    )
     return cycles
 
 

@@ -20,7 +20,11 @@ pub fn redirect(porter: &mut Porter, system: BuildSystem) {
             && !text[..path.start].ends_with(b"}")
     };
     let found = toolkit_folder(porter.options.goal.source()).find_iter(text).map(|found| found.range());
-    let paths = Vec::from_iter(found.filter(is_whole).filter(|path| !lead(text, path).contains_str(VARIABLE)));
+    let names = TOOLKIT_VARIABLES.of(porter.options.goal.source()).spellings;
+    let follows_variable = |lead: &[u8]| {
+        lead.contains_str(VARIABLE) || names.iter().any(|name| lead.contains_str(format!("$ENV{{{name}}}")))
+    };
+    let paths = Vec::from_iter(found.filter(is_whole).filter(|path| !follows_variable(lead(text, path))));
     if system == BuildSystem::CMake {
         return redirect_cmake(porter, &paths);
     }

@@ -123,11 +123,11 @@ fn an_asm_statement_has_its_text_and_operands() {
         let statement = keyword.asm().unwrap();
         let operands =
             Vec::from_iter(statement.operands.iter().map(|operand| (text(*operand.value), operand.is_written)));
-        assert_eq!((&*statement.text, statement.is_whole), ("add.u32 %0,\n%1;", true));
+        assert_eq!((&*statement.text, statement.has_own_text()), ("add.u32 %0,\n%1;", true));
         assert_eq!(operands, [("a[0]".into(), true), ("b".into(), false)]);
         assert_eq!(Vendor::BOTH.map(|vendor| statement.instruction_for(vendor)), [Some("add.u32"), None]);
     });
-    assert!(!at_mark(r#"@asm("ld." TYPE " %0;");"#, |keyword| keyword.asm().unwrap().is_whole));
+    assert!(!at_mark(r#"@asm("ld." TYPE " %0;");"#, |keyword| keyword.asm().unwrap().has_own_text()));
     assert!(at_mark(r#"@asm("vadd.i32 q0; pause");"#, |keyword| keyword
         .asm()
         .unwrap()

@@ -12,6 +12,8 @@ fail() {
     exit 1
 }
 
+output_folder='' lists_dependencies='' names_target=''
+
 # A list is text for `eval` that names one variable for each word, so no word is ever read as code.
 count=0 common='' kernel='' host='' linker='' inputs='' linked=''
 add() {
@@ -119,9 +121,13 @@ compile_all() {
         stem=${2##*/}
         case $1:$phase in
         flag:* | object:*) add linked "$2" ;;
-        *:object) compile "$1" "$2" -c -o "${output:-${stem%.*}.o}" ;;
-        *:image) compile "$1" "$2" -o "${output:-${stem%.*}.$image_suffix}" ;;
-        *:text) compile "$1" "$2" ${output:+-o} ${output:+"$output"} ;;
+        *:object) compile "$1" "$2" -c -o "${output:-$output_folder${stem%.*}.o}" ;;
+        *:image) compile "$1" "$2" -o "${output:-$output_folder${stem%.*}.$image_suffix}" ;;
+        *:text)
+            target=${lists_dependencies:+${output_folder:+$output_folder${stem%.*}.o}}
+            [ -z "$names_target" ] || target=''
+            compile "$1" "$2" ${target:+-MT} ${target:+"$target"} ${output:+-o} ${output:+"$output"}
+            ;;
         *)
             need_scratch
             object=$scratch/$#-${stem%.*}.o

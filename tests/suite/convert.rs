@@ -219,6 +219,7 @@ fn a_support_header_follows_the_one_neutral_header_that_replaces_two_includes() 
     let tree = Tree::new(&[("a.cu", kernel)]);
     tree.run("convert . --to neutral").exits(0);
     assert!(
-        tree.read("a.cu").starts_with("#include \"gpu_compat.h\"\n#include \"gpuport/launch_bounds.h\"\n__global__")
+        tree.read("a.cu")
+            .starts_with("#include \"gpu_compat_blas.h\"\n#include \"gpuport/launch_bounds.h\"\n__global__")
     );
 }

@@ -35,7 +35,7 @@ pub static BEHAVES_DIFFERENTLY: Lint = Lint {
     concern: Concern::Target,
     help: "check that the difference doesn't matter here",
     explanation: "The name converts, and its counterpart differs in a way that the diagnostic describes.",
-    example: Some((Vendor::Hip, "__nv_fp8_e4m3 weight;")),
+    example: Some((Vendor::Hip, "__device__ void unit(unsigned r) { asm(\"mov.u32 %0, %%smid;\" : \"=r\"(r)); }")),
 };
 
 pub static CALL_SHAPE: Lint = Lint {

@@ -112,6 +112,10 @@ void model_lanes() {
             [](int at, Value offered) { return read_lane(offered, at >> 2 & (gpu->lanes - 1)); });
     in_step("llvm.amdgcn.ds.permute", permute);
     in_step("llvm.amdgcn.ds.swizzle", swizzle);
+    in_step("llvm.amdgcn.permlanex16", [](Value old, Value offered, uint32_t low, uint32_t high, bool, bool zeroes) {
+        int lane = current.lane->index, column = (uint64_t(high) << 32 | low) >> lane % 16 * 4 & 15;
+        return read_lane(offered, ((lane & ~15) ^ 16) | column, zeroes ? 0 : old);
+    });
     in_step("llvm.amdgcn.update.dpp", update_dpp);
     in_step("llvm.amdgcn.mov.dpp", [](Value offered, int control, int rows, int banks, bool zeroes) {
         return update_dpp(offered, offered, control, rows, banks, zeroes);
