@@ -79,12 +79,6 @@ template <thread_scope Scope> class barrier {
     gpuport::barriers::State state;
 };
 
-namespace device {
-GPUPORT_DEVICE uint64_t *barrier_native_handle(barrier<thread_scope_block> &it) {
-    return reinterpret_cast<uint64_t *>(&it);
-}
-} // namespace device
-
 enum class pipeline_role { producer, consumer };
 
 template <thread_scope Scope> struct pipeline_stage {

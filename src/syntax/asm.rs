@@ -90,6 +90,6 @@ fn is_ptx(word: &[u8]) -> bool {
     BARE_PTX.has(name)
         || UNTYPED_PTX.has(name) && modifiers.peek().is_some()
         || !name.starts_with(b"v") && modifiers.any(is_type)
-        || name.starts_with(b"v") && word.contains_str("32.")
+        || name.starts_with(b"v") && word.split_str(".").filter(|part| matches!(*part, b"u32" | b"s32")).count() > 1
         || word.starts_with(b"vote.")
 }

@@ -40,6 +40,9 @@ fn fixtures_convert_as_expected_and_only_once() {
     for fixture in fixtures() {
         let (tree, (target, _, input), name) = (fixture.tree(), fixture.sides(), &fixture.name);
         let findings = tree.run(&format!("check --to {target} --format json")).findings();
+        for line in fixture.values("quiet") {
+            assert!(!findings.iter().any(|finding| finding.starts_with(&format!("{input}:{line} "))), "{name}");
+        }
         for line in fixture.values("flagged") {
             assert!(
                 findings.iter().any(|finding| finding.starts_with(&format!("{input}:{line} "))),

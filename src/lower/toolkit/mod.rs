@@ -12,7 +12,7 @@ use super::header::{Header, Style, macros, selection::Selection, under};
 use crate::base::Vendor;
 use crate::model::Goal;
 use crate::table::facts::IMPLICIT_HEADER;
-use crate::table::names::{COMPILER_MACROS, HEADER_SWITCHES};
+use crate::table::names::{COMPILER_MACROS, HEADER_SWITCHES, TOOLKIT_SUPPORT};
 use crate::table::{Kind, Row, support};
 use groups::Group;
 use std::collections::{BTreeMap, BTreeSet};
@@ -136,8 +136,10 @@ impl Writer<'_> {
                 )
             }));
         }
-        // The first of them brings the runtime.
-        for name in &group.support {
+        // Those of every toolkit bring the runtime, after what must come before it.
+        let (first, rest): (Vec<_>, Vec<_>) =
+            group.support.iter().partition(|name| TOOLKIT_SUPPORT.of(source).has(name));
+        for name in first.into_iter().chain(rest) {
             needs += &self.include_support(1, name);
         }
         let others = BTreeSet::from_iter(group.rows.iter().filter_map(|row| row.to_header.as_deref()));
