@@ -57,12 +57,10 @@ fn matrices_and_barriers_give_the_same_on_each_kind_of_gpu() {
 fn clangs_vectors_compute_the_same_under_nvcc() {
     let tree = Tree::new(&[("main.hip", &source("clang-vectors.hip"))]);
     tree.run("convert . --to cuda").exits(0);
+    tree.run("convert . --to hip --out back").exits(0);
     check_all(&[compilers("cuda"), compilers("hip")].concat(), |compiler| {
         let language =
             if compiler.is_hip() { ["--offload-arch=gfx942", "-x", "hip"] } else { ["-arch=sm_80", "-x", "cu"] };
-        if compiler.is_hip() {
-            tree.run("convert . --to hip --out back").exits(0);
-        }
         let file = if compiler.is_hip() { "back/main.hip" } else { "main.hip" };
         compiler.run(tree.path(), &[&language[..], &[file, "-o", compiler.name]].concat())?;
         let run = crate::harness::finish(tree.command(compiler.beside("env")).arg(format!("./{}", compiler.name)), b"");

@@ -70,7 +70,15 @@ pub fn condition_of(header: &Header, row: &Row, vendor: Vendor) -> String {
         || row.kind == Kind::Namespace;
     let language =
         language_test(header, if is_device { "_kernel" } else { row.header.as_deref().unwrap_or_default() }, vendor);
-    all_of([language.into(), version.as_ref().map(|version| version_test(vendor, version)).unwrap_or_default()])
+    let home = if vendor == header.style.model() { &row.header } else { &row.to_header };
+    let may_be_absent = |home: &&String| header.selection.is_general && !header.style.has_macros() && is_apart(home);
+    let exists = home.as_ref().filter(may_be_absent).map(|home| format!("__has_include(<{home}>)")).unwrap_or_default();
+    all_of([language.into(), version.as_ref().map(|version| version_test(vendor, version)).unwrap_or_default(), exists])
+}
+
+/// Whether a header's library is installed apart from its SDK.
+fn is_apart(include: &str) -> bool {
+    include.contains("rccl") || include.contains("nccl")
 }
 
 pub fn includes(header: &Header, entries: &[Entry], vendor: Vendor) -> String {
@@ -112,9 +120,8 @@ pub fn includes(header: &Header, entries: &[Entry], vendor: Vendor) -> String {
         .into_iter()
         .filter(|&include| include != vendor.runtime_header() && include != vendor.runtime_api_header())
     {
-        let exists = other_table.header(include.as_bytes()).is_none_or(|row| row.only.is_some())
-            || include.contains("rccl")
-            || include.contains("nccl");
+        let exists =
+            other_table.exact_header(include.as_bytes()).is_none_or(|row| row.only.is_some()) || is_apart(include);
         let exists =
             if exists && header.selection.is_general { format!("__has_include(<{include}>)") } else { String::new() };
         *by_condition.entry(all_of([language_test(header, include, vendor).into(), exists])).or_default() +=
