@@ -81,6 +81,8 @@ template <int M, int N, int K> struct InPlace {
     template <class T, class Sum>
     static GPUPORT_DEVICE void add_product(Sum (&sums)[8], const unsigned *a, const unsigned *b) {
 #if GPUPORT_MFMA
+        // The compiler then waits for the loads here, once, and not again in each branch of each product.
+        asm volatile("" ::"v"(a[steps / T::count - 1]), "v"(b[K / T::count - 1]));
         if (__builtin_expect(is_whole_wavefront(), true)) {
             auto halves = bits<Registers<Vector<Sum, 4>, 2>>(sums);
             add_all<T>(halves, a, b, std::make_integer_sequence<int, K / 2>());
@@ -89,7 +91,8 @@ template <int M, int N, int K> struct InPlace {
         }
 #endif
         constexpr int words = steps / T::count;
-        // The sums take turns at the front, so that none needs an address.
+        // The sums take turns at the front, so that none needs an address. Unrolled beside the cores, this would
+        // save them a branch, and cost the kernel half as many registers again.
 #pragma unroll GPUPORT_MFMA ? 1 : 8
         for (unsigned row = 0; row < 8; row++) {
             Sum sum = 0;
@@ -100,6 +103,10 @@ template <int M, int N, int K> struct InPlace {
 #pragma unroll
             for (int i = 0; i < 8; i++) sums[i] = i < 7 ? sums[i + 1] : sum;
         }
+#if GPUPORT_MFMA
+        // No move between lanes is left for the other branch to wait for.
+        __builtin_amdgcn_s_waitcnt(0xc07f);
+#endif
     }
 };
 

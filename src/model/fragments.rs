@@ -39,8 +39,10 @@ impl Unit<'_> {
             let Some(arguments) = word.template_arguments() else { continue };
             let role = arguments.split().first().map_or(&[][..], |role| role.last().spelling());
             match self.variables_of(word, arguments.following(), true) {
-                Some(names) => fragments.extend(names.into_iter().map(|name| (name, role))),
-                None => return Some(word),
+                Some(names) if fragments.len() + names.len() < LOOKAROUND => {
+                    fragments.extend(names.into_iter().map(|name| (name, role)))
+                }
+                _ => return Some(word),
             }
         }
         fragments.iter().find_map(|&(name, role)| {
