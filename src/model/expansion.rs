@@ -1,8 +1,8 @@
 //! What the file's own macros make of the text of an `asm` statement.
 
 use super::Unit;
-use crate::syntax::asm::unquoted;
-use crate::syntax::{Asm, Define, Run};
+use crate::syntax::asm::joined;
+use crate::syntax::{Asm, Define, Run, Token};
 
 /// How deep macros nest, how many texts a statement may have, and how many tokens may be read for them.
 const DEEPEST: usize = 8;
@@ -26,7 +26,7 @@ impl Unit<'_> {
             let mut expander = Expander { unit: self, choices: Vec::new(), work: 0 };
             statement.expansions = expander.all(statement.template).unwrap_or_default();
             if let Some(first) = statement.expansions.first() {
-                statement.text = String::from_iter(first.iter().map(|string| unquoted(string.as_bytes())));
+                statement.text = joined(first);
             }
         }
         statement
@@ -77,8 +77,8 @@ impl Expander<'_, '_> {
     /// Some tokens, with the arguments of each use of the macro that they stand in.
     fn in_each_use(&mut self, run: Run, depth: usize) -> Option<Vec<Vec<Piece>>> {
         let source = &self.unit.source;
-        let has_parameter = |define: &Define| run.words().any(|word| source.parameter_index(define, word.at).is_some());
-        let Some(define) = source.define_at(run.first().at).filter(has_parameter) else {
+        let Some(define) = source.define_at(run.first().at).filter(|_| run.words().any(Token::is_macro_parameter))
+        else {
             return Some(vec![pieces(run)]);
         };
         let calls = self.unit.occurrences(source.spelling(define.name)).filter(|name| !name.is_macro_name());

@@ -118,10 +118,8 @@ impl Unit<'_> {
     /// Whether each statement sets an element, or a variable that lasts for one round.
     fn keeps_elements_apart(&self, body: Run) -> bool {
         let sets = |end: Token| {
-            let is_assignment =
-                |sign: &Token| sign.is_any(b"=") && !sign.next().is_any(b"=") && !sign.previous().is_any(b"=!<>");
             let signs = Vec::from_iter(
-                end.statement_so_far().tokens().filter(|sign| sign.at >= body.first().at).filter(is_assignment),
+                end.statement_so_far().tokens().filter(|sign| sign.at >= body.first().at && sign.is_assignment_sign()),
             );
             let [sign] = signs[..] else { return false };
             let target = if sign.previous().is_any(b"+-*/&|^") { sign.previous().previous() } else { sign.previous() };

@@ -42,7 +42,7 @@ impl<'a> Token<'a> {
         Some(Asm {
             tokens: self.through(inside.following()),
             template,
-            text: String::from_iter(template.tokens().filter(is_string).map(|string| unquoted(string.spelling()))),
+            text: joined(template.tokens().filter(is_string).map(Token::spelling)),
             expansions: Vec::new(),
             has_own_operands: rest.outer().all(|token| token.is_any(b"(,") || is_colon(&token) || is_string(&token))
                 && !self.source.has_directive(&inside.range()),
@@ -51,7 +51,12 @@ impl<'a> Token<'a> {
     }
 }
 
-pub fn unquoted(string: &[u8]) -> String {
+/// The text of string literals that follow each other.
+pub fn joined(strings: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    strings.into_iter().map(|string| unquoted(string.as_ref())).collect()
+}
+
+fn unquoted(string: &[u8]) -> String {
     let text = match string {
         [b'"', inner @ .., b'"'] => {
             inner.replace("\\\r\n", "").replace("\\\n", "").replace("\\n", "\n").replace("\\t", " ").replace("\\r", " ")

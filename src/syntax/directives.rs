@@ -69,7 +69,7 @@ impl<'a> Token<'a> {
     }
 
     pub fn is_macro_parameter(self) -> bool {
-        self.macro_parameters().any(|name| name.spelling() == self.spelling())
+        self.source.define_at(self.at).is_some_and(|define| self.source.parameter_index(&define, self.at).is_some())
     }
 }
 

@@ -157,6 +157,11 @@ impl<'a> Token<'a> {
         self.next().is_any(b"=") && !self.next().next().is_any(b"=")
     }
 
+    /// Whether it is the `=` of an assignment, and not of a comparison.
+    pub fn is_assignment_sign(self) -> bool {
+        self.previous().is_assigned() && !self.previous().is_any(b"=!<>")
+    }
+
     /// The last token of what is assigned the expression that starts here.
     pub fn assigned_to(self) -> Option<Token<'a>> {
         self.previous().is_any(b"=").then(|| self.previous().previous())

@@ -160,11 +160,11 @@ impl<'a> Token<'a> {
         };
         let (keyword, body) = braces.next().and_then(keyword_of).or_else(|| braces.next().and_then(keyword_of))?;
         let [flag] = Vec::from_iter(keyword.call()?.inside.words())[..] else { return None };
-        let sets = |sign: &Token| sign.is_any(b"=") && !sign.next().is_any(b"=") && !sign.previous().is_any(b"=!<>");
+        let mut signs = body.tokens().filter(|sign| sign.is_assignment_sign());
         let is_flag = |sign: Token| sign.previous().spelling() == flag.spelling();
         let outermost = self.enclosing_calls().last().map_or(self, Token::next);
-        let is_kept = outermost.statement_so_far().tokens().any(|sign| sets(&sign)) && self.is_called();
-        (is_kept && body.len() < super::LOOKAROUND && body.tokens().filter(sets).all(is_flag)).then_some(keyword)
+        let is_kept = outermost.statement_so_far().tokens().any(Token::is_assignment_sign) && self.is_called();
+        (is_kept && body.len() < super::LOOKAROUND && signs.all(is_flag)).then_some(keyword)
     }
 
     pub fn is_in_anonymous_namespace(self) -> bool {

@@ -41,20 +41,16 @@ fn check_size(pass: &mut Pass, place: Token, bytes: i64) {
     let (limit, target) = (limit(pass), pass.goal.target);
     if bytes > limit {
         let message = format!("this asks for {bytes} bytes of shared memory, and a block has {limit} in {target}");
-        pass.report(&SHARED_MEMORY, place, message + &roomier(target, bytes));
+        let more = roomier(bytes).unwrap_or(": none of AMD's GPUs has enough".into());
+        pass.report(&SHARED_MEMORY, place, message + if target == Vendor::Hip { &more } else { "" });
     }
 }
 
-/// Says which of the target's GPUs have so many bytes.
-fn roomier(target: Vendor, bytes: i64) -> String {
-    let families = GPU_FAMILY.iter().filter(|gpu| gpu.vendor == target);
-    match families.max_by_key(|gpu| gpu.shared_memory).filter(|_| target == Vendor::Hip) {
-        Some(most) if most.shared_memory >= bytes => {
-            format!(": {} has {}", most.names.spellings[0].replace('*', "0"), most.shared_memory)
-        }
-        Some(_) => ": none of AMD's GPUs has enough".into(),
-        None => String::new(),
-    }
+/// Says which of AMD's GPUs has so many bytes, if any does.
+fn roomier(bytes: i64) -> Option<String> {
+    let most = GPU_FAMILY.iter().filter(|gpu| gpu.vendor == Vendor::Hip).max_by_key(|gpu| gpu.shared_memory)?;
+    (most.shared_memory >= bytes)
+        .then(|| format!(": {} has {}", most.names.spellings[0].replace('*', "0"), most.shared_memory))
 }
 
 fn check_arrays(pass: &mut Pass, keywords: &[Use]) {
@@ -92,7 +88,7 @@ fn check_request(pass: &mut Pass, Use { token: attribute, .. }: Use) {
         Some(bytes) => check_size(pass, attribute, bytes),
         None => {
             let (limit, target) = (limit(pass), pass.goal.target);
-            let more = Some(roomier(target, limit + 1)).filter(|text| text.contains("gfx")).unwrap_or_default();
+            let more = roomier(limit + 1).filter(|_| target == Vendor::Hip).unwrap_or_default();
             let message = format!("a kernel asks for extra shared memory, and a block has {limit} bytes in HIP{more}");
             pass.report(&SHARED_MEMORY, attribute, message).severity = Severity::Warning;
         }

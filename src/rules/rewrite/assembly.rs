@@ -25,7 +25,7 @@ use crate::model::{Use, Warp};
 use crate::rules::common::lints::{BEHAVES_DIFFERENTLY, INLINE_ASSEMBLY, SPIN_WAIT, WAIT_BY_WAVEFRONT};
 use crate::rules::common::{Pass, Phase, Rule, Step, Wake};
 use crate::rules::ptx::{self, CARRY, Registers, Translation};
-use crate::syntax::asm::{AsmOperand, KEYWORDS, unquoted};
+use crate::syntax::asm::{AsmOperand, KEYWORDS, joined};
 use crate::syntax::{Asm, Run, Token};
 use rustc_hash::FxHashMap;
 
@@ -115,8 +115,7 @@ fn translate(
     }
     let (mut whole, mut tests) = (Translation::default(), String::new());
     for (number, strings) in (1..).zip(&statement.expansions) {
-        let text = String::from_iter(strings.iter().map(|string| unquoted(string.as_bytes())));
-        whole.add_form(&format!("ptx_form == {number}"), translate(&text)?);
+        whole.add_form(&format!("ptx_form == {number}"), translate(&joined(strings))?);
         tests += &format!("ptx::is_text(ptx_text, {}) ? {number} : ", strings.join(" "));
     }
     let choice = [
