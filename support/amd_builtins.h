@@ -42,6 +42,15 @@ template <class T> __device__ inline T __builtin_amdgcn_readfirstlane(T value) {
     return __shfl_sync(active, value, __ffs(active) - 1);
 }
 
+// The strongest fence satisfies any order and scope. The others are hints.
+#define __builtin_amdgcn_fence(...) __threadfence_system()
+#define __builtin_amdgcn_s_sleep(rounds) __nanosleep(32 * (rounds))
+#define __builtin_amdgcn_s_setprio(priority) ((void)0)
+#define __builtin_amdgcn_sched_barrier(mask) ((void)0)
+
+__device__ inline void gpuport_abort() { __trap(); }
+__device__ inline int gpuport_ctzll(unsigned long long bits) { return __ffsll(bits) - 1; }
+
 // HIP has these for floating point too.
 template <class T, class Bits> __device__ inline T gpuport_atomic_pick(T *address, T value, bool wants_greater) {
     Bits *word = reinterpret_cast<Bits *>(address), seen = *static_cast<volatile Bits *>(word), wanted;
@@ -93,6 +102,8 @@ template <class T, class V> __host__ __device__ inline void gpuport_nontemporal_
 
 #else
 
+#define gpuport_abort abort
+#define gpuport_ctzll __builtin_ctzll
 #define gpuport_atomic_load_n __atomic_load_n
 #define gpuport_atomic_store_n __atomic_store_n
 #define gpuport_nontemporal_load __builtin_nontemporal_load

@@ -1,4 +1,4 @@
-// cuBLAS takes a GEMM's compute type as a data type too, and hipBLAS doesn't.
+// The forms of cuBLAS's products that hipBLAS lacks.
 #ifndef GPUPORT_BLAS_H
 #define GPUPORT_BLAS_H
 
@@ -11,6 +11,7 @@
 #endif
 #include <hipblas/hipblas.h>
 
+// cuBLAS takes a compute type as a data type too.
 static inline hipblasComputeType_t gpuportComputeType(hipDataType type) {
     switch (type) {
     case HIP_R_16F:
@@ -23,9 +24,22 @@ static inline hipblasComputeType_t gpuportComputeType(hipDataType type) {
     }
 }
 
+#define gpuportSgemmEx(...) hipblasGemmEx(__VA_ARGS__, HIPBLAS_COMPUTE_32F, HIPBLAS_GEMM_DEFAULT)
+#define gpuportCgemmEx gpuportSgemmEx
+
+// cuBLAS 12.9, as its version's macros say.
+static inline hipblasStatus_t gpuportBlasGetVersion(hipblasHandle_t handle, int *version) {
+    (void)handle;
+    *version = 120901;
+    return HIPBLAS_STATUS_SUCCESS;
+}
+
 #else
 
 #define gpuportComputeType(type) (type)
+#define gpuportSgemmEx cublasSgemmEx
+#define gpuportCgemmEx cublasCgemmEx
+#define gpuportBlasGetVersion cublasGetVersion
 
 #endif
 

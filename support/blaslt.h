@@ -1,4 +1,4 @@
-// The attributes of a cuBLASLt product that hipBLASLt lacks.
+// The attributes and descriptors of cuBLASLt that hipBLASLt lacks.
 #ifndef GPUPORT_BLASLT_H
 #define GPUPORT_BLASLT_H
 
@@ -24,8 +24,54 @@ static inline hipblasStatus_t hipblasLtMatmulDescSetAttribute(hipblasLtMatmulDes
     return gpuportLtSetAttribute(product, attribute, value, size);
 }
 
+namespace gpuport {
+
+// cuBLASLt can keep a descriptor in the caller's memory, and hipBLASLt can't. This owns one, and its address stands for
+// that.
+template <class Handle, hipblasStatus_t (*Destroy)(Handle)> class Descriptor {
+    Handle handle = nullptr;
+
+  public:
+    struct Address {
+        Handle *place;
+        operator Handle() const { return *place; }
+        Handle *emptied() const {
+            if (*place) Destroy(*place);
+            *place = nullptr;
+            return place;
+        }
+    };
+    Descriptor() = default;
+    Descriptor(const Descriptor &) = delete;
+    Descriptor &operator=(const Descriptor &) = delete;
+    ~Descriptor() { Address{&handle}.emptied(); }
+    Address operator&() { return {&handle}; }
+};
+
+} // namespace gpuport
+
+using gpuportLtMatmulDescOpaque_t = gpuport::Descriptor<hipblasLtMatmulDesc_t, hipblasLtMatmulDescDestroy>;
+using gpuportLtMatrixLayoutOpaque_t = gpuport::Descriptor<hipblasLtMatrixLayout_t, hipblasLtMatrixLayoutDestroy>;
+using gpuportLtMatmulPreferenceOpaque_t =
+    gpuport::Descriptor<hipblasLtMatmulPreference_t, hipblasLtMatmulPreferenceDestroy>;
+using gpuportLtMatrixTransformDescOpaque_t =
+    gpuport::Descriptor<hipblasLtMatrixTransformDesc_t, hipblasLtMatrixTransformDescDestroy>;
+
+#define gpuportLtMatmulDescInit(at, ...) hipblasLtMatmulDescCreate((at).emptied(), __VA_ARGS__)
+#define gpuportLtMatrixLayoutInit(at, ...) hipblasLtMatrixLayoutCreate((at).emptied(), __VA_ARGS__)
+#define gpuportLtMatmulPreferenceInit(at) hipblasLtMatmulPreferenceCreate((at).emptied())
+#define gpuportLtMatrixTransformDescInit(at, ...) hipblasLtMatrixTransformDescCreate((at).emptied(), __VA_ARGS__)
+
 #else
 
+#define gpuportLtMatmulDescOpaque_t cublasLtMatmulDescOpaque_t
+#define gpuportLtMatmulDescInit cublasLtMatmulDescInit
+#define gpuportLtMatrixLayoutOpaque_t cublasLtMatrixLayoutOpaque_t
+#define gpuportLtMatrixLayoutInit cublasLtMatrixLayoutInit
+#define gpuportLtMatmulPreferenceOpaque_t cublasLtMatmulPreferenceOpaque_t
+#define gpuportLtMatmulPreferenceInit cublasLtMatmulPreferenceInit
+#define gpuportLtMatrixTransformDescOpaque_t cublasLtMatrixTransformDescOpaque_t
+#define gpuportLtMatrixTransformDescInit cublasLtMatrixTransformDescInit
 #define GPUPORT_LT_SCALE_TYPE CUBLASLT_MATMUL_DESC_SCALE_TYPE
 #define GPUPORT_LT_FAST_ACCUM CUBLASLT_MATMUL_DESC_FAST_ACCUM
 #define gpuportLtSetAttribute cublasLtMatmulDescSetAttribute

@@ -4,8 +4,15 @@
 
 #if defined(__clang__) && (defined(__HIP__) || defined(__HIP_PLATFORM_AMD__))
 
-// nvcc only warns when braces narrow a value.
+// nvcc only warns of these.
 #pragma clang diagnostic ignored "-Wc++11-narrowing"
+#pragma clang diagnostic ignored "-Wreserved-user-defined-literal"
+#if __has_warning("-Wmissing-template-arg-list-after-template-kw")
+#pragma clang diagnostic ignored "-Wmissing-template-arg-list-after-template-kw"
+#endif
+
+// AMD's compiler has no cap on registers.
+#define __maxnreg__(count)
 
 // HIP has operators and functions that CUDA leaves to the project. Of two that fit equally well, clang picks the one
 // with this.
@@ -15,6 +22,13 @@
 
 #define GPUPORT_PREFERRED
 
+#endif
+
+// On a function that only the host pass sees, and that kernels call: clang checks those calls.
+#ifdef __HIP__
+#define GPUPORT_STAND_IN __attribute__((host, device))
+#else
+#define GPUPORT_STAND_IN
 #endif
 
 #endif

@@ -3,20 +3,24 @@
 #define GPUPORT_LIBCU_H
 
 #include "bits.h"
+#include "libcu_complex.h"
+#include "libcu_vocabulary.h"
 
 #if GPUPORT_HIP
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cassert>
 #include <cfloat>
 #include <climits>
 #include <cmath>
-#include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <iterator>
 #include <limits>
+#include <ratio>
 #include <tuple>
 #include <utility>
 
@@ -177,16 +181,18 @@ struct identity {
 
 } // namespace std
 
-template <class T = void> struct maximum {
-    template <class A, class B> __host__ __device__ constexpr auto operator()(const A &a, const B &b) const {
-        return a < b ? b : a;
-    }
-};
-template <class T = void> struct minimum {
-    template <class A, class B> __host__ __device__ constexpr auto operator()(const A &a, const B &b) const {
-        return b < a ? b : a;
-    }
-};
+#define GPUPORT_CHOOSER(name, choice) \
+    template <class T = void> struct name { \
+        __host__ __device__ constexpr T operator()(const T &a, const T &b) const { return choice; } \
+    }; \
+    template <> struct name<void> { \
+        template <class A, class B> __host__ __device__ constexpr auto operator()(const A &a, const B &b) const { \
+            return choice; \
+        } \
+    };
+GPUPORT_CHOOSER(maximum, a < b ? b : a)
+GPUPORT_CHOOSER(minimum, a < b ? a : b)
+#undef GPUPORT_CHOOSER
 
 } // namespace cuda
 
@@ -200,11 +206,12 @@ template <class T = void> struct minimum {
 #include <cuda/std/cfloat>
 #include <cuda/std/climits>
 #include <cuda/std/cmath>
-#include <cuda/std/complex>
 #include <cuda/std/cstddef>
 #include <cuda/std/cstdint>
 #include <cuda/std/functional>
+#include <cuda/std/iterator>
 #include <cuda/std/limits>
+#include <cuda/std/ratio>
 #include <cuda/std/tuple>
 #include <cuda/std/type_traits>
 #include <cuda/std/utility>

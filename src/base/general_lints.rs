@@ -17,6 +17,7 @@ pub static ALL: &[&Lint] = &[
     &STALE_GENERATED,
     &STALE_SUPPORT,
     &INTERNAL_ERROR,
+    &LEFT_ALONE,
     &NEEDS_EDIT,
     &UNREADABLE_FILE,
 ];
@@ -76,6 +77,17 @@ pub static INTERNAL_ERROR: Lint = Lint {
     concern: Concern::Target,
     help: "convert this file by hand, and please report the fault with the code at this line",
     explanation: "gpuport met a fault of its own in this file. It left the file as it was, and went on with the others.",
+    example: None,
+};
+
+pub static LEFT_ALONE: Lint = Lint {
+    name: "left-alone",
+    severity: Severity::Note,
+    concern: Concern::Target,
+    help: "to convert them all the same, pass --all",
+    explanation: "`convert --to hip` and `--to cuda` leave three kinds of code as they are: sources that already reach the \
+        target through a header of the project's, a vendored library that knows the target or has no GPU code, and back ends \
+        for the SDKs of other vendors. Files that you name one by one are always converted.",
     example: None,
 };
 

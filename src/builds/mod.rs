@@ -5,6 +5,7 @@ mod cmake;
 pub mod common;
 mod make;
 pub mod obstacles;
+pub mod pytorch;
 mod redirect;
 mod setuptools;
 pub mod toolkit;

@@ -16,6 +16,10 @@ pub fn find(text: &[u8], system: BuildSystem, source: Vendor) -> Option<(Range<u
     let mark = marks.find_map(|mark| text.find(mark).map(|at| at..at + mark.len()))?;
     match system {
         BuildSystem::Other => Some((mark, "gpuport doesn't rewrite this build system")),
+        BuildSystem::Setuptools if source == Vendor::Cuda => {
+            let question = super::pytorch::questions(&readable(text)).into_iter().next();
+            question.map(|(span, _)| (span, "the script asks PyTorch about CUDA's toolkit"))
+        }
         // The stand-in for ROCm is no compiler for CMake's own HIP language.
         BuildSystem::CMake if source == Vendor::Cuda && may_have_obstacle(text) => {
             let text = readable(text);

@@ -12,6 +12,9 @@ use std::ops::Range;
 const VARIABLE: &str = "GPUPORT_TOOLKIT";
 
 pub fn redirect(porter: &mut Porter, system: BuildSystem) {
+    if system == BuildSystem::Setuptools && porter.options.goal.target == crate::base::Vendor::Hip {
+        return super::pytorch::redirect(porter);
+    }
     let text = porter.text;
     let is_whole = |path: &Range<usize>| {
         let is_inner = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-.".contains(byte);

@@ -1,7 +1,9 @@
-//! `setup.py` of a PyTorch extension. `CUDAExtension` and the key `nvcc` serve ROCm too, so only flags change.
+//! The Python that builds a PyTorch extension. `CUDAExtension` and the key `nvcc` serve ROCm too, so only flags change.
 
-use crate::base::Vendor;
+use super::pytorch;
 use crate::base::general_lints::BUILD_STEP;
+use crate::base::text::is_word_byte;
+use crate::base::{Severity, Vendor};
 use crate::builds::common::flags::{Arch, List, TABLE};
 use crate::builds::common::words::Word;
 use crate::builds::common::{Grammar, Porter};
@@ -11,11 +13,15 @@ use tree_sitter::Node;
 
 pub fn port(porter: &mut Porter) {
     let text = porter.text;
-    // A script that asks which build of PyTorch it has already chooses its flags.
-    let is_dual = ["torch.version.hip", "ROCM_HOME", "IS_HIP_EXTENSION"].iter().any(|mark| text.contains_str(mark));
-    let Some(tree) = Grammar::Python.parse(text).filter(|_| text.contains_str("CUDAExtension") && !is_dual) else {
-        return;
-    };
+    let is_ours = pytorch::builds_extension(text) && !pytorch::knows_rocm(text);
+    let Some(tree) = is_ours.then(|| Grammar::Python.parse(text)).flatten() else { return };
+    if let Some((span, _)) =
+        pytorch::questions(text).into_iter().next().filter(|_| porter.options.goal.target == Vendor::Hip)
+    {
+        let finding = porter.report(&BUILD_STEP, span, "a ROCm build of PyTorch answers this with None".into());
+        (finding.severity, finding.help) =
+            (Severity::Warning, "build with the tree's other files, or undo and convert with --to both".into());
+    }
     let nodes = Grammar::nodes(&tree);
     porter.comments = Grammar::comments(&nodes);
     let strings = Vec::from_iter(
@@ -23,7 +29,15 @@ pub fn port(porter: &mut Porter) {
     );
     let are_neighbours = |left: &Flag, right: &Flag| {
         let between = left.node.end_byte()..right.node.start_byte();
-        left.parent == right.parent && left.is_listed() && porter.without_comments(between).trim_ascii() == b","
+        let between = porter.without_comments(between);
+        let is_next_call = || {
+            between
+                .trim_start_with(|c| c == ')' || c.is_whitespace())
+                .strip_suffix(b".append(")
+                .is_some_and(|list| list.iter().all(|&byte| is_word_byte(byte)))
+        };
+        left.parent == right.parent && left.is_listed() && between.trim_ascii() == b","
+            || left.appender(text).and(right.appender(text)).is_some() && is_next_call()
     };
     for run in Vec::from_iter(strings.chunk_by(are_neighbours)) {
         port_run(porter, run);
@@ -62,7 +76,7 @@ fn port_run(porter: &mut Porter, run: &[Flag]) {
     let (text, start) = (porter.text, run[0].node.start_byte());
     let words = Vec::from_iter(run.iter().map(|flag| Word::new(text, flag.contents())));
     let lead = text[start.saturating_sub(60)..start].to_ascii_lowercase();
-    let is_for_compiler = lead.rfind("nvcc") > lead.rfind("cxx").max(lead.rfind("]"));
+    let is_for_compiler = lead.rfind("nvcc").max(lead.rfind("cuda_cflags")) > lead.rfind("cxx").max(lead.rfind("]"));
     let (first_edit, first_finding) = (porter.edits.len(), porter.findings.len());
     let arch = Arch::Drop("PyTorch names the GPUs, from PYTORCH_ROCM_ARCH or TORCH_CUDA_ARCH_LIST");
     porter.port_flags(&words, List { is_for_compiler, separator: "\0", arch });
@@ -98,6 +112,11 @@ fn write(porter: &mut Porter, first: &Flag, last: &Flag, span: Range<usize>, fla
         (&text[last.node.start_byte()..last.contents().start], &text[last.contents().end..whole.end]);
     let is_one = !flags.is_empty() && !flags.contains(&0);
     match first.appender(text) {
+        // A flag and its value, in a call each.
+        Some(append) if first.node != last.node => {
+            porter.edit(append.start..last.parent.end_byte(), format!("extend([{}])", quoted(flags)));
+            return true;
+        }
         _ if is_one || first.is_listed() => {}
         Some(append) => {
             porter.edit(append, "extend");
@@ -125,4 +144,9 @@ fn write(porter: &mut Porter, first: &Flag, last: &Flag, span: Range<usize>, fla
         porter.edit(whole, [opening, &flags, closing].concat());
     }
     true
+}
+
+fn quoted(flags: &[u8]) -> String {
+    let each = flags.split(|&byte| byte == 0).filter(|flag| !flag.is_empty());
+    Vec::from_iter(each.map(|flag| format!("{:?}", flag.as_bstr()))).join(", ")
 }

@@ -92,7 +92,7 @@ fn flags(contents: &Contents) -> String {
     let (source, target) = (contents.written_for, contents.written_for.other());
     let gpus = contents.gpus(",");
     let has_templates = contents.entries().any(|(key, _)| TEMPLATE_LIBRARY_HEADERS.has(key.trim_matches(['<', '>'])));
-    let standard = if has_templates || contents.is_for_builds { 17 } else { 14 };
+    let standard = if has_templates || contents.is_for_builds || contents.is_for_pytorch { 17 } else { 14 };
     let (mut arms, mut with_values) = (String::new(), BTreeSet::new());
     for (name, flag) in TABLE.flags(source) {
         let names = Vec::from_iter([name].into_iter().chain(&flag.also));

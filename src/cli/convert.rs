@@ -53,16 +53,18 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     }
     let tree = tree.require_files()?;
     let recorded = config.written_for.filter(|_| config.folder.as_ref() == Some(&root));
+    let scripts = BuildFiles::read(&tree)?;
+    let is_for_pytorch = toolkit.as_ref().map_or(scripts.has_pytorch(), |toolkit| toolkit.contents.is_for_pytorch);
     let written_for = toolkit.map(|toolkit| toolkit.contents.written_for).or(recorded);
-    let options_with =
-        |builds| arguments.options(&config, builds, Some(&|| written_for.unwrap_or_else(|| main_vendor(&tree))));
+    let options_with = |builds| {
+        arguments.options(&config, builds, is_for_pytorch, Some(&|| written_for.unwrap_or_else(|| main_vendor(&tree))))
+    };
     let options = options_with(Builds::Ported)?;
     // A renamed file would be lost to a build that stays.
     let may_stay = options.mode.builds() == Builds::Ported
         && options.writes_support()
         && !arguments.no_build_files
         && !arguments.rename;
-    let scripts = BuildFiles::read(&tree)?;
     let obstacle = if may_stay { scripts.obstacle(&options) } else { None };
     let options = if obstacle.is_some() { options_with(Builds::Redirected)? } else { options };
     let port = Port {
@@ -71,6 +73,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         options: &options,
         rename: arguments.rename,
         build_files: !arguments.no_build_files,
+        takes_all: arguments.all,
         keeps_originals: arguments.diff,
         out: arguments.out.as_deref(),
         record: arguments.record(&config, &root, options.goal.source())?,
@@ -83,12 +86,13 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if let Some(compiler) = compiler {
         let existing = |path: &PathBuf| if path.exists() { path.clone() } else { root.clone() };
         let paths = arguments.out.clone().map_or(arguments.paths.iter().map(existing).collect(), |out| vec![out]);
-        if options.goal.keeps_source_macros {
+        if options.mode.keeps_source_names() {
             let top = std::path::absolute(arguments.out.as_ref().unwrap_or(&root))?;
             config.verify_flags.extend(crate::tree::toolkit::compiler_flags(&top, options.goal.source()));
         }
         let result = Tree::find(&paths, &arguments.tree.exclude, &config)?;
-        let verified = crate::tree::verify::Verification::new(&result, &config, None)?.run(&compiler, &options)?;
+        let verified =
+            crate::tree::verify::Verification::new(&result, &config, None)?.run(&compiler, &options, None)?;
         ported.remarks.push(verified.summary);
         ported.diagnostics.extend(verified.diagnostics);
     }
@@ -150,7 +154,7 @@ fn convert_standard_input(arguments: &Arguments, here: &Path) -> Result<Outcome>
         return refuse("`-` takes no other paths, and none of --diff, --out and --rename");
     }
     let support = if arguments.support == Support::Inline { Support::Inline } else { Support::None };
-    let options = arguments.options(&Config::find(here)?, Builds::Ported, None)?.with_support(support);
+    let options = arguments.options(&Config::find(here)?, Builds::Ported, false, None)?.with_support(support);
     let text = super::read_standard_input()?;
     let conversion = crate::lower::convert_alone("<stdin>", &text, &options);
     std::io::stdout().write_all(&conversion.text).and_then(|()| std::io::stdout().flush())?;

@@ -41,6 +41,9 @@ pub struct Arguments {
     /// Leave CMake files, makefiles, shell scripts and setup.py as they are
     #[arg(long)]
     pub no_build_files: bool,
+    /// Also convert vendored code, and code that already serves the target
+    #[arg(long)]
+    pub all: bool,
     /// Then compile the result, as `gpuport verify` does
     #[arg(long, conflicts_with = "diff")]
     pub verify: bool,
@@ -103,6 +106,7 @@ impl Arguments {
         &self,
         config: &Config,
         builds: Builds,
+        is_for_pytorch: bool,
         written_for: Option<&dyn Fn() -> Vendor>,
     ) -> Result<Options> {
         let restyles = self.rename || self.launch != LaunchStyle::Chevrons;
@@ -111,10 +115,11 @@ impl Arguments {
             prefix: &self.prefix(config)?,
             restyles,
             builds,
+            is_for_pytorch,
             written_for,
         })?;
         let mut options = self.tree.options(config, target).with_mode(mode).with_support(self.support);
-        if options.goal.keeps_source_macros && options.goal.warp == Warp::Native {
+        if options.mode.keeps_source_names() && options.goal.warp == Warp::Native {
             return refuse("--to both keeps each vendor's kernels as they are, and takes no `native` warp");
         }
         options.layout.launch = self.launch;

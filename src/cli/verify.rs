@@ -6,8 +6,9 @@ use crate::base::failure::Result;
 use crate::report::{self, Format};
 use crate::tree::config::Config;
 use crate::tree::detection;
+use crate::tree::output::{Output, files, in_place::InPlace};
 use crate::tree::verify::{Compiler, Verification};
-use crate::tree::walk::{Tree, root_of};
+use crate::tree::walk::{Tree, current_folder, root_of};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -36,6 +37,9 @@ pub struct Arguments {
     /// The build's flags [default: compile_commands.json here or in build/]
     #[arg(long, value_name = "FILE")]
     compile_commands: Option<PathBuf>,
+    /// Apply those of hipcc's fixes that can't change the meaning, and compile again
+    #[arg(long)]
+    fix: bool,
     /// Stop a compiler after this long
     #[arg(long, value_name = "SECONDS", default_value = "300")]
     time_limit: u64,
@@ -72,12 +76,22 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     verification.flags.extend_from_slice(&arguments.flags);
     verification.time_limit = Duration::from_secs(arguments.time_limit);
     let (mut diagnostics, mut summary) = (Vec::new(), String::new());
+    let _lock = arguments.fix.then(|| files::lock(&tree.root));
+    let here = current_folder()?;
+    let mut output = arguments.fix.then(|| InPlace::new(&tree.root, &here, &arguments.paths, "verify --fix".into()));
     for (compiler, only) in runs {
         verification.only = only;
-        let verified = verification.run(&compiler, &arguments.tree.options(&config, compiler.vendor))?;
+        let options = arguments.tree.options(&config, compiler.vendor);
+        let verified = match output.as_mut() {
+            Some(output) => {
+                verification.run(&compiler, &options, Some(output)).map_err(|failure| output.abandon(failure))?
+            }
+            None => verification.run(&compiler, &options, None)?,
+        };
         diagnostics.extend(verified.diagnostics);
         summary += &verified.summary;
     }
+    output.iter_mut().try_for_each(Output::finish)?;
     print_results(|out| report::print(out, arguments.format, &diagnostics, serde_json::json!({})))?;
     say(if summary.is_empty() { "There is nothing to compile." } else { &summary });
     Ok(Outcome::of(&diagnostics))

@@ -48,6 +48,10 @@ pub struct Role {
     pub tree_uses_warps: bool,
     /// A file of the tree may have arrays of texels.
     pub tree_uses_arrays: bool,
+    /// The tree tells two handles apart by their types, which the target makes one.
+    pub tree_overloads_handles: bool,
+    /// One of the units has a class for the device pass, and a stand-in of its name for the host pass.
+    pub has_stand_in_class: bool,
     /// One of the units may count on which lane has which element of a wmma fragment.
     pub indexes_fragments: bool,
     /// One of the units has the support header that arranges those in its own way.

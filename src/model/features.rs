@@ -1,8 +1,10 @@
 //! What a file has, taken as a whole: warp code, and the names of one vendor or the other.
 
+use super::backends::sign_of;
 use super::{Goal, Unit, Use};
 use crate::syntax::Token;
 use crate::table::Kind;
+use crate::table::facts::Sign;
 use crate::table::names::{
     DEVICE_CODE_MARKS, GROUP_METHODS, GROUP_SUPPORT, LANE_SUPPORT, MASKED_FUNCTIONS, WARP_GROUPS,
 };
@@ -92,6 +94,25 @@ impl Unit<'_> {
         } else {
             is_short(mask)
         }
+    }
+
+    /// The first of many macros that give the source vendor's functions the target's.
+    pub fn bridge(&self, goal: &Goal) -> Option<Token<'_>> {
+        const FEWEST: usize = 5;
+        let is_bridged = |used: &Use| {
+            let body = used.token.initializer().filter(|_| used.token.previous().reads("define"));
+            let is_targets = |word: Token| word.spelling().starts_with(goal.target.key().as_bytes());
+            used.row.kind == Kind::Function && body.is_some_and(|body| body.words().any(is_targets))
+        };
+        let mut names = self.uses().filter(|used| used.token.in_directive()).filter(is_bridged).map(|used| used.token);
+        names.next().filter(|_| names.count() + 1 >= FEWEST)
+    }
+
+    /// Whether a conditional tests for the target's compiler or platform.
+    pub fn knows_target(&self, goal: &Goal) -> bool {
+        let is_targets = |word: Token| matches!(sign_of(word.spelling()), Some((of, Sign::Compiler | Sign::Platform)) if of == goal.target);
+        (0..self.conditionals.chains.len())
+            .any(|chain| self.backends.is_dual[chain] && self.gate(chain).tested().any(is_targets))
     }
 
     /// Whether every build of it uses the target's API.

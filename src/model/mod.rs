@@ -15,6 +15,8 @@ mod hits;
 mod meaning;
 pub mod project;
 pub mod runtime;
+pub mod sides;
+mod templates;
 pub mod threads;
 pub mod types;
 mod unit;

@@ -42,24 +42,27 @@ impl Type {
         self.0.rsplit(|&byte| byte == b' ').next().unwrap_or_default()
     }
 
-    /// Whether it is an integer of fewer than 64 bits.
     pub fn is_signed_long(&self) -> bool {
-        self.base() == b"longlong" && !bstr::ByteSlice::contains_str(&self.0[..], "unsigned")
+        self.base() == b"longlong" && !self.0.contains_str("unsigned")
     }
 
+    /// Whether it is an integer of fewer than 64 bits.
     pub fn is_narrow_integer(&self) -> bool {
         let has = |part: &str| self.0.contains_str(part);
         !has("long") && !has("64") && (has("int") || has("unsigned"))
     }
 
-    /// Whether it is the type of the elements of a vector type or of `dim3`.
-    pub fn is_element_of(&self, vector: &[u8]) -> bool {
-        match vector {
-            b"dim3" | [b'u', b'i', b'n', b't', _] => {
-                self.0.starts_with(b"unsigned") || matches!(&self.0[..], b"uint" | b"uint32_t")
-            }
-            [element @ .., _] => self.0.starts_with(element),
-            [] => false,
+    /// The type that a word names.
+    pub fn named(word: Token) -> Type {
+        Type(word.spelling().into())
+    }
+
+    /// The number that it is, or that its elements are.
+    pub fn element(&self) -> Option<Number> {
+        match self.base() {
+            b"dim3" => Some(Number::from_type(b"unsigned")),
+            vector @ [element @ .., _] if is_vector_type(vector) => Some(Number::from_type(element)),
+            base => size_of(base).map(|_| Number::from_type(&self.0)),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Each fact is stored once, under its name and the number of its file. Files are numbered so that all that one includes
 //! makes few runs of numbers, and a file's view is just those runs. So memory and time don't grow with what it sees.
 
+use super::sides::Prototype;
 use super::variables::NEAREST_DECLARATIONS;
 use crate::syntax::declarations::Declared;
 use rustc_hash::FxHashMap;
@@ -90,6 +91,9 @@ pub struct Index {
     /// The source vendor's headers, those that they bring, and their libraries.
     pub vendor_headers: Facts<()>,
     pub libraries: Facts<()>,
+    /// By a function's name.
+    pub prototypes: Facts<Prototype>,
+    pub constructed_classes: Facts<()>,
 }
 
 /// The files that one file sees.
@@ -144,6 +148,16 @@ impl<'a> Visible<'a> {
     /// Whether any of those has this type.
     pub fn has_value_of(&self, r#type: &str) -> bool {
         self.all(&self.index.types, r#type.as_bytes()).next().is_some()
+    }
+
+    /// The declarations of a function that say where it runs.
+    pub fn prototypes(&self, name: &[u8]) -> impl Iterator<Item = &'a Prototype> + use<'a> {
+        self.all(&self.index.prototypes, name).map(|(fact, _)| &fact.value)
+    }
+
+    /// Whether making an object of a class runs code.
+    pub fn is_constructed(&self, class: &[u8]) -> bool {
+        self.all(&self.index.constructed_classes, class).next().is_some()
     }
 
     pub fn namespace_of(&self, alias: &[u8]) -> Option<&'a [u8]> {

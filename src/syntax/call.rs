@@ -9,13 +9,6 @@ pub struct Call<'a> {
     pub inside: Run<'a>,
 }
 
-/// `Owner<arguments>::member<...>(...)`
-pub struct MemberTemplateCall<'a> {
-    pub owner_arguments: Run<'a>,
-    /// The `::`.
-    pub scope: Token<'a>,
-}
-
 impl<'a> Call<'a> {
     pub fn open(self) -> Token<'a> {
         self.inside.first().previous()
@@ -119,12 +112,31 @@ impl<'a> Token<'a> {
 }
 
 impl Source<'_> {
-    pub fn member_template_calls(&self) -> impl Iterator<Item = MemberTemplateCall<'_>> {
-        let scopes = memchr::memmem::find_iter(self.text, ">::").map(|offset| self.token(self.token_from(offset + 1)));
-        scopes.filter(|scope| scope.kind() == TokenKind::Scope && scope.previous().is_any(b">")).filter_map(|scope| {
-            scope.next().template_arguments().filter(|arguments| arguments.following().is_called())?;
-            let open = self.template_opener(scope.at - 1)?;
-            Some(MemberTemplateCall { owner_arguments: self.run(open + 1..scope.at - 1), scope })
+    /// Each `name` of `owner.name<...>(`, `owner::name<...>(` and `owner::name<...>::`.
+    pub fn member_templates(&self) -> impl Iterator<Item = Token<'_>> {
+        let names = self.all().tokens().filter(|token| token.kind() == TokenKind::Punct(b'<')).map(Token::previous);
+        names.filter(|name| name.is_member_access() || name.is_qualified()).filter(|name| {
+            let after = name.template_arguments().map(|arguments| arguments.following().next());
+            name.span().end == name.next().span().start
+                && after.is_some_and(|after| after.is_any(b"(") || after.kind() == TokenKind::Scope)
         })
+    }
+}
+
+impl<'a> Token<'a> {
+    /// The parameters of each template around it.
+    fn template_parameters(self) -> impl Iterator<Item = Run<'a>> {
+        let braces = self.source.ancestors(self.at).map(move |open| self.to(open)).filter(|open| open.is_any(b"{"));
+        let keywords = braces.flat_map(|brace| brace.statement_so_far().outer()).filter(|word| word.reads("template"));
+        keywords.filter_map(Token::template_arguments)
+    }
+
+    pub fn is_in_template(self) -> bool {
+        self.template_parameters().next().is_some()
+    }
+
+    pub fn has_template_parameter(self, name: &[u8]) -> bool {
+        let mut words = self.template_parameters().flat_map(Run::words);
+        words.any(|word| word.spelling() == name && word.next().is_any(b",>=") && !word.previous().is_any(b"="))
     }
 }

@@ -68,16 +68,6 @@ impl<'a> Token<'a> {
         self.previous().reads("typedef") || self.previous().is_any(b"=") && self.next().is_any(b";")
     }
 
-    /// The values in `type{...}`, `type name{...}` and `type name = {...}`.
-    pub fn braced_values(self) -> Option<Run<'a>> {
-        let open = match self.next() {
-            name if name.is_word() && name.next().is_any(b"=") => name.next().next(),
-            name if name.is_word() => name.next(),
-            open => open,
-        };
-        open.contents().filter(|_| open.is_any(b"{"))
-    }
-
     pub fn construction(self) -> Option<Construction<'a>> {
         let variable =
             Some(self.next()).filter(|name| name.is_word() && !name.reads("operator") && self.scope() == Scope::Code);

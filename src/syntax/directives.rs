@@ -50,6 +50,15 @@ impl<'a> Include<'a> {
         self.name.spelling()[0] == b'"'
     }
 
+    /// Whether its line holds nothing else, not even a comment.
+    pub fn is_alone_on_line(self) -> bool {
+        let source = self.name.source;
+        let Some(line) = self.name.directive() else { return false };
+        let (hash, end) = (source.span(line.start).start, source.span(line.end).start);
+        source.text[self.name.span().end..end].trim_ascii().is_empty()
+            && source.text[source.line_start(hash)..hash].trim_ascii().is_empty()
+    }
+
     /// Whether it only asks if the header exists.
     pub fn is_test(self) -> bool {
         self.name.previous().is_any(b"(")

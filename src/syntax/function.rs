@@ -36,11 +36,6 @@ impl<'a> Function<'a> {
     pub fn whole(self) -> Option<Run<'a>> {
         self.brace.contents().map(|inside| self.head.first().through(inside.following()))
     }
-
-    pub fn has_template_parameter(self, name: &[u8]) -> bool {
-        let parameters = self.head.first().until(self.brace.specifiers().first());
-        parameters.tokens().any(|word| word.spelling() == name && word.next().is_any(b",>="))
-    }
 }
 
 impl<'a> Call<'a> {

@@ -5,6 +5,7 @@
 
 mod arguments;
 pub mod asm;
+mod braces;
 mod call;
 pub mod conditionals;
 mod control;
@@ -14,6 +15,7 @@ mod directives;
 mod expr;
 mod fragment;
 mod function;
+mod heads;
 mod launches;
 mod lexer;
 mod numbers;
@@ -27,10 +29,12 @@ mod token;
 pub mod words;
 
 pub use asm::Asm;
+pub use braces::BracedList;
 pub use call::Call;
 pub use directives::{Define, Directive, Include};
 pub use expr::{Expr, Operand, Operation};
 pub use function::{Condition, Function};
+pub use heads::Head;
 pub use launches::Launch;
 pub use lexer::TokenKind;
 pub use numbers::{NumericUse, Shift};

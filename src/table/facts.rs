@@ -24,6 +24,12 @@ pub struct Construct {
     pub help: &'static str,
 }
 
+pub struct CompilerError {
+    pub mark: &'static str,
+    pub is_fixable: bool,
+    pub help: &'static str,
+}
+
 /// What a build is for if the user names no GPU.
 pub struct DefaultGpu {
     pub vendor: Vendor,
@@ -65,7 +71,7 @@ pub struct WarpClass {
     pub last_default: &'static str,
 }
 
-/// A C header that one vendor's runtime brings and the other's doesn't.
+/// A standard header that one vendor's runtime brings and the other's doesn't.
 pub struct ImplicitHeader {
     pub name: &'static str,
     pub comes_with: Names,

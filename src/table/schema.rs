@@ -225,6 +225,7 @@ impl Row {
             if !is_derived_verdict {
                 (self.to, self.none, self.near) = (top.to, top.none, top.near);
                 (self.adapt, self.calls) = (top.adapt, top.calls);
+                self.untagged |= top.untagged;
             }
             if self.none || top.support.is_some() {
                 (self.needs, self.define) = (None, None);

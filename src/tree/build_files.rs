@@ -48,11 +48,16 @@ impl<'a> BuildFiles<'a> {
         let has_other_builds = LazyCell::new(|| (0..files.len()).any(|index| is_rewritten(&index)));
         files.iter().zip(&self.texts).find_map(|((system, target), text)| {
             let (span, reason) = builds::obstacles::find(text, *system, source)
-                .filter(|_| *system != BuildSystem::Other || !*has_other_builds)?;
+                .filter(|_| !matches!(system, BuildSystem::Other | BuildSystem::Setuptools) || !*has_other_builds)?;
             let finding = Finding::new(&BUILD_STEP, span, format!("{reason}, so the build stays as it is"));
             let help = format!("put `gpuport/with-{}` before its command", options.goal.target.key());
             locate(&target.name(), text, vec![Finding { severity: Severity::Note, help, ..finding }]).pop()
         })
+    }
+
+    pub fn has_pytorch(&self) -> bool {
+        let mut scripts = self.tree.build_files.iter().zip(&self.texts);
+        scripts.any(|((system, _), text)| *system == BuildSystem::Setuptools && builds::pytorch::builds_extension(text))
     }
 
     /// Whether a build file at or above a source's folder may make relocatable device code.

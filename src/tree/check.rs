@@ -12,7 +12,7 @@ use crate::base::failure::Result;
 use crate::base::general_lints::{ALREADY_PORTED, NEEDS_EDIT};
 use crate::base::lint::Concern;
 use crate::base::{Diagnostic, Severity, Vendor};
-use crate::lower::modes::{Both, Builds};
+use crate::lower::modes::{Both, Builds, Pytorch};
 use crate::lower::text::Site;
 use crate::lower::{Options, analyze};
 use crate::model::context::Surroundings;
@@ -113,7 +113,8 @@ impl Check<'_> {
     fn options(&self, target: Vendor) -> Result<Options> {
         let options = (self.options_for)(target);
         let Some(toolkit) = self.toolkit else { return Ok(options) };
-        Ok(options.with_mode(Arc::new(Both { checked: Some((toolkit.contents.clone(), toolkit.repair_command()?)) })))
+        let both = Both { checked: Some((toolkit.contents.clone(), toolkit.repair_command()?)) };
+        Ok(options.with_mode(if toolkit.contents.is_for_pytorch { Arc::new(Pytorch(both)) } else { Arc::new(both) }))
     }
 
     /// Support files serve code that is converted already, so its own vendor is the target that repairs them.

@@ -7,6 +7,7 @@ pub mod check;
 pub mod config;
 pub mod detection;
 pub mod header_names;
+mod left_alone;
 mod listing;
 pub mod output;
 pub mod port;

@@ -6,6 +6,7 @@ use super::skipped::{Cause, Skipped};
 use crate::base::failure::{OnFile, Result, refuse};
 use crate::base::language::{BuildSystem, Language};
 use crate::base::paths::{common_ancestor, normalize, relative};
+use crate::builds::pytorch::builds_extension;
 use crate::model::Goal;
 use crate::model::project::{File, Project, Summary, map_files};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -43,6 +44,8 @@ pub struct Tree {
     /// The folders in it that have undo records.
     pub converted_before: Vec<PathBuf>,
     pub skipped: Skipped,
+    /// It has Python files that build nothing.
+    has_idle_scripts: bool,
 }
 
 pub fn current_folder() -> Result<PathBuf> {
@@ -88,14 +91,39 @@ impl Tree {
         let mut target = |path: &PathBuf| {
             named.remove_entry(path).and_then(|(path, shown)| Some(Target { path, shown: shown?, text: None }))
         };
-        let mut build_files =
+        let build_files =
             Vec::from_iter(scripts.into_iter().filter_map(|(system, path)| Some((system, target(&path)?))));
-        build_files.sort_by(|left, right| left.1.path.cmp(&right.1.path));
         let targets = files.iter().enumerate().filter_map(|(index, file)| Some((index, target(&file.path)?)));
         let (odd, sources) = targets.partition(|&(index, _)| files[index].is_odd);
-        let mut tree = Tree { root, files, sources, build_files, odd, folders, links, converted_before, skipped };
+        let mut tree = Tree {
+            root,
+            files,
+            sources,
+            build_files,
+            odd,
+            folders,
+            links,
+            converted_before,
+            skipped,
+            has_idle_scripts: false,
+        };
+        tree.add_extension_scripts();
         tree.settle_named_odd_files(paths);
         Ok(tree)
+    }
+
+    /// Any Python file may have PyTorch compile kernels. The others are nothing to gpuport.
+    fn add_extension_scripts(&mut self) {
+        let is_python =
+            |target: &Target| target.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"));
+        let scripts = Vec::from_iter(self.odd.iter().filter(|(_, target)| is_python(target)).map(|(&file, _)| file));
+        let builds = map_files(&scripts, |file| read(&self.files[file].path).is_ok_and(|text| builds_extension(&text)));
+        for (file, builds) in scripts.into_iter().zip(builds) {
+            let target = self.odd.remove(&file).filter(|_| builds);
+            self.has_idle_scripts |= target.is_none();
+            self.build_files.extend(target.map(|target| (BuildSystem::Setuptools, target)));
+        }
+        self.build_files.sort_by(|left, right| left.1.path.cmp(&right.1.path));
     }
 
     /// Of the odd files that the user named one by one, takes those that something includes for sources.
@@ -165,7 +193,7 @@ impl Tree {
 
     /// Fails if there is nothing to work on, unless the user named only files that they exclude, as a hook may.
     pub fn require_files(self) -> Result<Tree> {
-        let is_hook = self.folders.is_empty() && self.skipped.is_only_excluded();
+        let is_hook = self.folders.is_empty() && (self.skipped.is_only_excluded() || self.has_idle_scripts);
         if self.sources.is_empty() && self.build_files.is_empty() && !is_hook {
             let causes = self.skipped.summary();
             return refuse(

@@ -291,6 +291,11 @@ impl CMake<'_, '_> {
             package == "HIP"
                 || TABLE.library.iter().any(|library| library.package.as_ref().unwrap_or(&library.hip) == package)
         };
+        if !self.to_hip() && TABLE.is_unmatched(Vendor::Hip, package) && command.has("REQUIRED") {
+            // The rest of the project still configures.
+            let span = command.arguments.iter().find(|word| word.text == "REQUIRED").map(|word| word.span.clone());
+            span.into_iter().for_each(|span| self.porter.edit(span, "QUIET"));
+        }
         let (Some(first), Some(last), true) = (command.arguments.first(), command.arguments.last(), is_toolkit) else {
             return;
         };

@@ -38,6 +38,14 @@ impl CMake<'_, '_> {
                     Some(("CUDA", name)) => self.library_target(command, &whole, name, true),
                     Some(_) if self.to_hip() => None,
                     Some(_) if whole.text == "hip::device" => Some("gpuport::device".into()),
+                    Some((_, name)) if TABLE.is_unmatched(Vendor::Hip, name) => {
+                        self.porter.report(
+                            &BUILD_STEP,
+                            whole.span.clone(),
+                            format!("CUDA has no counterpart of the library {name}"),
+                        );
+                        Some(name.into())
+                    }
                     Some(_) => TABLE
                         .library
                         .iter()

@@ -80,7 +80,11 @@ impl Table {
                 Some((self.flag(vendor, name).filter(|flag| flag.takes.is_some())?, value.is_empty()))
             })
         };
-        with_next.or_else(alone).or_else(with_value)
+        let with_number = || {
+            let letter = Some(name.trim_end_matches(|c: char| c.is_ascii_digit())).filter(|letter| letter.len() == 1)?;
+            Some((self.flag(vendor, letter).filter(|flag| flag.takes.is_some())?, false))
+        };
+        with_next.or_else(alone).or_else(with_value).or_else(with_number)
     }
 
     /// The names of nvcc's flags that ask for relocatable device code, with no values.

@@ -27,7 +27,9 @@ pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surrounding
     let commands = || all.iter().filter(|statement| variables.compiler_in(statement).is_some());
     let is_script_for_gpu =
         commands().next().is_some() || variables.bits.values().any(|bits| bits & has::COMPILER != 0);
-    let names_target = all.iter().flat_map(|statement| &statement.words).any(|word| is_compiler(word.text, target));
+    // A conditional may only compare the name of HIP's platform.
+    let running = all.iter().filter(|statement| statement.role != Role::Other);
+    let names_target = running.flat_map(|statement| &statement.words).any(|word| is_compiler(word.text, target));
     if system == BuildSystem::Shell && !is_script_for_gpu || names_target && is_script_for_gpu {
         return keep_dual(porter, &own, names_target);
     }

@@ -9,6 +9,7 @@ use crate::base::language::Language;
 use crate::base::spelling::map_words;
 use crate::lower::text::Draft;
 use crate::lower::toolkit::Contents;
+use crate::model::Goal;
 use crate::rules::{Intent, Rewrite, Step};
 use crate::syntax::Directive;
 use crate::table::names::{SYNTAX_MACROS, TESTED_BY_SUPPORT};
@@ -55,11 +56,7 @@ impl Mode for Both {
                 rewrite.support = None;
             }
         }
-        if let Some((_, command)) = self.checked.as_ref().filter(|_| !rewrite.steps.is_empty()) {
-            let message = format!("no header can bridge {}", edit.unwrap_or("this use"));
-            rewrite.report(&NEEDS_EDIT, message).help = format!("run `{command}`");
-        }
-        draft.write(rewrite);
+        self.write(rewrite, edit.unwrap_or("this use"), draft);
     }
 
     fn finish(&self, draft: &mut Draft) {
@@ -68,12 +65,8 @@ impl Mode for Both {
         if goal.target == Vendor::Hip && draft.model.context.role.is_in_gpu_unit && source.directives().any(is_openmp) {
             draft.note_name(Contents::OPENMP);
         }
-        // Rules write the target's names, which the source vendor lacks.
-        let is_respelled = |row: &&Row| {
-            matches!(row.kind, Kind::Type | Kind::Guard) && row.support.is_none() && !TESTED_BY_SUPPORT.has(&row.name)
-        };
         for (_, text) in draft.texts().filter(|(_, text)| !text.contains('"')) {
-            *text = map_words(text, |word| goal.target_table.get(word.as_bytes()).filter(is_respelled)?.to.clone());
+            *text = Both::respelled(text, goal);
         }
     }
 
@@ -91,8 +84,24 @@ impl Mode for Both {
 }
 
 impl Both {
+    /// Rules write the target's names, which the source vendor lacks.
+    pub(super) fn respelled(text: &str, goal: &Goal) -> String {
+        let is_respelled = |row: &&Row| {
+            matches!(row.kind, Kind::Type | Kind::Guard) && row.support.is_none() && !TESTED_BY_SUPPORT.has(&row.name)
+        };
+        map_words(text, |word| goal.target_table.get(word.as_bytes()).filter(is_respelled)?.to.clone())
+    }
+
+    /// Writes what is left of a rewrite. In a check, that is reported.
+    pub(super) fn write<'a>(&self, mut rewrite: Rewrite<'a>, what: &str, draft: &mut Draft<'a>) {
+        if let Some((_, command)) = self.checked.as_ref().filter(|_| !rewrite.steps.is_empty()) {
+            rewrite.report(&NEEDS_EDIT, format!("no header can bridge {what}")).help = format!("run `{command}`");
+        }
+        draft.write(rewrite);
+    }
+
     /// Notes what the toolkit must hold for a rewrite, or reports that it doesn't.
-    fn hold(&self, row: Option<&Row>, rewrite: &Rewrite, draft: &mut Draft) {
+    pub(super) fn hold(&self, row: Option<&Row>, rewrite: &Rewrite, draft: &mut Draft) {
         let Some(entry) = Contents::entry(draft.model.goal.source(), row, rewrite.support) else { return };
         if let Some((_, command)) = self.checked.as_ref().filter(|(contents, _)| !contents.uses.contains(&entry)) {
             let message = format!("the toolkit doesn't cover `{}` yet", rewrite.token.shown());

@@ -4,10 +4,12 @@ mod both;
 mod bridged;
 mod neutral;
 mod one_vendor;
+mod pytorch;
 
 pub use both::Both;
 pub use bridged::Bridged;
 pub use one_vendor::OneVendor;
+pub use pytorch::Pytorch;
 
 use crate::base::Vendor;
 use crate::base::failure::{Result, refuse};
@@ -31,6 +33,11 @@ pub trait Mode: Send + Sync {
     /// Whether the source vendor's macros are defined for the target too.
     fn keeps_source_macros(&self) -> bool {
         false
+    }
+
+    /// Whether the sources stay in their vendor's spelling.
+    fn keeps_source_names(&self) -> bool {
+        self.keeps_source_macros()
     }
 
     fn builds(&self) -> Builds {
@@ -84,6 +91,8 @@ pub struct Request<'a> {
     pub restyles: bool,
     /// What becomes of the builds, if the destination is one vendor.
     pub builds: Builds,
+    /// PyTorch builds the tree's kernels.
+    pub is_for_pytorch: bool,
     /// Finds the vendor that the tree is written for. None without a tree.
     pub written_for: Option<&'a dyn Fn() -> Vendor>,
 }
@@ -108,9 +117,10 @@ impl Destination {
                 written_for().other(),
                 Arc::new(neutral::Neutral { prefix: request.prefix.into(), header: request.header.into() }),
             ),
-            (Destination::Both, Some(written_for)) if !request.restyles => {
-                (written_for().other(), Arc::new(Both::default()))
-            }
+            (Destination::Both, Some(written_for)) if !request.restyles => match written_for().other() {
+                Vendor::Hip if request.is_for_pytorch => (Vendor::Hip, Arc::new(Pytorch::default())),
+                target => (target, Arc::new(Both::default())),
+            },
             _ => {
                 return refuse(format!("--to {} needs files, and takes neither --rename nor --launch", self.key()));
             }

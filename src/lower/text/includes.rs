@@ -35,23 +35,27 @@ impl<'a> Draft<'a> {
     }
 
     /// Puts the mode's header in the place of an include. Where it stands already, the line goes.
-    pub fn include_header_for(&mut self, Include { name }: Include, part: &'a str) {
+    pub fn include_header_for(&mut self, include @ Include { name }: Include, part: &'a str) {
         let part = if self.site.has_whole_header { MAIN } else { part };
-        let (source, Some(line)) = (self.model.source, name.directive()) else { return };
-        let (hash, end) = (source.span(line.start).start, source.span(line.end).start);
-        let start = source.line_start(hash);
-        let is_bare = name.span().end == end && source.text[start..hash].trim_ascii().is_empty();
         self.begin(name.at);
         let mut earlier = self.included.iter().filter(|(key, _)| brings(key, part));
-        if is_bare && earlier.any(|(_, &earlier)| covers(self.model.unit, earlier, &name.alone().range())) {
-            let line_break = 1 + usize::from(source.text[end..].starts_with(b"\r\n"));
-            self.replace(start..source.text.len().min(end + line_break), "");
-            self.removed.insert(name.at);
+        if include.is_alone_on_line()
+            && earlier.any(|(_, &earlier)| covers(self.model.unit, earlier, &name.alone().range()))
+        {
+            self.remove_include(include);
         } else {
             self.replace(name.span(), format!("\"{}\"", self.path_of(part)));
             self.included.insert(part, name.at);
             self.need(part, name.at);
         }
+    }
+
+    pub(super) fn remove_include(&mut self, Include { name }: Include) {
+        let (source, Some(line)) = (self.model.source, name.directive()) else { return };
+        let (start, end) = (source.line_start(source.span(line.start).start), source.span(line.end).start);
+        let line_break = 1 + usize::from(source.text[end..].starts_with(b"\r\n"));
+        self.replace(start..source.text.len().min(end + line_break), "");
+        self.removed.insert(name.at);
     }
 
     pub(super) fn include_support_for(&mut self, Include { name }: Include, header: &'a str) {

@@ -49,6 +49,8 @@ impl Draft<'_> {
                 && self.model.context.role.sees_device_code,
             standard: match target {
                 Vendor::Hip if unit.source.includes().any(has_templates) => 17,
+                // nvcc can't read the library of a recent GCC as C++11.
+                Vendor::Cuda if self.model.context.role.sees_any_sdk => 14,
                 _ if !self.support.is_empty() => 14,
                 _ => 0,
             },

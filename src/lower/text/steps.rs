@@ -3,7 +3,7 @@
 use super::draft::{Draft, Order};
 use crate::base::Vendor;
 use crate::rules::Step;
-use crate::syntax::{Run, Token};
+use crate::syntax::{Run, Token, TokenKind};
 use std::cmp::Reverse;
 
 impl<'a> Draft<'a> {
@@ -15,11 +15,13 @@ impl<'a> Draft<'a> {
             Step::Wrap(code, before, after) => self.wrap(code, before, after),
             Step::KeepFor(Vendor::Hip, code) => self.surround(code, "#ifdef __HIP_PLATFORM_AMD__"),
             Step::KeepFor(_, code) => self.surround(code, "#ifndef __HIP_PLATFORM_AMD__"),
+            Step::OnDevice(code) => self.surround(code, "#ifdef __HIP_DEVICE_COMPILE__"),
             Step::Substitute(statement, lines) => self.substitute(statement, &lines),
             Step::Launch(launch) => self.launch(launch),
             Step::IncludeSupport(include) => {
                 support.into_iter().for_each(|header| self.include_support_for(include, header))
             }
+            Step::RemoveInclude(include) => self.remove_include(include),
             Step::IncludeAfter(include, header) => {
                 if let Some(line) = include.name.directive() {
                     self.add_after(line, &format!("#include <{header}>"));
@@ -63,7 +65,9 @@ impl<'a> Draft<'a> {
         } else {
             self.insert(span.start, Order::OpensBlock, format!("{newline}{opening}{newline}"));
         }
-        if code.last().ends_line() {
+        if code.last().kind() == TokenKind::DirectiveEnd {
+            self.insert(span.end, Order::EndsLine, format!("{newline}#endif"));
+        } else if code.last().ends_line() {
             let rest = &source.text[span.end..];
             let end = span.end + memchr::memchr2(b'\r', b'\n', rest).unwrap_or(rest.len());
             self.insert(end, Order::EndsLine, format!("{newline}#endif"));

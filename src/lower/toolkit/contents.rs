@@ -15,6 +15,9 @@ pub struct Contents {
     pub written_for: Vendor,
     /// The sources have been converted since, so only their builds are that vendor's.
     pub is_for_builds: bool,
+    /// PyTorch builds the kernels, and its headers must not see the source vendor's macros.
+    #[serde(default)]
+    pub is_for_pytorch: bool,
     /// The GPUs to build for, unless the environment names others.
     pub arch: Vec<String>,
     /// What the sources use beyond what every toolkit has: a row's key, `=` and a support header, or both.
@@ -33,6 +36,7 @@ impl Contents {
             version: Contents::VERSION,
             written_for,
             is_for_builds: false,
+            is_for_pytorch: false,
             arch: Vec::new(),
             uses: BTreeSet::new(),
             link_tests: BTreeSet::new(),

@@ -39,7 +39,7 @@ fn group_of<'a>(row: &'a Row, goal: &Goal) -> &'a str {
 pub fn of<'a>(contents: &'a Contents, goal: &'a Goal) -> BTreeMap<String, Group<'a>> {
     let (source, mut groups) = (goal.source(), BTreeMap::<String, Group>::new());
     // Nothing would hide these macros from the SDK's headers that converted sources include.
-    let is_safe = |row: &Row| !contents.is_for_builds || row.kind != Kind::Guard;
+    let is_safe = |row: &Row| !contents.is_for_builds || row.kind != Kind::Guard && !row.name.starts_with("__");
     let always = goal
         .table
         .rows()

@@ -11,7 +11,7 @@ pub use contents::Contents;
 use super::header::{Header, Style, macros, selection::Selection, under};
 use crate::base::Vendor;
 use crate::model::Goal;
-use crate::table::facts::IMPLICIT_HEADER;
+use crate::table::facts::{IMPLICIT_HEADER, ImplicitHeader};
 use crate::table::names::{COMPILER_MACROS, HEADER_SWITCHES, TOOLKIT_SUPPORT};
 use crate::table::{Kind, Row, support};
 use groups::Group;
@@ -128,13 +128,13 @@ impl Writer<'_> {
             let defines = self.groups.values().flat_map(|group| &group.rows).filter_map(|row| row.define.as_deref());
             let platform = target.pick("__HIP_PLATFORM_NVIDIA__", "__HIP_PLATFORM_AMD__");
             needs.extend(BTreeSet::from_iter(defines.chain([platform])).into_iter().map(define));
-            needs.extend(IMPLICIT_HEADER.iter().map(|header| {
-                format!(
-                    "#include <{}>
-",
-                    header.name
-                )
-            }));
+            let (of_c, of_cpp): (Vec<_>, Vec<_>) =
+                IMPLICIT_HEADER.iter().partition(|header| header.name.ends_with(".h"));
+            let lines = |headers: Vec<&ImplicitHeader>| {
+                String::from_iter(headers.iter().map(|it| format!("#include <{}>\n", it.name)))
+            };
+            needs += &lines(of_c);
+            needs += &target.pick(under("defined(__CUDACC__)", &lines(of_cpp)), String::new());
         }
         // Those of every toolkit bring the runtime, after what must come before it.
         let (first, rest): (Vec<_>, Vec<_>) =
@@ -149,21 +149,22 @@ impl Writer<'_> {
             let is_in_every_sdk =
                 group.rows.iter().any(|row| row.to_header.as_deref() == Some(header) && row.needs.is_none());
             let test = if is_in_every_sdk { String::new() } else { format!("__has_include(<{header}>)") };
-            needs += &under(
-                &test,
-                &format!(
-                    "#include <{header}>
-"
-                ),
-            );
+            needs += &under(&test, &format!("#include <{header}>\n"));
         }
         let (of_compiler, rows): (Vec<_>, Vec<_>) = group.rows.iter().partition(|row| COMPILER_MACROS.has(&row.name));
-        let mut text = self.definitions(&rows);
+        let is_tested = |row: &&Row| {
+            self.contents.is_for_pytorch
+                && (matches!(row.kind, Kind::Guard | Kind::Version)
+                    || row.name.starts_with("__") && row.support.is_some())
+        };
+        let (tested, rows): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_tested);
+        let outside_pytorch = if self.contents.is_for_pytorch { "!defined(USE_ROCM)" } else { "" };
+        let mut text = self.definitions(&rows) + &under(outside_pytorch, &self.definitions(&tested));
         let compiler = target.pick("defined(__CUDACC__)", "defined(__HIP__)");
         if self.contents.is_for_builds && is_runtime && source == Vendor::Cuda {
             text += "\n#ifdef GPUPORT_CMAKE_PROBE\n#define __CUDACC__ 1\n#define __NVCC__ 1\n#endif\n";
         }
-        text += &under(compiler, &self.definitions(&of_compiler));
+        text += &under(outside_pytorch, &under(compiler, &self.definitions(&of_compiler)));
         if is_runtime {
             text += "\n";
             text += target.pick(

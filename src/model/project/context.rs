@@ -2,10 +2,14 @@
 
 use super::Project;
 use crate::base::language::Language;
-use crate::model::context::{Context, Evidence, Surroundings};
+use crate::model::context::{Context, Evidence, Role, Surroundings};
 use crate::model::visible::Visible;
 
 impl Project<'_> {
+    pub fn role(&self, file: usize) -> &Role {
+        &self.roles[file]
+    }
+
     pub fn context(&self, file: usize, surroundings: Surroundings) -> Context<'_> {
         let mut role = self.roles[file];
         if surroundings.includers_may_be_converted && role.already_ported == Evidence::Includers {

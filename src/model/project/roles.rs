@@ -5,6 +5,7 @@ use super::{Author, Graph, Project, Summary};
 use crate::base::language::Language;
 use crate::model::context::{Evidence, Role};
 use crate::table::HeaderSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Project<'_> {
     /// `is_whole` says that every file of the tree was read.
@@ -41,6 +42,12 @@ impl Project<'_> {
         let has_fast_fragments = graph.spread(graph.gather(each(&|file| {
             summaries[file].includes.iter().any(|include| include.path.ends_with(b"fast_wmma.h"))
         })));
+        let tree_overloads_handles = overloads_handles(summaries);
+        let classes = |file: usize| summaries[file].classes_of_one_pass.iter();
+        let for_device =
+            FxHashSet::from_iter((0..files.len()).flat_map(classes).filter(|(_, it)| it.device).map(|(name, _)| name));
+        let has_stand_in_class = graph
+            .spread(graph.gather(each(&|file| classes(file).any(|(name, it)| it.host && for_device.contains(name)))));
         let unmet_needs = self.find_unmet_needs();
         let role = |file: usize| Role {
             is_included: !graph.includers[file].is_empty(),
@@ -58,6 +65,8 @@ impl Project<'_> {
             has_wavefront_width: has_wavefront_width[file],
             tree_uses_warps,
             tree_uses_arrays,
+            has_stand_in_class: has_stand_in_class[file],
+            tree_overloads_handles,
             indexes_fragments: indexes_fragments[file] || !is_whole,
             has_fast_fragments: has_fast_fragments[file],
             uses_warp_groups: uses_warp_groups[file],
@@ -135,4 +144,14 @@ fn already_ported(summaries: &[Summary], graph: &Graph) -> Vec<Evidence> {
         _ => Evidence::Includers,
     };
     (0..summaries.len()).map(evidence).collect()
+}
+
+fn overloads_handles(summaries: &[Summary]) -> bool {
+    let mut seen = FxHashMap::default();
+    let mut places = summaries.iter().flat_map(|summary| &summary.handle_places);
+    places.any(|(place, handle)| *seen.entry(place).or_insert(handle) != handle)
+        || summaries
+            .iter()
+            .flat_map(|summary| &summary.includes)
+            .any(|include| include.path.ends_with(b"gpuport/handles.h"))
 }

@@ -67,6 +67,8 @@ impl Project<'_> {
             .open_namespaces
             .iter()
             .for_each(|name| add(&mut index.open_namespaces, name, place, summary.declares()));
+        summary.prototypes.iter().for_each(|(name, it)| add(&mut index.prototypes, name, place, it.clone()));
+        summary.constructed_classes.iter().for_each(|name| add(&mut index.constructed_classes, name, place, ()));
         let mut includes_any = false;
         for (path, row) in self.vendor_includes(file) {
             row.provides
@@ -77,7 +79,8 @@ impl Project<'_> {
             add(&mut index.libraries, row.library.as_bytes(), place, ());
             includes_any = true;
         }
-        includes_any || summary.declares() || !summary.open_namespaces.is_empty()
+        let has_others = !(summary.prototypes.is_empty() && summary.constructed_classes.is_empty());
+        includes_any || has_others || summary.declares() || !summary.open_namespaces.is_empty()
     }
 
     /// The vendor's namespaces that some file opens, in order.

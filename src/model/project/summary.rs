@@ -4,11 +4,13 @@ use super::pastes::{Paste, find_pastes};
 use crate::base::language::Language;
 use crate::base::{Vendor, generated, unreadable};
 use crate::model::runtime::RuntimeUse;
+use crate::model::sides::{Prototype, Sides};
 use crate::model::visible::{Name, OwnName};
 use crate::model::{Choices, Goal, Unit, Use};
-use crate::syntax::TokenKind;
+use crate::syntax::scopes::Scope;
 use crate::syntax::sizes::is_vector_type;
-use crate::table::names::{ARRAY_MARKS, DEVICE_POINTER, LOCAL_ATOMICS};
+use crate::syntax::{Token, TokenKind};
+use crate::table::names::{ARRAY_MARKS, DEVICE_POINTER, INTEGER_HANDLES, LOCAL_ATOMICS, UNTYPED_HANDLES};
 use crate::table::{HeaderSet, Kind};
 use bstr::ByteSlice;
 
@@ -65,6 +67,15 @@ pub struct Summary {
     pub namespace_aliases: Vec<(Name, Name)>,
     /// The namespaces of `using namespace` and `using ns::name`.
     pub open_namespaces: Vec<Name>,
+    pub prototypes: Vec<(Name, Prototype)>,
+    pub constructed_classes: Vec<Name>,
+    pub classes_of_one_pass: Vec<(Name, Sides)>,
+    /// Each untyped handle that a function or a specialisation takes, after what tells that place from others.
+    pub handle_places: Vec<(Name, Name)>,
+    /// Where it starts to define CUDA's names as HIP's, or the reverse, as an offset.
+    pub bridge: Option<usize>,
+    /// It has a branch for the target's compiler.
+    pub knows_target: bool,
     /// The target's headers that the converted names come from.
     pub needs: HeaderSet,
     pub runtime: RuntimeUse,
@@ -134,10 +145,16 @@ impl Summary {
             indexes_fragments: unit.has_fragments() && unit.telling_fragment_use().is_some(),
             has_local_atomics: source.words_starting("atomic").any(|at| LOCAL_ATOMICS.has(source.spelling(at))),
             uses_warp_groups: goal.target == Vendor::Hip && unit.uses_warp_groups(),
+            bridge: unit.bridge(goal).map(|name| name.span().start),
+            knows_target: unit.knows_target(goal),
             pastes,
             has_candidates: (goal.lookout.wants_text)(&unit, goal),
             ..Summary::default()
         };
+        if goal.target == Vendor::Hip {
+            (summary.prototypes, summary.constructed_classes) = (unit.prototypes(), unit.constructed_classes());
+            summary.classes_of_one_pass = unit.classes_of_one_pass();
+        }
         summary.add_names(&unit, file);
         summary.add_uses(&unit, goal);
         summary
@@ -170,8 +187,15 @@ impl Summary {
             let is_aliased =
                 || token.previous().reads("typedef") || token.assigned_to().is_some() || token.in_directive();
             let is_vector = row.kind == Kind::Keyword && is_vector_type(name);
-            if row.has_fields || is_vector && is_aliased() || DEVICE_POINTER.of(goal.source()).has(name) {
+            if row.has_fields
+                || is_vector && is_aliased()
+                || DEVICE_POINTER.of(goal.source()).has(name)
+                || INTEGER_HANDLES.has(name)
+            {
                 self.typed_names.extend(token.shared_name().map(|typed| (typed.spelling().into(), name.into())));
+            }
+            if UNTYPED_HANDLES.has(name) {
+                self.handle_places.extend(overloading_place(token).map(|place| (place, name.into())));
             }
             if row.kind == Kind::Namespace {
                 self.add_namespace(used, unit, goal);
@@ -180,6 +204,7 @@ impl Summary {
                 && !token.is_member_access()
                 && unit.is_active(token.at)
                 && !is_builtin_maths(unit, used)
+                && is_standard(used)
             {
                 let define =
                     row.define.iter().filter(|&name| name != "HIPBLAS_V2" || goal.version.as_deref() != Some("7.2"));
@@ -205,4 +230,20 @@ impl Summary {
 /// hipcc declares C's maths for kernels, and `std`'s for the host.
 fn is_builtin_maths(unit: &Unit, Use { token, row }: Use) -> bool {
     row.to_header.as_deref() == Some("math.h") && (token.is_qualified() || unit.is_in_device_code(token))
+}
+
+/// The names of C++'s library count only after `std::`.
+fn is_standard(Use { token, row }: Use) -> bool {
+    row.library != "std" || token.is_qualified() && token.previous().previous().reads("std")
+}
+
+/// The declaration that a type is a parameter or a template's argument of, without that type.
+fn overloading_place(r#type: Token) -> Option<Name> {
+    if r#type.previous().is_any(b"<") && r#type.statement_so_far().squeezed().starts_with(b"template<>") {
+        return Some(r#type.previous().previous().spelling().into());
+    }
+    let list = r#type.parameter_list().filter(|list| list.name.scope() != Scope::Code)?;
+    let head = crate::syntax::Head { name: list.name, parameters: list.inside };
+    let signature = head.signature().replace(r#type.spelling(), "");
+    Some([head.owner().unwrap_or_default(), b":", list.name.spelling(), b":", &signature].concat().into())
 }

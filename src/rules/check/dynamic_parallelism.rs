@@ -6,6 +6,7 @@ use crate::model::{Meaning, Use};
 use crate::rules::common::{Pass, Phase, Rule, Wake};
 use crate::syntax::Token;
 use crate::table::Kind;
+use crate::table::names::DEVICE_HEAP_FUNCTIONS;
 
 pub static RULE: Rule = Rule {
     phase: Phase::Check,
@@ -23,12 +24,17 @@ static DYNAMIC_PARALLELISM: Lint = Lint {
     example: Some((Vendor::Hip, "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }")),
 };
 
-fn check_call(pass: &mut Pass, used: Use) {
+fn check_call<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     let Use { token, row } = used;
     let is_runtime_call = used.name().starts_with(b"cuda")
         && token.is_called()
         && row.signatures.first().is_some_and(|signature| signature.contains("cudaError_t"));
-    if is_runtime_call && pass.unit.is_in_device_code(token) && pass.model.meaning(used) == Meaning::Vendors {
+    if !is_runtime_call || !pass.unit.is_in_device_code(token) || pass.model.meaning(used) != Meaning::Vendors {
+        return;
+    }
+    if DEVICE_HEAP_FUNCTIONS.has(used.name()) {
+        pass.require("device_heap", token, &format!("`{}` in a kernel", token.shown()));
+    } else {
         let message = format!("device code calls `{}`, which HIP has on the host only", token.shown());
         pass.report(&DYNAMIC_PARALLELISM, token, message);
     }

@@ -183,3 +183,13 @@ pub static SPIN_WAIT: Lint = Lint {
 };
 
 pub const WAIT_BY_WAVEFRONT: &str = "two warps wait as one: give each role whole groups of 64 threads";
+
+pub static DIALECT: Lint = Lint {
+    name: "dialect",
+    severity: Severity::Error,
+    concern: Concern::Conversion,
+    help: "write it in a way that both compilers take",
+    explanation: "nvcc and clang take slightly different languages. gpuport rewrites most of what only one of them takes, and \
+        reports this line because it can't be sure of the meaning.",
+    example: Some((Vendor::Hip, "int count();\n__host__ __device__ int twice() { return 2 * count(); }")),
+};

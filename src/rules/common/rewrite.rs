@@ -56,12 +56,16 @@ pub enum Step<'a> {
     Wrap(Run<'a>, String, &'static str),
     /// Only this vendor compiles the code.
     KeepFor(Vendor, Run<'a>),
+    /// Only the device pass compiles the code.
+    OnDevice(Run<'a>),
     /// HIP runs these lines in place of an `asm` statement.
     Substitute(Run<'a>, Vec<String>),
     /// A launch, to be written as hipcc takes it.
     Launch(Launch<'a>),
     /// The support header takes the place of an include.
     IncludeSupport(Include<'a>),
+    /// An earlier line includes the same.
+    RemoveInclude(Include<'a>),
     /// One more header comes with an include.
     IncludeAfter(Include<'a>, &'a str),
     /// A macro is defined before an include.

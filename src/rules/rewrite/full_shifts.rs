@@ -69,7 +69,7 @@ fn is_small(unit: &Unit, count: Expr, depth: usize) -> bool {
     let is_fixed = |word: Token| {
         !word.spelling().iter().any(u8::is_ascii_lowercase)
             || word.reads("sizeof")
-            || word.function().is_some_and(|function| function.has_template_parameter(word.spelling()))
+            || word.has_template_parameter(word.spelling())
     };
     let bound = Expr(count.last().alone());
     let is_cut = count.last().previous().is_any(b"%&")

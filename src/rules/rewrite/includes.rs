@@ -12,8 +12,8 @@ use crate::base::lint::{Concern, Lint};
 use crate::base::{Severity, Vendor};
 use crate::model::Use;
 use crate::rules::common::rename::remark;
-use crate::rules::common::{Intent, Pass, Phase, Rewrite, Rule, Step, Wake};
-use crate::syntax::Include;
+use crate::rules::common::{Intent, MOST_USES, Pass, Phase, Rewrite, Rule, Step, Wake};
+use crate::syntax::{Include, Token};
 use crate::table::names::AMBIGUOUS_HEADERS;
 use crate::table::{HeaderSet, Kind, Row};
 use bstr::ByteSlice;
@@ -46,19 +46,48 @@ static UNSUPPORTED_HEADER: Lint = Lint {
 
 fn convert_all<'a>(pass: &mut Pass<'a, '_>, headers: &[Use<'a>]) {
     let mut unmet = pass.model.context.role.unmet_needs;
+    let all = pass
+        .unit
+        .source
+        .includes()
+        .filter(|include| pass.goal.table.header(include.path()).is_none() && !include.is_test());
+    let mut written = Vec::from_iter(
+        all.filter(|include| pass.goal.target_table.header(include.path()).is_some()).map(|it| (it.path(), it.name)),
+    );
     for &Use { token, row } in headers {
         let include = Include { name: token };
         if is_projects(pass, include) {
             continue;
         }
         if row.to.is_some() {
-            let rewrite = convert(pass, include, row, &mut unmet);
+            let mut rewrite = convert(pass, include, row, &mut unmet);
+            let is_renamed = matches!(rewrite.steps[..], [Step::Replace(..) | Step::IncludeSupport(_)]);
+            if is_renamed && !include.is_test() && is_repeated(pass, include, row, &mut written) {
+                rewrite.steps = vec![Step::RemoveInclude(include)];
+            }
             pass.emit(rewrite);
         } else if !include.is_test() && !is_tested_for(pass, include) {
             let message = format!("`{}` has no counterpart in {}", include.path().as_bstr(), pass.goal.target);
             pass.report(&UNSUPPORTED_HEADER, token, message).help(row.help.as_ref());
         }
     }
+}
+
+/// Whether an earlier include, which every build of this one has, becomes the same.
+fn is_repeated<'a>(pass: &Pass, include: Include<'a>, row: &'a Row, written: &mut Vec<(&'a [u8], Token<'a>)>) -> bool {
+    let (conditionals, to, at) =
+        (&pass.unit.conditionals, row.to.as_deref().unwrap_or_default().as_bytes(), include.name.at);
+    let covers = |earlier: usize| {
+        earlier < at
+            && (conditionals.is_unconditional(earlier) || conditionals.branch_at(earlier) == conditionals.branch_at(at))
+    };
+    let is_repeated = written
+        .iter()
+        .rev()
+        .take(MOST_USES)
+        .any(|&(path, name)| path == to && covers(name.at) && pass.unit.is_active(name.at));
+    written.push((to, include.name));
+    is_repeated && to != include.path() && include.is_alone_on_line()
 }
 
 /// A folder's row is only a guess.

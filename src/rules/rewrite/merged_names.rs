@@ -19,7 +19,7 @@ use crate::rules::common::{Pass, Phase, Rule, Step, Wake};
 use crate::syntax::scopes::Scope;
 use crate::syntax::{Run, Token, Tokens};
 use crate::table::Kind;
-use crate::table::names::POLYFILLED_SUPPORT;
+use crate::table::names::{LATE_WARP_FUNCTIONS, POLYFILLED_SUPPORT};
 use rustc_hash::FxHashMap;
 
 pub static RULE: Rule = Rule {
@@ -96,7 +96,9 @@ fn find_polyfills(model: &Model) -> Vec<Tokens> {
     let source = model.source;
     let polyfill = |name: Token| {
         let row = model.goal.target_table.get(name.spelling())?;
-        row.support.as_ref().filter(|header| row.same && POLYFILLED_SUPPORT.has(header))?;
+        row.support
+            .as_ref()
+            .filter(|header| row.same && POLYFILLED_SUPPORT.has(header) || LATE_WARP_FUNCTIONS.has(&row.name))?;
         let definition = name.call()?.definition().filter(|found| !found.head.first().reads("template"))?.whole()?;
         (name.scope() == Scope::Namespace && model.unit.is_active(name.at)).then(|| definition.range())
     };

@@ -13,7 +13,7 @@ use crate::rules::common::lints::{AMBIGUOUS_NAME, OF_ROWS};
 use crate::rules::common::rename::rename;
 use crate::rules::common::{Intent, Pass, Phase, Rule, Wake};
 use crate::table::Kind;
-use crate::table::names::{FLOAT_OVERLOADS, HOST_BUILTINS};
+use crate::table::names::HOST_BUILTINS;
 
 pub static RULE: Rule =
     Rule { phase: Phase::Names, target: None, wakes: &[Wake::Row(Kind::NAMES, convert)], reports: OF_ROWS };
@@ -32,9 +32,7 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     // A number or nothing can't stand where a macro is tested or defined.
     let is_misplaced =
         token.is_macro_name() && (row.kind == Kind::Keyword || !row.to.as_deref().is_some_and(is_identifier));
-    let is_fine =
-        FLOAT_OVERLOADS.has(used.name()) && !token.in_directive() && pass.unit.gpu_function_head(token).is_none()
-            || HOST_BUILTINS.has(used.name()) && !pass.unit.is_in_device_code(token);
+    let is_fine = HOST_BUILTINS.has(used.name()) && !pass.unit.is_in_device_code(token);
     if is_variable || is_misplaced || is_fine {
         return;
     }

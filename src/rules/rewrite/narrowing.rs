@@ -1,4 +1,5 @@
-//! nvcc only warns where braces narrow a value of a vector or of `dim3`, and clang stops.
+//! What nvcc only warns of, and clang stops at unless it is told not to: braces that narrow a value, `template` before a
+//! name with no arguments, and a macro that touches a string.
 //!
 //! ```cuda
 //! dim3 grid(int count) { return dim3{count, 1, 1}; }
@@ -9,28 +10,79 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::Use;
+use crate::model::types::{Number, Type};
 use crate::rules::common::{Pass, Phase, Rule, Wake};
-use crate::syntax::Token;
-use crate::table::Kind;
+use crate::syntax::sizes::{is_vector_type, size_of};
+use crate::syntax::{BracedList, Expr, Token, TokenKind};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Row(&[Kind::Keyword], allow)],
-    reports: &[],
-};
+pub static RULE: Rule =
+    Rule { phase: Phase::Structure, target: Some(Vendor::Hip), wakes: &[Wake::File(allow)], reports: &[] };
 
-fn allow<'a>(pass: &mut Pass<'a, '_>, Use { token: vector, .. }: Use<'a>) {
-    let model = pass.model;
-    let Some(values) = vector.braced_values().filter(|_| vector.reads("dim3") || model.vector_named(vector).is_some())
-    else {
+fn allow(pass: &mut Pass) {
+    let (unit, source, role) = (pass.unit, &pass.unit.source, &pass.model.context.role);
+    if !role.is_in_gpu_unit && !role.sees_source_sdk || role.is_compiled_as_c {
         return;
-    };
-    let is_variable = |word: &Token| !word.is_member_access() && word.member().is_none();
-    let may_narrow =
-        |variable: Token| !model.declared_type(variable).is_some_and(|of| of.is_element_of(vector.spelling()));
-    if values.words().filter(is_variable).any(may_narrow) {
-        pass.require("dialect", vector, "a value that braces narrow");
     }
+    let is_idle = |keyword: &Token| {
+        (keyword.is_qualified() || keyword.is_member_access())
+            && keyword.reads("template")
+            && !keyword.next().next().is_any(b"<")
+    };
+    let idle = source.words_starting("template").map(|at| source.token(at)).filter(is_idle);
+    let formats = source.words_starting("PRI").chain(source.words_starting("SCN")).map(|at| source.token(at));
+    let touching = formats
+        .filter(|word| word.previous().kind() == TokenKind::String && word.previous().span().end == word.span().start);
+    let narrowing = source.braced_lists().filter(|list| may_narrow(pass, list)).map(|list| list.open());
+    let firsts = [first_active(pass, idle), first_active(pass, touching), first_active(pass, narrowing)];
+    if let Some(first) = firsts.into_iter().flatten().min_by_key(|token| token.at) {
+        pass.require("dialect", unit.source.token(first.at), "code that clang is stricter with");
+    }
+}
+
+fn first_active<'a>(pass: &Pass, mut tokens: impl Iterator<Item = Token<'a>>) -> Option<Token<'a>> {
+    tokens.find(|token| pass.unit.is_active(token.at))
+}
+
+fn may_narrow(pass: &Pass, list: &BracedList) -> bool {
+    let model = pass.model;
+    if list.values.words().next().is_none() {
+        return false;
+    }
+    let destination = list
+        .target
+        .map(|name| model.declared_type(name).filter(|of| !of.base().is_empty()).unwrap_or(Type::named(name)));
+    let narrows = |value: Expr| {
+        let is_size = value.last().is_any(b")") && value.last().previous().previous().reads("size");
+        let number = if is_size { Number::Named(b"size_t".into()) } else { model.number_type(value) };
+        let element = destination.as_ref().and_then(|of| of.element());
+        match (number, element.clone()) {
+            _ if value.words().all(|word| pass.unit.constant(Expr(word.alone())).is_some())
+                && element != Some(Number::Int) =>
+            {
+                false
+            }
+            (Number::Unknown, _) => {
+                destination.as_ref().is_some_and(|of| of.base() == b"dim3" || is_vector_type(of.base()))
+            }
+            (Number::Named(name), _)
+                if size_of(name.rsplit(|&byte| byte == b' ').next().unwrap_or_default()).is_none() =>
+            {
+                false
+            }
+            (Number::Floating, Some(Number::Floating) | None) => has_double(pass, value),
+            (number, Some(element)) => number != element,
+            // Shapes and the like take 64 bits.
+            (Number::Int, None) => list.target.is_some(),
+            (number, None) => number != Number::Named(b"int64_t".into()) || list.target.is_some(),
+        }
+    };
+    list.values.lead().split().into_iter().any(narrows)
+}
+
+fn has_double(pass: &Pass, value: Expr) -> bool {
+    value.lead().tokens().any(|token| match token.kind() {
+        TokenKind::Number => token.spelling().contains(&b'.') && !token.spelling().ends_with(b"f"),
+        TokenKind::Word => pass.model.declared_type(token).is_some_and(|of| of.base() == b"double"),
+        _ => false,
+    })
 }

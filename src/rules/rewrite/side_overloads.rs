@@ -16,11 +16,11 @@
 use crate::base::lint::{Concern, Lint};
 use crate::base::{Severity, Vendor};
 use crate::model::Use;
+use crate::model::sides::is_side;
 use crate::rules::common::{Pass, Phase, Rule, Wake};
 use crate::syntax::sizes::is_vector_type;
 use crate::syntax::{Function, Token};
 use crate::table::Kind;
-use crate::table::names::EXECUTION_SPACES;
 use rustc_hash::FxHashMap;
 
 pub static RULE: Rule = Rule {
@@ -40,21 +40,18 @@ static SIDE_OVERLOAD: Lint = Lint {
     example: Some((Vendor::Cuda, "__host__ int side() { return 0; }\nint other;\n__device__ int side() { return 1; }")),
 };
 
-fn is_side(word: &Token) -> bool {
-    EXECUTION_SPACES.has(word.spelling())
-}
-
 fn join_all<'a>(pass: &mut Pass<'a, '_>, keywords: &[Use<'a>]) {
     if !keywords.iter().any(|used| used.token.reads("__host__")) {
         return;
     }
     let mut earlier: FxHashMap<_, (Token, Function)> = FxHashMap::default();
-    for side in keywords.iter().map(|used| used.token).filter(is_side) {
-        let Some(second) = side.headed_function().filter(|found| found.head.tokens().filter(is_side).count() == 1)
+    for side in keywords.iter().map(|used| used.token).filter(|&word| is_side(word)) {
+        let Some(second) =
+            side.headed_function().filter(|found| found.head.tokens().filter(|&word| is_side(word)).count() == 1)
         else {
             continue;
         };
-        let words = second.head.tokens().filter(|word| !is_side(word)).map(Token::spelling);
+        let words = second.head.tokens().filter(|&word| !is_side(word)).map(Token::spelling);
         let signature =
             Vec::from_iter(words.filter(|word| !matches!(*word, b"inline" | b"__forceinline__" | b"static")));
         let key = (side.bracket().map(|open| open.at), pass.unit.conditionals.branch_at(side.at), signature);

@@ -1,4 +1,4 @@
-//! Each vendor's runtime brings some of C's headers that the other's doesn't.
+//! Each vendor's runtime brings some standard headers that the other's doesn't.
 //!
 //! ```cuda
 //! void clear(char *p) { memset(p, 0, 4); }

@@ -1,30 +1,51 @@
-//! nvcc takes a dependent member template without the keyword `template`.
+//! nvcc takes a dependent member without the keywords `template` and `typename`.
 //!
 //! ```cuda
-//! template <class T> __device__ int first() { return Traits<T>::get<0>(); }
+//! template <class T> __device__ int first(Row<T> row) { return Traits<T>::get<0>(1) + row.at<0>(1); }
 //! ```
 //! ```hip
-//! template <class T> __device__ int first() { return Traits<T>::template get<0>(); }
+//! template <class T> __device__ int first(Row<T> row) { return Traits<T>::template get<0>(1) + row.template at<0>(1); }
 //! ```
 
 use crate::base::Vendor;
 use crate::base::language::Language;
 use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::syntax::declarations::Declared;
+use crate::syntax::{Token, TokenKind};
 
 pub static RULE: Rule =
-    Rule { phase: Phase::Structure, target: Some(Vendor::Hip), wakes: &[Wake::File(add)], reports: &[] };
+    Rule { phase: Phase::Structure, target: Some(Vendor::Hip), wakes: &[Wake::File(add_all)], reports: &[] };
 
-fn add(pass: &mut Pass) {
-    let unit = pass.unit;
-    if !matches!(unit.language, Language::Kernel | Language::Header) {
+fn add_all(pass: &mut Pass) {
+    let (unit, source) = (pass.unit, &pass.unit.source);
+    if !matches!(unit.language, Language::Kernel | Language::Header)
+        || source.words_starting("template").next().is_none()
+    {
         return;
     }
-    for call in unit.source.member_template_calls().filter(|call| unit.is_live(call.scope)) {
-        let Some(function) = call.scope.function() else { continue };
-        if call.owner_arguments.words().any(|word| function.has_template_parameter(word.spelling())) {
-            let mut rewrite = pass.reshape(call.scope, "a missing `template` keyword");
-            rewrite.insert_after(call.scope, "template ");
+    let is_dependent = |member: Token| {
+        let owner = member.previous().previous().postfix();
+        unit.is_live(member) && member.is_in_template() && owner.is_some_and(|owner| unit.is_dependent(*owner))
+    };
+    for name in source.member_templates().filter(|&name| is_dependent(name)) {
+        let mut rewrite = pass.reshape(name, "a missing `template` keyword");
+        rewrite.insert_after(name.previous(), "template ");
+        pass.emit(rewrite);
+    }
+    let members = source.all().tokens().filter(|token| token.kind() == TokenKind::Scope).map(Token::next);
+    for name in members.filter(|name| name.next().is_any(b"()") && name.is_word()) {
+        let Some(path) = name.postfix().filter(|path| !path.first().previous().reads("typename")) else { continue };
+        if is_dependent(name) && is_only_a_type(pass, name) {
+            let mut rewrite = pass.reshape(name, "a missing `typename` keyword");
+            rewrite.prefix(*path, "typename ");
             pass.emit(rewrite);
         }
     }
+}
+
+/// Traits have constants that are called `type` too.
+fn is_only_a_type(pass: &Pass, name: Token) -> bool {
+    let all = pass.unit.declarations_of(name.spelling());
+    let is_alias = |at| pass.unit.source.token(at).previous().reads("using");
+    !all.is_empty() && all.iter().all(|declared| declared.what == Declared::Typedef || is_alias(declared.at))
 }

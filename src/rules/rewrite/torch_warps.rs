@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
     target: Some(Vendor::Hip),
     wakes: &[
         Wake::Word(&TORCH_WARP_FUNCTIONS, convert_function),
-        Wake::Word(&Names::new(&["C10_WARP_SIZE", "warp_size"]), convert_size),
+        Wake::Word(&Names::new(&["C10_WARP_SIZE*", "warp_size"]), convert_size),
         Wake::Word(&TORCH_REDUCTIONS, check_reduction),
     ],
     reports: &[&WAVEFRONT_WIDTH],
@@ -43,7 +43,7 @@ fn convert_function<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
 
 fn convert_size<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
     let call = name.call().map(|call| *call.whole()).filter(|call| call.squeezed().ends_with(b"at::cuda::warp_size()"));
-    let code = call.or_else(|| (name.reads("C10_WARP_SIZE") && is_torchs(pass, name)).then(|| name.alone()));
+    let code = call.or_else(|| (!name.reads("warp_size") && is_torchs(pass, name)).then(|| name.alone()));
     if let Some(code) = code.filter(|_| pass.model.keeps_warp_width()) {
         let mut rewrite = pass.reshape(name, "PyTorch's size of a warp");
         rewrite.replace_bytes(code.span(), "32");

@@ -8,7 +8,9 @@
 use super::files::{Attributes, remove_temporaries, write_atomically};
 use crate::base::failure::{OnFile, Result, refuse};
 use bstr::{ByteSlice, ByteVec};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Component, Path, PathBuf};
@@ -156,7 +158,8 @@ impl Record {
             return refuse(format!("{} is no undo record of a version that this gpuport reads", path.display()));
         }
         let (mut run, mut entries, mut is_unfinished, mut offset) =
-            (None, Vec::new(), first != FIRST_LINES[0], first.len() as u64);
+            (None, Vec::<Entry>::new(), first != FIRST_LINES[0], first.len() as u64);
+        let mut places: FxHashMap<PathBuf, usize> = FxHashMap::default();
         loop {
             let line = next_line(&mut file)?;
             offset += line.len() as u64;
@@ -182,7 +185,14 @@ impl Record {
                 return damaged();
             }
             entry.path = tree.join(name);
-            entries.push(entry);
+            // A run that changes a file again has its original in the first entry.
+            match places.entry(entry.path.clone()) {
+                Occupied(place) => entries[*place.get()].after = entry.after,
+                Vacant(place) => {
+                    place.insert(entries.len());
+                    entries.push(entry);
+                }
+            }
         }
         Ok(Record { tree: tree.into(), number, path: path.clone(), run, entries, is_unfinished })
     }

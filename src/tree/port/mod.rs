@@ -6,6 +6,7 @@ mod toolkit;
 
 use crate::base::Diagnostic;
 use crate::base::failure::Result;
+use crate::base::general_lints::LEFT_ALONE;
 use crate::base::paths::{relative, with_slashes};
 use crate::lower::Options;
 use crate::lower::header::parts;
@@ -17,6 +18,7 @@ use crate::model::project::{Project, map_files};
 use crate::table::support::with_dependencies;
 use crate::tree::build_files::{BuildFiles, Needs};
 use crate::tree::config::{FILE_NAME, Record};
+use crate::tree::left_alone::LeftAlone;
 use crate::tree::output::{Change, Output};
 use crate::tree::renaming::Renaming;
 use crate::tree::walk::{Target, Tree};
@@ -33,6 +35,8 @@ pub struct Port<'a> {
     pub options: &'a Options,
     pub rename: bool,
     pub build_files: bool,
+    /// Vendored code, and code that serves the target already, is converted too.
+    pub takes_all: bool,
     /// No converted file is written, so diagnostics point into the originals.
     pub keeps_originals: bool,
     /// The folder of the copy, if the result is one.
@@ -95,7 +99,16 @@ impl Port<'_> {
             ..Ported::default()
         };
         output.write(self.upgrade_support(&project, &sources, scripts, &mut ported)?)?;
-        let active: Vec<_> = sources.iter().copied().filter(|&file| self.rename || !project.is_inert(file)).collect();
+        let goal = &self.options.goal;
+        let takes_all =
+            self.takes_all || self.rename || goal.keeps_source_macros || !self.options.mode.leaves_ported_code();
+        let mut left =
+            if takes_all { LeftAlone::default() } else { LeftAlone::find(self.tree, &project, &sources, goal.target)? };
+        if self.options.levels.iter().all(|&(rule, level)| rule != LEFT_ALONE.name || level.severity().is_some()) {
+            ported.diagnostics.append(&mut left.notes);
+        }
+        let is_active = |file: &usize| self.rename || !project.is_inert(*file) && !left.sources.contains(file);
+        let active = Vec::from_iter(sources.iter().copied().filter(is_active));
         for batch in active.chunks(FILES_IN_BATCH) {
             let converted =
                 map_files(batch, |file| self.convert_source(&project, file, &renaming, scripts, has_whole_header));
@@ -105,6 +118,7 @@ impl Port<'_> {
         for batch in Vec::from_iter(0..scripts.texts.len()).chunks(FILES_IN_BATCH) {
             let converted = map_files(batch, |index| {
                 let text = &scripts.texts[index];
+                let is_ported = is_ported && !left.has_build_file(&self.tree.build_files[index].1.path);
                 let analysis =
                     scripts.analyze(index, is_ported, self.options, &ported.needs, renaming.mentions_in(text));
                 self.conclude(&self.tree.build_files[index].1, None, text.clone(), analysis)

@@ -1,6 +1,7 @@
 //! The stand-in toolkit that a conversion adds or renews.
 
 use super::{Port, Ported};
+use crate::base::Vendor;
 use crate::base::failure::{Result, refuse};
 use crate::base::language::BuildSystem;
 use crate::base::paths::{relative, with_slashes};
@@ -23,14 +24,17 @@ impl Port<'_> {
         ported: &mut Ported,
     ) -> Result<()> {
         let (goal, root) = (&self.options.goal, &self.tree.root);
+        let keeps_names = self.options.mode.keeps_source_names();
         let existing = Toolkit::find(root)?.filter(|found| found.root == *root);
-        if existing.as_ref().is_some_and(|found| found.contents.is_for_builds && goal.keeps_source_macros) {
+        if existing.as_ref().is_some_and(|found| found.contents.is_for_builds && keeps_names) {
             return refuse(
                 "the sources are converted and their builds aren't: take that back with `gpuport undo` first",
             );
         }
         let mut contents = existing.map_or(Contents::new(goal.source()), |found| found.contents);
-        contents.is_for_builds = !goal.keeps_source_macros;
+        contents.is_for_builds = !keeps_names;
+        contents.is_for_pytorch |=
+            goal.target == Vendor::Hip && !goal.keeps_source_macros && (keeps_names || scripts.has_pytorch());
         let has_markers = ported.needs.values().any(|needs| needs.libraries.contains("roctx64"));
         contents.uses.extend(has_markers.then(|| "<nvtx3/nvToolsExt.h>".into()));
         contents.uses.append(&mut ported.names);

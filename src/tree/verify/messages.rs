@@ -8,6 +8,7 @@ use crate::base::failure::Result;
 use crate::base::general_lints::COMPILE_ERROR;
 use crate::lower::Options;
 use crate::model::project::Project;
+use crate::table::facts::COMPILER_ERROR;
 use crate::tree::walk::Tree;
 use bstr::ByteSlice;
 use regex::Regex;
@@ -29,6 +30,13 @@ static PLACE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?:In file included from |\s+from )?(?<file>[^ ].*?)(?::(?<line>\d+)(?::(?<column>\d+))?[:,]|\((?<edg>\d+)\):)|at line (?<at>\d+) of (?<of>.*?)$").expect("it is valid")
 });
 
+/// The user's file at a path.
+pub fn file_at(path: &Path, tree: &Tree) -> Option<usize> {
+    let path = std::fs::canonicalize(path).ok()?;
+    let is_users = !path.parent().is_some_and(|folder| folder.ends_with(crate::base::generated::FOLDER));
+    tree.files.binary_search_by(|file| file.path.as_os_str().cmp(path.as_os_str())).ok().filter(|_| is_users)
+}
+
 /// The errors of one compilation. `unit` takes those that have no place in the tree.
 pub fn errors(ending: Ending, folder: &Path, tree: &Tree, unit: usize, limit: Duration) -> Vec<Error> {
     let whole = |message: String| Error { file: unit, line: 1, column: 1, message };
@@ -46,10 +54,8 @@ pub fn errors(ending: Ending, folder: &Path, tree: &Tree, unit: usize, limit: Du
     let place = |line: &&str| {
         let found = PLACE.captures(line)?;
         let number = |names: &[&str]| names.iter().find_map(|name| found.name(name)?.as_str().parse().ok());
-        let path = std::fs::canonicalize(folder.join(found.name("file").or(found.name("of"))?.as_str())).ok()?;
-        let file = tree.files.binary_search_by(|file| file.path.as_os_str().cmp(path.as_os_str())).ok()?;
-        let is_users = !path.parent().is_some_and(|folder| folder.ends_with(crate::base::generated::FOLDER));
-        is_users.then_some((file, number(&["line", "edg", "at"])?, number(&["column"]).unwrap_or(1)))
+        let file = file_at(&folder.join(found.name("file").or(found.name("of"))?.as_str()), tree)?;
+        Some((file, number(&["line", "edg", "at"])?, number(&["column"]).unwrap_or(1)))
     };
     let message = |line: &str| {
         line.split_once("error: ")
@@ -142,6 +148,12 @@ pub fn diagnostics(
             finding.help(
                 cause
                     .map(|cause| format!("{}: {}", cause.message, cause.help))
+                    .or_else(|| {
+                        COMPILER_ERROR
+                            .iter()
+                            .find(|known| error.message.contains(known.mark))
+                            .map(|known| known.help.into())
+                    })
                     .or_else(|| help_for(&error.message, options)),
             );
             finding

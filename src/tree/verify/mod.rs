@@ -1,6 +1,7 @@
 //! Compiles each translation unit of a tree to an object, outside the tree.
 
 mod database;
+mod fixes;
 mod messages;
 mod process;
 
@@ -11,13 +12,20 @@ use crate::base::language::Language;
 use crate::base::text::counted;
 use crate::builds::common::flags;
 use crate::lower::Options;
+use crate::model::project::Project;
 use crate::tree::config::Config;
+use crate::tree::output::Output;
 use crate::tree::walk::{Target, Tree};
+use process::Ending;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
+
+/// One fix can uncover the need for another, this often at most.
+const MOST_ROUNDS: usize = 8;
 
 pub struct Compiler {
     pub vendor: Vendor,
@@ -82,8 +90,8 @@ impl<'a> Verification<'a> {
         })
     }
 
-    /// `options` have the compiler's vendor for their target.
-    pub fn run(&self, compiler: &Compiler, options: &Options) -> Result<Verified> {
+    /// `options` have the compiler's vendor for their target. With an output, safe fixes are written there and tried.
+    pub fn run(&self, compiler: &Compiler, options: &Options, mut output: Option<&mut dyn Output>) -> Result<Verified> {
         let sources = Vec::from_iter(self.tree.sources.keys().copied());
         let project = self.tree.project(&sources, &options.goal)?;
         let is_unit = |&file: &usize| {
@@ -93,25 +101,61 @@ impl<'a> Verification<'a> {
         };
         let units = Vec::from_iter(sources.iter().copied().filter(is_unit));
         let interrupted = process::watch_signals()?;
+        let (mut pending, mut fixed) = (units.clone(), 0);
+        for round in 0.. {
+            let results = self.compile(compiler, options, &project, &pending, &interrupted)?;
+            let fixes = BTreeSet::from_iter(results.iter().flat_map(|(_, fixes)| fixes).cloned());
+            let changes =
+                if output.is_some() && round < MOST_ROUNDS { fixes::changes(&fixes, self.tree)? } else { Vec::new() };
+            let (failed, errors): (Vec<_>, Vec<_>) = pending
+                .iter()
+                .zip(results)
+                .filter(|(_, (errors, _))| !errors.is_empty())
+                .map(|(&file, (errors, _))| (file, errors))
+                .unzip();
+            let Some(output) = output.as_mut().filter(|_| !changes.is_empty()) else {
+                let passed = units.len() - failed.len();
+                let mut summary =
+                    format!("{} compiled {passed} of {}.\n", compiler.vendor.compiler(), counted(units.len(), "file"));
+                if fixed > 0 {
+                    summary +=
+                        &format!("Made {} for that. `gpuport undo` takes them back.\n", counted(fixed, "insertion"));
+                }
+                return Ok(Verified {
+                    diagnostics: messages::diagnostics(errors.concat(), self.tree, &project, options)?,
+                    summary,
+                });
+            };
+            fixed += changes.iter().map(|change| change.edits.as_slice().len()).sum::<usize>();
+            output.write(changes)?;
+            pending = failed;
+        }
+        unreachable!("the last round changes nothing")
+    }
+
+    /// Each unit's errors, and the fixes for those.
+    fn compile(
+        &self,
+        compiler: &Compiler,
+        options: &Options,
+        project: &Project,
+        units: &[usize],
+        interrupted: &AtomicBool,
+    ) -> Result<Vec<(Vec<messages::Error>, Vec<fixes::Fix>)>> {
         let progress = indicatif::ProgressBar::new(units.len() as u64);
         let compile = |&file: &usize| {
             let scratch = tempfile::tempdir().on_file("create", Path::new("a temporary folder"))?;
-            let (command, folder) = self.command(compiler, options, &project, file, scratch.path())?;
+            let (command, folder) = self.command(compiler, options, project, file, scratch.path())?;
             let ending =
-                process::run(command, scratch.path(), self.time_limit, &interrupted).on_file("run", &compiler.path)?;
+                process::run(command, scratch.path(), self.time_limit, interrupted).on_file("run", &compiler.path)?;
             progress.inc(1);
-            Ok(messages::errors(ending, &folder, self.tree, file, self.time_limit))
+            let fixes =
+                if let Ending::Failed(log) = &ending { fixes::in_log(log, &folder, self.tree) } else { Vec::new() };
+            Ok((messages::errors(ending, &folder, self.tree, file, self.time_limit), fixes))
         };
-        let errors = units.par_iter().with_max_len(1).map(compile).collect::<Result<Vec<_>>>();
+        let results = units.par_iter().with_max_len(1).map(compile).collect();
         progress.finish_and_clear();
-        if interrupted.load(std::sync::atomic::Ordering::Relaxed) {
-            return refuse("interrupted");
-        }
-        let errors = errors?;
-        let passed = errors.iter().filter(|errors| errors.is_empty()).count();
-        let summary =
-            format!("{} compiled {passed} of {}.\n", compiler.vendor.compiler(), counted(units.len(), "file"));
-        Ok(Verified { diagnostics: messages::diagnostics(errors.concat(), self.tree, &project, options)?, summary })
+        if interrupted.load(Ordering::Relaxed) { refuse("interrupted") } else { results }
     }
 
     /// The command for a file, and the folder that it runs in.
@@ -119,7 +163,7 @@ impl<'a> Verification<'a> {
         &self,
         compiler: &Compiler,
         options: &Options,
-        project: &crate::model::project::Project,
+        project: &Project,
         file: usize,
         scratch: &Path,
     ) -> Result<(Command, PathBuf)> {
@@ -150,8 +194,11 @@ impl<'a> Verification<'a> {
             arguments.extend(is_hip.then(|| "-D__HIP_PLATFORM_AMD__".into()));
         } else {
             arguments.extend((!has(&arguments, "-std")).then(|| "-std=c++17".into()));
-            let own: &[&str] =
-                if is_hip { &["-x", "hip"] } else { &["-x", "cu", "--extended-lambda", "--expt-relaxed-constexpr"] };
+            let own: &[&str] = if is_hip {
+                &["-x", "hip", "-fdiagnostics-parseable-fixits"]
+            } else {
+                &["-x", "cu", "--extended-lambda", "--expt-relaxed-constexpr"]
+            };
             arguments.extend(own.iter().map(|&flag| flag.into()));
         }
         let mut command = Command::new(&compiler.path);

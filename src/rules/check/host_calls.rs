@@ -1,0 +1,65 @@
+//! nvcc only warns where a function for both sides calls one for the host, and clang stops.
+
+use crate::base::Vendor;
+use crate::model::Use;
+use crate::model::sides::Sides;
+use crate::rules::common::lints::DIALECT;
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::syntax::Token;
+use crate::table::names::{HOST_FUNCTIONS, Names};
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Check,
+    target: Some(Vendor::Hip),
+    wakes: &[Wake::Name(&Names::new(&["__host__"]), check)],
+    reports: &[&DIALECT],
+};
+
+fn check(pass: &mut Pass, Use { token, .. }: Use) {
+    let unit = pass.unit;
+    // clang compiles any other function for the device only if a kernel calls it.
+    let is_lazy = |word: Token| {
+        matches!(word.spelling(), b"template" | b"static" | b"constexpr")
+            || word.shown().to_lowercase().contains("inline")
+    };
+    let Some(function) =
+        token.headed_function().filter(|it| it.head.has_word("__device__") && !it.head.words().any(is_lazy))
+    else {
+        return;
+    };
+    if token.scope() != crate::syntax::scopes::Scope::Namespace || token.is_in_anonymous_namespace() {
+        return;
+    }
+    let is_for_host = |name: Token| {
+        let all = unit.declarations_of(name.spelling());
+        let lacks_device = |at: usize| {
+            let head =
+                unit.source.token(at).specified_function().filter(|head| !head.specifiers().has_word("constexpr"));
+            head.and_then(Sides::of).is_some_and(|sides| !sides.device) && unit.conditionals.is_unconditional(at)
+        };
+        let is_declared_for_device = || pass.model.context.visible.prototypes(name.spelling()).next().is_some();
+        if all.is_empty() {
+            HOST_FUNCTIONS.has(name.spelling())
+        } else {
+            name.is_called()
+                && all.iter().all(|declared| lacks_device(declared.at))
+                && !is_declared_for_device()
+                && pass.goal.table.get(name.spelling()).is_none()
+        }
+    };
+    let branch = unit.conditionals.branch_at(token.at);
+    let mut names = function
+        .body()
+        .words()
+        .filter(|word| !word.is_member_access() && unit.conditionals.branch_at(word.at) == branch);
+    if let Some(name) =
+        names.find(|&name| (name.is_called() || HOST_FUNCTIONS.has(name.spelling())) && is_for_host(name))
+    {
+        pass.report(
+            &DIALECT,
+            name,
+            format!("`{}` is for the host, and this function is for the device too", name.shown()),
+        )
+        .help = "put the call under `#ifndef __HIP_DEVICE_COMPILE__`, or make the function `inline`".into();
+    }
+}

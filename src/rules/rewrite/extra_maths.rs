@@ -1,0 +1,52 @@
+//! CUDA's maths beyond C's. It has those for `float` under the plain name too, and on the host. HIP has neither, and glibc
+//! has some only since 2.41.
+//!
+//! ```cuda
+//! float scale(float length) { return rsqrtf(length); }
+//! ```
+//! ```hip
+//! #include "gpuport/host_maths.h"
+//! float scale(float length) { return rsqrtf(length); }
+//! ```
+
+use crate::base::Vendor;
+use crate::model::{Meaning, Use};
+use crate::rules::common::lints::OF_ROWS;
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::table::names::{EXTRA_MATHS, GLIBC_MATHS};
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Names,
+    target: Some(Vendor::Hip),
+    wakes: &[Wake::Name(&EXTRA_MATHS, require)],
+    reports: OF_ROWS,
+};
+
+fn require<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
+    let (unit, Use { token: name, row }) = (pass.unit, used);
+    if name.call().is_none() || name.is_macro_name() || pass.model.meaning(used) != Meaning::Vendors {
+        return;
+    }
+    let head = unit.gpu_function_head(name);
+    if let Some(header) = row.support.as_deref().filter(|_| head.is_some() || name.in_directive()) {
+        let mut rewrite = pass.rewrite(name, crate::rules::Intent::Rename(row));
+        rewrite.require(header, &format!("`{}`", name.shown()));
+        pass.emit(rewrite);
+    }
+    let has_macro = |head: crate::syntax::Run| {
+        head.words().any(|word| word.shown().to_uppercase().contains("DEVICE") && word.next().is_word())
+    };
+    let is_for_host = match head {
+        Some(head) => head.has_word("__host__"),
+        None => name.function().is_some_and(|function| {
+            !has_macro(function.head) || function.head.words().any(|word| word.shown().contains("HOST"))
+        }),
+    };
+    if is_for_host
+        && pass.model.context.role.is_in_gpu_unit
+        && !GLIBC_MATHS.has(name.spelling())
+        && !pass.has_required("host_maths")
+    {
+        pass.require("host_maths", name, &format!("`{}` on the host", name.shown()));
+    }
+}

@@ -1,0 +1,111 @@
+//! clang checks the kernels in its host pass too, where they meet the stand-ins for what only the device pass has. A function
+//! that stands in is marked as callable there. A class may lack anything, so the host pass skips the kernels' bodies, as nvcc's does.
+//!
+//! ```cuda
+//! #ifdef __CUDA_ARCH__
+//! __device__ int side() { return 1; }
+//! #else
+//! int side() { return 0; }
+//! #endif
+//! ```
+//! ```hip
+//! #ifdef __HIP_DEVICE_COMPILE__
+//! __device__ int side() { return 1; }
+//! #else
+//! GPUPORT_STAND_IN int side() { return 0; }
+//! #endif
+//! ```
+
+use crate::base::Vendor;
+use crate::model::Use;
+use crate::model::gates::{ARCH, newest_level};
+use crate::model::sides::Sides;
+use crate::rules::common::{Pass, Phase, Rule, Step, Wake};
+use crate::syntax::conditionals::Macro;
+use crate::syntax::declarations::is_keyword;
+use crate::syntax::scopes::Scope;
+use crate::syntax::sizes::size_of;
+use crate::syntax::{Function, Head, Token};
+use crate::table::names::Names;
+use rustc_hash::FxHashSet;
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Structure,
+    target: Some(Vendor::Hip),
+    wakes: &[Wake::Name(&Names::new(&[ARCH]), mark), Wake::Name(&Names::new(&["__global__", "__device__"]), hide_body)],
+    reports: &[],
+};
+
+fn mark<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
+    const WHAT: &str = "a stand-in for the host pass, which kernels use";
+    let unit = pass.unit;
+    let Some(gate) = unit.gate_testing(token).filter(|gate| gate.tested().find(|word| word.reads(ARCH)) == Some(token))
+    else {
+        return;
+    };
+    if gate.chain().branches.len() < 2 || unit.source.token(gate.chain().tokens.end).scope() == Scope::Code {
+        return;
+    }
+    let taken = |value: Macro| gate.outcomes(&|name| if name == ARCH.as_bytes() { value } else { Macro::Unknown });
+    let (on_host, on_device) = (taken(Macro::Undefined), taken(Macro::Is(newest_level())));
+    let heads_where = |skipped: &[Option<bool>]| {
+        let branches = gate.chain().branches.iter().zip(skipped).filter(|(_, taken)| **taken == Some(false));
+        let bodies = branches.map(|(&branch, _)| unit.source.run(unit.conditionals.branches[branch].body.clone()));
+        Vec::from_iter(bodies.flat_map(|body| body.heads()))
+    };
+    let key = |head: &Head<'a>| (head.owner(), head.name.spelling());
+    let for_device = heads_where(&on_host);
+    let replaced =
+        FxHashSet::from_iter(for_device.iter().filter(|head| head.specifiers().has_word("__device__")).map(key));
+    for head in heads_where(&on_device).into_iter().filter(|head| replaced.contains(&key(head))) {
+        let is_marked = head.specifiers().has_word("GPUPORT_STAND_IN");
+        if !is_marked
+            && Sides::of(head).is_some_and(|sides| !sides.device)
+            && unit.is_active(head.name.at)
+            && pass.require("dialect", token, WHAT)
+        {
+            let mut rewrite = pass.reshape(head.name, WHAT);
+            rewrite.support = Some("dialect");
+            rewrite.insert_before(head.specifiers().first(), "GPUPORT_STAND_IN ");
+            pass.emit(rewrite);
+        }
+    }
+}
+
+fn hide_body<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
+    let unit = pass.unit;
+    let Some(function) = token.headed_function().filter(|_| pass.model.context.role.has_stand_in_class) else { return };
+    let has = |word: &str| function.head.has_word(word);
+    // Any other template is instantiated only where a kernel's body calls it.
+    let is_lazy = !token.reads("__global__") && (token.is_in_template() || has("template"));
+    let is_needed =
+        has("__host__") || has("constexpr") || has("auto") && !function.head.tokens().any(|it| it.reads("->"));
+    let is_function = token.specified_function().is_some() && token.scope() != Scope::Code;
+    let Some(body) = function.brace.contents().filter(|body| is_function && !is_needed && !body.is_empty()) else {
+        return;
+    };
+    let is_hidden = unit.only_pass(token).is_some()
+        || body.first().starts_directive()
+            && body.words().find(|word| !word.in_directive()).is_none_or(|word| unit.only_pass(word).is_some());
+    let has_own_types = || body.words().chain(function.head.words()).any(|word| is_plain_type(word, &function));
+    if !is_hidden
+        && unit.is_active(token.at)
+        && (!is_lazy || has_own_types())
+        && (token.reads("__global__") || has_own_types())
+    {
+        let rewrite = pass.reshape(token, "a kernel that uses a stand-in for a class in the host pass");
+        pass.emit(rewrite.with(Step::OnDevice(body)));
+    }
+}
+
+/// Whether a word declares something, and is neither built in nor a parameter of the template.
+fn is_plain_type(word: Token, function: &Function) -> bool {
+    let name = word.spelling();
+    (word.next().is_word() || word.next().is_any(b"&") || word.scoped_member().is_some())
+        && !is_keyword(name)
+        && size_of(name).is_none()
+        && !matches!(name, b"void" | b"auto" | b"template" | b"std")
+        && !name.starts_with(b"__")
+        && !word.in_directive()
+        && !function.brace.next().has_template_parameter(name)
+}

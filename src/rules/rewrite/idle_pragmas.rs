@@ -1,0 +1,49 @@
+//! nvcc ignores a `#pragma unroll` that no loop follows, and clang stops at it.
+//!
+//! ```cuda
+//! __global__ void clear(int *p) {
+//! #pragma unroll
+//!     if (p) *p = 0;
+//! }
+//! ```
+//! ```hip
+//! __global__ void clear(int *p) {
+//! // #pragma unroll
+//!     if (p) *p = 0;
+//! }
+//! ```
+
+use crate::base::Vendor;
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::syntax::Token;
+use crate::table::names::{Names, STATEMENT_STARTS};
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Structure,
+    target: Some(Vendor::Hip),
+    wakes: &[Wake::Word(&Names::new(&["unroll"]), disable)],
+    reports: &[],
+};
+
+fn disable<'a>(pass: &mut Pass<'a, '_>, word: Token<'a>) {
+    let source = &pass.unit.source;
+    let Some(line) = word.directive().filter(|_| word.previous().reads("pragma")) else { return };
+    let next = source.token(line.end).next();
+    let is_idle = match next.directive() {
+        Some(other) => other.name == b"pragma" && source.operands_of(other).first().reads("unroll"),
+        None if matches!(next.spelling(), b"for" | b"while" | b"do") => false,
+        // Any other word may be a macro for a loop, unless it starts a declaration or an assignment.
+        None => {
+            next.is_any(b"{}*")
+                || STATEMENT_STARTS.has(next.spelling())
+                || next.next().is_any(b"=[.+-*")
+                || next.next().is_word() && next.next().next().is_any(b"=;,[")
+        }
+    };
+    let whole = source.line_of(line);
+    if is_idle && pass.model.context.role.is_in_gpu_unit && pass.unit.is_active(word.at) {
+        let mut rewrite = pass.reshape(word, "a `#pragma unroll` with no loop");
+        rewrite.insert_before(whole.first(), "// ");
+        pass.emit(rewrite);
+    }
+}

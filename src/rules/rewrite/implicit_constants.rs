@@ -1,0 +1,69 @@
+//! What hipcc takes in kernels and nvcc doesn't: a table of constants with no `__device__`, and `inline` twice.
+//!
+//! ```hip
+//! static const int primes[] = {2, 3, 5};
+//! inline __device__ __forceinline__ int prime(int i) { return primes[i]; }
+//! ```
+//! ```cuda
+//! __device__ static const int primes[] = {2, 3, 5};
+//! __device__ __forceinline__ int prime(int i) { return primes[i]; }
+//! ```
+
+use crate::base::Vendor;
+use crate::rules::common::lints::DIALECT;
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::syntax::Token;
+use crate::syntax::scopes::Scope;
+use crate::table::names::{Names, SPACE_ATTRIBUTES};
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Structure,
+    target: Some(Vendor::Cuda),
+    wakes: &[Wake::File(place_tables), Wake::Word(&Names::new(&["__forceinline__"]), drop_inline)],
+    reports: &[&DIALECT],
+};
+
+fn drop_inline<'a>(pass: &mut Pass<'a, '_>, word: Token<'a>) {
+    let lead = word
+        .statement()
+        .outer()
+        .take_while(|token| !token.is_any(b"(") || token.previous().spelling().starts_with(b"__"));
+    let twin = lead.into_iter().find(|other| matches!(other.spelling(), b"inline" | b"__inline__"));
+    if let Some(twin) = twin.filter(|_| !word.is_directive_operand()) {
+        let mut rewrite = pass.reshape(twin, "`inline` beside `__forceinline__`");
+        rewrite.replace_spaced(twin, "");
+        pass.emit(rewrite);
+    }
+}
+
+fn place_tables(pass: &mut Pass) {
+    let unit = pass.unit;
+    if !unit.has_device_code() {
+        return;
+    }
+    let tables = unit.source.braced_lists().filter_map(|list| list.target).filter(|name| name.next().is_any(b"["));
+    for name in tables.filter(|name| name.scope() == Scope::Namespace && unit.is_active(name.at)) {
+        let lead = name.specifiers();
+        let has_macro = lead.first().spelling().iter().all(|byte| !byte.is_ascii_lowercase());
+        if !lead.has_word("const") && !lead.has_word("constexpr")
+            || has_macro
+            || lead.words().any(|word| SPACE_ATTRIBUTES.has(word.spelling()))
+        {
+            continue;
+        }
+        let is_read = |later: &Token| {
+            later.subscript().is_some_and(|index| unit.constant(index).is_none() || !lead.has_word("constexpr"))
+        };
+        let uses = unit.later_occurrences(name).filter(|later| unit.resolve(*later).is_some_and(|it| it.at == name.at));
+        let (in_kernels, elsewhere): (Vec<_>, Vec<_>) = uses.partition(|&later| unit.is_in_device_code(later));
+        let Some(&first) = in_kernels.iter().find(|later| is_read(later)) else { continue };
+        if elsewhere.is_empty() && !pass.model.context.role.is_included {
+            let mut rewrite = pass.reshape(name, "a table of the host's that a kernel reads");
+            rewrite.insert_before(lead.first(), "__device__ ");
+            pass.emit(rewrite);
+        } else {
+            pass.report(&DIALECT, first, format!("nvcc keeps `{}` on the host", name.shown())).help =
+                "give the kernels a copy of the table that is declared `__device__`".into();
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! nvcc skips the constructor of a shared object, and takes an `extern` one of a fixed size for a definition. clang refuses both.
+//!
+//! ```cuda
+//! __global__ void step() { __shared__ dim3 places[8]; extern __shared__ int total; }
+//! ```
+//! ```hip
+//! __global__ void step() { GPUPORT_SHARED(places, dim3[8]); __shared__ int total; }
+//! ```
+
+use crate::base::Vendor;
+use crate::model::Use;
+use crate::rules::common::lints::DIALECT;
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::syntax::scopes::Scope;
+use crate::syntax::{Run, Token};
+use crate::table::names::{CONSTRUCTED_TYPES, Names};
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Structure,
+    target: Some(Vendor::Hip),
+    wakes: &[Wake::Name(&Names::new(&["__shared__"]), convert)],
+    reports: &[&DIALECT],
+};
+
+fn convert<'a>(pass: &mut Pass<'a, '_>, Use { token: keyword, .. }: Use<'a>) {
+    let statement = keyword.statement();
+    if !statement.following().is_any(b";") || !pass.unit.is_active(keyword.at) {
+        return;
+    }
+    let word = |text: &str| statement.outer().find(|word| word.reads(text));
+    let is_unsized = statement.outer().any(|token| token.is_any(b"[") && token.next().is_any(b"]"));
+    let surplus = match word("extern") {
+        Some(_) if is_unsized => return,
+        Some(_) if pass.model.context.surroundings.is_separable => {
+            let message = "clang has no `extern` shared variable of a fixed size".into();
+            pass.report(&DIALECT, keyword, message).help =
+                "remove `extern`, or pass a pointer from the file that defines it".into();
+            return;
+        }
+        None if is_constructed(pass, statement) => return leave_unbuilt(pass, keyword, statement),
+        found => found.or(word("__device__").filter(|_| keyword.scope() == Scope::Code && word("static").is_none())),
+    };
+    if let Some(word) = surplus {
+        let mut rewrite = pass.reshape(keyword, "a specifier of a shared variable that clang refuses");
+        rewrite.replace_spaced(word, "");
+        pass.emit(rewrite);
+    }
+}
+
+/// The first variable's name, and the last word of its type outside any template's arguments.
+fn parts(statement: Run) -> Option<(Token, Token)> {
+    let mut depth = 0;
+    let mut outside = statement.outer().filter(|token| {
+        depth += i32::from(token.is_any(b"<")) - i32::from(token.is_any(b">"));
+        depth == 0 && !token.is_any(b">")
+    });
+    let mut previous = outside.next()?;
+    outside.find_map(|token| {
+        let lead = std::mem::replace(&mut previous, token);
+        (token.is_word() && token.next().is_any(b"[;,")).then_some((token, lead))
+    })
+}
+
+fn is_constructed(pass: &Pass, statement: Run) -> bool {
+    let Some((_, class)) = parts(statement).filter(|(_, class)| !class.has_template_parameter(class.spelling())) else {
+        return false;
+    };
+    let is_known = |name: &[u8]| CONSTRUCTED_TYPES.has(name) || pass.model.context.visible.is_constructed(name);
+    is_known(class.spelling())
+}
+
+fn leave_unbuilt<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>, statement: Run<'a>) {
+    const WHAT: &str = "a shared object with a constructor";
+    let Some((name, _)) = parts(statement) else { return };
+    let lead = statement
+        .outer()
+        .take_while(|word| matches!(word.spelling(), b"__shared__" | b"static" | b"__device__"))
+        .last();
+    let is_plain = name.rest_of_statement().outer().skip(1).all(|token| token.is_any(b"["))
+        && !statement.first().until(name).outer().any(|token| token.is_any(b"("));
+    let Some(lead) = lead.filter(|lead| is_plain && lead.at >= keyword.at && !keyword.in_directive()) else {
+        pass.report(&DIALECT, keyword, format!("clang refuses {WHAT}")).help =
+            "declare each variable alone, as `__shared__ Type name[8];`, and convert again".into();
+        return;
+    };
+    let mut rewrite = pass.reshape(keyword, WHAT);
+    if rewrite.require("shared", WHAT) {
+        rewrite.replace_bytes(statement.first().through(lead).span(), format!("GPUPORT_SHARED({},", name.shown()));
+        rewrite.replace_bytes(name.previous().span().end..name.span().end, "");
+        rewrite.insert_before(statement.following(), ")");
+    }
+    pass.emit(rewrite);
+}

@@ -1,0 +1,46 @@
+//! Lists of values in braces.
+
+use super::declarations::is_keyword;
+use super::scopes::Scope;
+use super::{Run, Source, Token, TokenKind};
+
+pub struct BracedList<'a> {
+    pub values: Run<'a>,
+    /// The variable that gets them, or the type that is made of them. None for an argument and a result.
+    pub target: Option<Token<'a>>,
+}
+
+impl<'a> BracedList<'a> {
+    pub fn open(&self) -> Token<'a> {
+        self.values.first().previous()
+    }
+
+    pub fn follows_equals(&self) -> bool {
+        self.open().previous().is_any(b"=")
+    }
+}
+
+impl Source<'_> {
+    /// The outermost lists.
+    pub fn braced_lists(&self) -> impl Iterator<Item = BracedList<'_>> {
+        let opens = self.all().tokens().filter(|token| token.kind() == TokenKind::Punct(b'{'));
+        opens.filter_map(|open| {
+            let (values, lead) = (open.contents()?, open.previous());
+            let target = match lead.kind() {
+                TokenKind::Punct(b'=') => Some(self.before_subscripts(lead.previous())),
+                TokenKind::Punct(b'(' | b',') if open.bracket().is_some_and(|outer| outer.is_any(b"(")) => None,
+                TokenKind::Word if lead.reads("return") => None,
+                TokenKind::Word if !is_keyword(lead.spelling()) && values.following().next().is_any(b";,)") => {
+                    Some(Some(lead).filter(|_| self.scope_of_brace(open.at) == Scope::Code)?)
+                }
+                _ => return None,
+            };
+            (!values.last().is_any(b";")).then_some(BracedList { values, target })
+        })
+    }
+
+    fn before_subscripts<'a>(&'a self, last: Token<'a>) -> Token<'a> {
+        let inner = |close: &Token<'a>| close.bracket().filter(|_| close.is_any(b"]")).map(Token::previous);
+        std::iter::successors(Some(last), inner).last().unwrap_or(last)
+    }
+}

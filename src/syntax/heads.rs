@@ -1,0 +1,197 @@
+//! The heads of functions and classes, outside any function's body.
+
+use super::declarations::is_keyword;
+use super::scopes::Scope;
+use super::sizes::size_of;
+use super::{Run, Source, Token, TokenKind};
+
+/// A function's declaration, up to its body or its `;`.
+#[derive(Clone, Copy)]
+pub struct Head<'a> {
+    /// Of an operator, the keyword.
+    pub name: Token<'a>,
+    pub parameters: Run<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Class<'a> {
+    pub name: Token<'a>,
+    pub body: Run<'a>,
+}
+
+impl<'a> Head<'a> {
+    /// The head whose parameters open here.
+    fn opening(open: Token<'a>) -> Option<Head<'a>> {
+        let parameters = open.contents().filter(|_| open.is_any(b"("))?;
+        let operator = (1..=4).map(|back| open.to(open.at.wrapping_sub(back))).find(|word| word.reads("operator"));
+        let before_arguments = open.source.template_opener(open.previous().at).filter(|_| open.previous().is_any(b">"));
+        let name = operator.unwrap_or(before_arguments.map_or(open, |at| open.to(at)).previous());
+        let is_attribute = name.spelling().starts_with(b"__") && name.spelling().ends_with(b"__")
+            || matches!(name.spelling(), b"decltype" | b"alignas" | b"noexcept" | b"throw");
+        let is_symbol = name.next() == open && operator.is_some();
+        (name.is_word() && !is_attribute && !is_symbol).then_some(Head { name, parameters })
+    }
+
+    /// All before the name, with any `template <...>` and without an access label.
+    pub fn lead(self) -> Run<'a> {
+        let lead = self.name.statement_so_far();
+        lead.outer().filter(|token| token.is_any(b":")).last().map_or(lead, |colon| colon.next().until(self.name))
+    }
+
+    /// The same after any `template <...>`, and after `friend`: where an attribute can go first.
+    pub fn specifiers(self) -> Run<'a> {
+        let mut first = self.lead().first();
+        first = if first.reads("extern") && first.next().reads("template") { first.next() } else { first };
+        while first.reads("template") {
+            first = first.template_arguments().map_or(first, Run::following).next();
+        }
+        let is_linkage = first.next().kind() == TokenKind::String;
+        if is_linkage { first.next().next() } else { first }.until(self.name)
+    }
+
+    pub fn has_body(self) -> bool {
+        self.parameters.following().next().rest_of_statement().following().is_any(b"{")
+    }
+
+    /// Whether it specialises or instantiates a template.
+    pub fn is_instance(self) -> bool {
+        let keyword = self.lead().tokens().find(|word| word.reads("template"));
+        keyword.is_some_and(|word| !word.next().is_any(b"<") || word.next().next().is_any(b">"))
+    }
+
+    /// The class or namespace that it belongs to.
+    pub fn owner(self) -> Option<&'a [u8]> {
+        let source = self.name.source;
+        let name = if self.name.previous().is_any(b"~") { self.name.previous() } else { self.name };
+        if !name.is_qualified() {
+            let mut braces = source.ancestors(name.at).filter(|&open| source.is(open, b'{'));
+            return braces.nth(usize::from(self.lead().has_word("friend"))).and_then(|open| source.scope_name(open));
+        }
+        let last = name.previous().previous();
+        Some(
+            source
+                .template_opener(last.at)
+                .filter(|_| last.is_any(b">"))
+                .map_or(last, |at| last.to(at).previous())
+                .spelling(),
+        )
+    }
+
+    /// What tells it from its overloads: no name of a parameter, and no default.
+    pub fn signature(self) -> Vec<u8> {
+        let symbol = self.name.next().until(self.parameters.first().previous());
+        let mut text = if self.name.reads("operator") { symbol.squeezed() } else { Vec::new() };
+        text.extend(self.name.previous().is_any(b"~").then_some(b'~'));
+        for parameter in self.parameters.split().into_iter().filter(|part| part.text() != b"void") {
+            let end = parameter.outer().find(|token| token.is_any(b"=")).unwrap_or(parameter.following());
+            let words = parameter.first().until(end);
+            let (last, lead) = (words.last(), words.last().previous());
+            let is_named = words.len() > 1
+                && last.is_word()
+                && size_of(last.spelling()).is_none()
+                && !is_keyword(last.spelling())
+                && lead.kind() != TokenKind::Scope
+                && !(words.len() == 2 && is_keyword(lead.spelling()));
+            text.extend(if is_named { words.first().until(last) } else { words }.squeezed());
+            text.push(b',');
+        }
+        text.extend(self.parameters.following().next().reads("const").then_some(b'c'));
+        text
+    }
+}
+
+impl<'a> Token<'a> {
+    /// The function that this specifier belongs to.
+    pub fn specified_function(self) -> Option<Head<'a>> {
+        let rest = self.rest_of_statement().outer();
+        let mut ahead = rest.take_while(|token| !token.is_any(b"=") || token.statement_so_far().has_word("operator"));
+        ahead.find_map(Head::opening).filter(|_| !self.in_directive())
+    }
+}
+
+impl<'a> Run<'a> {
+    /// The functions that it declares, in its namespaces too.
+    pub fn heads(self) -> impl Iterator<Item = Head<'a>> {
+        let (source, mut at, mut is_past_head) = (self.source, self.start, false);
+        std::iter::from_fn(move || {
+            while at < self.end {
+                let token = source.token(at);
+                at = source.skip(at);
+                match token.kind() {
+                    TokenKind::DirectiveStart => at = token.directive().map_or(at, |line| line.end + 1),
+                    TokenKind::Punct(b'{') if !std::mem::take(&mut is_past_head) => {
+                        at = if source.scope_of_brace(token.at) == Scope::Namespace { token.at + 1 } else { at };
+                    }
+                    TokenKind::Punct(b';') => is_past_head = false,
+                    TokenKind::Punct(b'(') if !is_past_head => {
+                        if let Some(head) = Head::opening(token) {
+                            is_past_head = true;
+                            return Some(head);
+                        }
+                    }
+                    _ => {}
+                }
+            }
+            None
+        })
+    }
+}
+
+impl<'a> Class<'a> {
+    /// Whether making an object of it runs code of its own.
+    pub fn initializes(self) -> bool {
+        let acts = |name: Token| {
+            let Some(call) = name.call().filter(|_| name.spelling() == self.name.spelling()) else { return false };
+            let end = call.close().next().rest_of_statement();
+            let is_default =
+                call.inside.split().iter().all(|part| part.text() == b"void" || part.outer().any(|it| it.is_any(b"=")));
+            is_default
+                && (end.outer().any(|token| token.is_any(b":"))
+                    || end.following().contents().is_some_and(|body| !body.is_empty()))
+        };
+        let gives_value = |sign: Token| {
+            sign.is_any(b"={")
+                && (sign.previous().is_word() || sign.previous().is_any(b"]"))
+                && sign.statement_so_far().outer().all(|token| {
+                    !token.is_any(b"(")
+                        && !matches!(
+                            token.spelling(),
+                            b"static"
+                                | b"using"
+                                | b"template"
+                                | b"operator"
+                                | b"enum"
+                                | b"struct"
+                                | b"class"
+                                | b"union"
+                        )
+                })
+        };
+        self.body.outer().any(|token| !token.in_directive() && (token.is_word() && acts(token) || gives_value(token)))
+    }
+
+    /// The words that may name its bases, and the types of its members.
+    pub fn parts(self) -> impl Iterator<Item = Token<'a>> {
+        let is_member_type = |word: &Token| word.next().is_word() && word.next().next().is_any(b";,[");
+        self.name.next().until(self.body.first()).words().chain(self.body.outer().filter(is_member_type))
+    }
+}
+
+impl Source<'_> {
+    pub fn classes(&self) -> impl Iterator<Item = Class<'_>> {
+        let mut keywords = Vec::from_iter(self.words_starting("struct").chain(self.words_starting("class")));
+        keywords.sort_unstable();
+        keywords.into_iter().map(|at| self.token(at)).filter_map(|keyword| {
+            let is_definition = keyword.reads("struct") || keyword.reads("class") && !keyword.previous().is_any(b"<,");
+            let head =
+                Some(keyword.rest_of_statement()).filter(|head| is_definition && head.following().is_any(b"{"))?;
+            let name = head
+                .outer()
+                .take_while(|token| !token.is_any(b":<"))
+                .filter(|it| it.is_word() && !it.reads("final"))
+                .last()?;
+            (name != keyword && !name.is_called() && !keyword.previous().reads("enum"))
+                .then_some(Class { name, body: head.following().contents()? })
+        })
+    }
+}
