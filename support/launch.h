@@ -8,4 +8,17 @@
         kernel<<<(grid), (block), (shared), (stream)>>>(__VA_ARGS__); \
     } while (0)
 
+#ifdef __HIP__
+#define gpuportLaunchTimed hipExtLaunchKernelGGL
+#else
+// The events mark the kernel's start and end. The flags are hints.
+#define gpuportLaunchTimed(kernel, grid, block, shared, stream, start, stop, flags, ...) \
+    do { \
+        cudaEvent_t gpuport_start = (start), gpuport_stop = (stop); \
+        if (gpuport_start) (void)cudaEventRecord(gpuport_start, (stream)); \
+        kernel<<<(grid), (block), (shared), (stream)>>>(__VA_ARGS__); \
+        if (gpuport_stop) (void)cudaEventRecord(gpuport_stop, (stream)); \
+    } while (0)
+#endif
+
 #endif

@@ -3,8 +3,9 @@
 //! Each fact is stored once, under its name and the number of its file. Files are numbered so that all that one includes
 //! makes few runs of numbers, and a file's view is just those runs. So memory and time don't grow with what it sees.
 
-use super::sides::Prototype;
+use super::sides::{Prototype, Sides};
 use super::variables::NEAREST_DECLARATIONS;
+use crate::syntax::Head;
 use crate::syntax::declarations::Declared;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -93,6 +94,7 @@ pub struct Index {
     pub libraries: Facts<()>,
     /// By a function's name.
     pub prototypes: Facts<Prototype>,
+    pub side_macros: Facts<Sides>,
     pub constructed_classes: Facts<()>,
 }
 
@@ -153,6 +155,13 @@ impl<'a> Visible<'a> {
     /// The declarations of a function that say where it runs.
     pub fn prototypes(&self, name: &[u8]) -> impl Iterator<Item = &'a Prototype> + use<'a> {
         self.all(&self.index.prototypes, name).map(|(fact, _)| &fact.value)
+    }
+
+    /// Where a function runs. None if a macro may say more than is known.
+    pub fn sides(&self, head: Head) -> Option<Sides> {
+        Sides::with_macros(head, |name| {
+            self.all(&self.index.side_macros, name).map(|(fact, _)| fact.value).reduce(Sides::with)
+        })
     }
 
     /// Whether making an object of a class runs code.

@@ -81,6 +81,7 @@ registry! {
         divergence,
         dynamic_parallelism,
         encodings,
+        first_blas,
         fragment_layout,
         gemm_types,
         grid_size,

@@ -53,6 +53,11 @@ impl<'a> Head<'a> {
         self.parameters.following().next().rest_of_statement().following().is_any(b"{")
     }
 
+    /// Whether it declares a template of its own, or a member of one.
+    pub fn is_template(self) -> bool {
+        self.lead().first().reads("template") && !self.is_instance()
+    }
+
     /// Whether it specialises or instantiates a template.
     pub fn is_instance(self) -> bool {
         let keyword = self.lead().tokens().find(|word| word.reads("template"));

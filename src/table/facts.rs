@@ -71,10 +71,16 @@ pub struct WarpClass {
     pub last_default: &'static str,
 }
 
-/// A standard header that one vendor's runtime brings and the other's doesn't.
+/// A header that comes with others of one vendor, and not with those of the other.
 pub struct ImplicitHeader {
     pub name: &'static str,
     pub comes_with: Names,
+}
+
+impl ImplicitHeader {
+    pub fn is_of_library(&self) -> bool {
+        self.name.contains('/')
+    }
 }
 
 /// What the vendors put before otherwise equal names.

@@ -239,6 +239,12 @@ impl CMake<'_, '_> {
                 self.porter.edit(name, "target_link_libraries");
                 self.porter.insert(command.span.end - 1, &format!(" {}", library.target));
             }
+            ("set", false)
+                if command.argument(0) == "CMAKE_CXX_COMPILER"
+                    && command.argument(1).to_lowercase().contains("hipcc") =>
+            {
+                self.porter.edit(command.span.clone(), "set(GPUPORT_KERNELS_IN_CPP ON)")
+            }
             ("set", true) if command.argument(0) == "CUDA_SEPARABLE_COMPILATION" => {
                 self.porter.insert(command.arguments[0].span.start, "CMAKE_")
             }

@@ -81,7 +81,8 @@ impl Table {
             })
         };
         let with_number = || {
-            let letter = Some(name.trim_end_matches(|c: char| c.is_ascii_digit())).filter(|letter| letter.len() == 1)?;
+            let letter =
+                Some(name.trim_end_matches(|c: char| c.is_ascii_digit())).filter(|letter| letter.len() == 1)?;
             Some((self.flag(vendor, letter).filter(|flag| flag.takes.is_some())?, false))
         };
         with_next.or_else(alone).or_else(with_value).or_else(with_number)
@@ -174,7 +175,7 @@ impl Porter<'_> {
             if let Some((dialect, year)) =
                 raised.and_then(|(dialect, year)| Some((dialect, self.raised_standard(year)?)))
             {
-                self.edit(span, format!("-std={dialect}++{year}"));
+                self.edit(span, format!("-std={}++{year}", source.pick(dialect, "c")));
                 continue;
             }
             match (flag.takes, &flag.to, list.arch) {

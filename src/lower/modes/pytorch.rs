@@ -24,7 +24,9 @@ impl Mode for Pytorch {
             Intent::Rename(row) | Intent::Use(row) if row.kind != Kind::Guard => {
                 self.keep_name(row, &mut rewrite, draft)
             }
-            Intent::Edit => rewrite.steps.retain(|step| !matches!(step, Step::IncludeFirst(_))),
+            Intent::Edit => {
+                rewrite.steps.retain(|step| rewrite.beyond_headers.is_some() || !matches!(step, Step::IncludeFirst(_)))
+            }
             Intent::Rename(_) | Intent::Use(_) | Intent::Include(_) => {}
             _ => return self.0.lower(rewrite, draft),
         }

@@ -128,8 +128,10 @@ impl Writer<'_> {
             let defines = self.groups.values().flat_map(|group| &group.rows).filter_map(|row| row.define.as_deref());
             let platform = target.pick("__HIP_PLATFORM_NVIDIA__", "__HIP_PLATFORM_AMD__");
             needs.extend(BTreeSet::from_iter(defines.chain([platform])).into_iter().map(define));
-            let (of_c, of_cpp): (Vec<_>, Vec<_>) =
-                IMPLICIT_HEADER.iter().partition(|header| header.name.ends_with(".h"));
+            let (of_c, of_cpp): (Vec<_>, Vec<_>) = IMPLICIT_HEADER
+                .iter()
+                .filter(|header| !header.is_of_library())
+                .partition(|header| header.name.ends_with(".h"));
             let lines = |headers: Vec<&ImplicitHeader>| {
                 String::from_iter(headers.iter().map(|it| format!("#include <{}>\n", it.name)))
             };

@@ -69,6 +69,7 @@ impl Project<'_> {
             .for_each(|name| add(&mut index.open_namespaces, name, place, summary.declares()));
         summary.prototypes.iter().for_each(|(name, it)| add(&mut index.prototypes, name, place, it.clone()));
         summary.constructed_classes.iter().for_each(|name| add(&mut index.constructed_classes, name, place, ()));
+        summary.side_macros.iter().for_each(|(name, sides)| add(&mut index.side_macros, name, place, *sides));
         let mut includes_any = false;
         for (path, row) in self.vendor_includes(file) {
             row.provides
@@ -79,7 +80,9 @@ impl Project<'_> {
             add(&mut index.libraries, row.library.as_bytes(), place, ());
             includes_any = true;
         }
-        let has_others = !(summary.prototypes.is_empty() && summary.constructed_classes.is_empty());
+        let has_others = !(summary.prototypes.is_empty()
+            && summary.side_macros.is_empty()
+            && summary.constructed_classes.is_empty());
         includes_any || has_others || summary.declares() || !summary.open_namespaces.is_empty()
     }
 

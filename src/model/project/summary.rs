@@ -68,6 +68,7 @@ pub struct Summary {
     /// The namespaces of `using namespace` and `using ns::name`.
     pub open_namespaces: Vec<Name>,
     pub prototypes: Vec<(Name, Prototype)>,
+    pub side_macros: Vec<(Name, Sides)>,
     pub constructed_classes: Vec<Name>,
     pub classes_of_one_pass: Vec<(Name, Sides)>,
     /// Each untyped handle that a function or a specialisation takes, after what tells that place from others.
@@ -153,7 +154,7 @@ impl Summary {
         };
         if goal.target == Vendor::Hip {
             (summary.prototypes, summary.constructed_classes) = (unit.prototypes(), unit.constructed_classes());
-            summary.classes_of_one_pass = unit.classes_of_one_pass();
+            (summary.side_macros, summary.classes_of_one_pass) = (unit.side_macros(), unit.classes_of_one_pass());
         }
         summary.add_names(&unit, file);
         summary.add_uses(&unit, goal);

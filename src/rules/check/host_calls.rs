@@ -2,7 +2,6 @@
 
 use crate::base::Vendor;
 use crate::model::Use;
-use crate::model::sides::Sides;
 use crate::rules::common::lints::DIALECT;
 use crate::rules::common::{Pass, Phase, Rule, Wake};
 use crate::syntax::Token;
@@ -35,7 +34,8 @@ fn check(pass: &mut Pass, Use { token, .. }: Use) {
         let lacks_device = |at: usize| {
             let head =
                 unit.source.token(at).specified_function().filter(|head| !head.specifiers().has_word("constexpr"));
-            head.and_then(Sides::of).is_some_and(|sides| !sides.device) && unit.conditionals.is_unconditional(at)
+            head.and_then(|head| pass.model.context.visible.sides(head)).is_some_and(|sides| !sides.device)
+                && unit.conditionals.is_unconditional(at)
         };
         let is_declared_for_device = || pass.model.context.visible.prototypes(name.spelling()).next().is_some();
         if all.is_empty() {

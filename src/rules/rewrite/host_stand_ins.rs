@@ -19,7 +19,6 @@
 use crate::base::Vendor;
 use crate::model::Use;
 use crate::model::gates::{ARCH, newest_level};
-use crate::model::sides::Sides;
 use crate::rules::common::{Pass, Phase, Rule, Step, Wake};
 use crate::syntax::conditionals::Macro;
 use crate::syntax::declarations::is_keyword;
@@ -38,7 +37,7 @@ pub static RULE: Rule = Rule {
 
 fn mark<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
     const WHAT: &str = "a stand-in for the host pass, which kernels use";
-    let unit = pass.unit;
+    let (unit, visible) = (pass.unit, &pass.model.context.visible);
     let Some(gate) = unit.gate_testing(token).filter(|gate| gate.tested().find(|word| word.reads(ARCH)) == Some(token))
     else {
         return;
@@ -55,12 +54,13 @@ fn mark<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
     };
     let key = |head: &Head<'a>| (head.owner(), head.name.spelling());
     let for_device = heads_where(&on_host);
-    let replaced =
-        FxHashSet::from_iter(for_device.iter().filter(|head| head.specifiers().has_word("__device__")).map(key));
+    let replaced = FxHashSet::from_iter(
+        for_device.iter().filter(|head| visible.sides(**head).is_some_and(|sides| sides.device)).map(key),
+    );
     for head in heads_where(&on_device).into_iter().filter(|head| replaced.contains(&key(head))) {
         let is_marked = head.specifiers().has_word("GPUPORT_STAND_IN");
         if !is_marked
-            && Sides::of(head).is_some_and(|sides| !sides.device)
+            && visible.sides(head).is_some_and(|sides| !sides.device)
             && unit.is_active(head.name.at)
             && pass.require("dialect", token, WHAT)
         {

@@ -12,8 +12,9 @@
 use crate::base::Vendor;
 use crate::model::sides::{Prototype, Sides};
 use crate::rules::common::lints::DIALECT;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Wake};
 use crate::syntax::Head;
+use crate::syntax::scopes::Scope;
 
 pub static RULE: Rule =
     Rule { phase: Phase::Structure, target: Some(Vendor::Hip), wakes: &[Wake::File(repeat_all)], reports: &[&DIALECT] };
@@ -23,87 +24,68 @@ fn repeat_all(pass: &mut Pass) {
     if !context.role.is_in_gpu_unit {
         return;
     }
-    for head in unit.source.all().heads() {
-        let mut namesakes = context.visible.prototypes(head.name.spelling()).peekable();
-        let is_method = head.name.is_qualified() && head.has_body();
-        if namesakes.peek().is_none() && !is_method
-            || !unit.is_unconditional(head.name)
-            || !unit.is_active(head.name.at)
+    for head in unit.source.all().heads().filter(|head| unit.is_active(head.name.at)) {
+        let (name, is_instance) = (head.name.spelling(), head.is_instance());
+        // Anything else has an earlier declaration in this file only if the index has one too.
+        let is_later = is_instance || head.name.is_qualified() && head.has_body();
+        if !is_later && context.visible.prototypes(name).next().is_none()
+            || !is_instance && !unit.is_unconditional(head.name)
         {
             continue;
         }
-        let Some(own) = Sides::of(head) else { continue };
-        let (owner, signature, arity) = (head.owner(), head.signature(), head.parameters.split().len());
-        let is_same = |other: &&Prototype| {
-            other.owner.as_deref() == owner
-                && if head.is_instance() {
-                    other.is_template && other.arity == arity
+        let Some(own) = context.visible.sides(head).filter(|&own| !is_own_template(head, own)) else { continue };
+        let wanted = Prototype::new(head, own);
+        let is_same = |other: &Prototype| {
+            other.owner == wanted.owner
+                && if is_instance {
+                    other.is_template && other.arity == wanted.arity
                 } else {
-                    other.signature == signature
+                    other.signature == wanted.signature
                 }
         };
-        let all = Vec::from_iter(namesakes.filter(is_same).map(|other| other.sides));
-        match all.first() {
-            // Templates that differ only in their conditions may each be for another side.
-            Some(&declared) if all.iter().all(|&other| other == declared) && !is_primary_template(head, own) => {
-                repeat(pass, head, own, declared)
+        let earlier = Vec::from_iter(earlier_heads(pass, head).filter(|(_, other)| is_same(other)));
+        let elsewhere = context.visible.prototypes(name).filter(|other| is_same(other));
+        let all = Vec::from_iter(earlier.iter().map(|(_, other)| other).chain(elsewhere).map(|other| other.sides));
+        // Templates that differ only in their conditions may each be for another side.
+        let Some(&declared) = all.first().filter(|&first| all.iter().all(|other| other == first)) else { continue };
+        let (whole, is_overload) = (own.with(declared), own.device != declared.device && own.host != declared.host);
+        if own == declared || !whole.device || is_overload {
+            continue;
+        }
+        add(pass, head, own, whole);
+        match earlier.first() {
+            _ if declared == whole || is_instance => {}
+            Some(&(declaration, _)) => add(pass, declaration, declared, whole),
+            None => {
+                let message = format!("the declaration of `{}` lacks `__host__`", head.name.shown());
+                pass.report(&DIALECT, head.name, message).help =
+                    "give it the same attributes as this definition".into();
             }
-            None if is_method && own.device => complete_prototype(pass, head, own),
-            _ => {}
         }
     }
 }
 
-fn is_primary_template(head: Head, own: Sides) -> bool {
-    own != Sides::default() && head.lead().first().reads("template") && !head.is_instance() && !head.name.is_qualified()
+fn is_own_template(head: Head, own: Sides) -> bool {
+    own != Sides::default() && head.is_template() && !head.name.is_qualified()
         || head.specifiers().tokens().any(|word| word.spelling().starts_with(b"enable_if"))
 }
 
-fn words(wanted: Sides, present: Sides) -> String {
+/// This file's declarations that a head may repeat.
+fn earlier_heads<'a>(pass: &Pass<'a, '_>, later: Head<'a>) -> impl Iterator<Item = (Head<'a>, Prototype)> + use<'a> {
+    let (unit, visible) = (pass.unit, &pass.model.context.visible);
+    let names = unit.occurrences(later.name.spelling()).take_while(move |name| name.at < later.name.at).take(MOST_USES);
+    let heads = names.filter(move |name| name.scope() != Scope::Code && unit.is_unconditional(*name));
+    let heads = heads.filter_map(|name| name.specified_function().filter(|head| head.name == name));
+    let prototypes = heads.filter(|head| (head.is_template() || !head.has_body()) && !head.is_instance());
+    prototypes.filter_map(move |head| Some((head, Prototype::new(head, visible.sides(head)?))))
+}
+
+fn add<'a>(pass: &mut Pass<'a, '_>, head: Head<'a>, present: Sides, wanted: Sides) {
     let all = [(wanted.host && !present.host, "__host__ "), (wanted.device && !present.device, "__device__ ")];
-    all.iter().filter(|(is_missing, _)| *is_missing).map(|(_, word)| *word).collect()
-}
-
-fn repeat<'a>(pass: &mut Pass<'a, '_>, head: Head<'a>, own: Sides, declared: Sides) {
-    let is_overload = own.host && !own.device && !declared.host;
-    if own == declared || is_overload {
-        return;
-    }
-    if own.with(declared) != declared {
-        return complete_prototype(pass, head, own);
-    }
-    let mut rewrite = pass.reshape(head.name, "a declaration that lacks the attributes of another");
-    rewrite.insert_before(head.specifiers().first(), words(declared, own));
-    pass.emit(rewrite);
-}
-
-/// For a definition that says more than its declaration.
-fn complete_prototype<'a>(pass: &mut Pass<'a, '_>, definition: Head<'a>, wanted: Sides) {
-    let unit = pass.unit;
-    let earlier = unit.occurrences(definition.name.spelling()).take_while(|name| name.at < definition.name.at);
-    let heads = earlier.filter(|name| name.function().is_none()).filter_map(|name| name.specified_function());
-    let mut same = heads.filter(|head| {
-        !head.has_body() && head.owner() == definition.owner() && head.signature() == definition.signature()
-    });
-    match same.next().map(|head| (head, Sides::of(head))) {
-        Some((head, Some(present)))
-            if present != wanted && present.with(wanted) == wanted && unit.is_unconditional(head.name) =>
-        {
-            let mut rewrite = pass.reshape(head.name, "a declaration that lacks the attributes of another");
-            rewrite.insert_before(head.specifiers().first(), words(wanted, present));
-            pass.emit(rewrite);
-        }
-        None if wanted.host
-            && pass.model.context.visible.prototypes(definition.name.spelling()).any(|other| {
-                other.owner.as_deref() == definition.owner()
-                    && other.signature == definition.signature()
-                    && !other.sides.host
-            }) =>
-        {
-            let message = format!("the declaration of `{}` lacks `__host__`", definition.name.shown());
-            pass.report(&DIALECT, definition.name, message).help =
-                "give it the same attributes as this definition".into();
-        }
-        _ => {}
+    let missing = String::from_iter(all.iter().filter(|(is_missing, _)| *is_missing).map(|(_, word)| *word));
+    if !missing.is_empty() {
+        let mut rewrite = pass.reshape(head.name, "a declaration that lacks the attributes of another");
+        rewrite.insert_before(head.specifiers().first(), missing);
+        pass.emit(rewrite);
     }
 }

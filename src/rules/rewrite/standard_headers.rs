@@ -32,6 +32,10 @@ fn add(pass: &mut Pass) {
         .iter()
         .filter(|header| goal.table.target_header_set(header.name) & context.role.unmet_needs != 0)
     {
-        pass.emit(pass.rewrite(unit.source.all().following(), Intent::Edit).with(Step::IncludeFirst(header.name)));
+        let mut rewrite =
+            pass.rewrite(unit.source.all().following(), Intent::Edit).with(Step::IncludeFirst(header.name));
+        rewrite.beyond_headers =
+            header.is_of_library().then_some("an include that the library's other headers made up for");
+        pass.emit(rewrite);
     }
 }

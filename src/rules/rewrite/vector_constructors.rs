@@ -11,12 +11,14 @@ use crate::base::Vendor;
 use crate::model::Use;
 use crate::rules::common::{Pass, Phase, Rule, Wake};
 use crate::syntax::sizes::is_vector_type;
+use crate::syntax::{Token, TokenKind};
 use crate::table::Kind;
+use crate::table::names::HALF_PAIRS;
 
 pub static RULE: Rule = Rule {
     phase: Phase::Structure,
     target: Some(Vendor::Cuda),
-    wakes: &[Wake::Row(&[Kind::Keyword], convert)],
+    wakes: &[Wake::Row(&[Kind::Keyword], convert), Wake::Word(&HALF_PAIRS, spread)],
     reports: &[],
 };
 
@@ -35,4 +37,17 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, Use { token: vector, .. }: Use<'a>) {
         None => rewrite.prefix(vector.alone(), "make_"),
     }
     pass.emit(rewrite);
+}
+
+/// One number fills both halves of HIP's pair.
+fn spread<'a>(pass: &mut Pass<'a, '_>, pair: Token<'a>) {
+    let Some(construction) = pair.construction() else { return };
+    if let [only] = construction.arguments[..]
+        && only.len() == 1
+        && only.first().kind() == TokenKind::Number
+    {
+        let mut rewrite = pass.reshape(pair, "a pair of halves that one number fills");
+        rewrite.wrap(*only, "__float2half2_rn(", ")");
+        pass.emit(rewrite);
+    }
 }
