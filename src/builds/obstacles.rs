@@ -20,6 +20,10 @@ pub fn find(text: &[u8], system: BuildSystem, source: Vendor) -> Option<(Range<u
             let question = super::pytorch::questions(&readable(text)).into_iter().next();
             question.map(|(span, _)| (span, "the script asks PyTorch about CUDA's toolkit"))
         }
+        BuildSystem::Shell if source == Vendor::Cuda && text.contains_str("bin/nvcc") => {
+            let folder = text.find(super::toolkit::TARGET_FOLDER)?;
+            Some((folder..folder + super::toolkit::TARGET_FOLDER.len(), "the script looks into the toolkit's folders"))
+        }
         // The stand-in for ROCm is no compiler for CMake's own HIP language.
         BuildSystem::CMake if source == Vendor::Cuda && may_have_obstacle(text) => {
             let text = readable(text);

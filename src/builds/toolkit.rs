@@ -17,6 +17,9 @@ macro_rules! script {
     };
 }
 
+/// Where CUDA's toolkit really keeps its headers and libraries. It is an entry of `uses` if a build looks there.
+pub const TARGET_FOLDER: &str = "targets/x86_64-linux";
+
 /// Each file's text, by its path from the folder of support files.
 pub fn files(contents: &Contents) -> BTreeMap<String, String> {
     let source = contents.written_for;
@@ -49,6 +52,11 @@ pub fn files(contents: &Contents) -> BTreeMap<String, String> {
         // clang's code needs LLVM's runtime, which serves GCC's code too. With both in one program, each would see its own
         // threads alone. GCC looks in one of these folders before its own.
         files.extend(["lib", "lib64"].map(|folder| (format!("toolkit/{folder}/libgomp.so"), "INPUT(-lomp)\n".into())));
+    }
+    if contents.uses.contains(TARGET_FOLDER) {
+        let header = "#include \"../../../include/cuda_runtime.h\"\n";
+        files.insert(format!("toolkit/{TARGET_FOLDER}/include/cuda_runtime.h"), header.into());
+        files.insert(format!("toolkit/{TARGET_FOLDER}/lib/libcudart.so"), "INPUT(-lamdhip64)\n".into());
     }
     files
 }

@@ -195,7 +195,11 @@ impl Porter<'_> {
                         || !takes_next =>
                 {
                     // Commas inside a variable's reference or a generator expression aren't the list's.
-                    let is_gap = |&byte: &u8| byte == b' ' || byte == b',' && !value.text.contains('$');
+                    let mut depth = 0;
+                    let is_gap = move |&byte: &u8| {
+                        depth += i32::from(b"({<".contains(&byte)) - i32::from(b")}>".contains(&byte));
+                        byte == b' ' || byte == b',' && depth == 0
+                    };
                     let parts = self.original[value.span].split(is_gap).filter(|part| !part.is_empty());
                     let lead = |part| if to.is_empty() && HOST_MATH_FLAGS.has(part) { "-Xarch_host " } else { to };
                     let flags = bstr::join(" ", parts.map(|part| [lead(part).as_bytes(), part].concat()));

@@ -120,7 +120,11 @@ impl<'a> Variables<'a> {
             own.iter().filter(|(holds, _)| *holds).map(|&(_, bit)| bit).chain(inherited).fold(0, |bits, bit| bits | bit)
                 & mask
         };
-        words.iter().enumerate().map(of_word).fold(0, |bits, bit| bits | bit)
+        let bits = words.iter().enumerate().map(of_word).fold(0, |bits, bit| bits | bit);
+        // So does `$(subst .cpp,.o, $(sources))`, of several words.
+        let makes_objects = words.iter().any(|word| word.text.contains(",.o,") || word.text.contains(",%.o,"));
+        let sources = has::DISGUISED_KERNEL | has::C_SOURCE | has::KERNEL | has::HIP_SOURCE;
+        if makes_objects { bits & !sources | has::OBJECT } else { bits }
     }
 
     /// What a rule's first prerequisite holds, and what all do.

@@ -2,9 +2,9 @@
 
 use super::{Project, Reader};
 use crate::base::Vendor;
-use crate::model::Goal;
 use crate::model::context::{PasteVerdict, PastedPart};
 use crate::model::visible::Name;
+use crate::model::{Goal, Unit};
 use crate::syntax::{Source, TokenKind, Tokens, before};
 use crate::table::facts::NAME_PREFIX;
 use bstr::ByteSlice;
@@ -32,9 +32,11 @@ fn swap_prefix(word: &[u8], target: Vendor) -> Option<String> {
 }
 
 /// Finds `prefix##a##b`, and `JOIN(prefix, a, b)`.
-pub fn find_pastes(source: &Source, file: usize, goal: &Goal) -> Vec<Paste> {
-    let mut found = Vec::new();
-    for define in source.directives().filter_map(|directive| source.define(directive)) {
+pub fn find_pastes(unit: &Unit, file: usize, goal: &Goal) -> Vec<Paste> {
+    let (source, mut found) = (&unit.source, Vec::new());
+    for define in
+        source.directives().filter_map(|line| source.define(line)).filter(|define| !unit.status(define.name).is_foreign)
+    {
         let piece = |at: usize| match source.parameter_index(&define, at) {
             Some(index) => Piece::Parameter(index),
             None => Piece::Text(source.spelling(at).into(), file, source.span(at)),

@@ -133,7 +133,7 @@ impl Summary {
             is_active: unit.is_active(include.name.at),
             is_nested: source.is_in_brackets(include.name.at),
         });
-        let pastes = find_pastes(source, file, goal);
+        let pastes = find_pastes(&unit, file, goal);
         let names_source = !pastes.is_empty() || unit.names_source(goal);
         let mut summary = Summary {
             names_source,

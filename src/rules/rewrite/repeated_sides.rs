@@ -26,6 +26,7 @@ fn repeat_all(pass: &mut Pass) {
     }
     for head in unit.source.all().heads().filter(|head| unit.is_active(head.name.at)) {
         let (name, is_instance) = (head.name.spelling(), head.is_instance());
+        check_defaults(pass, head);
         // Anything else has an earlier declaration in this file only if the index has one too.
         let is_later = is_instance || head.name.is_qualified() && head.has_body();
         if !is_later && context.visible.prototypes(name).next().is_none()
@@ -87,5 +88,14 @@ fn add<'a>(pass: &mut Pass<'a, '_>, head: Head<'a>, present: Sides, wanted: Side
         let mut rewrite = pass.reshape(head.name, "a declaration that lacks the attributes of another");
         rewrite.insert_before(head.specifiers().first(), missing);
         pass.emit(rewrite);
+    }
+}
+
+/// nvcc also merges the default arguments of a class template's member.
+fn check_defaults(pass: &mut Pass, head: Head) {
+    let is_of_template = head.name.is_qualified() && head.name.previous().previous().is_any(b">") && head.is_template();
+    if let Some(sign) = head.parameters.outer().find(|token| is_of_template && token.is_any(b"=")) {
+        let message = "clang takes no default argument here, outside the class template".into();
+        pass.report(&DIALECT, sign, message).help = "move it to the declaration in the class".into();
     }
 }

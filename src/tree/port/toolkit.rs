@@ -5,13 +5,14 @@ use crate::base::Vendor;
 use crate::base::failure::{Result, refuse};
 use crate::base::language::BuildSystem;
 use crate::base::paths::{relative, with_slashes};
-use crate::builds::toolkit::link_tests;
+use crate::builds::toolkit::{TARGET_FOLDER, link_tests};
 use crate::lower::toolkit::Contents;
 use crate::model::project::Project;
 use crate::table::support::with_dependencies;
 use crate::tree::build_files::BuildFiles;
 use crate::tree::output::Output;
 use crate::tree::toolkit::{self, Toolkit};
+use bstr::ByteSlice;
 
 impl Port<'_> {
     /// Adds what the sources use to what the tree's toolkit holds.
@@ -37,6 +38,9 @@ impl Port<'_> {
             goal.target == Vendor::Hip && !goal.keeps_source_macros && (keeps_names || scripts.has_pytorch());
         let has_markers = ported.needs.values().any(|needs| needs.libraries.contains("roctx64"));
         contents.uses.extend(has_markers.then(|| "<nvtx3/nvToolsExt.h>".into()));
+        let has_target_folder =
+            goal.target == Vendor::Hip && scripts.texts.iter().any(|text| text.contains_str(TARGET_FOLDER));
+        contents.uses.extend(has_target_folder.then(|| TARGET_FOLDER.into()));
         contents.uses.append(&mut ported.names);
         contents.uses.extend(sources.iter().flat_map(|&file| toolkit::shared_headers(project, file, goal)));
         let others =

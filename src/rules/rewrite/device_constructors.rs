@@ -1,0 +1,58 @@
+//! nvcc lets the host make an object with a constructor that is only `__device__`, and clang doesn't.
+//!
+//! ```cuda
+//! struct Scale { __device__ Scale(float by) : by(by) {} float by; };
+//! Scale twice() { return Scale(2); }
+//! ```
+//! ```hip
+//! struct Scale { __host__ __device__ Scale(float by) : by(by) {} float by; };
+//! Scale twice() { return Scale(2); }
+//! ```
+
+use crate::base::Vendor;
+use crate::model::Use;
+use crate::model::sides::Sides;
+use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Wake};
+use crate::syntax::Token;
+use crate::table::names::Names;
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Structure,
+    target: Some(Vendor::Hip),
+    wakes: &[Wake::Name(&Names::new(&["__device__"]), widen)],
+    reports: &[],
+};
+
+fn widen<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
+    if token.bracket().is_none_or(|open| !open.is_any(b"{")) {
+        return;
+    }
+    let Some(head) = token.specified_function().filter(|head| head.owner() == Some(head.name.spelling())) else {
+        return;
+    };
+    let body = head.parameters.following().next().rest_of_statement().following().contents();
+    // One that calls nothing can run anywhere.
+    let is_plain =
+        body.is_some_and(|body| !body.words().any(|word| word.is_called() || word.spelling().ends_with(b"Idx")));
+    let is_for_device = Sides::of(head).is_some_and(|sides| !sides.host) && !head.name.previous().is_any(b"~");
+    if is_plain && is_for_device && pass.unit.is_active(token.at) && is_made_on_host(pass, head.name, true) {
+        let mut rewrite = pass.reshape(token, "a constructor for the device that the host calls");
+        rewrite.insert_before(token, "__host__ ");
+        pass.emit(rewrite);
+    }
+}
+
+fn is_made_on_host(pass: &Pass, class: Token, follows_aliases: bool) -> bool {
+    let is_on_host = |place: Token| {
+        let head = place.function().and_then(|function| function.brace.specifiers().first().specified_function());
+        head.is_some_and(|head| pass.model.context.visible.sides(head).is_some_and(|sides| !sides.device))
+    };
+    pass.unit.later_occurrences(class).take(MOST_USES).any(|name| {
+        let after = name.template_arguments().map_or(name, |arguments| arguments.following()).next();
+        let is_made = after.is_any(b"({") || after.is_word() && after.next().is_any(b"({;");
+        match name.assigned_to().filter(|alias| alias.previous().reads("using")) {
+            Some(alias) => follows_aliases && is_made_on_host(pass, alias, false),
+            None => is_made && is_on_host(name),
+        }
+    })
+}
