@@ -3,7 +3,13 @@
   description: Reports GPU code that won't port between CUDA and HIP.
   entry: gpuport check
   language: rust
-  files: (?i)(\.(cu|cuh|hip|c|cc|cpp|cxx|h|hh|hpp|hxx|inl|inc|ipp|tpp|tcc|cmake|mk)|(^|/)(CMakeLists\.txt|(GNU)?Makefile|setup\.py))(\.in)?$
+  files: |
+    (?ix)(
+      \.(cu|hip|c|cc|cpp|cxx|c\+\+|h|cuh|hh|hpp|hxx|h\+\+|inl|inc|ipp|tpp|tcc|cuinc|cuhpp)(\.cuda)?
+      | \.(cmake|mk|mak|make|sh|bash|py)
+      | (^|/)(CMakeLists\.txt|(GNU)?Makefile[^/]*|make\.(config|defs?|rules))
+      | (^|/)(configure\.ac|meson\.build|build\.(rs|bazel)|SConstruct|xmake\.lua)
+    )(\.in)?$
   require_serial: true
 - id: gpuport-repair
   name: gpuport convert

@@ -16,8 +16,9 @@ pub enum Language {
 impl Language {
     pub fn of(path: &Path) -> Option<Language> {
         let name = path.file_name()?.to_string_lossy().to_lowercase();
-        // A template that the build fills in, like `config.h.in`, is what it will become.
-        let (_, extension) = name.strip_suffix(".in").unwrap_or(&name).rsplit_once('.')?;
+        // A template that the build fills in or links to, like `config.h.in` and `gpu.cpp.cuda`, is what it will become.
+        let inner = [".in", ".cuda"].iter().find_map(|suffix| name.strip_suffix(suffix));
+        let (_, extension) = inner.unwrap_or(&name).rsplit_once('.')?;
         Some(match extension {
             "cu" | "hip" => Language::Kernel,
             "cpp" | "cc" | "cxx" | "c++" => Language::Cpp,

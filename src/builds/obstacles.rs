@@ -30,9 +30,23 @@ pub fn find(text: &[u8], system: BuildSystem, source: Vendor) -> Option<(Range<u
             let (commands, _) = parse(&text);
             commands.iter().find_map(|command| Some((command.span.clone(), in_cmake(command, &commands)?)))
         }
+        BuildSystem::Make if source == Vendor::Hip && !text.contains_str("hipcc") && !text.contains_str("HIPCC") => {
+            let flag = OTHER_COMPILER.is_match(text).then(|| HIP_LANGUAGE.find(text)).flatten()?;
+            Some((flag.range(), "another compiler than hipcc gets the kernels"))
+        }
         _ => None,
     }
 }
+
+/// Where a CMake build that has nothing to rewrite asks its user for hipcc as the C++ compiler.
+pub fn handed_compiler(text: &[u8], source: Vendor) -> Option<(Range<usize>, &'static str)> {
+    const VARIABLE: &str = "CMAKE_CXX_COMPILER";
+    let at = text.find(VARIABLE).filter(|_| source == Vendor::Hip && text.contains_str("hipcc"))?;
+    Some((at..at + VARIABLE.len(), "the build is handed hipcc as its C++ compiler"))
+}
+
+static OTHER_COMPILER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m-u)^CXX *:?= *[^$ ]").expect("it is valid"));
+static HIP_LANGUAGE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m-u)^[^#\n]*-x hip\b").expect("it is valid"));
 
 /// A quick test that spares most files their parsing.
 fn may_have_obstacle(text: &[u8]) -> bool {

@@ -27,6 +27,8 @@ pub struct Role {
     pub is_compiled_as_c: bool,
     /// It is for the GPU compiler, or such a file includes it.
     pub is_in_gpu_unit: bool,
+    /// It is C++ with no device code, or such a file includes it.
+    pub is_in_host_unit: bool,
     pub already_ported: Evidence,
     /// It has device code, or includes a file that has.
     pub sees_device_code: bool,

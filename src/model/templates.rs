@@ -28,7 +28,8 @@ impl Unit<'_> {
         let Some(declared) =
             all.iter().rev().take(super::variables::NEAREST_DECLARATIONS).find(|it| is_seen(&it.visible))
         else {
-            return false;
+            return depth > 0
+                && self.constructed_type(place, name).is_some_and(|it| self.starts_dependent(it, depth - 1));
         };
         let token = self.source.token(declared.at);
         if matches!(&declared.type_text[..], b"" | b"auto") && token.is_assigned() {
@@ -36,5 +37,14 @@ impl Unit<'_> {
         }
         let mut words = declared.type_text.split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty());
         words.any(|word| self.depends(place, word, depth - 1))
+    }
+
+    /// The type in `Type name(arguments);`, earlier in the same function.
+    fn constructed_type<'t>(&'t self, place: Token, name: &[u8]) -> Option<Run<'t>> {
+        let start = place.function()?.brace.at;
+        let follows_type = |word: &Token| word.previous().is_word() || word.previous().is_any(b">");
+        let earlier = self.occurrences(name).filter(|word| (start..place.at).contains(&word.at));
+        let declared = earlier.filter(|word| word.is_called() && follows_type(word)).last()?;
+        Some(declared.statement_so_far()).filter(|lead| !lead.has_word("return"))
     }
 }

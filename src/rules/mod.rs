@@ -89,6 +89,7 @@ registry! {
         grid_size,
         host_atomics,
         host_calls,
+        host_templates,
         module_loading,
         name_in_string,
         shared_memory,

@@ -54,3 +54,22 @@ fn completions_and_the_man_page_know_the_commands() {
     tree.shell("gpuport completions bash >c; . ./c; complete -p gpuport; cat c").exits(0).says("--no-build-files");
     tree.run("man").exits(0).says(".TH gpuport 1").says("GPUPORT CONVERT").says("\\-\\-baseline");
 }
+
+#[test]
+fn the_hook_takes_every_kind_of_file_that_check_reads() {
+    let hooks = fs::read_to_string(repository(".pre-commit-hooks.yaml")).unwrap();
+    let pattern = hooks.split("files: |").nth(1).unwrap().split("require_serial").next().unwrap();
+    let pattern = regex::Regex::new(pattern.trim()).unwrap();
+    let page = fs::read_to_string(repository("docs/configuration.md")).unwrap();
+    let rows = page.lines().filter_map(|line| line.strip_prefix("| `")?.split('|').nth(1));
+    let sources = rows.flat_map(|row| row.split('`').skip(1).step_by(2)).map(|extension| format!("a.{extension}"));
+    let others = "A.CU a.h.in a.cpp.Cuda CMakeLists.txt a.cmake Makefile.gpu GNUmakefile make.inc make.config a.mak a.sh \
+                  setup.py configure.ac meson.build build.rs BUILD.bazel SConstruct xmake.lua";
+    let names = Vec::from_iter(sources.chain(others.split(' ').map(String::from)));
+    assert!(names.len() > 35);
+    for name in names {
+        assert!(pattern.is_match(&format!("src/{name}")), "{name}");
+        Tree::new(&[(&name, "\n")]).run(&format!("check {name}")).exits(0);
+    }
+    assert!(!pattern.is_match("README.md"));
+}

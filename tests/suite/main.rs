@@ -19,6 +19,7 @@ mod matrices;
 mod odd_input;
 mod probes;
 mod programs;
+mod projects;
 mod properties;
 mod safety;
 mod silence;

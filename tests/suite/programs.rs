@@ -54,6 +54,16 @@ fn matrices_and_barriers_give_the_same_on_each_kind_of_gpu() {
 }
 
 #[test]
+fn clangs_atomics_compute_what_their_conversion_did_on_an_nvidia_gpu() {
+    let tree = Tree::new(&[("main.hip", &source("scoped-atomics.hip"))]);
+    for program in compilers("hip").iter().filter_map(|it| simulator::build(&tree, it, "gfx942", "main.hip")) {
+        compare("scoped-atomics", &program.run(&tree).exits(0).stdout).unwrap();
+    }
+    tree.run("convert . --to cuda").exits(0);
+    check_all(&compilers("cuda"), |it| it.run(tree.path(), &["-arch=sm_80", "-x", "cu", "-c", "main.hip"]).map(drop));
+}
+
+#[test]
 fn clangs_vectors_compute_the_same_under_nvcc() {
     let tree = Tree::new(&[("main.hip", &source("clang-vectors.hip"))]);
     tree.run("convert . --to cuda").exits(0);

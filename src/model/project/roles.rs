@@ -31,6 +31,8 @@ impl Project<'_> {
         let tree_uses_warps = !is_whole || each(&|file| uses_warps[file] && !has_wavefront_width[file]).contains(&true);
         let (uses_warp_groups, already_ported) = (warp_group_users(summaries, graph), already_ported(summaries, graph));
         let sees_device_code = graph.gather(each(&|file| summaries[file].has_device_code));
+        let is_in_host_unit =
+            graph.spread(each(&|file| files[file].language == Language::Cpp && !is_in_gpu_unit[file]));
         let sees_source_sdk = graph.gather(each(&|file| self.vendor_includes(file).next().is_some()));
         let sees_target_sdk = graph.gather(each(&|file| {
             self.outside_includes(file).any(|path| self.goal.target_table.header(path).is_some())
@@ -54,6 +56,7 @@ impl Project<'_> {
             is_nested: is_nested[file],
             is_compiled_as_c: is_compiled_as_c[file],
             is_in_gpu_unit: is_in_gpu_unit[file],
+            is_in_host_unit: is_in_host_unit[file],
             already_ported: already_ported[file],
             sees_device_code: sees_device_code[file],
             sees_source_sdk: sees_source_sdk[file],

@@ -9,13 +9,15 @@
 //! ```
 
 use crate::base::Vendor;
+use crate::model::visible::Name;
 use crate::model::{Meaning, Use, Warp};
 use crate::rules::common::lints::OF_ROWS;
 use crate::rules::common::rename::rename;
 use crate::rules::common::{Pass, Phase, Rule, Wake};
 use crate::syntax::Token;
 use crate::table::facts::{WARP_CLASS, WarpClass};
-use crate::table::{Kind, Row};
+use crate::table::names::THRUST_SYSTEM_MEMBERS;
+use crate::table::{Kind, Row, Table};
 
 pub static RULE: Rule = Rule {
     phase: Phase::Names,
@@ -60,13 +62,11 @@ fn convert_unqualified(pass: &mut Pass) {
     let (unit, table, context) = (pass.unit, &pass.goal.table, pass.model.context);
     let is_vendors = |name: &[u8]| table.get(name).is_some_and(|row| row.kind == Kind::Namespace && row.to.is_some());
     let is_included = |name: &[u8]| table.get(name).is_some_and(|row| context.visible.includes_library(&row.library));
-    let open = Vec::from_iter(
-        context
-            .opened_namespaces
-            .iter()
-            .filter(|name| context.visible.is_open(name) && is_vendors(name) && is_included(name)),
+    let opened = Vec::from_iter(
+        context.opened_namespaces.iter().filter(|name| context.visible.is_open(name) && is_vendors(name)),
     );
-    if open.is_empty() && !context.visible.has_namespace_aliases() {
+    let open = Vec::from_iter(opened.iter().filter(|name| is_included(name)));
+    if opened.is_empty() && !context.visible.has_namespace_aliases() {
         return;
     }
     let is_bare =
@@ -78,6 +78,10 @@ fn convert_unqualified(pass: &mut Pass) {
             if is_vendors(namespace) {
                 convert_path(pass, namespace, token);
             }
+        } else if let Some(row) =
+            token.scoped_member().and_then(|member| inner_namespace(table, &opened, token, member))
+        {
+            convert_member(pass, Use { token, row });
         } else if may_be_member()
             && table.get(word).is_none()
             && let Some(row) = open.iter().find_map(|namespace| table.member(namespace, "::", word))
@@ -86,6 +90,12 @@ fn convert_unqualified(pass: &mut Pass) {
             convert_member(pass, Use { token, row });
         }
     }
+}
+
+/// The row of `cuda` in `cuda::par`, where that stands for `thrust::cuda::par`.
+fn inner_namespace<'t>(table: &'t Table, open: &[&Name], inner: Token, member: Token) -> Option<&'t Row> {
+    let mut rows = open.iter().filter_map(|namespace| table.member(namespace, "::", inner.spelling()));
+    rows.find(|row| row.kind == Kind::Namespace && THRUST_SYSTEM_MEMBERS.has(member.spelling()))
 }
 
 /// A row that only adds a support header does no harm if the name is the project's after all.

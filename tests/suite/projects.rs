@@ -1,0 +1,121 @@
+//! What whole projects hold beside their own kernels: vendored code, other back ends, and PyTorch's scripts.
+
+use crate::harness::Tree;
+
+const KERNEL: &str = "__global__ void k() {}\nvoid run() { cudaDeviceSynchronize(); }\n";
+const BRIDGE: &str = "#ifdef USE_HIP\n#include <hip/hip_runtime.h>\n#define cudaMalloc hipMalloc\n#define cudaFree hipFree\n\
+                      #define cudaDeviceSynchronize hipDeviceSynchronize\n#define cudaStream_t hipStream_t\n\
+                      #define cudaSuccess hipSuccess\n#else\n#include <cuda_runtime.h>\n#endif\n";
+
+#[test]
+fn a_vendored_package_that_knows_hip_stays_unless_all_is_asked_for() {
+    let own =
+        "#if defined(__HIP__)\n#define DEVICE __device__\n#endif\ninline void wait() { cudaDeviceSynchronize(); }\n";
+    let tree = Tree::new(&[("main.cu", KERNEL), ("third_party/maths/maths.h", own)]);
+    let run = tree.run("convert . --to hip --format json").exits(0);
+    assert_eq!(run.findings(), ["third_party/maths/maths.h:1 left-alone"]);
+    assert_eq!(tree.read("third_party/maths/maths.h"), own);
+    assert!(tree.read("main.cu").contains("hipDeviceSynchronize"));
+    tree.run("convert . --to hip --all").exits(0);
+    assert!(tree.read("third_party/maths/maths.h").contains("hipDeviceSynchronize"));
+}
+
+#[test]
+fn vendored_kernels_for_cuda_alone_convert() {
+    let tree = Tree::new(&[("main.cu", KERNEL), ("third_party/sort/sort.cu", KERNEL)]);
+    tree.run("convert . --to hip").exits(0);
+    assert!(tree.read("third_party/sort/sort.cu").contains("hipDeviceSynchronize"));
+}
+
+#[test]
+fn a_project_that_serves_hip_through_a_header_stays_with_one_note() {
+    let source = format!("#include \"gpu.h\"\n{KERNEL}");
+    let tree = Tree::new(&[("gpu.h", BRIDGE), ("one.cu", &source), ("two.cu", &source)]);
+    let before = tree.sources();
+    let findings = tree.run("convert . --to hip --format json").exits(0).findings();
+    assert!(
+        matches!(&findings[..], [note] if note.starts_with("gpu.h:") && note.ends_with("left-alone")),
+        "{findings:?}"
+    );
+    assert!(tree.sources() == before);
+}
+
+#[test]
+fn a_back_end_for_another_sdk_stays() {
+    let other = "#include <sycl/sycl.hpp>\nvoid wait() { cudaDeviceSynchronize(); }\n";
+    let tree = Tree::new(&[("main.cu", KERNEL), ("sycl/main.cpp", other)]);
+    tree.run("convert . --to hip").exits(0).says("another vendor's SDK");
+    assert_eq!(tree.read("sycl/main.cpp"), other);
+}
+
+#[test]
+fn two_includes_with_one_counterpart_become_one() {
+    let tree = Tree::new(&[("a.cu", "#include <cuda.h>\n#include <cuda_runtime.h>\nint a;\n")]);
+    tree.run("convert . --to hip").exits(0);
+    assert_eq!(tree.read("a.cu"), "#include <hip/hip_runtime.h>\nint a;\n");
+}
+
+#[test]
+fn a_source_that_the_build_links_to_its_name_converts() {
+    let tree = Tree::new(&[("dock.cpp.Cuda", "#include <cuda_runtime.h>\ncudaStream_t stream;\n")]);
+    tree.run("convert . --to hip").exits(0);
+    assert!(tree.read("dock.cpp.Cuda").contains("hipStream_t"));
+}
+
+#[test]
+fn the_flags_of_an_extension_that_is_loaded_convert() {
+    let script = |flags: &str| {
+        format!("from torch.utils.cpp_extension import load\nload('m', ['m.cu'], extra_cuda_cflags=[{flags}])\n")
+    };
+    let tree = Tree::new(&[("op.py", &script("'-O3', '--expt-relaxed-constexpr'")), ("m.cu", KERNEL)]);
+    tree.run("convert . --to hip").exits(0);
+    assert_eq!(tree.read("op.py"), script("'-O3'"));
+}
+
+#[test]
+fn a_script_that_asks_for_cudas_home_gets_the_toolkits() {
+    let script = "import os\nfrom torch.utils.cpp_extension import CUDAExtension, CUDA_HOME\n\
+                  if CUDA_HOME:\n    CUDAExtension('m', ['m.cu'])\n";
+    for target in ["hip", "both"] {
+        let tree = Tree::new(&[("setup.py", script), ("m.cu", KERNEL)]);
+        tree.run(&format!("convert . --to {target}")).exits(0);
+        assert!(tree.read("setup.py").contains("\nCUDA_HOME = CUDA_HOME or os.getenv(\"GPUPORT_TOOLKIT\")\n"));
+        assert!(tree.has("gpuport/with-hip"));
+    }
+}
+
+#[test]
+fn an_extension_for_both_vendors_calls_the_helpers_and_keeps_other_names() {
+    let kernel = "#include <torch/extension.h>\n__global__ void k(int *p) { *p = __shfl_sync(0xffffffff, *p, 0); }\n\
+                  void run() { cudaDeviceSynchronize(); }\n";
+    let tree = Tree::new(&[("setup.py", "CUDAExtension('m', ['m.cu'])\n"), ("m.cu", kernel)]);
+    tree.run("convert . --to both").exits(0);
+    let text = tree.read("m.cu");
+    assert!(text.contains("gpuport_shfl_sync(") && text.contains("cudaDeviceSynchronize"), "{text}");
+    tree.run("check .").exits(0);
+}
+
+#[test]
+fn a_hook_passes_a_script_that_builds_nothing() {
+    Tree::new(&[("train.py", "print(1)\n")]).run("check train.py").exits(0);
+}
+
+#[test]
+fn thrust_is_reported_only_where_plain_cpp_reads_it() {
+    for (user, expected) in [("main.cpp", &["common.h:1 dialect"][..]), ("main.cu", &[])] {
+        let tree = Tree::new(&[("common.h", "#include <thrust/tuple.h>\n"), (user, "#include \"common.h\"\n")]);
+        assert_eq!(tree.run("check --to hip --format json").findings(), expected);
+    }
+}
+
+#[test]
+fn a_build_that_takes_hipcc_for_cpp_gets_the_toolkits() {
+    let lists = "project(p CXX)\n# Set CMAKE_CXX_COMPILER to hipcc.\nadd_executable(p main.cpp)\n";
+    let makefile = "ROCM = /opt/rocm\nCXX = mpicxx\nCPPFLAGS = -x hip -Wno-unused\n";
+    for (name, text) in [("CMakeLists.txt", lists), ("Makefile", makefile)] {
+        let tree = Tree::new(&[(name, text), ("main.cpp", &KERNEL.replace("cuda", "hip"))]);
+        tree.run("convert . --to cuda").exits(0).says("gpuport/with-cuda");
+        assert!(tree.read("main.cpp").contains("cudaDeviceSynchronize") && tree.has("gpuport/with-cuda"));
+        assert!(!tree.read(name).contains("-x cu"));
+    }
+}
