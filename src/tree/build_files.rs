@@ -46,10 +46,14 @@ impl<'a> BuildFiles<'a> {
                 && !self.analyze(*index, true, options, &Needs::new(), Vec::new()).edits.is_empty()
         };
         let has_other_builds = LazyCell::new(|| (0..files.len()).any(|index| is_rewritten(&index)));
+        let is_under_rewritten = |target: &Target| {
+            let is_above = |index: &usize| files[*index].1.path.parent().is_some_and(|it| target.path.starts_with(it));
+            (0..files.len()).filter(is_above).any(|index| is_rewritten(&index))
+        };
         files.iter().zip(&self.texts).find_map(|((system, target), text)| {
             let (span, reason) = builds::obstacles::find(text, *system, source)
                 .filter(|_| !matches!(system, BuildSystem::Other | BuildSystem::Setuptools) || !*has_other_builds)
-                .or_else(|| builds::obstacles::handed_compiler(text, source).filter(|_| !*has_other_builds))?;
+                .or_else(|| builds::obstacles::handed_compiler(text, source).filter(|_| !is_under_rewritten(target)))?;
             let finding = Finding::new(&BUILD_STEP, span, format!("{reason}, so the build stays as it is"));
             let help = format!("put `gpuport/with-{}` before its command", options.goal.target.key());
             locate(&target.name(), text, vec![Finding { severity: Severity::Note, help, ..finding }]).pop()

@@ -119,3 +119,14 @@ fn a_build_that_takes_hipcc_for_cpp_gets_the_toolkits() {
         assert!(!tree.read(name).contains("-x cu"));
     }
 }
+
+#[test]
+fn a_host_twin_of_a_device_function_is_reported_unless_a_branch_parts_them() {
+    let (device, host) = ("__device__ int side() { return 1; }\n", "int side() { return 0; }\n");
+    for (text, expected) in [
+        (format!("{device}{host}"), &["a.hip:2 side-overload"][..]),
+        (format!("#ifdef GPU\n{device}#else\n{host}#endif\n"), &[]),
+    ] {
+        assert_eq!(Tree::new(&[("a.hip", &text)]).run("check --to cuda --format json").findings(), expected);
+    }
+}

@@ -21,12 +21,13 @@ use crate::rules::common::{Pass, Phase, Rule, Wake};
 use crate::syntax::sizes::is_vector_type;
 use crate::syntax::{Function, Token};
 use crate::table::Kind;
+use crate::table::names::Names;
 use rustc_hash::FxHashMap;
 
 pub static RULE: Rule = Rule {
     phase: Phase::Structure,
     target: Some(Vendor::Cuda),
-    wakes: &[Wake::Rows(&[Kind::Keyword], join_all)],
+    wakes: &[Wake::Rows(&[Kind::Keyword], join_all), Wake::Name(&Names::new(&["__device__"]), check_unmarked_twin)],
     reports: &[&SIDE_OVERLOAD],
 };
 
@@ -40,6 +41,32 @@ static SIDE_OVERLOAD: Lint = Lint {
     example: Some((Vendor::Cuda, "__host__ int side() { return 0; }\nint other;\n__device__ int side() { return 1; }")),
 };
 
+fn signature<'a>(function: Function<'a>) -> Vec<&'a [u8]> {
+    let words = function.head.tokens().filter(|&word| !is_side(word)).map(Token::spelling);
+    words.filter(|word| !matches!(*word, b"inline" | b"__forceinline__" | b"static")).collect()
+}
+
+/// A function with no attribute is the host's.
+fn check_unmarked_twin<'a>(pass: &mut Pass<'a, '_>, Use { token: side, .. }: Use<'a>) {
+    let unit = pass.unit;
+    let Some(function) = side.headed_function().filter(|it| !it.head.has_word("__host__")) else { return };
+    let Some(name) = side.specified_function().map(|head| head.name) else { return };
+    let chain =
+        |word: Token| unit.conditionals.branch_at(word.at).map(|branch| unit.conditionals.branches[branch].chain);
+    let is_same_branch = |other: Token| unit.conditionals.branch_at(other.at) == unit.conditionals.branch_at(name.at);
+    let may_meet =
+        |other: Token| is_same_branch(other) || chain(other) != chain(name) && unit.only_pass(other).is_none();
+    let mut others =
+        unit.occurrences(name.spelling()).filter(|other| other.bracket() == name.bracket() && unit.is_active(other.at));
+    let is_twin = |other: Function<'a>| !other.head.tokens().any(is_side) && signature(other) == signature(function);
+    if let Some(other) = others.find(|&other| other.headed_function().is_some_and(is_twin) && may_meet(other)) {
+        let finding =
+            pass.report(&SIDE_OVERLOAD, other, "nvcc takes this and its `__device__` twin for one function".into());
+        // Their conditions may exclude each other.
+        finding.severity = if is_same_branch(other) { Severity::Error } else { Severity::Warning };
+    }
+}
+
 fn join_all<'a>(pass: &mut Pass<'a, '_>, keywords: &[Use<'a>]) {
     if !keywords.iter().any(|used| used.token.reads("__host__")) {
         return;
@@ -51,10 +78,7 @@ fn join_all<'a>(pass: &mut Pass<'a, '_>, keywords: &[Use<'a>]) {
         else {
             continue;
         };
-        let words = second.head.tokens().filter(|&word| !is_side(word)).map(Token::spelling);
-        let signature =
-            Vec::from_iter(words.filter(|word| !matches!(*word, b"inline" | b"__forceinline__" | b"static")));
-        let key = (side.bracket().map(|open| open.at), pass.unit.conditionals.branch_at(side.at), signature);
+        let key = (side.bracket().map(|open| open.at), pass.unit.conditionals.branch_at(side.at), signature(second));
         let twin = earlier.insert(key.clone(), (side, second)).filter(|(other, _)| other.spelling() != side.spelling());
         let Some((first_side, first)) = twin else { continue };
         let (Some(first_whole), Some(second_whole)) = (first.whole(), second.whole()) else { continue };
