@@ -4,7 +4,7 @@ use super::{Role, Unit};
 use crate::base::Vendor;
 use crate::table::Table;
 use crate::table::facts::GpuFamily;
-use crate::table::names::Names;
+use crate::table::names::Union;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
 pub enum Warp {
@@ -29,7 +29,7 @@ pub struct Guards {
 /// What the layers below look for, so that one pass of the lexer finds it, and files with none of it are read once.
 pub struct Lookout {
     /// The words to find besides those that have rows.
-    pub words: Names,
+    pub words: Union,
     pub wants_text: fn(&Unit, &Goal) -> bool,
     pub wants_role: fn(&Role, &Goal) -> bool,
 }

@@ -5,9 +5,9 @@ use super::{RULES, all_lints};
 use crate::base::Vendor;
 use crate::base::diagnostic::Finding;
 use crate::base::lint::Concern;
-use crate::model::{Choices, Goal, Lookout, Model, Role, Unit, Use};
+use crate::model::{Choices, Goal, Lookout, Model, Role, Unit};
 use crate::syntax::asm;
-use crate::table::names::Names;
+use crate::table::names::{Names, Union};
 use std::sync::OnceLock;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +35,7 @@ pub fn lookout(target: Vendor) -> &'static Lookout {
         _ => &[],
     };
     LOOKOUTS[target.pick(0, 1)].get_or_init(|| {
-        let words = Names::new(Vec::from_iter(wakes_for(target).flat_map(words_of).copied()).leak());
+        let words = Union::new(wakes_for(target).flat_map(words_of).copied().collect());
         Lookout { words, wants_text, wants_role }
     })
 }
@@ -62,21 +62,23 @@ pub fn run<'a>(model: &'a Model<'a>, selection: Selection, sink: &mut dyn Sink<'
     let is_selected = |rule: &&Rule| {
         selection == Selection::All || rule.reports.iter().any(|lint| lint.concern != Concern::Conversion)
     };
-    let uses = Vec::from_iter(unit.live_uses().filter(|used| !used.token.is_inert()));
-    let words = Vec::from_iter(unit.live_watched().filter(|word| !word.is_inert()));
-    let among = |names: &'static Names| words.iter().copied().filter(|word| names.has(word.spelling()));
+    let uses = Vec::from_iter(unit.live_uses().filter(|used| !used.token.is_inert()).map(|used| (used.name(), used)));
+    let words = Vec::from_iter(unit.live_watched().filter(|word| !word.is_inert()).map(|word| (word.spelling(), word)));
+    let among = |names: &'static Names| words.iter().filter(|(word, _)| names.has(word)).map(|&(_, word)| word);
     let claims = Vec::from_iter(rules_for(target).filter(|rule| rule.phase == Phase::Names).flat_map(Rule::names));
     let mut pass = Pass::new(model, all_lints(), sink);
     for phase in Phase::ALL {
-        let is_free = |used: &Use| phase != Phase::Names || !claims.iter().any(|names| names.has(used.name()));
+        let is_free = |name: &[u8]| phase != Phase::Names || !claims.iter().any(|names| names.has(name));
         for wake in rules_for(target).filter(|rule| rule.phase == phase).filter(is_selected).flat_map(|rule| rule.wakes)
         {
             let of_kinds = |kinds: &'static [_]| {
-                uses.iter().copied().filter(|used| kinds.contains(&used.row.kind) && is_free(used))
+                uses.iter()
+                    .filter(|(name, used)| kinds.contains(&used.row.kind) && is_free(name))
+                    .map(|&(_, used)| used)
             };
             match *wake {
                 Wake::Name(names, run) => {
-                    uses.iter().filter(|used| names.has(used.name())).for_each(|&used| run(&mut pass, used))
+                    uses.iter().filter(|(name, _)| names.has(name)).for_each(|&(_, used)| run(&mut pass, used))
                 }
                 Wake::Row(kinds, run) => of_kinds(kinds).for_each(|used| run(&mut pass, used)),
                 Wake::Rows(kinds, run) => run(&mut pass, &Vec::from_iter(of_kinds(kinds))),

@@ -23,7 +23,7 @@ impl<'a> BracedList<'a> {
 impl Source<'_> {
     /// The outermost lists.
     pub fn braced_lists(&self) -> impl Iterator<Item = BracedList<'_>> {
-        let opens = self.all().tokens().filter(|token| token.kind() == TokenKind::Punct(b'{'));
+        let opens = self.all_of(TokenKind::Punct(b'{'));
         opens.filter_map(|open| {
             let (values, lead) = (open.contents()?, open.previous());
             let target = match lead.kind() {

@@ -114,7 +114,7 @@ impl<'a> Token<'a> {
 impl Source<'_> {
     /// Each `name` of `owner.name<...>(`, `owner::name<...>(` and `owner::name<...>::`.
     pub fn member_templates(&self) -> impl Iterator<Item = Token<'_>> {
-        let names = self.all().tokens().filter(|token| token.kind() == TokenKind::Punct(b'<')).map(Token::previous);
+        let names = self.all_of(TokenKind::Punct(b'<')).map(Token::previous);
         names.filter(|name| name.is_member_access() || name.is_qualified()).filter(|name| {
             let after = name.template_arguments().map(|arguments| arguments.following().next());
             name.span().end == name.next().span().start

@@ -67,7 +67,7 @@ pub fn is_keyword(word: &[u8]) -> bool {
     ) || is_qualifier(word)
 }
 
-fn is_qualifier(word: &[u8]) -> bool {
+pub(super) fn is_qualifier(word: &[u8]) -> bool {
     matches!(
         word,
         b"const"
@@ -92,15 +92,6 @@ fn is_qualifier(word: &[u8]) -> bool {
             | b"__forceinline__"
             | b"__inline__"
     )
-}
-
-/// The words that are types wherever they stand. `half` and `uint` may be variables.
-fn is_basic_type(word: &[u8]) -> bool {
-    matches!(word, b"void" | b"auto" | b"bool" | b"char" | b"int" | b"float" | b"double" | b"size_t") || is_width(word)
-}
-
-fn is_width(word: &[u8]) -> bool {
-    matches!(word, b"signed" | b"unsigned" | b"short" | b"long")
 }
 
 impl<'a> Source<'a> {
@@ -158,7 +149,7 @@ impl<'a> Source<'a> {
             statement.start = self.statement_start(body);
         }
         let parse = || fragment::read(self, statement.clone(), scope, at);
-        let type_text = match self.plain_type(at).map_or_else(parse, Reading::Declared) {
+        let type_text = match self.plain_reading(at, scope).unwrap_or_else(parse) {
             Reading::Declared(type_text) => type_text,
             Reading::Used => return None,
             Reading::Unknown => self.type_before(at, scope)?,
@@ -176,28 +167,9 @@ impl<'a> Source<'a> {
     }
 
     /// The token before a declarator's stars and qualifiers.
-    fn type_end(&self, at: usize) -> usize {
+    pub(super) fn type_end(&self, at: usize) -> usize {
         let is_decoration = |&at: &usize| self.is_any(at, b"*&") || is_qualifier(self.spelling(at));
         (1..=16).map(|back| at.wrapping_sub(back)).find(|at| !is_decoration(at)).unwrap_or(at)
-    }
-
-    /// The type in `const unsigned int *name` and its like, which can be read in one way only.
-    fn plain_type(&self, at: usize) -> Option<Vec<u8>> {
-        let end = self.type_end(at);
-        let run_start = |last: usize, is_part: fn(&[u8]) -> bool| {
-            last - (1..=8).take_while(|&back| is_part(self.spelling(last.wrapping_sub(back)))).count()
-        };
-        if !self.is_word(end) || fragment::is_attribute(self.spelling(end)) || is_basic_type(self.spelling(at)) {
-            return None;
-        }
-        let is_basic = is_basic_type(self.spelling(end));
-        let start = if is_basic { run_start(end, is_width) } else { end };
-        let first = run_start(start, is_qualifier);
-        let stands_first = self.is_any(before(first), b";{}(,")
-            || matches!(self.kind(before(first)), TokenKind::DirectiveEnd | TokenKind::Nothing);
-        // `a * b` and `a & b` may be expressions.
-        let is_certain = is_basic || first < start || self.is_word(before(at));
-        (stands_first && is_certain).then(|| bstr::join(" ", (start..=end).map(|word| self.spelling(word))))
     }
 
     fn may_follow_type(&self, at: usize) -> bool {

@@ -175,7 +175,7 @@ impl<'a> Token<'a> {
 impl super::Source<'_> {
     /// The second `n` of each `(int n = n)`.
     pub fn defaults_named_like_parameters(&self) -> impl Iterator<Item = Token<'_>> {
-        let values = self.all().tokens().filter(|token| token.is_any(b"=")).map(Token::next);
+        let values = self.all_of(super::TokenKind::Punct(b'=')).map(Token::next);
         values.filter(|value| {
             let name = value.previous().previous();
             value.is_word()

@@ -1,7 +1,7 @@
 //! Splits any bytes into C++ tokens and pairs their brackets, in one pass that never fails.
 
 use crate::base::text::{bom_length, is_word_byte};
-use memchr::{memchr2, memchr3, memmem};
+use memchr::{memchr_iter, memchr2, memchr3, memmem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
@@ -114,7 +114,7 @@ impl Lexer<'_> {
                 }
                 b')' | b']' | b'}' => self.close(byte, at),
                 b'/' if self.byte(at + 1) == b'/' => self.line_end(at),
-                b'/' if self.byte(at + 1) == b'*' => self.find(b"*/", at + 2),
+                b'/' if self.byte(at + 1) == b'*' => self.comment_end(at + 2),
                 b'"' | b'<' if self.expects_header_name() => self.header_name(at),
                 b'<' => self.angle(at),
                 b'"' => self.push(TokenKind::String, at, self.quote_end(at)),
@@ -133,6 +133,11 @@ impl Lexer<'_> {
     /// The offset after `needle`, or the end of the text.
     fn find(&self, needle: &[u8], from: usize) -> usize {
         memmem::find(&self.text[from..], needle).map_or(self.text.len(), |found| from + found + needle.len())
+    }
+
+    fn comment_end(&self, from: usize) -> usize {
+        let mut slashes = memchr_iter(b'/', &self.text[from..]).map(|found| from + found);
+        slashes.find(|&at| at > from && self.text[at - 1] == b'*').map_or(self.text.len(), |at| at + 1)
     }
 
     /// Where the next line starts, if the backslash at `at` joins it to this one.

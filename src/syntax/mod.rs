@@ -19,6 +19,7 @@ mod heads;
 mod launches;
 mod lexer;
 mod numbers;
+mod plain_readings;
 pub mod ptx;
 mod run;
 pub mod scopes;
@@ -140,6 +141,11 @@ impl<'a> Source<'a> {
         let text = self.text;
         let words = self.tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word);
         words.map(move |(at, token)| (at, &text[token.start as usize..token.extent as usize]))
+    }
+
+    #[inline]
+    pub fn all_of(&self, kind: TokenKind) -> impl Iterator<Item = Token<'_>> {
+        self.tokens.iter().enumerate().filter(move |(_, token)| token.kind == kind).map(|(at, _)| self.token(at))
     }
 
     /// The words that start with a rare prefix. It is quicker than a look at each word.

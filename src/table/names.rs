@@ -1,21 +1,21 @@
 //! Sets of names that are known by their spelling, from `mappings/facts/names.toml`.
 
 use crate::base::Vendor;
-use bstr::ByteSlice;
+use rustc_hash::FxHashSet;
 
 include!(concat!(env!("OUT_DIR"), "/names.rs"));
 
 /// Whole names, and patterns in which `*` stands for any text.
 pub struct Names {
     pub spellings: &'static [&'static str],
-    /// By first byte: a bit for each length that a member can have.
-    lengths: [u64; 64],
+    /// By first byte: a bit for each length that a member can have, and one for each last byte.
+    shapes: [[u64; 2]; 64],
     has_patterns: bool,
 }
 
 impl Names {
     pub const fn new(spellings: &'static [&'static str]) -> Names {
-        let mut names = Names { spellings, lengths: [0; 64], has_patterns: false };
+        let mut names = Names { spellings, shapes: [[0; 2]; 64], has_patterns: false };
         let mut index = 0;
         while index < spellings.len() {
             let (bytes, mut at) = (spellings[index].as_bytes(), 0);
@@ -23,10 +23,12 @@ impl Names {
                 at += 1;
             }
             names.has_patterns |= at < bytes.len();
-            let mut first = 0;
+            let (mut first, last) = (0, if let [.., last] = bytes { *last } else { 0 });
             while first < 64 {
                 if at == 0 || bytes[0] as usize % 64 == first {
-                    names.lengths[first] |= if at < bytes.len() { !0 } else { 1 << (at % 64) };
+                    // A pattern's members are no shorter than the text before its star.
+                    names.shapes[first][0] |= if at < bytes.len() { !0 << length_bit(at) } else { 1 << length_bit(at) };
+                    names.shapes[first][1] |= if last == b'*' { !0 } else { 1 << (last % 64) };
                 }
                 first += 1;
             }
@@ -43,21 +45,54 @@ impl Names {
     /// A quick test that most words fail, and every member passes.
     #[inline]
     pub fn may_have(&self, word: &[u8]) -> bool {
-        self.lengths[usize::from(word.first().unwrap_or(&0) % 64)] >> (word.len() % 64) & 1 != 0
+        let (first, last) = (word.first().unwrap_or(&0), word.last().unwrap_or(&0));
+        let [lengths, lasts] = self.shapes[usize::from(first % 64)];
+        lengths >> length_bit(word.len()) & lasts >> (last % 64) & 1 != 0
     }
 
     fn search(&self, word: &[u8]) -> bool {
-        let mut spellings = self.spellings.iter().map(|spelling| spelling.as_bytes());
-        spellings.any(|spelling| if self.has_patterns { fits(spelling, word) } else { spelling == word })
+        self.spellings.iter().map(|spelling| spelling.as_bytes()).any(|spelling| {
+            spelling.len() == word.len() && spelling.last() == word.last() && spelling == word
+                || self.has_patterns && fits(spelling, word)
+        })
+    }
+}
+
+const fn length_bit(length: usize) -> usize {
+    if length < 63 { length } else { 63 }
+}
+
+/// Many sets as one, for the words that a lexer picks.
+pub struct Union {
+    all: Names,
+    whole: FxHashSet<&'static [u8]>,
+    patterns: Names,
+}
+
+impl Union {
+    pub fn new(spellings: Vec<&'static str>) -> Union {
+        let (patterns, whole): (Vec<_>, Vec<_>) = spellings.iter().partition(|spelling| spelling.contains('*'));
+        let whole = whole.into_iter().map(str::as_bytes).collect();
+        Union { all: Names::new(spellings.leak()), whole, patterns: Names::new(patterns.leak()) }
+    }
+
+    #[inline]
+    pub fn may_have(&self, word: &[u8]) -> bool {
+        self.all.may_have(word)
+    }
+
+    pub fn has(&self, word: &[u8]) -> bool {
+        self.may_have(word) && (self.whole.contains(word) || self.patterns.has(word))
     }
 }
 
 fn fits(pattern: &[u8], word: &[u8]) -> bool {
-    let Some(star) = pattern.iter().position(|&byte| byte == b'*') else { return pattern == word };
-    word.strip_prefix(&pattern[..star]).is_some_and(|rest| match &pattern[star + 1..] {
-        [inner @ .., b'*'] => rest.contains_str(inner),
-        end => rest.ends_with(end),
-    })
+    let same = pattern.iter().zip(word).take_while(|&(wanted, byte)| wanted == byte && *wanted != b'*').count();
+    match &pattern[same..] {
+        [b'*', inner @ .., b'*'] => word[same..].windows(inner.len()).any(|part| part[0] == inner[0] && part == inner),
+        [b'*', end @ ..] => word[same..].ends_with(end),
+        _ => false,
+    }
 }
 
 pub struct ByVendor {

@@ -30,7 +30,9 @@ pub fn with_dependencies<'a>(names: impl IntoIterator<Item = &'a str>) -> BTreeM
     let mut found = BTreeMap::new();
     while let Some((name, text)) = pending.pop() {
         if found.insert(name, text).is_none() {
-            pending.extend(text.lines().filter_map(included_by).filter_map(text_of));
+            let line_at = |at: usize| text[at - usize::from(text[..at].ends_with('#'))..].lines().next();
+            let includes = memchr::memmem::find_iter(text.as_bytes(), "include").filter_map(line_at);
+            pending.extend(includes.filter_map(included_by).filter_map(text_of));
         }
     }
     found

@@ -130,3 +130,9 @@ fn a_host_twin_of_a_device_function_is_reported_unless_a_branch_parts_them() {
         assert_eq!(Tree::new(&[("a.hip", &text)]).run("check --to cuda --format json").findings(), expected);
     }
 }
+
+#[test]
+fn a_c_file_beside_kernels_and_a_standard_is_reported() {
+    let makefile = "HASH = hash.c\nminer:\n\tnvcc -std=c++14 -o miner mean.cu $(HASH)\n";
+    Tree::new(&[("Makefile", makefile)]).run("convert . --to hip").exits(1).says("refuses a C file");
+}

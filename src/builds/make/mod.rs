@@ -182,6 +182,13 @@ fn complete(
         {
             late.push("-std=gnu17".into());
         }
+        let is_mixed = |word: &&Word| word.text != "$<" && files_of(word) & has::C_SOURCE != 0;
+        let has_both = bits & has::KERNEL != 0 && bits & has::CPP_STANDARD != 0 && bits & has::LANGUAGE == 0;
+        if let Some(file) = command.words.iter().find(is_mixed).filter(|_| has_both && links) {
+            let message = "hipcc refuses a C file in a command with a C++ standard".into();
+            porter.report(&crate::base::general_lints::BUILD_STEP, file.span.clone(), message).help =
+                "compile it in a command of its own, or drop `-std`: kernels get C++17".into();
+        }
     } else {
         early.push("-forward-unknown-to-host-compiler".into());
         if has_sources {

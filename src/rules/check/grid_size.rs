@@ -17,8 +17,8 @@ const HELP: &str = "keep blocks times threads below 2^32 along each axis, and le
 
 fn check_launch(pass: &mut Pass, open: Token) {
     let Some(sizes) = open.launch().map(|launch| launch.configuration().split()) else { return };
-    let [grid, block] = [0, 1].map(|index| pass.unit.first_value(*sizes.get(index)?));
-    if grid.zip(block).is_some_and(|(grid, block)| grid.saturating_mul(block) > i64::from(u32::MAX)) {
+    let size = |index: usize| pass.unit.first_value(*sizes.get(index)?);
+    if size(0).and_then(|grid| Some(grid.saturating_mul(size(1)?))).is_some_and(|all| all > i64::from(u32::MAX)) {
         pass.report(&REFUSED_WHEN_RUN, open, "HIP refuses a grid of 2^32 threads or more".into()).help = HELP.into();
     }
 }

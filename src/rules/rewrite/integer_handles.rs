@@ -23,7 +23,7 @@ fn cast_all(pass: &mut Pass) {
     {
         return;
     }
-    let numbers = unit.source.all().tokens().filter(|token| token.kind() == TokenKind::Number && unit.is_live(*token));
+    let numbers = unit.source.all_of(TokenKind::Number).filter(|token| unit.is_live(*token));
     for number in numbers.filter(|number| number.next().is_any(b";,)}&|?")) {
         let first = if number.previous().is_any(b"-~") { number.previous() } else { number };
         let Some((handle, operator)) = partner(first) else { continue };

@@ -14,7 +14,7 @@ use crate::model::{Meaning, Use, Warp};
 use crate::rules::common::lints::OF_ROWS;
 use crate::rules::common::rename::rename;
 use crate::rules::common::{Pass, Phase, Rule, Wake};
-use crate::syntax::Token;
+use crate::syntax::{Token, TokenKind};
 use crate::table::facts::{WARP_CLASS, WarpClass};
 use crate::table::names::THRUST_SYSTEM_MEMBERS;
 use crate::table::{Kind, Row, Table};
@@ -69,9 +69,8 @@ fn convert_unqualified(pass: &mut Pass) {
     if opened.is_empty() && !context.visible.has_namespace_aliases() {
         return;
     }
-    let is_bare =
-        |word: &Token| word.is_word() && !word.is_qualified() && !word.is_member_access() && unit.is_live(*word);
-    for token in unit.source.all().tokens().filter(is_bare) {
+    let is_bare = |word: &Token| !word.is_qualified() && !word.is_member_access() && unit.is_live(*word);
+    for token in unit.source.all_of(TokenKind::Word).filter(is_bare) {
         let word = token.spelling();
         let may_be_member = || token.next().is_any(b"(<") || token.next().is_word() || word.starts_with(b"BLOCK_");
         if let Some(namespace) = context.visible.namespace_of(word).filter(|&namespace| namespace != word) {

@@ -32,7 +32,7 @@ fn add_all(pass: &mut Pass) {
         rewrite.insert_after(name.previous(), "template ");
         pass.emit(rewrite);
     }
-    let members = source.all().tokens().filter(|token| token.kind() == TokenKind::Scope).map(Token::next);
+    let members = source.all_of(TokenKind::Scope).map(Token::next);
     for name in members.filter(|name| name.next().is_any(b"()") && name.is_word()) {
         let Some(path) = name.postfix().filter(|path| !path.first().previous().reads("typename")) else { continue };
         if is_dependent(name) && is_only_a_type(pass, name) {

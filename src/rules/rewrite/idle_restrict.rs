@@ -1,0 +1,29 @@
+//! nvcc takes `__restrict__` before the star, and clang doesn't. It is only a hint, so it can go.
+//!
+//! ```cuda
+//! __global__ void clear(float __restrict__ *p) {}
+//! ```
+//! ```hip
+//! __global__ void clear(float *p) {}
+//! ```
+
+use crate::base::Vendor;
+use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::syntax::Token;
+use crate::table::names::Names;
+
+pub static RULE: Rule = Rule {
+    phase: Phase::Structure,
+    target: Some(Vendor::Hip),
+    wakes: &[Wake::Word(&Names::new(&["__restrict__", "__restrict"]), remove)],
+    reports: &[],
+};
+
+fn remove<'a>(pass: &mut Pass<'a, '_>, hint: Token<'a>) {
+    let qualified = if hint.previous().reads("const") { hint.previous().previous() } else { hint.previous() };
+    if hint.next().is_any(b"*") && !qualified.is_any(b"*") && !hint.is_directive_operand() {
+        let mut rewrite = pass.reshape(hint, "`__restrict__` on what is no pointer");
+        rewrite.replace_spaced(hint, "");
+        pass.emit(rewrite);
+    }
+}
