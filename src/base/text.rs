@@ -6,19 +6,14 @@ pub fn bom_length(text: &[u8]) -> usize {
     if text.starts_with(BOM) { BOM.len() } else { 0 }
 }
 
-static IS_WORD_BYTE: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = matches!(byte as u8, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$' | 0x80..);
-        byte += 1;
-    }
-    table
-};
-
 #[inline]
 pub fn is_word_byte(byte: u8) -> bool {
-    IS_WORD_BYTE[usize::from(byte)]
+    // With no branches, so that the lexer can test many bytes at once.
+    ((byte | 32).wrapping_sub(b'a') < 26)
+        | (byte.wrapping_sub(b'0') < 10)
+        | (byte == b'_')
+        | (byte == b'$')
+        | (byte > 127)
 }
 
 /// How a text ends its first line.

@@ -8,6 +8,7 @@ use crate::lower::Support;
 use crate::lower::text::{LaunchStyle, Site};
 use crate::lower::{Analysis, analyze, analyze_alone};
 use crate::model::context::Surroundings;
+use crate::model::project::Reach;
 use crate::report::{self, Format, tally};
 use crate::tree::config::Config;
 use crate::tree::output::files::{Attributes, write_atomically, write_named};
@@ -108,7 +109,7 @@ pub fn run(words: &[OsString]) -> Result<Outcome> {
     let tree = (!on_disk.is_empty()).then(|| Tree::find(&on_disk, &[], &config)).transpose()?;
     let project = tree
         .as_ref()
-        .map(|tree| tree.project(&Vec::from_iter(tree.sources.keys().copied()), &options.goal))
+        .map(|tree| tree.project(&Vec::from_iter(tree.sources.keys().copied()), Reach::Full, &options.goal))
         .transpose()?;
     for shown in files {
         let target = Target { path: fs::canonicalize(&shown).unwrap_or(shown.clone()), shown, text: None };

@@ -10,7 +10,7 @@ use crate::base::language::Language;
 use crate::base::lint::Concern;
 use crate::base::{Severity, generated, unreadable};
 use crate::model::context::{Evidence, Surroundings};
-use crate::model::project::{File, Project};
+use crate::model::project::{File, Project, Reach};
 use crate::model::{Choices, Context, Model, Unit};
 use crate::rules::{self, Rewrite, Selection, Sink};
 use std::collections::BTreeSet;
@@ -97,7 +97,7 @@ pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Con
 /// Analyses a file that has no tree around it.
 pub fn analyze_alone(language: Language, text: &[u8], options: &Options) -> Analysis {
     let files = [File { path: "/alone".into(), language, is_odd: false, program: Path::new("/").into() }];
-    let project = Project::new(&files, &[0], &options.goal, &|_| text.into());
+    let project = Project::new(&files, &[0], Reach::Full, &options.goal, &|_| text.into());
     analyze(text, language, options, &project.context(0, Surroundings::default()), &Site::default())
 }
 

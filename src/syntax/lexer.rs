@@ -97,13 +97,11 @@ impl Lexer<'_> {
         let mut tokens_before_line = 0;
         while let Some(&byte) = self.text.get(at) {
             at = match byte {
-                b' ' | b'\t' | 0x0B | 0x0C => {
-                    at + 1 + self.text[at + 1..].iter().take_while(|&&next| next == b' ').count()
-                }
+                b' ' | b'\t' | 0x0B | 0x0C => self.run_end(at + 1, |next| next == b' '),
                 b'\n' | b'\r' => {
                     self.end_directive(at);
                     tokens_before_line = self.found.tokens.len();
-                    at + 1
+                    self.run_end(at + 1, |next| next == b' ')
                 }
                 b'0'..=b'9' => self.push(TokenKind::Number, at, self.number_end(at)),
                 _ if is_word_byte(byte) => self.word(at, &picks),
@@ -126,8 +124,23 @@ impl Lexer<'_> {
                 b'\\' if self.splice_end(at).is_some() => self.splice_end(at).unwrap_or(at + 1),
                 _ => self.push(TokenKind::Punct(byte), at, at + 1),
             };
+            // A lone blank is the commonest byte, and costs no branch here.
+            at += usize::from(self.byte(at) == b' ');
         }
         self.end_directive(self.text.len());
+    }
+
+    /// Where a run of bytes that pass a test ends. The compiler tests sixteen of them at once.
+    #[inline]
+    fn run_end(&self, mut at: usize, passes: impl Fn(u8) -> bool) -> usize {
+        while let Some(chunk) = self.text[at..].first_chunk::<16>() {
+            let failed = u128::from_le_bytes(std::array::from_fn(|index| if passes(chunk[index]) { 0 } else { 0xFF }));
+            if failed != 0 {
+                return at + failed.trailing_zeros() as usize / 8;
+            }
+            at += 16;
+        }
+        at + self.text[at..].iter().take_while(|&&byte| passes(byte)).count()
     }
 
     /// The offset after `needle`, or the end of the text.
@@ -189,7 +202,7 @@ impl Lexer<'_> {
 
     #[inline]
     fn word(&mut self, start: usize, picks: impl Fn(&[u8]) -> bool) -> usize {
-        let end = start + self.text[start..].iter().take_while(|&&byte| is_word_byte(byte)).count();
+        let end = self.run_end(start, is_word_byte);
         if self.byte(end) == b'"' && matches!(&self.text[start..end], b"R" | b"LR" | b"uR" | b"UR" | b"u8R") {
             let longest_delimiter = 16;
             let opener = self.text[end + 1..].iter().take(longest_delimiter + 1).position(|&byte| byte == b'(');

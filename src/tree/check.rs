@@ -16,7 +16,7 @@ use crate::lower::modes::{Both, Builds, Pytorch};
 use crate::lower::text::Site;
 use crate::lower::{Options, analyze};
 use crate::model::context::Surroundings;
-use crate::model::project::{Author, Project, map_files};
+use crate::model::project::{Author, Project, Reach, map_files};
 use crate::table::stamp::State;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -67,7 +67,7 @@ impl Check<'_> {
             let options = self.options(target)?;
             let files = Vec::from_iter(targets.iter().filter(|(_, wanted)| **wanted == target).map(|(&file, _)| file));
             if !files.is_empty() {
-                let project = tree.project(&files, &options.goal)?;
+                let project = tree.project(&files, Reach::Quick, &options.goal)?;
                 let (files, neutral) = (tree.with_included(&project, &files), neutral_header(self.config, &project));
                 let generated = project
                     .summaries

@@ -11,7 +11,7 @@ use crate::lower::modes::Bridged;
 use crate::lower::text::Site;
 use crate::lower::{Options, analyze};
 use crate::model::context::Surroundings;
-use crate::model::project::map_files;
+use crate::model::project::{Reach, map_files};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ pub fn add_uses(
     let options = &Options { mode: Arc::new(Bridged), ..options.clone() };
     let neutral = style.is_neutral().then(|| NeutralNames::new(&options.goal, style, stem));
     let sources = Vec::from_iter(tree.sources.keys().copied());
-    let project = tree.project(&sources, &options.goal)?;
+    let project = tree.project(&sources, Reach::Full, &options.goal)?;
     let build_files = BuildFiles::read(tree)?;
     let active = Vec::from_iter(
         tree.with_included(&project, &sources).into_iter().filter(|&file| neutral.is_some() || !project.is_inert(file)),

@@ -8,7 +8,7 @@ use crate::base::language::{BuildSystem, Language};
 use crate::base::paths::{common_ancestor, normalize, relative};
 use crate::builds::pytorch::builds_extension;
 use crate::model::Goal;
-use crate::model::project::{File, Project, Summary, map_files};
+use crate::model::project::{File, Project, Reach, Summary, map_files};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -211,9 +211,9 @@ impl Tree {
     }
 
     /// Reads the tree as far as the files of `wanted` need. Fails if one of those can't be read.
-    pub fn project<'a>(&'a self, wanted: &[usize], goal: &'a Goal) -> Result<Project<'a>> {
+    pub fn project<'a>(&'a self, wanted: &[usize], reach: Reach, goal: &'a Goal) -> Result<Project<'a>> {
         let failures = std::sync::Mutex::new(BTreeMap::new());
-        let project = Project::new(&self.files, wanted, goal, &|file| {
+        let project = Project::new(&self.files, wanted, reach, goal, &|file| {
             let text = self
                 .asked_for(file)
                 .map(Target::read)

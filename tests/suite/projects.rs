@@ -136,3 +136,15 @@ fn a_c_file_beside_kernels_and_a_standard_is_reported() {
     let makefile = "HASH = hash.c\nminer:\n\tnvcc -std=c++14 -o miner mean.cu $(HASH)\n";
     Tree::new(&[("Makefile", makefile)]).run("convert . --to hip").exits(1).says("refuses a C file");
 }
+
+#[test]
+fn one_file_of_a_large_tree_is_checked_with_what_it_includes() {
+    let calls = "#include \"lib/own.h\"\nvoid f() { cudaCtxResetPersistingL2Cache();\n cuParamSetSize(0, 0); }\n";
+    let own = "void cudaCtxResetPersistingL2Cache();\n";
+    let tree = Tree::new(&[("gpuport.toml", ""), ("src/a.cu", calls), ("include/lib/own.h", "#include \"inner.h\"\n")]);
+    tree.write("include/lib/inner.h", own);
+    (0..2100).for_each(|number| tree.write(&format!("other/{number}.h"), ""));
+    for path in ["src/a.cu", "."] {
+        assert_eq!(tree.run(&format!("check {path} --format json")).findings(), ["src/a.cu:3 unsupported-name"]);
+    }
+}

@@ -26,7 +26,7 @@ impl Graph {
         let mut by_tail = FxHashMap::from_iter(tails.map(|tail| (tail, Vec::new())));
         for (index, file) in files.iter().enumerate() {
             let path = file.path.as_os_str().as_encoded_bytes();
-            for separator in (0..path.len()).filter(|&at| std::path::is_separator(path[at].into())) {
+            for separator in memchr::memchr2_iter(b'/', std::path::MAIN_SEPARATOR as u8, path) {
                 by_tail.get_mut(&*with_slashes(&path[separator + 1..])).into_iter().for_each(|files| files.push(index));
             }
         }
@@ -147,7 +147,7 @@ impl Resolver<'_> {
 const MOST_NAMESAKES: usize = 64;
 
 /// An include's path without the leading dots, which depend on the include path.
-fn tail_of(include: &Include) -> Vec<u8> {
+pub fn tail_of(include: &Include) -> Vec<u8> {
     let parts = include.path.split_str("/").filter(|part| !matches!(*part, b"" | b"."));
     bstr::join("/", parts.skip_while(|part| part.starts_with(b".")))
 }

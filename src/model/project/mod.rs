@@ -14,6 +14,7 @@ use crate::base::language::Language;
 use crate::model::context::PastedPart;
 use crate::model::visible::{Index, Name, Sight};
 use crate::model::{Goal, Role};
+use bstr::ByteSlice;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
@@ -42,12 +43,24 @@ pub struct Project<'a> {
     pasted: FxHashMap<usize, Vec<PastedPart>>,
 }
 
+/// How far a large tree is read for a few translation units.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// Far enough to find the headers that nothing includes, which a build may force on them.
+    Full,
+    /// Only what they include.
+    Quick,
+}
+
+/// In files. Up to here, reading all of a tree is quick too.
+const LARGEST_SMALL_TREE: usize = 2000;
+
 /// Reads a file by its index. A file that can't be read counts as empty.
 pub type Reader<'a> = &'a (dyn Fn(usize) -> Vec<u8> + Sync);
 
 impl<'a> Project<'a> {
     /// Contexts can be asked for the files of `wanted`. The others are read only as far as those need.
-    pub fn new(files: &'a [File], wanted: &[usize], goal: &'a Goal, read: Reader) -> Project<'a> {
+    pub fn new(files: &'a [File], wanted: &[usize], reach: Reach, goal: &'a Goal, read: Reader) -> Project<'a> {
         let summarize = |file: usize| {
             let attempt = || Summary::new(&read(file), file, files[file].language, goal);
             // The analysis meets the same fault, and reports it.
@@ -55,15 +68,23 @@ impl<'a> Project<'a> {
             std::panic::catch_unwind(std::panic::AssertUnwindSafe(attempt)).unwrap_or_else(failed)
         };
         let is_whole = wanted.len() == files.iter().filter(|file| !file.is_odd).count();
+        let is_near = reach == Reach::Quick
+            && !is_whole
+            && files.len() > LARGEST_SMALL_TREE
+            && wanted.iter().all(|&file| files[file].language != Language::Header);
         let summaries = if is_whole {
             read_sources(files, summarize)
+        } else if is_near {
+            read_included(files, wanted.into(), summarize)
         } else {
             let mut summaries = read_sources(files, |file| Summary::outline(&read(file)));
             let related = related_files(files, wanted, &Graph::new(files, &summaries, goal));
             related.iter().zip(map_files(&related, summarize)).for_each(|(&file, summary)| summaries[file] = summary);
             summaries
         };
-        let graph = Graph::new(files, &summaries, goal);
+        let mut graph = Graph::new(files, &summaries, goal);
+        // What wasn't read may include any header, so none counts as forced.
+        graph.is_named.iter_mut().for_each(|is_named| *is_named |= is_near);
         let (index, sights, opened_namespaces, roles, pasted) = Default::default();
         let mut project = Project { files, summaries, graph, goal, index, sights, opened_namespaces, roles, pasted };
         (project.index, project.sights) = project.find_sights();
@@ -110,19 +131,30 @@ impl<'a> Project<'a> {
     }
 }
 
-/// By file: a summary of each source, and of each odd file whose name an include has.
+/// By file: a summary of each source, and of each odd file that an include may name.
 fn read_sources(files: &[File], summarize: impl Fn(usize) -> Summary + Sync) -> Vec<Summary> {
+    read_included(files, (0..files.len()).filter(|&file| !files[file].is_odd).collect(), summarize)
+}
+
+/// By file: a summary of each of `pending`, which is in order, and of all that their includes may name.
+fn read_included(files: &[File], mut pending: Vec<usize>, summarize: impl Fn(usize) -> Summary + Sync) -> Vec<Summary> {
     let mut summaries = Vec::from_iter(files.iter().map(|_| Summary::default()));
-    let (odd, mut pending): (Vec<_>, Vec<_>) = (0..files.len()).partition(|&file| files[file].is_odd);
     let mut unread: FxHashMap<&[u8], Vec<usize>> = FxHashMap::default();
-    for file in odd {
+    for file in (0..files.len()).filter(|file| pending.binary_search(file).is_err()) {
         unread.entry(files[file].path.file_name().unwrap_or_default().as_encoded_bytes()).or_default().push(file);
     }
     while !pending.is_empty() {
         let batch = std::mem::take(&mut pending);
         for (&file, summary) in batch.iter().zip(map_files(&batch, &summarize)) {
-            let includes = summary.includes.iter().filter(|include| include.may_be_odd());
-            pending.extend(includes.filter_map(|include| unread.remove(include.file_name())).flatten());
+            for include in &summary.includes {
+                let may_be_named = |other: &mut usize| {
+                    let File { path, is_odd, .. } = &files[*other];
+                    if *is_odd { include.may_be_odd() } else { path.ends_with(graph::tail_of(include).to_path_lossy()) }
+                };
+                if let Some(namesakes) = unread.get_mut(include.file_name()) {
+                    pending.extend(namesakes.extract_if(.., may_be_named));
+                }
+            }
             summaries[file] = summary;
         }
     }

@@ -14,7 +14,7 @@ use crate::lower::modes::Builds;
 use crate::lower::text::{BuildNeeds, Site};
 use crate::lower::{Analysis, analyze};
 use crate::model::context::Surroundings;
-use crate::model::project::{Project, map_files};
+use crate::model::project::{Project, Reach, map_files};
 use crate::table::support::with_dependencies;
 use crate::tree::build_files::{BuildFiles, Needs};
 use crate::tree::config::{FILE_NAME, Record};
@@ -84,7 +84,7 @@ impl Port<'_> {
 
     fn convert(&self, output: &mut dyn Output) -> Result<Ported> {
         let named = Vec::from_iter(self.tree.sources.keys().copied());
-        let project = self.tree.project(&named, &self.options.goal)?;
+        let project = self.tree.project(&named, Reach::Full, &self.options.goal)?;
         let sources = self.tree.with_included(&project, &named);
         let renaming = if self.rename {
             Renaming::plan(self.tree, &project, self.options.goal.target)?

@@ -12,7 +12,7 @@ use crate::base::language::Language;
 use crate::base::text::counted;
 use crate::builds::common::flags;
 use crate::lower::Options;
-use crate::model::project::Project;
+use crate::model::project::{Project, Reach};
 use crate::tree::config::Config;
 use crate::tree::output::Output;
 use crate::tree::walk::{Target, Tree};
@@ -93,7 +93,7 @@ impl<'a> Verification<'a> {
     /// `options` have the compiler's vendor for their target. With an output, safe fixes are written there and tried.
     pub fn run(&self, compiler: &Compiler, options: &Options, mut output: Option<&mut dyn Output>) -> Result<Verified> {
         let sources = Vec::from_iter(self.tree.sources.keys().copied());
-        let project = self.tree.project(&sources, &options.goal)?;
+        let project = self.tree.project(&sources, Reach::Full, &options.goal)?;
         let is_unit = |&file: &usize| {
             let is_listed = self.database.lists(&self.tree.files[file].path);
             let is_whole = self.tree.files[file].language != Language::Header && !project.graph.is_named[file];
