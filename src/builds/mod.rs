@@ -50,6 +50,9 @@ pub fn analyze(
         let mut porter =
             Porter { standard: surroundings.needs.standard, original: text, ..Porter::new(&readable, options) };
         let is_ported = is_ported && !generated::is_generated(text);
+        if is_ported && system == BuildSystem::Setuptools {
+            pytorch::check_copies(&mut porter);
+        }
         if is_ported && options.mode.builds() == Builds::Redirected {
             redirect::redirect(&mut porter, system);
         } else if is_ported && [text].iter().chain(&surroundings.related).any(|text| is_candidate(text, options)) {

@@ -1,6 +1,8 @@
 //! What a Python script asks PyTorch about CUDA. A ROCm build of PyTorch answers None, so the toolkit answers in its place.
 
 use super::common::{Grammar, Porter};
+use crate::base::Severity;
+use crate::base::general_lints::BUILD_STEP;
 use crate::table::names::PYTORCH_ROCM_MARKS;
 use bstr::ByteSlice;
 use std::ops::Range;
@@ -11,9 +13,23 @@ const QUESTIONS: [(&str, &str); 2] = [("CUDA_HOME", "GPUPORT_TOOLKIT"), ("versio
 /// Whether a script has PyTorch compile kernels.
 pub fn builds_extension(text: &[u8]) -> bool {
     text.contains_str("CUDAExtension")
+        || text.contains_str("extra_cuda_cflags")
         || text.contains_str("cpp_extension")
             && (text.contains_str("load") && text.contains_str("cu"))
             && [".cu", "cuda_"].iter().any(|mark| text.contains_str(mark))
+}
+
+/// Support headers are included by relative path, which a copy of a source elsewhere can't follow.
+pub fn check_copies(porter: &mut Porter) {
+    const COPY: &str = "shutil.copy";
+    let loads_copies = porter.options.writes_support() && porter.text.contains_str("cpp_extension.load");
+    if let Some(at) = porter.text.find(COPY).filter(|_| loads_copies) {
+        let message = "a copy of a source won't find the support headers that it includes".into();
+        let finding = porter.report(&BUILD_STEP, at..at + COPY.len(), message);
+        finding.severity = Severity::Warning;
+        finding.help =
+            "add the folder of the originals to `extra_include_paths`, or convert with `--support inline`".into();
+    }
 }
 
 /// A script that asks which build of PyTorch it has already chooses its flags.

@@ -182,9 +182,11 @@ fn braces_open_their_kinds_of_scope() {
         [Scope::Namespace, Scope::Class, Scope::Enum, Scope::Code, Scope::Code]
     );
     let code = "template <class T> __device__ void f() { if (a) { @x; } }";
-    assert!(at_mark(code, |token| token
-        .function()
-        .is_some_and(|found| found.has_template_parameter(b"T") && !found.has_template_parameter(b"x"))));
+    assert!(at_mark(code, |token| token.function().is_some_and(|found| found
+        .brace
+        .next()
+        .has_template_parameter(b"T")
+        && !found.brace.next().has_template_parameter(b"x"))));
 }
 
 #[test]

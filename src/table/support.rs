@@ -57,35 +57,52 @@ pub fn specialized(text: &str, vendor: crate::base::Vendor) -> String {
     let lines: Vec<_> = text.lines().filter(|line| included_by(line).is_none()).collect();
     let guard = lines.iter().position(|line| line.starts_with("#ifndef GPUPORT_")).unwrap_or_default();
     let is_hip = vendor == crate::base::Vendor::Hip;
-    // For each open conditional that chooses by vendor alone: whether its current branch is taken.
-    let mut open: Vec<Option<bool>> = Vec::new();
-    let mut result = String::new();
+    let (mut open, mut result) = (Vec::new(), String::new());
     for &line in lines[..guard].iter().chain(&lines[guard + 2..lines.len() - 1]) {
-        let is_resolved = match line {
-            "#if GPUPORT_HIP" | "#if !GPUPORT_HIP" => {
-                open.push(Some(is_hip != line.contains('!')));
-                true
-            }
-            "#ifdef __HIP__" if !is_hip => {
-                open.push(Some(false));
-                true
-            }
-            "#else" => open.last_mut().and_then(Option::as_mut).map(|taken| *taken = !*taken).is_some(),
-            "#endif" => open.pop().flatten().is_some(),
-            _ => {
-                open.extend(line.starts_with("#if").then_some(None));
-                false
-            }
-        };
+        let kept = resolve(line, is_hip, &mut open);
+        let is_shown = open.iter().all(|branch| matches!(branch, Branch::Undecided | Branch::Taken));
         let is_extra_blank = line.is_empty() && result.ends_with("\n\n");
-        if !is_resolved && !open.contains(&Some(false)) && !is_extra_blank {
-            result += &crate::base::spelling::map_words(line, |word| {
+        if let Some(line) = kept.filter(|_| is_shown && !is_extra_blank) {
+            result += &crate::base::spelling::map_words(&line, |word| {
                 (word == "GPUPORT_HIP").then(|| u8::from(is_hip).to_string())
             });
             result.push('\n');
         }
     }
     result
+}
+
+/// Where an open conditional stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Branch {
+    /// It tests more than the vendor, and stays.
+    Undecided,
+    Taken,
+    NotYetTaken,
+    Past,
+}
+
+/// Follows a line's directive, and returns what stays of the line.
+fn resolve(line: &str, is_hip: bool, open: &mut Vec<Branch>) -> Option<String> {
+    let is_next = line == "#else" || line.starts_with("#elif");
+    match (line, open.last_mut()) {
+        ("#if GPUPORT_HIP" | "#if !GPUPORT_HIP", _) => {
+            open.push(if is_hip != line.contains('!') { Branch::Taken } else { Branch::NotYetTaken })
+        }
+        ("#ifdef __HIP__", _) if !is_hip => open.push(Branch::NotYetTaken),
+        ("#endif", _) => return (open.pop() == Some(Branch::Undecided)).then(|| line.into()),
+        ("#else", Some(branch @ Branch::NotYetTaken)) => *branch = Branch::Taken,
+        (_, Some(branch @ Branch::NotYetTaken)) if is_next => {
+            *branch = Branch::Undecided;
+            return Some(line.replacen("#elif", "#if", 1));
+        }
+        (_, Some(branch @ (Branch::Taken | Branch::Past))) if is_next => *branch = Branch::Past,
+        _ => {
+            open.extend(line.starts_with("#if").then_some(Branch::Undecided));
+            return Some(line.into());
+        }
+    }
+    None
 }
 
 pub fn guard_of(name: &str) -> String {
@@ -95,4 +112,16 @@ pub fn guard_of(name: &str) -> String {
 /// The same under the header's own guard.
 pub fn guarded(name: &str, text: &str, vendor: crate::base::Vendor) -> String {
     format!("#ifndef {0}\n#define {0}\n{1}#endif\n", guard_of(name), specialized(text, vendor))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::base::Vendor;
+
+    #[test]
+    fn a_later_condition_becomes_the_first() {
+        let text = "#ifndef GPUPORT_A\n#define GPUPORT_A\n#if GPUPORT_HIP\na\n#elif B\nb\n#else\nc\n#endif\n#endif\n";
+        assert_eq!(super::specialized(text, Vendor::Hip), "a\n");
+        assert_eq!(super::specialized(text, Vendor::Cuda), "#if B\nb\n#else\nc\n#endif\n");
+    }
 }

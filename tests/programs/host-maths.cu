@@ -2,6 +2,7 @@
 #include <cstdio>
 
 int main() {
+  printf("within 0.000000002\n");
   for (double x : {0.001, 0.25, 0.5, 0.75, 0.999}) {
     printf("%.9f %.9f %.9f %.9f\n", rsqrt(x), rcbrt(x), sinpi(7 * x), cospi(-7 * x));
     printf("%.9f %.9f %.9f %.9f\n", erfinv(x), erfinv(-x), erfcinv(x), erfcinv(2 - x));

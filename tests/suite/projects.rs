@@ -148,3 +148,10 @@ fn one_file_of_a_large_tree_is_checked_with_what_it_includes() {
         assert_eq!(tree.run(&format!("check {path} --format json")).findings(), ["src/a.cu:3 unsupported-name"]);
     }
 }
+
+#[test]
+fn a_script_that_builds_copies_of_its_sources_gets_a_warning() {
+    let script = "import shutil, torch\nshutil.copyfile('m.cu', 'cache/m.cu')\ntorch.utils.cpp_extension.load('m', ['cache/m.cu'])\n";
+    let tree = Tree::new(&[("op.py", script), ("m.cu", KERNEL)]);
+    assert_eq!(tree.run("convert . --to hip --format json").findings(), ["op.py:2 build-step"]);
+}
