@@ -4,8 +4,8 @@ use crate::harness::Tree;
 
 const KERNEL: &str = "__global__ void k() {}\nvoid run() { cudaDeviceSynchronize(); }\n";
 const BRIDGE: &str = "#ifdef USE_HIP\n#include <hip/hip_runtime.h>\n#define cudaMalloc hipMalloc\n#define cudaFree hipFree\n\
-                      #define cudaDeviceSynchronize hipDeviceSynchronize\n#define cudaStream_t hipStream_t\n\
-                      #define cudaSuccess hipSuccess\n#else\n#include <cuda_runtime.h>\n#endif\n";
+                      #define cudaDeviceSynchronize hipDeviceSynchronize\n#define cudaMemset hipMemset\n\
+                      #define cudaMemcpy hipMemcpy\n#else\n#include <cuda_runtime.h>\n#endif\n";
 
 #[test]
 fn a_vendored_package_that_knows_hip_stays_unless_all_is_asked_for() {
@@ -67,7 +67,7 @@ fn the_flags_of_an_extension_that_is_loaded_convert() {
     let script = |flags: &str| {
         format!("from torch.utils.cpp_extension import load\nload('m', ['m.cu'], extra_cuda_cflags=[{flags}])\n")
     };
-    let tree = Tree::new(&[("op.py", &script("'-O3', '--expt-relaxed-constexpr'")), ("m.cu", KERNEL)]);
+    let tree = Tree::new(&[("op.py", &script("'--expt-relaxed-constexpr', '-O3'")), ("m.cu", KERNEL)]);
     tree.run("convert . --to hip").exits(0);
     assert_eq!(tree.read("op.py"), script("'-O3'"));
 }

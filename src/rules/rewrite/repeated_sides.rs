@@ -49,7 +49,8 @@ fn repeat_all(pass: &mut Pass) {
         let all = Vec::from_iter(earlier.iter().map(|(_, other)| other).chain(elsewhere).map(|other| other.sides));
         // Templates that differ only in their conditions may each be for another side.
         let Some(&declared) = all.first().filter(|&first| all.iter().all(|other| other == first)) else { continue };
-        let (whole, is_overload) = (own.with(declared), own.device != declared.device && own.host != declared.host);
+        let whole = own.with(declared);
+        let is_overload = whole != own && whole != declared;
         if own == declared || !whole.device || is_overload {
             continue;
         }
