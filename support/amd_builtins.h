@@ -35,6 +35,16 @@ __device__ inline unsigned __builtin_amdgcn_udot4(unsigned a, unsigned b, unsign
     unsigned sum = __dp4a(a, b, c);
     return clamp && sum < c ? ~0u : sum;
 }
+template <class = void> __device__ inline unsigned __builtin_amdgcn_workitem_id_x() { return threadIdx.x; }
+template <class = void> __device__ inline unsigned __builtin_amdgcn_workitem_id_y() { return threadIdx.y; }
+template <class = void> __device__ inline unsigned __builtin_amdgcn_workitem_id_z() { return threadIdx.z; }
+template <class = void> __device__ inline unsigned __builtin_amdgcn_workgroup_id_x() { return blockIdx.x; }
+template <class = void> __device__ inline unsigned __builtin_amdgcn_workgroup_id_y() { return blockIdx.y; }
+template <class = void> __device__ inline unsigned __builtin_amdgcn_workgroup_id_z() { return blockIdx.z; }
+template <class = void> __device__ inline unsigned short __builtin_amdgcn_workgroup_size_x() { return blockDim.x; }
+template <class = void> __device__ inline unsigned short __builtin_amdgcn_workgroup_size_y() { return blockDim.y; }
+template <class = void> __device__ inline unsigned short __builtin_amdgcn_workgroup_size_z() { return blockDim.z; }
+
 template <class = void> __device__ inline void __builtin_amdgcn_wave_barrier() { __syncwarp(__activemask()); }
 template <class = void> __device__ inline void __builtin_amdgcn_s_barrier() { __syncthreads(); }
 template <class T> __device__ inline T __builtin_amdgcn_readfirstlane(T value) {

@@ -119,9 +119,9 @@ def compare(arguments: argparse.Namespace) -> None:
         (tree / "gpuport.toml").touch()
         print(f"{len(files)} files, {sum((tree / file).stat().st_size for file in files) / 1e6:.1f} MB")
 
-        whole = measure("gpuport convert --diff, tree", [*convert, "."], tree, 7)
+        whole = measure("gpuport convert --diff, tree", [*convert, "."], tree, 5)
         header = measure("gpuport header, tree", [ours, "header", "--emit", "-", "."], tree, 7)
-        peer = measure("hipify-perl, tree", [*theirs, *files], tree, 1)
+        peer = measure("hipify-perl, tree", [*theirs, *files], tree, 5)
         print(f"  {peer.cpu / max(whole.cpu, 0.01):.0f} times less CPU")
         print(f"  header takes {header.wall / whole.wall:.2f} of convert")
 
