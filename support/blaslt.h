@@ -57,10 +57,18 @@ using gpuportLtMatmulPreferenceOpaque_t =
 using gpuportLtMatrixTransformDescOpaque_t =
     gpuport::Descriptor<hipblasLtMatrixTransformDesc_t, hipblasLtMatrixTransformDescDestroy>;
 
-#define gpuportLtMatmulDescInit(at, ...) hipblasLtMatmulDescCreate((at).emptied(), __VA_ARGS__)
-#define gpuportLtMatrixLayoutInit(at, ...) hipblasLtMatrixLayoutCreate((at).emptied(), __VA_ARGS__)
-#define gpuportLtMatmulPreferenceInit(at) hipblasLtMatmulPreferenceCreate((at).emptied())
-#define gpuportLtMatrixTransformDescInit(at, ...) hipblasLtMatrixTransformDescCreate((at).emptied(), __VA_ARGS__)
+template <class Address, class... Rest> hipblasStatus_t gpuportLtMatmulDescInit(Address at, Rest... rest) {
+    return hipblasLtMatmulDescCreate(at.emptied(), rest...);
+}
+template <class Address, class... Rest> hipblasStatus_t gpuportLtMatrixLayoutInit(Address at, Rest... rest) {
+    return hipblasLtMatrixLayoutCreate(at.emptied(), rest...);
+}
+template <class Address, class... Rest> hipblasStatus_t gpuportLtMatmulPreferenceInit(Address at, Rest... rest) {
+    return hipblasLtMatmulPreferenceCreate(at.emptied(), rest...);
+}
+template <class Address, class... Rest> hipblasStatus_t gpuportLtMatrixTransformDescInit(Address at, Rest... rest) {
+    return hipblasLtMatrixTransformDescCreate(at.emptied(), rest...);
+}
 
 #else
 

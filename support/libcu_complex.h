@@ -9,7 +9,7 @@
 #include <cmath>
 #include <complex>
 
-#define GPUPORT_COMPLEX template <class T> __host__ __device__
+#define GPUPORT_GENERIC template <class T> __host__ __device__
 
 namespace cuda {
 namespace std {
@@ -66,31 +66,31 @@ using ::std::pow;
 using ::std::sin;
 using ::std::sqrt;
 
-GPUPORT_COMPLEX constexpr T real(const complex<T> &z) { return z.real(); }
-GPUPORT_COMPLEX constexpr T imag(const complex<T> &z) { return z.imag(); }
-GPUPORT_COMPLEX constexpr T norm(const complex<T> &z) { return z.real() * z.real() + z.imag() * z.imag(); }
-GPUPORT_COMPLEX constexpr complex<T> conj(const complex<T> &z) { return {z.real(), -z.imag()}; }
-GPUPORT_COMPLEX T abs(const complex<T> &z) { return ::std::hypot(z.real(), z.imag()); }
-GPUPORT_COMPLEX T arg(const complex<T> &z) { return ::std::atan2(z.imag(), z.real()); }
-GPUPORT_COMPLEX complex<T> polar(const T &size, const T &angle = T()) { return {size * cos(angle), size * sin(angle)}; }
-GPUPORT_COMPLEX complex<T> exp(const complex<T> &z) { return cuda::std::polar(exp(z.real()), z.imag()); }
-GPUPORT_COMPLEX complex<T> log(const complex<T> &z) { return {log(abs(z)), arg(z)}; }
-GPUPORT_COMPLEX complex<T> sqrt(const complex<T> &z) { return cuda::std::polar(sqrt(abs(z)), arg(z) / 2); }
-GPUPORT_COMPLEX complex<T> pow(const complex<T> &z, const complex<T> &power) { return exp(power * log(z)); }
-GPUPORT_COMPLEX complex<T> pow(const complex<T> &z, const typename complex<T>::value_type &power) {
+GPUPORT_GENERIC constexpr T real(const complex<T> &z) { return z.real(); }
+GPUPORT_GENERIC constexpr T imag(const complex<T> &z) { return z.imag(); }
+GPUPORT_GENERIC constexpr T norm(const complex<T> &z) { return z.real() * z.real() + z.imag() * z.imag(); }
+GPUPORT_GENERIC constexpr complex<T> conj(const complex<T> &z) { return {z.real(), -z.imag()}; }
+GPUPORT_GENERIC T abs(const complex<T> &z) { return ::std::hypot(z.real(), z.imag()); }
+GPUPORT_GENERIC T arg(const complex<T> &z) { return ::std::atan2(z.imag(), z.real()); }
+GPUPORT_GENERIC complex<T> polar(const T &size, const T &angle = T()) { return {size * cos(angle), size * sin(angle)}; }
+GPUPORT_GENERIC complex<T> exp(const complex<T> &z) { return cuda::std::polar(exp(z.real()), z.imag()); }
+GPUPORT_GENERIC complex<T> log(const complex<T> &z) { return {log(abs(z)), arg(z)}; }
+GPUPORT_GENERIC complex<T> sqrt(const complex<T> &z) { return cuda::std::polar(sqrt(abs(z)), arg(z) / 2); }
+GPUPORT_GENERIC complex<T> pow(const complex<T> &z, const complex<T> &power) { return exp(power * log(z)); }
+GPUPORT_GENERIC complex<T> pow(const complex<T> &z, const typename complex<T>::value_type &power) {
     return exp(power * log(z));
 }
-GPUPORT_COMPLEX complex<T> sin(const complex<T> &z) {
+GPUPORT_GENERIC complex<T> sin(const complex<T> &z) {
     return {sin(z.real()) * ::std::cosh(z.imag()), cos(z.real()) * ::std::sinh(z.imag())};
 }
-GPUPORT_COMPLEX complex<T> cos(const complex<T> &z) {
+GPUPORT_GENERIC complex<T> cos(const complex<T> &z) {
     return {cos(z.real()) * ::std::cosh(z.imag()), -sin(z.real()) * ::std::sinh(z.imag())};
 }
 
 } // namespace std
 } // namespace cuda
 
-#undef GPUPORT_COMPLEX
+#undef GPUPORT_GENERIC
 
 #else
 

@@ -1,6 +1,7 @@
 //! Functions, and the conditions that code stands under.
 
 use super::{Source, Tokens, before, scopes::Scope};
+use crate::base::text::bom_length;
 
 const DEEPEST_CONDITION: usize = 32;
 
@@ -49,7 +50,8 @@ impl Source<'_> {
 
     /// Whether a token is the first on its line.
     pub fn starts_line(&self, at: usize) -> bool {
-        let lead = self.text[..self.span(at).start].iter().rev().find(|byte| !b" \t".contains(byte));
+        let lead =
+            self.text[bom_length(self.text)..self.span(at).start].iter().rev().find(|byte| !b" \t".contains(byte));
         lead.is_none_or(|byte| b"\r\n".contains(byte))
     }
 

@@ -77,14 +77,12 @@ fn a_time_limit_or_an_interrupt_leaves_no_child() {
 #[test]
 fn safe_fixes_are_applied_under_undo_and_others_are_explained() {
     for compiler in compilers("hip") {
-        let text = "template <class T> struct Base { int size() { return 1; } };\n\
-                    template <class T> struct Box : Base<T> { int twice() { return 2 * size(); } };\n\
-                    int four() { return Box<int>().twice() * 2; }\n";
+        let text = "template <class T> int first(T row) { T::Item item = row.template at<0>(); return item; }\n";
         let unsafe_text = "int count;\nint get() { return cuont; }\nint low(void *at) { return (int)at; }\n";
         let tree = Tree::new(&[("a.hip", text), ("b.hip", unsafe_text)]);
         let verify = format!("verify --with hipcc --hipcc '{}'", compiler.command.display());
         tree.run(&format!("{verify} --fix")).exits(1).says("cast to `size_t` first").says("compiled 1 of 2 files");
-        assert_eq!(tree.read("a.hip"), text.replace("* size()", "* this->size()"));
+        assert_eq!(tree.read("a.hip"), text.replace("T::Item", "typename T::Item"));
         assert_eq!(tree.read("b.hip"), unsafe_text);
         tree.run("undo").exits(0);
         assert_eq!(tree.read("a.hip"), text);
