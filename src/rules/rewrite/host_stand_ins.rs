@@ -31,7 +31,11 @@ use rustc_hash::FxHashSet;
 pub static RULE: Rule = Rule {
     phase: Phase::Structure,
     target: Some(Vendor::Hip),
-    wakes: &[Wake::Name(&Names::new(&[ARCH]), mark), Wake::Name(&Names::new(&["__global__", "__device__"]), hide_body)],
+    wakes: &[
+        Wake::Name(&Names::new(&[ARCH]), mark),
+        Wake::Name(&Names::new(&[ARCH]), open_to_host),
+        Wake::Name(&Names::new(&["__global__", "__device__"]), hide_body),
+    ],
     reports: &[],
 };
 
@@ -69,6 +73,32 @@ fn mark<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
             rewrite.insert_before(head.specifiers().first(), "GPUPORT_STAND_IN ");
             pass.emit(rewrite);
         }
+    }
+}
+
+/// In the device pass clang checks the host's code too, which there meets the device's twin of a class.
+fn open_to_host<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
+    const PRAGMA: &str = "#pragma clang force_cuda_host_device";
+    let (unit, source) = (pass.unit, &pass.unit.source);
+    let Some(gate) = unit.gate_testing(token).filter(|_| pass.model.context.role.has_stand_in_class) else { return };
+    let body = source.run(unit.conditionals.branches[gate.chain().branches[0]].body.clone());
+    let classes = unit.classes_of_one_pass();
+    let has_twin = |name: Token| {
+        let is_for =
+            |device: bool| classes.iter().any(|(it, sides)| **it == *name.spelling() && sides.device == device);
+        is_for(true) && is_for(false) && unit.only_pass(name).is_some_and(|sides| sides.device)
+    };
+    let is_inside = |token: Token| body.range().contains(&token.at);
+    let is_first_test = gate.tested().find(|word| word.reads(ARCH)) == Some(token) && token.at < body.first().at;
+    // The pragma would spoil a kernel, and the overloads of a library's header.
+    let is_plain = !body.has_word("__global__")
+        && !body.has_word("force_cuda_host_device")
+        && source.includes().all(|include| include.is_quoted() || !is_inside(include.name));
+    if is_first_test && is_plain && source.classes().any(|class| is_inside(class.name) && has_twin(class.name)) {
+        let mut rewrite = pass.reshape(token, "a class that the host's code meets in the device pass");
+        rewrite.insert_before(body.first(), format!("{PRAGMA} begin{}", source.newline()));
+        rewrite.insert_before(body.following(), format!("{PRAGMA} end{}", source.newline()));
+        pass.emit(rewrite);
     }
 }
 
