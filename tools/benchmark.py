@@ -1,6 +1,7 @@
 """Times gpuport beside hipify-perl on the CUDA files of any tree. The tree is copied, and never changed.
 
 usage: python3 tools/benchmark.py [TREE] [--gpuport PROGRAM] [--hipify-perl PROGRAM] [--scale] [--growth]
+       python3 tools/benchmark.py --check FILE... [--stand-in HIPCC]
 """
 
 import argparse
@@ -10,13 +11,14 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from shapes import SHAPES, write_shape
 
 MOST_GROWTH = 15
+EXAMPLE = Path(__file__).resolve().parent.parent / "examples/saxpy"
 CUDA_SUFFIXES = {".cu", ".cuh"}
 
 
@@ -49,8 +51,11 @@ def run_once(command: Sequence[str | Path], folder: Path) -> Cost:
 
 
 def measure(label: str, command: Sequence[str | Path], folder: Path, rounds: int) -> Cost:
+    return summarize(label, [run_once(command, folder) for _ in range(rounds)])
+
+
+def summarize(label: str, costs: Sequence[Cost]) -> Cost:
     """Prints and returns the median times and the peak memory."""
-    costs = [run_once(command, folder) for _ in range(rounds)]
     wall, cpu = statistics.median(c.wall for c in costs), statistics.median(c.cpu for c in costs)
     cost = Cost(wall, cpu, max(c.megabytes for c in costs))
     print(f"{label:42}{cost}", flush=True)
@@ -97,13 +102,54 @@ def main() -> None:
     parser.add_argument("--hipify-perl", default="hipify-perl")
     parser.add_argument("--scale", action="store_true", help="also time ten copies of the tree")
     parser.add_argument("--growth", action="store_true", help="time generated trees, at one size and at ten times it")
+    parser.add_argument("--check", type=Path, nargs="+", default=[], metavar="FILE", help="time `check` where it lies")
+    parser.add_argument("--stand-in", metavar="HIPCC", help="time the stand-in nvcc beside this compiler")
     arguments = parser.parse_args()
-    if not arguments.tree and not arguments.growth:
-        parser.error("name a tree, or --growth")
+    if not (arguments.tree or arguments.growth or arguments.check or arguments.stand_in):
+        parser.error("name a tree, or one of --growth, --check and --stand-in")
+    for file in arguments.check:
+        compare_check(arguments, file.resolve())
+    if arguments.stand_in:
+        compare_stand_in(arguments.gpuport, arguments.stand_in)
     if arguments.tree:
         compare(arguments)
     if arguments.growth and not measure_growth(arguments.gpuport):
         raise SystemExit(f"ten times the size cost more than {MOST_GROWTH} times as much")
+
+
+def side_by_side(commands: Mapping[str, Sequence[str | Path]], folder: Path, rounds: int) -> list[Cost]:
+    """As `measure`. The commands take turns, since a shared machine's speed drifts."""
+    turns = [[run_once(command, folder) for command in commands.values()] for _ in range(rounds)]
+    return [summarize(label, costs) for label, costs in zip(commands, zip(*turns, strict=True), strict=True)]
+
+
+def compare_check(arguments: argparse.Namespace, file: Path) -> None:
+    commands = {
+        f"gpuport check, {file.name}": [arguments.gpuport, "check", file],
+        "hipify-perl, that file": [arguments.hipify_perl, "-quiet-warnings", file],
+    }
+    check, peer = side_by_side(commands, file.parent, 11)
+    print(f"  check takes {check.wall / peer.wall:.2f} of hipify-perl")
+
+
+def compare_stand_in(gpuport: str | Path, hipcc: str) -> None:
+    """Compiles one small file through the toolkit, and its port with hipcc."""
+    with tempfile.TemporaryDirectory() as name:
+        work = Path(name)
+        for target in ("both", "hip"):
+            convert: list[str | Path] = [gpuport, "convert", EXAMPLE, "--to", target, "--out", work / target]
+            subprocess.run([*convert, "--arch", "gfx942"], check=True, capture_output=True)
+        source = next(EXAMPLE.glob("*.cu")).name
+        stand_in = ["both/gpuport/with-hip", "nvcc", "-O3", "-c", f"both/{source}", "-o", "both.o"]
+        commands = {
+            "the stand-in nvcc": stand_in,
+            "hipcc, on the port": [hipcc, "--offload-arch=gfx942", "-O3", "-c", f"hip/{source}", "-o", "hip.o"],
+            "the stand-in's scripts alone": ["env", "GPUPORT_SDK=/usr", "GPUPORT_COMPILER=true", *stand_in],
+        }
+        for command in commands.values():
+            subprocess.run(command, cwd=work, check=True)
+        ours, direct, scripts = side_by_side(commands, work, 15)
+        print(f"  it takes {ours.wall / direct.wall:.3f} of hipcc, and its scripts {scripts.wall / direct.wall:.3f}")
 
 
 def compare(arguments: argparse.Namespace) -> None:
@@ -119,9 +165,9 @@ def compare(arguments: argparse.Namespace) -> None:
         (tree / "gpuport.toml").touch()
         print(f"{len(files)} files, {sum((tree / file).stat().st_size for file in files) / 1e6:.1f} MB")
 
-        whole = measure("gpuport convert --diff, tree", [*convert, "."], tree, 5)
+        commands = {"gpuport convert --diff, tree": [*convert, "."], "hipify-perl, tree": [*theirs, *files]}
+        whole, peer = side_by_side(commands, tree, 5)
         header = measure("gpuport header, tree", [ours, "header", "--emit", "-", "."], tree, 7)
-        peer = measure("hipify-perl, tree", [*theirs, *files], tree, 5)
         print(f"  {peer.cpu / max(whole.cpu, 0.01):.0f} times less CPU")
         print(f"  header takes {header.wall / whole.wall:.2f} of convert")
 

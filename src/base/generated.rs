@@ -16,7 +16,7 @@ pub fn is_generated(text: &[u8]) -> bool {
 
 /// A stand-in toolkit's headers have the vendor's names, and are none of the project's.
 pub fn is_toolkit(folder: &std::path::Path) -> bool {
-    folder.ends_with("gpuport/toolkit")
+    folder.as_os_str().as_encoded_bytes().ends_with(b"toolkit") && folder.ends_with("gpuport/toolkit")
 }
 
 /// Whether a file holds a text. Line ends don't count, since git may have changed those.

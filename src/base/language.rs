@@ -15,7 +15,7 @@ pub enum Language {
 
 impl Language {
     pub fn of(path: &Path) -> Option<Language> {
-        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
         // A template that the build fills in or links to, like `config.h.in` and `gpu.cpp.cuda`, is what it will become.
         let inner = [".in", ".cuda"].iter().find_map(|suffix| name.strip_suffix(suffix));
         let (_, extension) = inner.unwrap_or(&name).rsplit_once('.')?;
@@ -53,7 +53,7 @@ pub enum BuildSystem {
 
 impl BuildSystem {
     pub fn of(path: &Path) -> Option<BuildSystem> {
-        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
         let name = name.strip_suffix(".in").unwrap_or(&name);
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
         Some(match (stem, extension) {

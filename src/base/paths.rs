@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 /// Removes `.` and `..`.
 pub fn normalize(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
+    let mut result = PathBuf::with_capacity(path.as_os_str().len());
     for component in path.components() {
         match component {
             Component::CurDir => {}
@@ -26,7 +26,10 @@ pub fn common_ancestor(first: &Path, second: &Path) -> PathBuf {
 
 /// The way from a folder to a path. Both are absolute.
 pub fn relative(folder: &Path, path: &Path) -> PathBuf {
-    let shared = common_ancestor(folder, path).components().count();
+    if let Ok(inner) = path.strip_prefix(folder) {
+        return inner.into();
+    }
+    let shared = folder.components().zip(path.components()).take_while(|(left, right)| left == right).count();
     folder.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
 }
 

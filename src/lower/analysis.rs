@@ -11,7 +11,7 @@ use crate::base::lint::Concern;
 use crate::base::{Severity, generated, unreadable};
 use crate::model::context::{Evidence, Surroundings};
 use crate::model::project::{File, Project, Reach};
-use crate::model::{Choices, Context, Model, Unit};
+use crate::model::{Choices, Context, Model, Scan, Unit};
 use crate::rules::{self, Rewrite, Selection, Sink};
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -66,8 +66,8 @@ impl<'a> Sink<'a> for Lowering<'a> {
 pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Context, site: &Site) -> Analysis {
     let evidence = if options.mode.leaves_ported_code() { context.role.already_ported } else { Evidence::None };
     let selection = if evidence == Evidence::Own { Selection::ForTargetCode } else { Selection::All };
-    let pass = |choices: &Choices| {
-        let unit = Unit::new(text, language, &options.goal, choices);
+    let pass = |scan: &Scan, choices: &Choices| {
+        let unit = Unit::new(text, scan, language, &options.goal, choices);
         let model = Model { unit: &unit, source: &unit.source, goal: &options.goal, context, choices };
         let mut lowering = Lowering { mode: &*options.mode, draft: Draft::new(&model, options.layout, site) };
         let report = rules::run(&model, selection, &mut lowering);
@@ -86,8 +86,12 @@ pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Con
         if generated::is_generated(text) {
             return Analysis::default();
         }
-        let analysis = match pass(&Choices::default()) {
-            (choices, _) if choices != Choices::default() => pass(&choices).1,
+        let scan = match context.scanned.filter(|scanned| scanned.text == text) {
+            Some(scanned) => &scanned.scan,
+            None => &Scan::new(text, &options.goal),
+        };
+        let analysis = match pass(scan, &Choices::default()) {
+            (choices, _) if choices != Choices::default() => pass(scan, &choices).1,
             (_, analysis) => analysis,
         };
         if evidence == Evidence::None { analysis } else { leave_alone(analysis, evidence, options) }

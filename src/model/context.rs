@@ -15,6 +15,8 @@ pub struct Context<'a> {
     pub role: Role,
     pub pasted: &'a [PastedPart],
     pub surroundings: Surroundings,
+    /// The file as its summary read it, if that was kept.
+    pub scanned: Option<&'a super::project::Scanned<'a>>,
 }
 
 /// From the translation units that it is part of, and the files that it includes.

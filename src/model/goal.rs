@@ -26,7 +26,7 @@ pub struct Guards {
     pub hip: Vec<String>,
 }
 
-/// What the layers below look for, so that one pass of the lexer finds it, and files with none of it are read once.
+/// What the layers below look for, so that one look at the words finds it, and files with none of it are read once.
 pub struct Lookout {
     /// The words to find besides those that have rows.
     pub words: Union,

@@ -15,6 +15,7 @@ mod hits;
 mod meaning;
 pub mod project;
 pub mod runtime;
+mod scan;
 pub mod sides;
 mod templates;
 pub mod threads;
@@ -28,6 +29,7 @@ pub use context::{Context, Role};
 pub use goal::{Goal, Guards, Lookout, Warp};
 pub use hits::{Use, find_uses};
 pub use meaning::Meaning;
+pub use scan::Scan;
 pub use unit::Unit;
 
 use crate::base::Vendor;

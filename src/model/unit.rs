@@ -3,9 +3,9 @@
 use super::backends::{Backends, Status};
 use super::comments::Comments;
 use super::gates::Gate;
-use super::hits::{Hit, find_hits};
+use super::hits::Hit;
 use super::variables::Variables;
-use super::{Choices, Goal, Use, choices::any_holds};
+use super::{Choices, Goal, Scan, Use, choices::any_holds};
 use crate::base::language::Language;
 use crate::syntax::conditionals::Conditionals;
 use crate::syntax::declarations::{Declaration, Declared};
@@ -18,12 +18,9 @@ use std::cell::OnceCell;
 pub struct Unit<'a> {
     pub source: Source<'a>,
     pub language: Language,
-    /// Every word and header name that has a row, in order.
-    hits: Vec<Hit<'a>>,
-    /// The first `<` of each launch.
-    pub launches: Vec<usize>,
-    /// The words that the lookout asks for, in order.
-    pub watched: Vec<usize>,
+    hits: &'a [Hit<'a>],
+    pub launches: &'a [usize],
+    pub watched: &'a [usize],
     pub comments: Comments,
     fenced: Vec<crate::syntax::Tokens>,
     /// No part of the file is foreign, disabled or guarded, as in most.
@@ -37,14 +34,11 @@ pub struct Unit<'a> {
 }
 
 impl<'a> Unit<'a> {
-    pub fn new(text: &'a [u8], language: Language, goal: &'a Goal, choices: &Choices) -> Unit<'a> {
-        let words = &goal.lookout.words;
-        let (source, mut watched) = Source::picking(text, |word| goal.table.may_have(word) || words.may_have(word));
-        let hits = find_hits(&source, watched.iter().copied(), &goal.table);
-        watched.retain(|&at| words.has(source.spelling(at)));
+    pub fn new(text: &'a [u8], scan: &'a Scan, language: Language, goal: &'a Goal, choices: &Choices) -> Unit<'a> {
+        let Scan { lexed, hits, watched, launches } = scan;
+        let source = Source::new(text, lexed);
         let conditionals = Conditionals::new(&source);
-        let backends = Backends::new(&source, &conditionals, &hits, goal, choices);
-        let launches = source.launch_openers().collect();
+        let backends = Backends::new(&source, &conditionals, hits, goal, choices);
         let (variables, declarations) = Default::default();
         let comments = Comments::of_source(&source);
         let has_one_status = comments.off.is_empty()

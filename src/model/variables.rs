@@ -5,6 +5,7 @@ use crate::syntax::declarations::Declaration;
 use crate::syntax::words::Words;
 use crate::syntax::{Expr, LOOKAROUND, Token};
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
@@ -18,33 +19,42 @@ pub struct Variables<'a> {
 /// How many earlier declarations of a name are tried for one that is still in scope. It keeps time linear.
 pub const NEAREST_DECLARATIONS: usize = 64;
 
+/// In tokens. Up to here, searching for the few words that are asked for is quicker than indexing them all.
+const LARGEST_UNINDEXED_FILE: usize = 30_000;
+
 impl<'a> Unit<'a> {
-    fn places_of(&self, name: &[u8]) -> &[usize] {
-        self.variables.words.get_or_init(|| Words::new(&self.source)).find(name)
+    fn places_of(&self, name: &[u8]) -> Cow<'_, [usize]> {
+        if self.source.len() <= LARGEST_UNINDEXED_FILE {
+            return self.source.places_of(name).collect();
+        }
+        self.variables.words.get_or_init(|| Words::new(&self.source)).find(name).into()
     }
 
     /// Where a word first stands, as often as a check of structure reads.
-    pub fn occurrences(&self, name: &[u8]) -> impl Iterator<Item = Token<'_>> {
-        self.places_of(name).iter().take(LOOKAROUND).map(|&at| self.source.token(at))
+    pub fn occurrences(&self, name: &[u8]) -> impl Iterator<Item = Token<'_>> + use<'_, 'a> {
+        self.occurrences_from(name, 0)
     }
 
     /// Where a token's word next stands, as often as a check of structure reads.
     pub fn later_occurrences(&self, word: Token) -> impl Iterator<Item = Token<'_>> + use<'_, 'a> {
-        let all = self.places_of(word.spelling());
-        all[all.partition_point(|&at| at <= word.at)..].iter().take(LOOKAROUND).map(|&at| self.source.token(at))
+        self.occurrences_from(word.spelling(), word.at + 1)
+    }
+
+    fn occurrences_from(&self, name: &[u8], start: usize) -> impl Iterator<Item = Token<'_>> + use<'_, 'a> {
+        let all = self.places_of(name);
+        (all.partition_point(|&at| at < start)..all.len()).take(LOOKAROUND).map(move |nth| self.source.token(all[nth]))
     }
 
     pub fn declarations_of(&self, name: &[u8]) -> Rc<[Declaration<'a>]> {
+        if let Some(known) = self.variables.declarations.borrow().get(name) {
+            return known.clone();
+        }
         let (source, places) = (&self.source, self.places_of(name));
         let Some(&first) = places.first() else { return Rc::default() };
-        let find = || {
-            places
-                .iter()
-                .filter(|&&at| !source.is_member_access(at))
-                .filter_map(|&at| source.declaration_at(at))
-                .collect()
-        };
-        self.variables.declarations.borrow_mut().entry(source.spelling(first)).or_insert_with(find).clone()
+        let names = places.iter().filter(|&&at| !source.is_member_access(at));
+        let found = Rc::from_iter(names.filter_map(|&at| source.declaration_at(at)));
+        self.variables.declarations.borrow_mut().insert(source.spelling(first), found.clone());
+        found
     }
 
     pub fn declares(&self, name: &[u8]) -> bool {

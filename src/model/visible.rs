@@ -127,6 +127,7 @@ impl<'a> Visible<'a> {
     }
 
     fn last(&self, facts: &'a Facts<Name>, name: &[u8]) -> Option<&'a [u8]> {
+        facts.get(name)?;
         self.all(facts, name).max_by_key(|(fact, is_reached)| (!is_reached, fact.file)).map(|(fact, _)| &*fact.value)
     }
 

@@ -6,8 +6,9 @@ use crate::base::Vendor;
 use crate::base::diagnostic::Finding;
 use crate::base::lint::Concern;
 use crate::model::{Choices, Goal, Lookout, Model, Role, Unit};
-use crate::syntax::asm;
-use crate::table::names::{Names, Union};
+use crate::syntax::{Token, asm};
+use crate::table::Kind;
+use crate::table::names::{Names, Sieve, Union};
 use std::sync::OnceLock;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,39 +57,88 @@ fn wants_role(role: &Role, goal: &Goal) -> bool {
     wakes_for(goal.target).any(|wake| matches!(wake, Wake::Role(test, _) if test(role)))
 }
 
+/// The wakes for one target, in the order in which they run. Each has its number in the sieve.
+struct Schedule {
+    wakes: Vec<(&'static Rule, &'static Wake)>,
+    sieve: Sieve,
+    /// The names that rules of the first phase take from those that wake on a kind, with their wakes' bits.
+    claims: (Vec<&'static Names>, u128),
+}
+
+fn schedule(target: Vendor) -> &'static Schedule {
+    static SCHEDULES: [OnceLock<Schedule>; 2] = [OnceLock::new(), OnceLock::new()];
+    SCHEDULES[target.pick(0, 1)].get_or_init(|| {
+        let rules = Phase::ALL.into_iter().flat_map(|phase| rules_for(target).filter(move |rule| rule.phase == phase));
+        let wakes = Vec::from_iter(rules.flat_map(|rule| rule.wakes.iter().map(move |wake| (rule, wake))));
+        let (mut sets, mut claims) = (Vec::new(), (Vec::new(), 0));
+        for (number, (rule, wake)) in wakes.iter().enumerate() {
+            match **wake {
+                Wake::Name(names, _) if rule.phase == Phase::Names => {
+                    sets.push((number, names));
+                    claims.0.push(names);
+                    claims.1 |= Sieve::bit(number);
+                }
+                Wake::Name(names, _) | Wake::Word(names, _) => sets.push((number, names)),
+                Wake::SourceWord(names, _) => sets.push((number, names.of(target.other()))),
+                _ => {}
+            }
+        }
+        Schedule { wakes, sieve: Sieve::new(sets.into_iter()), claims }
+    })
+}
+
+/// Some tokens or uses, each with the wakes that may be for its name.
+struct Sifted<'a, T> {
+    items: Vec<(u128, &'a [u8], T)>,
+    any: u128,
+}
+
+impl<'a, T: Copy> Sifted<'a, T> {
+    fn new(sieve: &Sieve, all: impl Iterator<Item = (Token<'a>, T)>) -> Self {
+        let mut items = Vec::with_capacity(all.size_hint().1.unwrap_or(0));
+        let named = all.filter(|(token, _)| !token.is_inert()).map(|(token, item)| (token.spelling(), item));
+        items.extend(named.map(|(name, item)| (sieve.candidates(name), name, item)));
+        Sifted { any: items.iter().fold(0, |any, item| any | item.0), items }
+    }
+
+    fn among(&self, names: &Names, bit: u128) -> impl Iterator<Item = T> {
+        let items = if self.any & bit == 0 { &[][..] } else { &self.items };
+        items.iter().filter(move |(bits, name, _)| bits & bit != 0 && names.has(name)).map(|item| item.2)
+    }
+}
+
 /// Runs the rules on one file. Their rewrites go to the sink as they come, so that memory doesn't grow with their number.
 pub fn run<'a>(model: &'a Model<'a>, selection: Selection, sink: &mut dyn Sink<'a>) -> Report {
     let (unit, target) = (model.unit, model.goal.target);
-    let is_selected = |rule: &&Rule| {
-        selection == Selection::All || rule.reports.iter().any(|lint| lint.concern != Concern::Conversion)
-    };
-    let uses = Vec::from_iter(unit.live_uses().filter(|used| !used.token.is_inert()).map(|used| (used.name(), used)));
-    let words = Vec::from_iter(unit.live_watched().filter(|word| !word.is_inert()).map(|word| (word.spelling(), word)));
-    let among = |names: &'static Names| words.iter().filter(|(word, _)| names.has(word)).map(|&(_, word)| word);
-    let claims = Vec::from_iter(rules_for(target).filter(|rule| rule.phase == Phase::Names).flat_map(Rule::names));
+    let Schedule { wakes, sieve, claims: (claims, claiming) } = schedule(target);
+    let uses = Sifted::new(sieve, unit.live_uses().map(|used| (used.token, used)));
+    let words = Sifted::new(sieve, unit.live_watched().map(|word| (word, word)));
     let mut pass = Pass::new(model, all_lints(), sink);
-    for phase in Phase::ALL {
-        let is_free = |name: &[u8]| phase != Phase::Names || !claims.iter().any(|names| names.has(name));
-        for wake in rules_for(target).filter(|rule| rule.phase == phase).filter(is_selected).flat_map(|rule| rule.wakes)
-        {
-            let of_kinds = |kinds: &'static [_]| {
-                uses.iter()
-                    .filter(|(name, used)| kinds.contains(&used.row.kind) && is_free(name))
-                    .map(|&(_, used)| used)
-            };
-            match *wake {
-                Wake::Name(names, run) => {
-                    uses.iter().filter(|(name, _)| names.has(name)).for_each(|&(_, used)| run(&mut pass, used))
-                }
-                Wake::Row(kinds, run) => of_kinds(kinds).for_each(|used| run(&mut pass, used)),
-                Wake::Rows(kinds, run) => run(&mut pass, &Vec::from_iter(of_kinds(kinds))),
-                Wake::Word(names, run) => among(names).for_each(|word| run(&mut pass, word)),
-                Wake::SourceWord(names, run) => among(names.of(target.other())).for_each(|word| run(&mut pass, word)),
-                Wake::Launch(run) => unit.launch_openers().for_each(|open| run(&mut pass, open)),
-                Wake::Assembly(run) => run(&mut pass, unit.assembly().collect()),
-                Wake::Text(_, run) | Wake::Role(_, run) | Wake::File(run) => run(&mut pass),
-                Wake::Afterwards(_) => {}
+    for (number, &(rule, wake)) in wakes.iter().enumerate() {
+        if selection != Selection::All && rule.reports.iter().all(|lint| lint.concern == Concern::Conversion) {
+            continue;
+        }
+        let bit = Sieve::bit(number);
+        let is_claimed = |bits: u128, name: &[u8]| {
+            rule.phase == Phase::Names && bits & claiming != 0 && claims.iter().any(|names| names.has(name))
+        };
+        let of_kinds = |kinds: &'static [Kind]| {
+            let kinds = kinds.iter().fold(0_u32, |set, &kind| set | 1 << kind as u32);
+            let all = uses.items.iter().filter(move |(.., used)| kinds >> used.row.kind as u32 & 1 != 0);
+            all.filter(|&&(bits, name, _)| !is_claimed(bits, name)).map(|item| item.2)
+        };
+        match *wake {
+            Wake::Name(names, run) => uses.among(names, bit).for_each(|used| run(&mut pass, used)),
+            Wake::Row(kinds, run) => of_kinds(kinds).for_each(|used| run(&mut pass, used)),
+            Wake::Rows(kinds, run) => run(&mut pass, &Vec::from_iter(of_kinds(kinds))),
+            Wake::Word(names, run) => words.among(names, bit).for_each(|word| run(&mut pass, word)),
+            Wake::SourceWord(names, run) => {
+                words.among(names.of(target.other()), bit).for_each(|word| run(&mut pass, word))
             }
+            Wake::Launch(run) => unit.launch_openers().for_each(|open| run(&mut pass, open)),
+            Wake::Assembly(run) => run(&mut pass, unit.assembly().collect()),
+            Wake::Text(_, run) | Wake::Role(_, run) | Wake::File(run) => run(&mut pass),
+            Wake::Afterwards(_) => {}
         }
     }
     pass.report

@@ -98,24 +98,22 @@ impl<'a> Source<'a> {
     }
 
     fn directive(&self, index: usize) -> Directive<'a> {
-        let start = self.directive_starts[index];
-        let next = self.directive_starts.get(index + 1).copied().unwrap_or(self.len());
-        let end = start + self.tokens[start..next].partition_point(|token| token.in_directive) - 1;
+        let Range { start, end } = self.directive_lines[index];
         Directive { start, end, name: self.spelling(start + 1) }
     }
 
     pub fn directives(&self) -> impl Iterator<Item = Directive<'a>> {
-        (0..self.directive_starts.len()).map(|index| self.directive(index))
+        (0..self.directive_lines.len()).map(|index| self.directive(index))
     }
 
     pub fn directive_at(&self, at: usize) -> Option<Directive<'a>> {
-        self.in_directive(at).then(|| self.directive(self.directive_starts.partition_point(|&start| start <= at) - 1))
+        self.in_directive(at).then(|| self.directive(self.directive_lines.partition_point(|line| line.start <= at) - 1))
     }
 
     /// Whether a directive starts among some tokens.
     pub fn has_directive(&self, tokens: &Tokens) -> bool {
-        let next = self.directive_starts.partition_point(|&start| start < tokens.start);
-        self.directive_starts.get(next).is_some_and(|start| tokens.contains(start))
+        let next = self.directive_lines.partition_point(|line| line.start < tokens.start);
+        self.directive_lines.get(next).is_some_and(|line| tokens.contains(&line.start))
     }
 
     pub fn define(&self, directive: Directive) -> Option<Define> {
@@ -142,8 +140,8 @@ impl<'a> Source<'a> {
 
     /// The header names in includes and in `__has_include`.
     pub fn header_names(&self) -> impl Iterator<Item = usize> {
-        let lines = self.directives().filter(|directive| directive.name != b"define");
-        lines.flat_map(|directive| directive.operands()).filter(|&at| self.kind(at) == TokenKind::HeaderName)
+        let is_in_macro = |name: &Token| name.directive().is_some_and(|line| line.name == b"define");
+        self.all_of(TokenKind::HeaderName).filter(move |name| !is_in_macro(name)).map(|name| name.at)
     }
 
     /// A header name without its quotes or brackets.

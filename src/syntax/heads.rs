@@ -184,10 +184,10 @@ impl<'a> Class<'a> {
 
 impl Source<'_> {
     pub fn classes(&self) -> impl Iterator<Item = Class<'_>> {
-        let mut keywords = Vec::from_iter(self.words_starting("struct").chain(self.words_starting("class")));
+        let mut keywords = Vec::from_iter(self.places_of(b"struct").chain(self.places_of(b"class")));
         keywords.sort_unstable();
         keywords.into_iter().map(|at| self.token(at)).filter_map(|keyword| {
-            let is_definition = keyword.reads("struct") || keyword.reads("class") && !keyword.previous().is_any(b"<,");
+            let is_definition = keyword.reads("struct") || !keyword.previous().is_any(b"<,");
             let head =
                 Some(keyword.rest_of_statement()).filter(|head| is_definition && head.following().is_any(b"{"))?;
             let name = head

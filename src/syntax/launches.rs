@@ -34,7 +34,7 @@ impl Source<'_> {
     /// The first `<` of each `<<<`. Only `operator<< <T>` has three in a row without being a launch.
     pub fn launch_openers(&self) -> impl Iterator<Item = usize> {
         let is_alone = |&at: &usize| !self.is(before(at), b'<') && !self.is(at + 3, b'<');
-        let triples = self.third_angles.iter().map(|third| third - 2).filter(is_alone);
+        let triples = memchr::memmem::find_iter(self.tags, "<<<").filter(is_alone);
         triples.filter(|&at| self.spelling(before(at)) != b"operator")
     }
 }

@@ -37,13 +37,13 @@ pub use expr::{Expr, Operand, Operation};
 pub use function::{Condition, Function};
 pub use heads::Head;
 pub use launches::Launch;
-pub use lexer::TokenKind;
+pub use lexer::{Lexed, TokenKind};
 pub use numbers::{NumericUse, Shift};
 pub use run::Run;
 pub use token::Token;
 
 use crate::base::text::{bom_length, newline};
-use lexer::{Lexed, Lexeme, NO_TOKEN};
+use lexer::{FIRST_WORD_TAG, Lexeme, NO_TOKEN, Tag, word_tag};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -56,9 +56,9 @@ pub const LOOKAROUND: usize = 400;
 /// Methods take a token's index. One past either end is `TokenKind::Nothing`, so neighbours need no bounds check.
 pub struct Source<'a> {
     pub text: &'a [u8],
-    tokens: Vec<Lexeme>,
-    directive_starts: Vec<usize>,
-    third_angles: Vec<usize>,
+    tags: &'a [Tag],
+    lexemes: &'a [Lexeme],
+    directive_lines: &'a [Tokens],
     newline: &'static str,
 }
 
@@ -79,45 +79,40 @@ pub fn integer(spelling: &[u8]) -> Option<i64> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(text: &'a [u8]) -> Source<'a> {
-        Source::picking(text, |_| false).0
-    }
-
-    /// Also returns the words that pass a test.
-    pub fn picking(text: &'a [u8], picks: impl Fn(&[u8]) -> bool) -> (Source<'a>, Vec<usize>) {
-        let Lexed { tokens, directives, third_angles, picked } = lexer::lex(text, picks);
-        (Source { text, tokens, directive_starts: directives, third_angles, newline: newline(text) }, picked)
+    pub fn new(text: &'a [u8], lexed: &'a Lexed) -> Source<'a> {
+        let Lexed { tags, lexemes, directives, .. } = lexed;
+        Source { text, tags, lexemes, directive_lines: directives, newline: newline(text) }
     }
 
     pub fn len(&self) -> usize {
-        self.tokens.len()
+        self.tags.len()
     }
 
     #[inline]
     pub fn kind(&self, at: usize) -> TokenKind {
-        self.tokens.get(at).map_or(TokenKind::Nothing, |token| token.kind)
+        self.tags.get(at).map_or(TokenKind::Nothing, |&tag| TokenKind::of(tag))
     }
 
     #[inline]
     pub fn is(&self, at: usize, punct: u8) -> bool {
-        self.kind(at) == TokenKind::Punct(punct)
+        self.tags.get(at) == Some(&punct)
     }
 
+    #[inline]
     pub fn is_any(&self, at: usize, puncts: &[u8]) -> bool {
-        matches!(self.kind(at), TokenKind::Punct(punct) if puncts.contains(&punct))
+        self.tags.get(at).is_some_and(|tag| puncts.iter().fold(false, |is_one, punct| is_one | (punct == tag)))
     }
 
+    #[inline]
     pub fn is_word(&self, at: usize) -> bool {
-        self.kind(at) == TokenKind::Word
+        self.tags.get(at).is_some_and(|&tag| tag >= FIRST_WORD_TAG)
     }
 
     #[inline]
     pub fn span(&self, at: usize) -> Range<usize> {
-        match self.tokens.get(at) {
-            Some(&Lexeme { start, kind: TokenKind::Punct(_), .. }) => start as usize..start as usize + 1,
-            Some(token) => token.start as usize..token.extent as usize,
-            None => self.text.len()..self.text.len(),
-        }
+        let Some(&Lexeme { start, extent, .. }) = self.lexemes.get(at) else { return self.text.len()..self.text.len() };
+        let end = if self.is_any(at, b"([{") { start + 1 } else { extent };
+        start as usize..end as usize
     }
 
     /// The bytes from the first of `tokens` to the last.
@@ -138,14 +133,23 @@ impl<'a> Source<'a> {
 
     /// Every identifier and keyword, with its index.
     pub fn words(&self) -> impl Iterator<Item = (usize, &'a [u8])> {
-        let text = self.text;
-        let words = self.tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word);
-        words.map(move |(at, token)| (at, &text[token.start as usize..token.extent as usize]))
+        (0..self.len()).filter(|&at| self.is_word(at)).map(|at| (at, self.spelling(at)))
     }
 
-    #[inline]
+    /// Of any kind but words.
     pub fn all_of(&self, kind: TokenKind) -> impl Iterator<Item = Token<'_>> {
-        self.tokens.iter().enumerate().filter(move |(_, token)| token.kind == kind).map(|(at, _)| self.token(at))
+        debug_assert!(kind != TokenKind::Word);
+        memchr::memchr_iter(kind.tag(), self.tags).map(|at| self.token(at))
+    }
+
+    /// The first of each two marks in a row.
+    pub fn doubled(&self, marks: &'static [u8; 2]) -> impl Iterator<Item = Token<'_>> {
+        memchr::memmem::find_iter(self.tags, marks).map(|at| self.token(at))
+    }
+
+    /// Each place of one word.
+    pub fn places_of(&self, word: &[u8]) -> impl Iterator<Item = usize> {
+        memchr::memchr_iter(word_tag(word), self.tags).filter(move |&at| self.spelling(at) == word)
     }
 
     /// The words that start with a rare prefix. It is quicker than a look at each word.
@@ -156,12 +160,12 @@ impl<'a> Source<'a> {
     }
 
     pub fn in_directive(&self, at: usize) -> bool {
-        self.tokens.get(at).is_some_and(|token| token.in_directive)
+        self.lexemes.get(at).is_some_and(|lexeme| lexeme.in_directive())
     }
 
     /// The innermost bracket that is open at a token. For a closing bracket that is its own opener.
     pub fn parent(&self, at: usize) -> Option<usize> {
-        self.tokens.get(at).filter(|token| token.parent != NO_TOKEN).map(|token| token.parent as usize)
+        Some(self.lexemes.get(at)?.parent()).filter(|&parent| parent != NO_TOKEN).map(|parent| parent as usize)
     }
 
     /// The brackets that are open at a token, innermost first.
@@ -170,8 +174,8 @@ impl<'a> Source<'a> {
     }
 
     pub fn closer(&self, open: usize) -> Option<usize> {
-        let token = self.tokens.get(open).filter(|token| self.is_any(open, b"([{") && token.extent != NO_TOKEN)?;
-        Some(token.extent as usize)
+        let close = self.is_any(open, b"([{").then(|| self.lexemes[open].extent)?;
+        (close != NO_TOKEN).then_some(close as usize)
     }
 
     pub fn opener(&self, close: usize) -> Option<usize> {
@@ -214,7 +218,7 @@ impl<'a> Source<'a> {
 
     /// The first token at or after a byte offset.
     pub fn token_from(&self, offset: usize) -> usize {
-        self.tokens.partition_point(|token| (token.start as usize) < offset)
+        self.lexemes.partition_point(|lexeme| (lexeme.start as usize) < offset)
     }
 
     /// The file's own way to end a line.

@@ -1,9 +1,9 @@
 //! The commonest statements around a name, which can be read in one way only. They spare the parser, which is slow.
 
-use super::declarations::is_qualifier;
+use super::declarations::{is_keyword, is_qualifier};
 use super::fragment::{self, Reading};
 use super::scopes::Scope;
-use super::{Source, TokenKind, before};
+use super::{LOOKAROUND, Source, TokenKind, Tokens, before};
 
 /// The words that are types wherever they stand. `half` and `uint` may be variables.
 fn is_basic_type(word: &[u8]) -> bool {
@@ -16,6 +16,9 @@ fn is_width(word: &[u8]) -> bool {
 
 impl Source<'_> {
     pub(super) fn plain_reading(&self, at: usize, scope: Scope) -> Option<Reading> {
+        if is_basic_type(self.spelling(at)) && is_width(self.spelling(before(at))) {
+            return Some(Reading::Used);
+        }
         let follows_comma = self.is(self.type_end(at), b',');
         let r#type = if follows_comma {
             self.first_declarator(at).and_then(|it| self.plain_type(it))
@@ -25,7 +28,9 @@ impl Source<'_> {
         match r#type {
             _ if follows_comma && self.is_in_angles(at) => Some(Reading::Used),
             Some(r#type) => Some(Reading::Declared(r#type)),
-            None => (scope == Scope::Code && self.is_factor(at)).then_some(Reading::Used),
+            None if scope != Scope::Code => None,
+            None if follows_comma => self.is_in_braced_list(at).then_some(Reading::Used),
+            None => (self.is_factor(at) || self.is_in_value(at)).then_some(Reading::Used),
         }
     }
 
@@ -35,17 +40,60 @@ impl Source<'_> {
         let run_start = |last: usize, is_part: fn(&[u8]) -> bool| {
             last - (1..=8).take_while(|&back| is_part(self.spelling(last.wrapping_sub(back)))).count()
         };
-        if !self.is_word(end) || fragment::is_attribute(self.spelling(end)) || is_basic_type(self.spelling(at)) {
+        if fragment::is_attribute(self.spelling(end)) || is_basic_type(self.spelling(at)) {
             return None;
         }
         let is_basic = is_basic_type(self.spelling(end));
-        let start = if is_basic { run_start(end, is_width) } else { end };
+        let start = if is_basic { run_start(end, is_width) } else { self.path_start(end)? };
         let first = run_start(start, is_qualifier);
-        let stands_first = self.is_any(before(first), b";{}(,")
+        let starts_statement = self.is_any(before(first), b";{}")
             || matches!(self.kind(before(first)), TokenKind::DirectiveEnd | TokenKind::Nothing);
-        // `a * b` and `a & b` may be expressions.
-        let is_certain = is_basic || first < start || self.is_word(before(at)) || self.is_in_definitions_parameters(at);
-        (stands_first && is_certain).then(|| bstr::join(" ", (start..=end).map(|word| self.spelling(word))))
+        let is_listed = self.is_any(before(first), b"(,") || self.spelling(first.wrapping_sub(2)) == b"template";
+        // `a * b` and `a & b` may be expressions, though not as a whole statement.
+        let is_certain = is_basic
+            || first < start
+            || self.is_word(before(at))
+            || self.is_in_definitions_parameters(at)
+            || starts_statement && self.is_plain_declaration(first, at);
+        ((starts_statement || is_listed) && is_certain).then(|| self.spaced(start..end + 1))
+    }
+
+    /// The `a` of `a::b<c>`, given its last token.
+    fn path_start(&self, end: usize) -> Option<usize> {
+        let mut start = if self.is(end, b'>') { before(self.template_opener(end)?) } else { end };
+        while self.kind(before(start)) == TokenKind::Scope && self.is_word(start) && end - start < LOOKAROUND {
+            start = start.wrapping_sub(2);
+        }
+        let is_tagged = self.spelling(before(start)) == b"struct";
+        (self.is_word(start) && !is_keyword(self.spelling(start))).then(|| start - usize::from(is_tagged))
+    }
+
+    fn is_plain_declaration(&self, first: usize, name: usize) -> bool {
+        self.is_any(name + 1, b";=")
+            && self.is(self.statement_end(name), b';')
+            && self.parent(first).is_none_or(|open| self.is(open, b'{'))
+    }
+
+    /// Some tokens, with one blank wherever they don't touch.
+    fn spaced(&self, tokens: Tokens) -> Vec<u8> {
+        let mut text = Vec::new();
+        for at in tokens {
+            text.extend((!text.is_empty() && self.span(at - 1).end < self.span(at).start).then_some(b' '));
+            text.extend(self.spelling(at));
+        }
+        text
+    }
+
+    /// The `b` of `{a, b, c}`.
+    fn is_in_braced_list(&self, at: usize) -> bool {
+        self.is(self.statement_end(at), b'}') && self.is(before(self.statement_start(at)), b'{')
+    }
+
+    /// The `c` of `x = a * b * c;`, and of `<<<b * c, d>>>`.
+    fn is_in_value(&self, at: usize) -> bool {
+        let last_mark = self.outer(self.statement_start(at)..at).filter(|&mark| self.is_any(mark, b"=,<")).last();
+        let is_start = |mark: usize| self.is(mark, b'=') || self.is(mark, b'<') && self.is(before(mark), b'<');
+        self.is_any(before(at), b"*&") && last_mark.is_some_and(is_start)
     }
 
     /// The `first` of `float first = 0, *second;`.

@@ -23,7 +23,8 @@ impl Source<'_> {
     /// Each string, which is one literal or several that follow each other.
     pub fn strings(&self) -> impl Iterator<Item = Run<'_>> {
         let is_string = |at: usize| self.kind(at) == TokenKind::String;
-        let firsts = (0..self.len()).filter(move |&at| is_string(at) && !is_string(super::before(at)));
+        let firsts =
+            self.all_of(TokenKind::String).map(|token| token.at).filter(move |&at| !is_string(super::before(at)));
         firsts.map(move |first| self.run(first..first + (first..).take_while(|&at| is_string(at)).count()))
     }
 }

@@ -6,9 +6,13 @@ use super::scopes::Scope;
 use super::{Operand, Run, Source, Token, TokenKind};
 use crate::base::Vendor;
 
+fn source_of(text: &[u8]) -> Source<'_> {
+    Source::new(text, Box::leak(Box::new(super::Lexed::new(text))))
+}
+
 fn at_mark<T>(marked: &str, ask: impl FnOnce(Token) -> T) -> T {
     let (offset, text) = (marked.find('@').unwrap(), marked.replacen('@', "", 1));
-    let source = Source::new(text.as_bytes());
+    let source = source_of(text.as_bytes());
     ask(source.token(source.token_from(offset)))
 }
 
@@ -22,7 +26,7 @@ fn texts<'a>(runs: impl IntoIterator<Item = impl std::ops::Deref<Target = Run<'a
 }
 
 fn spellings(text: &str) -> String {
-    let source = Source::new(text.as_bytes());
+    let source = source_of(text.as_bytes());
     Vec::from_iter(source.all().tokens().map(Token::shown)).join("|")
 }
 
@@ -48,7 +52,7 @@ fn each_branch_of_a_conditional_pairs_its_own_brackets() {
 
 #[test]
 fn includes_and_tests_for_headers_are_told_apart() {
-    let source = Source::new(b"#include <a/b.h>\n#if __has_include(\"c.h\")\n#endif\nx = a < b > c;");
+    let source = source_of(b"#include <a/b.h>\n#if __has_include(\"c.h\")\n#endif\nx = a < b > c;");
     let found =
         Vec::from_iter(source.includes().map(|include| (include.path(), include.is_quoted(), include.is_test())));
     assert_eq!(found, [(&b"a/b.h"[..], false, false), (b"c.h", true, true)]);
@@ -94,7 +98,7 @@ fn an_operation_reaches_as_far_as_a_sum() {
 
 #[test]
 fn operands_leave_out_owners_and_subscripts() {
-    let source = Source::new(b"s.a[i] + 2 * (b) < f(c)");
+    let source = source_of(b"s.a[i] + 2 * (b) < f(c)");
     let shown = |operand| match operand {
         Operand::Literal(token) | Operand::Name(token) => token.shown().into(),
         Operand::Group(inside) => format!("({})", text(*inside)),
@@ -114,7 +118,7 @@ fn a_launch_is_found_however_it_is_spaced() {
     };
     assert_eq!(parts("k<T> @<< <1, size<T>>>>(x);").unwrap(), ["k<T>", "1, size<T>", "x"]);
     assert_eq!(parts("k@<<<1, 2; m>>>();"), None);
-    assert_eq!(Source::new(b"operator<< <T>(a); k<<<1, 1>>>();").launch_openers().count(), 1);
+    assert_eq!(source_of(b"operator<< <T>(a); k<<<1, 1>>>();").launch_openers().count(), 1);
 }
 
 #[test]
@@ -202,7 +206,7 @@ fn a_statement_knows_the_conditions_and_the_loop_around_it() {
 
 #[test]
 fn conditions_come_to_what_is_known_of_them() {
-    let source = Source::new(b"#if A && UNKNOWN\n#elif defined(B) || UNKNOWN\n#else\n#endif\n");
+    let source = source_of(b"#if A && UNKNOWN\n#elif defined(B) || UNKNOWN\n#else\n#endif\n");
     let conditionals = Conditionals::new(&source);
     let value_of = |name: &[u8]| match name {
         b"A" => Macro::Undefined,
@@ -214,7 +218,7 @@ fn conditions_come_to_what_is_known_of_them() {
         [Some(false), Some(true), Some(false)]
     );
     let value = |text: &str| {
-        let source = Source::new(text.as_bytes());
+        let source = source_of(text.as_bytes());
         evaluate(&source, &source.all().range(), &value_of)
     };
     assert_eq!(
@@ -225,7 +229,7 @@ fn conditions_come_to_what_is_known_of_them() {
 
 #[test]
 fn only_a_guard_around_the_whole_file_is_its_include_guard() {
-    let has_guard = |text: &str| Conditionals::new(&Source::new(text.as_bytes())).guard.is_some();
+    let has_guard = |text: &str| Conditionals::new(&source_of(text.as_bytes())).guard.is_some();
     let guarded = "#ifndef A_H\n#define A_H\nint a;\n#endif\n";
     assert_eq!(
         [guarded, &format!("int b;\n{guarded}"), &format!("{guarded}int b;")].map(has_guard),

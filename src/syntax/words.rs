@@ -1,6 +1,7 @@
 //! Where each word of a file stands.
 
 use super::Source;
+use super::lexer::{FIRST_WORD_TAG, word_tag};
 use rustc_hash::FxHashMap;
 
 /// One list for all the words, since a list for each would spend most of its time in the allocator.
@@ -36,5 +37,25 @@ impl<'a> Words<'a> {
     /// In order.
     pub fn find(&self, word: &[u8]) -> &[usize] {
         self.numbers.get(word).map_or(&[], |&number| &self.places[self.starts[number]..self.starts[number + 1]])
+    }
+}
+
+/// Some words, as one bit for each tag.
+#[derive(Clone, Copy, Default)]
+pub struct Sketch(u128);
+
+impl Sketch {
+    /// Of the words that a `(` follows.
+    pub fn of_calls(source: &Source) -> Sketch {
+        let mut is_called = [false; 256];
+        source
+            .tags
+            .windows(2)
+            .for_each(|pair| is_called[usize::from(if pair[1] == b'(' { pair[0] } else { 0 })] = true);
+        Sketch(is_called[FIRST_WORD_TAG.into()..].iter().rev().fold(0, |bits, &is_in| bits << 1 | u128::from(is_in)))
+    }
+
+    pub fn may_have(self, word: &[u8]) -> bool {
+        self.0 >> (word_tag(word) - FIRST_WORD_TAG) & 1 != 0
     }
 }

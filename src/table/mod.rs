@@ -137,7 +137,7 @@ impl Table {
 
     /// The row of a name in a namespace, or of a struct's field.
     pub fn member(&self, owner: &[u8], separator: &str, name: &[u8]) -> Option<&Row> {
-        self.get(&[owner, separator.as_bytes(), name].concat())
+        self.get_joined([owner, separator.as_bytes(), name])
     }
 
     /// The row of a header, or of the folder that it is in.
@@ -147,7 +147,13 @@ impl Table {
     }
 
     pub fn exact_header(&self, name: &[u8]) -> Option<&Row> {
-        self.get(&[b"<", name, b">"].concat())
+        self.get_joined([b"<", name, b">"])
+    }
+
+    fn get_joined(&self, parts: [&[u8]; 3]) -> Option<&Row> {
+        let (first, last) = (parts[0].first()?, parts[2].last()?);
+        let (shape, bit) = schema::shape_of(*first, *last, parts.iter().map(|part| part.len()).sum());
+        (self.shapes[shape] & bit != 0).then(|| self.get(&parts.concat()))?
     }
 
     /// The set that holds one of the other vendor's headers. It is empty if no name needs that header.

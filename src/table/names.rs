@@ -62,7 +62,7 @@ const fn length_bit(length: usize) -> usize {
     if length < 63 { length } else { 63 }
 }
 
-/// Many sets as one, for the words that a lexer picks.
+/// Many sets as one, for picking a file's words.
 pub struct Union {
     all: Names,
     whole: FxHashSet<&'static [u8]>,
@@ -83,6 +83,38 @@ impl Union {
 
     pub fn has(&self, word: &[u8]) -> bool {
         self.may_have(word) && (self.whole.contains(word) || self.patterns.has(word))
+    }
+}
+
+/// Tells at once which of many sets may have a word.
+pub struct Sieve {
+    /// By a word's first byte, its last and its length: the bits of the sets that have such a word.
+    sets: [[u128; 64]; 3],
+}
+
+impl Sieve {
+    /// The bit of a set. Sets may share one.
+    pub fn bit(number: usize) -> u128 {
+        1 << (number % 128)
+    }
+
+    /// Takes each set with its number.
+    pub fn new<'a>(all: impl Iterator<Item = (usize, &'a Names)>) -> Sieve {
+        let mut sets = [[0; 64]; 3];
+        for (number, names) in all {
+            let [lengths, lasts] = names.shapes.iter().fold([0, 0], |all, one| [all[0] | one[0], all[1] | one[1]]);
+            let firsts = (0..64).fold(0, |firsts, first| firsts | u64::from(names.shapes[first][0] != 0) << first);
+            for (part, members) in sets.iter_mut().zip([firsts, lasts, lengths]) {
+                (0..64).filter(|index| members >> index & 1 != 0).for_each(|index| part[index] |= Sieve::bit(number));
+            }
+        }
+        Sieve { sets }
+    }
+
+    #[inline]
+    pub fn candidates(&self, word: &[u8]) -> u128 {
+        let [first, last] = [word.first(), word.last()].map(|byte| usize::from(byte.unwrap_or(&0) % 64));
+        self.sets[0][first] & self.sets[1][last] & self.sets[2][length_bit(word.len())]
     }
 }
 

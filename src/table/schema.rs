@@ -291,8 +291,12 @@ pub fn hash(name: &[u8]) -> u32 {
 /// A bit that stands for a name's first byte, its last and its length. Few words share theirs with a row's name.
 #[inline]
 pub fn shape(name: &[u8]) -> (usize, u64) {
-    let byte = |byte: Option<&u8>| usize::from(byte.unwrap_or(&0) % 64);
-    (byte(name.first()) * 64 + byte(name.last()), 1 << (name.len() % 64))
+    shape_of(*name.first().unwrap_or(&0), *name.last().unwrap_or(&0), name.len())
+}
+
+#[inline]
+pub fn shape_of(first: u8, last: u8, length: usize) -> (usize, u64) {
+    (usize::from(first % 64) * 64 + usize::from(last % 64), 1 << (length % 64))
 }
 
 pub const SHAPE_COUNT: usize = 64 * 64;

@@ -1,6 +1,7 @@
 //! The support headers, which are embedded from `support/`.
 
 use std::collections::BTreeMap;
+use std::sync::{LazyLock, OnceLock};
 
 static HEADERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/support.rs"));
 
@@ -14,8 +15,27 @@ pub fn name_of(file: &str) -> Option<&'static str> {
     all().map(|(name, _)| name).find(|name| file_name(name) == file)
 }
 
-fn text_of(name: &str) -> Option<(&'static str, &'static str)> {
-    all().find(|&(known, _)| known == name)
+struct File {
+    name: &'static str,
+    text: &'static str,
+    includes: OnceLock<Vec<usize>>,
+}
+
+static FILES: LazyLock<Vec<File>> =
+    LazyLock::new(|| all().map(|(name, text)| File { name, text, includes: OnceLock::new() }).collect());
+
+fn index_of(name: &str) -> Option<usize> {
+    FILES.iter().position(|file| file.name == name)
+}
+
+impl File {
+    fn includes(&self) -> &[usize] {
+        let line_at = |at: usize| self.text[at - usize::from(self.text[..at].ends_with('#'))..].lines().next();
+        self.includes.get_or_init(|| {
+            let lines = memchr::memmem::find_iter(self.text.as_bytes(), "include").filter_map(line_at);
+            lines.filter_map(included_by).filter_map(index_of).collect()
+        })
+    }
 }
 
 /// The header that a line of a support header includes, if it is another of them.
@@ -26,13 +46,11 @@ pub fn included_by(line: &str) -> Option<&str> {
 
 /// The named headers and all that they include, each with its text.
 pub fn with_dependencies<'a>(names: impl IntoIterator<Item = &'a str>) -> BTreeMap<&'static str, &'static str> {
-    let mut pending: Vec<_> = names.into_iter().filter_map(text_of).collect();
+    let mut pending = Vec::from_iter(names.into_iter().filter_map(index_of));
     let mut found = BTreeMap::new();
-    while let Some((name, text)) = pending.pop() {
-        if found.insert(name, text).is_none() {
-            let line_at = |at: usize| text[at - usize::from(text[..at].ends_with('#'))..].lines().next();
-            let includes = memchr::memmem::find_iter(text.as_bytes(), "include").filter_map(line_at);
-            pending.extend(includes.filter_map(included_by).filter_map(text_of));
+    while let Some(index) = pending.pop() {
+        if found.insert(FILES[index].name, FILES[index].text).is_none() {
+            pending.extend(FILES[index].includes());
         }
     }
     found

@@ -154,7 +154,7 @@ fn check_source(
     let header = neutral.filter(|(header, folder)| *header != target.path && target.path.starts_with(folder));
     let neutral_header = header.and_then(|(header, _)| Some(header.file_name()?.to_string_lossy().into()));
     let (text, context) =
-        (target.read()?, project.context(file, Surroundings { neutral_header, ..Surroundings::default() }));
+        (tree.text(project, file)?, project.context(file, Surroundings { neutral_header, ..Surroundings::default() }));
     let mut analysis = analyze(&text, tree.files[file].language, options, &context, &Site::default());
     // A toolkit takes the branches for the source vendor's compiler.
     let is_reached = |finding: &Finding| {

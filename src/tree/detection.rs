@@ -3,7 +3,7 @@
 use crate::base::Vendor;
 use crate::model::project::map_files;
 use crate::model::{Use, find_uses};
-use crate::syntax::Source;
+use crate::syntax::{Lexed, Source};
 use crate::table::names::{BUILD_MARKS, BUILTINS};
 use crate::table::{Kind, Table};
 use crate::tree::walk::Tree;
@@ -12,8 +12,9 @@ use std::collections::BTreeMap;
 /// How many more of CUDA's own names a text has than HIP's.
 fn lean(text: &[u8]) -> isize {
     let (cuda, hip) = (Table::new(Vendor::Cuda), Table::new(Vendor::Hip));
-    let (source, words) =
-        Source::picking(text, |word| cuda.may_have(word) || hip.may_have(word) || word.starts_with(b"__"));
+    let lexed = Lexed::new(text);
+    let words = lexed.pick(text, |word| cuda.may_have(word) | hip.may_have(word) | word.starts_with(b"__"));
+    let source = Source::new(text, &lexed);
     let count = |vendor: Vendor, table: &Table| {
         let is_own = |used: &Use| {
             !matches!(used.row.kind, Kind::Field | Kind::Keyword)

@@ -37,7 +37,7 @@ pub fn add_uses(
         let target = tree.target(file);
         let context = project
             .context(file, Surroundings { is_separable: build_files.is_separable(target), ..Surroundings::default() });
-        let text = target.read()?;
+        let text = tree.text(&project, file)?;
         let mut analysis = analyze(&text, tree.files[file].language, options, &context, &Site::default());
         if let Some(neutral) = neutral.as_ref().filter(|_| !generated::is_generated(&text)) {
             neutral.find(&text, &mut analysis.names, &mut analysis.findings);

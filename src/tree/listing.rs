@@ -6,16 +6,18 @@ use super::skipped::{Cause, Skipped};
 use crate::base::failure::{OnFile, Result, refuse};
 use crate::base::generated::is_toolkit;
 use crate::base::language::BuildSystem;
-use ignore::{DirEntry, WalkBuilder};
+use ignore::{DirEntry, WalkBuilder, WalkState};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Beyond this many entries, a folder that the user didn't ask for is no project.
-pub const MOST_UNASKED_ENTRIES: usize = 200_000;
+const MOST_UNASKED_ENTRIES: usize = 200_000;
 
 /// As git and its kin see a folder.
-pub fn walk(folder: &Path) -> WalkBuilder {
+fn walk(folder: &Path) -> WalkBuilder {
     let mut walk = WalkBuilder::new(folder);
     // In a repository, rules from above its top don't count. The user's global ones would depend on the machine.
     let is_in_repository = folder.ancestors().any(|above| above.join(".git").exists());
@@ -27,8 +29,26 @@ pub fn walk(folder: &Path) -> WalkBuilder {
     walk
 }
 
-pub fn is_file(entry: &DirEntry) -> bool {
+fn is_file(entry: &DirEntry) -> bool {
     entry.file_type().is_some_and(|kind| kind.is_file())
+}
+
+/// The files of a folder that the user didn't ask for, in any order. Without a depth it may be a large repository.
+pub fn files_around(folder: &Path, depth: Option<usize>) -> Vec<PathBuf> {
+    let (files, count) = (Mutex::new(Vec::new()), AtomicUsize::new(0));
+    walk(folder).max_depth(depth).threads(depth.map_or(0, |_| 1)).build_parallel().run(|| {
+        Box::new(|entry| {
+            if let (Some(entry), Ok(mut files)) = (entry.ok().filter(is_file), files.lock()) {
+                files.push(entry.into_path());
+            }
+            if count.fetch_add(1, Ordering::Relaxed) < MOST_UNASKED_ENTRIES {
+                WalkState::Continue
+            } else {
+                WalkState::Quit
+            }
+        })
+    });
+    files.into_inner().unwrap_or_default()
 }
 
 pub struct Listing<'a> {
@@ -127,7 +147,7 @@ impl<'a> Listing<'a> {
             if self.files.contains_key(path) {
                 continue;
             }
-            let is_folder = !is_file(&entry) && path.is_dir();
+            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir()) || is_link && path.is_dir();
             let is_excluded = self.is_excluded(path, is_folder);
             self.links.extend(is_link.then(|| path.into()));
             self.converted_before

@@ -1,7 +1,7 @@
 //! Finds the files to work on, and the files around them.
 
 use super::config::{Config, Exclusions};
-use super::listing::{Listing, MOST_UNASKED_ENTRIES, is_file, walk};
+use super::listing::{Listing, files_around};
 use super::skipped::{Cause, Skipped};
 use crate::base::failure::{OnFile, Result, refuse};
 use crate::base::language::{BuildSystem, Language};
@@ -82,10 +82,7 @@ impl Tree {
         let (surroundings, depth) = surroundings(&root, &here, folders.is_empty());
         let mut all: Vec<_> = named.keys().cloned().collect();
         if !folders.contains(&surroundings) {
-            let entries = walk(&surroundings).max_depth(depth).build().take(MOST_UNASKED_ENTRIES).flatten();
-            all.extend(
-                entries.filter(is_file).map(ignore::DirEntry::into_path).filter(|path| !named.contains_key(path)),
-            );
+            all.extend(files_around(&surroundings, depth).into_iter().filter(|path| !named.contains_key(path)));
         }
         let (files, scripts) = describe(all, &surroundings, config);
         let mut target = |path: &PathBuf| {
@@ -172,6 +169,11 @@ impl Tree {
     /// One of the files that `with_included` gives.
     pub fn target(&self, file: usize) -> &Target {
         self.asked_for(file).expect("the user asked for it")
+    }
+
+    /// The text of one of the files that `with_included` gives.
+    pub fn text(&self, project: &Project, file: usize) -> Result<Vec<u8>> {
+        project.text(file).map_or_else(|| self.target(file).read(), |text| Ok(text.into()))
     }
 
     /// A file by its index into `files`, if the user asked for it.
@@ -281,12 +283,10 @@ fn describe(mut paths: Vec<PathBuf>, top: &Path, config: &Config) -> (Vec<File>,
         match (config.language_of(&path), system) {
             (None, Some(system)) => scripts.push((system, path)),
             (language, _) => {
-                let program = path
-                    .ancestors()
-                    .skip(1)
-                    .find_map(|folder| programs.get(folder.as_os_str()))
-                    .unwrap_or(&top)
-                    .clone();
+                // Sorted files mostly have the folder of the one before.
+                let neighbour = files.last().filter(|last: &&File| folder_bytes(&last.path) == folder_bytes(&path));
+                let nearest = || path.ancestors().skip(1).find_map(|folder| programs.get(folder.as_os_str()));
+                let program = neighbour.map(|last| &last.program).or_else(nearest).unwrap_or(&top).clone();
                 files.push(File {
                     path,
                     language: language.unwrap_or(Language::Header),
@@ -297,4 +297,9 @@ fn describe(mut paths: Vec<PathBuf>, top: &Path, config: &Config) -> (Vec<File>,
         }
     }
     (files, scripts)
+}
+
+fn folder_bytes(path: &Path) -> &[u8] {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    &bytes[..bytes.iter().rposition(|&byte| std::path::is_separator(byte.into())).unwrap_or(0)]
 }

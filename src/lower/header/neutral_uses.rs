@@ -29,7 +29,8 @@ impl<'a> NeutralNames<'a> {
 
     /// Adds the keys of the rows that a text uses, and reports those with no counterpart.
     pub fn find(&self, text: &[u8], names: &mut BTreeSet<String>, findings: &mut Vec<Finding>) {
-        let source = Source::new(text);
+        let lexed = crate::syntax::Lexed::new(text);
+        let source = Source::new(text, &lexed);
         let words = || source.words().map(|(at, _)| source.token(at));
         let is_std = |name: Token| name.reads("std");
         let has_using =

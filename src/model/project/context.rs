@@ -27,6 +27,7 @@ impl Project<'_> {
             role,
             pasted: self.pasted.get(&file).map_or(&[][..], Vec::as_slice),
             surroundings,
+            scanned: self.kept[file].as_deref(),
         }
     }
 }

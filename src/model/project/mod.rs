@@ -1,23 +1,28 @@
 //! What each file can see of the rest of its tree.
 
+mod calls;
 mod context;
 mod graph;
+mod kept;
 mod pastes;
+mod reading;
+mod resolver;
 mod roles;
 mod sights;
 mod summary;
 
 pub use graph::Graph;
+pub use kept::Scanned;
 pub use summary::{Author, Summary};
 
 use crate::base::language::Language;
 use crate::model::context::PastedPart;
 use crate::model::visible::{Index, Name, Sight};
 use crate::model::{Goal, Role};
-use bstr::ByteSlice;
 use rayon::prelude::*;
+use reading::{read_included, read_sources};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -31,6 +36,12 @@ pub struct File {
     pub program: Arc<Path>,
 }
 
+impl File {
+    fn name(&self) -> &[u8] {
+        self.path.as_os_str().as_encoded_bytes().rsplit(|&byte| is_separator(byte.into())).next().unwrap_or_default()
+    }
+}
+
 pub struct Project<'a> {
     pub files: &'a [File],
     pub summaries: Vec<Summary>,
@@ -41,6 +52,7 @@ pub struct Project<'a> {
     opened_namespaces: Vec<Name>,
     roles: Vec<Role>,
     pasted: FxHashMap<usize, Vec<PastedPart>>,
+    kept: Vec<Option<Box<Scanned<'a>>>>,
 }
 
 /// How far a large tree is read for a few translation units.
@@ -59,10 +71,18 @@ const LARGEST_SMALL_TREE: usize = 2000;
 pub type Reader<'a> = &'a (dyn Fn(usize) -> Vec<u8> + Sync);
 
 impl<'a> Project<'a> {
-    /// Contexts can be asked for the files of `wanted`. The others are read only as far as those need.
+    /// Contexts can be asked for the files of `wanted`, which is in order. The others are read only as far as those need.
     pub fn new(files: &'a [File], wanted: &[usize], reach: Reach, goal: &'a Goal, read: Reader) -> Project<'a> {
+        let kept = kept::Kept::new(files.len());
         let summarize = |file: usize| {
-            let attempt = || Summary::new(&read(file), file, files[file].language, goal);
+            let attempt = || {
+                let text = read(file);
+                let (summary, scan) = Summary::new(&text, file, files[file].language, goal);
+                if let Some(scan) = scan.filter(|_| summary.has_candidates && wanted.binary_search(&file).is_ok()) {
+                    kept.offer(file, text, &scan);
+                }
+                summary
+            };
             // The analysis meets the same fault, and reports it.
             let failed = |_| Summary { has_candidates: true, ..Summary::default() };
             std::panic::catch_unwind(std::panic::AssertUnwindSafe(attempt)).unwrap_or_else(failed)
@@ -75,7 +95,7 @@ impl<'a> Project<'a> {
         let summaries = if is_whole {
             read_sources(files, summarize)
         } else if is_near {
-            read_included(files, wanted.into(), summarize)
+            read_included(files, wanted, goal, summarize)
         } else {
             let mut summaries = read_sources(files, |file| Summary::outline(&read(file)));
             let related = related_files(files, wanted, &Graph::new(files, &summaries, goal));
@@ -86,12 +106,19 @@ impl<'a> Project<'a> {
         // What wasn't read may include any header, so none counts as forced.
         graph.is_named.iter_mut().for_each(|is_named| *is_named |= is_near);
         let (index, sights, opened_namespaces, roles, pasted) = Default::default();
-        let mut project = Project { files, summaries, graph, goal, index, sights, opened_namespaces, roles, pasted };
+        let kept = kept.into_files();
+        let mut project =
+            Project { files, summaries, graph, goal, index, sights, opened_namespaces, roles, pasted, kept };
         (project.index, project.sights) = project.find_sights();
         project.opened_namespaces = project.opened_namespaces();
         project.pasted = pastes::resolve(&project, read);
         project.roles = project.find_roles(is_whole);
         project
+    }
+
+    /// A file's text, if it is still in memory.
+    pub fn text(&self, file: usize) -> Option<&[u8]> {
+        Some(&self.kept[file].as_ref()?.text)
     }
 
     /// Whether the file can be passed over unread.
@@ -129,36 +156,6 @@ impl<'a> Project<'a> {
             .filter(|(include, resolved)| include.is_active && resolved.is_none())
             .map(|(include, _)| &*include.path)
     }
-}
-
-/// By file: a summary of each source, and of each odd file that an include may name.
-fn read_sources(files: &[File], summarize: impl Fn(usize) -> Summary + Sync) -> Vec<Summary> {
-    read_included(files, (0..files.len()).filter(|&file| !files[file].is_odd).collect(), summarize)
-}
-
-/// By file: a summary of each of `pending`, which is in order, and of all that their includes may name.
-fn read_included(files: &[File], mut pending: Vec<usize>, summarize: impl Fn(usize) -> Summary + Sync) -> Vec<Summary> {
-    let mut summaries = Vec::from_iter(files.iter().map(|_| Summary::default()));
-    let mut unread: FxHashMap<&[u8], Vec<usize>> = FxHashMap::default();
-    for file in (0..files.len()).filter(|file| pending.binary_search(file).is_err()) {
-        unread.entry(files[file].path.file_name().unwrap_or_default().as_encoded_bytes()).or_default().push(file);
-    }
-    while !pending.is_empty() {
-        let batch = std::mem::take(&mut pending);
-        for (&file, summary) in batch.iter().zip(map_files(&batch, &summarize)) {
-            for include in &summary.includes {
-                let may_be_named = |other: &mut usize| {
-                    let File { path, is_odd, .. } = &files[*other];
-                    if *is_odd { include.may_be_odd() } else { path.ends_with(graph::tail_of(include).to_path_lossy()) }
-                };
-                if let Some(namesakes) = unread.get_mut(include.file_name()) {
-                    pending.extend(namesakes.extract_if(.., may_be_named));
-                }
-            }
-            summaries[file] = summary;
-        }
-    }
-    summaries
 }
 
 /// A header that nothing includes may be forced on the compiler's command line.

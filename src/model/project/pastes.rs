@@ -1,14 +1,15 @@
 //! Names that a macro pastes together, like `cuda##name`. The macro's uses, in any file, say which names those are.
 
+use super::calls::Calls;
 use super::{Project, Reader};
 use crate::base::Vendor;
 use crate::model::context::{PasteVerdict, PastedPart};
 use crate::model::visible::Name;
 use crate::model::{Goal, Unit};
-use crate::syntax::{Source, TokenKind, Tokens, before};
+use crate::syntax::{TokenKind, Tokens, before};
 use crate::table::facts::NAME_PREFIX;
 use bstr::ByteSlice;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
 #[derive(Clone)]
@@ -70,21 +71,13 @@ pub fn find_pastes(unit: &Unit, file: usize, goal: &Goal) -> Vec<Paste> {
 /// By file: the parts of the vendor's names that the project pastes together.
 pub fn resolve(project: &Project, read: Reader) -> FxHashMap<usize, Vec<PastedPart>> {
     let mut parts: FxHashMap<usize, Vec<PastedPart>> = FxHashMap::default();
+    let calls = Calls::new(project, read);
     for (file, summary) in project.summaries.iter().enumerate().filter(|(_, summary)| !summary.pastes.is_empty()) {
-        let mut users = Vec::from_iter(project.graph.downward(project.graph.upward([file])));
-        users.sort_unstable();
-        let texts: Vec<_> = users.iter().map(|&user| (user, read(user))).collect();
-        let sources: Vec<_> = texts.iter().map(|(user, text)| (*user, Source::new(text))).collect();
-        let mut uses: Uses = FxHashMap::default();
-        for (index, (_, source)) in sources.iter().enumerate() {
-            let calls =
-                source.words().filter(|&(at, _)| source.is(at + 1, b'(') && source.spelling(before(at)) != b"define");
-            calls.for_each(|(at, word)| uses.entry(word).or_default().push((index, at)));
-        }
+        let users = project.graph.downward(project.graph.upward([file]));
         let mut budget = MOST_EXPANSIONS;
         for paste in &summary.pastes {
             let mut names = Vec::new();
-            let is_complete = expand(paste, &sources, &uses, 0, &mut names, &mut budget).is_some();
+            let is_complete = expand(paste, &calls, &users, 0, &mut names, &mut budget).is_some();
             for (file, part) in decide(paste, is_complete.then_some(&names), project.goal) {
                 parts.entry(file).or_default().push(part);
             }
@@ -93,17 +86,14 @@ pub fn resolve(project: &Project, read: Reader) -> FxHashMap<usize, Vec<PastedPa
     parts
 }
 
-/// By name: each call, as an index into the sources and a token.
-type Uses<'a> = FxHashMap<&'a [u8], Vec<(usize, usize)>>;
-
 /// For all the pastes of one file.
 const MOST_EXPANSIONS: usize = 200_000;
 
 /// Fails when the budget is spent.
 fn expand(
     paste: &Paste,
-    sources: &[(usize, Source)],
-    uses: &Uses,
+    calls: &Calls,
+    users: &FxHashSet<usize>,
     depth: usize,
     names: &mut Vec<Vec<Piece>>,
     budget: &mut usize,
@@ -112,9 +102,10 @@ fn expand(
         names.push(paste.pieces.clone());
         return Some(());
     }
-    for &(index, at) in uses.get(&*paste.owner).into_iter().flatten().filter(|_| depth < 4) {
+    let places = if depth < 4 && !paste.owner.is_empty() { calls.of(&paste.owner) } else { Default::default() };
+    for &(file, at) in places.iter().filter(|(file, _)| users.contains(file)) {
         *budget = budget.checked_sub(1)?;
-        let (file, source) = &sources[index];
+        let source = calls.source(file);
         let Some(arguments) = source.call_parentheses(at).map(|inside| source.split_as_macro(inside)) else { continue };
         let define = source.define_at(at);
         let fill =
@@ -123,7 +114,7 @@ fn expand(
                 Some(index) if argument.len() == 1 => Piece::Parameter(index),
                 _ => {
                     let first = argument.start..argument.end.min(argument.start + 1);
-                    Piece::Text(source.text[source.span_of(&first)].into(), *file, source.span_of(&first))
+                    Piece::Text(source.text[source.span_of(&first)].into(), file, source.span_of(&first))
                 }
             };
         let pieces = paste.pieces.iter().map(|piece| match piece {
@@ -132,7 +123,7 @@ fn expand(
         });
         if let Some(pieces) = pieces.collect::<Option<_>>() {
             let owner = define.as_ref().map(|define| source.spelling(define.name).into()).unwrap_or_default();
-            expand(&Paste { owner, pieces }, sources, uses, depth + 1, names, budget)?;
+            expand(&Paste { owner, pieces }, calls, users, depth + 1, names, budget)?;
         }
     }
     Some(())

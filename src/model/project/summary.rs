@@ -6,9 +6,10 @@ use crate::base::{Vendor, generated, unreadable};
 use crate::model::runtime::RuntimeUse;
 use crate::model::sides::{Prototype, Sides};
 use crate::model::visible::{Name, OwnName};
-use crate::model::{Choices, Goal, Unit, Use};
+use crate::model::{Choices, Goal, Scan, Unit, Use};
 use crate::syntax::scopes::Scope;
 use crate::syntax::sizes::is_vector_type;
+use crate::syntax::words::Sketch;
 use crate::syntax::{Token, TokenKind};
 use crate::table::names::{ARRAY_MARKS, DEVICE_POINTER, INTEGER_HANDLES, LOCAL_ATOMICS, UNTYPED_HANDLES};
 use crate::table::{HeaderSet, Kind};
@@ -26,7 +27,7 @@ pub struct Include {
 
 impl Include {
     pub fn file_name(&self) -> &[u8] {
-        self.path.rsplit(|&byte| byte == b'/').next().unwrap_or_default()
+        self.path.rsplit(|&byte| std::path::is_separator(byte.into())).next().unwrap_or_default()
     }
 
     /// Whether it may name a file that has no source's extension. `<memory>` is no program of that name.
@@ -91,6 +92,7 @@ pub struct Summary {
     pub has_local_atomics: bool,
     pub uses_warp_groups: bool,
     pub pastes: Vec<Paste>,
+    pub called: Sketch,
     /// False if no rule can have anything to say of the file.
     pub has_candidates: bool,
 }
@@ -117,14 +119,20 @@ impl Summary {
         }
     }
 
-    pub fn new(text: &[u8], file: usize, language: Language, goal: &Goal) -> Summary {
+    /// Also returns the scan, if the file can be read.
+    pub fn new<'a>(text: &[u8], file: usize, language: Language, goal: &'a Goal) -> (Summary, Option<Scan<'a>>) {
         if unreadable::check(text).is_some() {
-            return Summary { has_candidates: true, ..Summary::default() };
+            return (Summary { has_candidates: true, ..Summary::default() }, None);
         }
         if generated::is_generated(text) {
-            return Summary { author: Author::of(text), ..Summary::default() };
+            return (Summary { author: Author::of(text), ..Summary::default() }, None);
         }
-        let unit = Unit::new(text, language, goal, &Choices::default());
+        let scan = Scan::new(text, goal);
+        let summary = Summary::of(&Unit::new(text, &scan, language, goal, &Choices::default()), file, goal);
+        (summary, Some(scan))
+    }
+
+    fn of(unit: &Unit, file: usize, goal: &Goal) -> Summary {
         let source = &unit.source;
         let includes = source.includes().filter(|include| !include.is_test()).map(|include| Include {
             at: include.name.at,
@@ -133,13 +141,13 @@ impl Summary {
             is_active: unit.is_active(include.name.at),
             is_nested: source.is_in_brackets(include.name.at),
         });
-        let pastes = find_pastes(&unit, file, goal);
+        let pastes = find_pastes(unit, file, goal);
         let names_source = !pastes.is_empty() || unit.names_source(goal);
         let mut summary = Summary {
             names_source,
             names_target: !names_source && unit.names_target(goal),
             includes: includes.collect(),
-            runtime: RuntimeUse::new(&unit, goal, |used| !unit.declarations.contains_key(used.name())),
+            runtime: RuntimeUse::new(unit, goal, |used| !unit.declarations.contains_key(used.name())),
             has_device_code: unit.has_device_code(),
             uses_warps: unit.uses_warps(),
             has_wavefront_width: goal.target == Vendor::Hip && unit.own_wavefront_width().is_some(),
@@ -149,15 +157,16 @@ impl Summary {
             bridge: unit.bridge(goal).map(|name| name.span().start),
             knows_target: unit.knows_target(goal),
             pastes,
-            has_candidates: (goal.lookout.wants_text)(&unit, goal),
+            called: Sketch::of_calls(source),
+            has_candidates: (goal.lookout.wants_text)(unit, goal),
             ..Summary::default()
         };
         if goal.target == Vendor::Hip {
             (summary.prototypes, summary.constructed_classes) = (unit.prototypes(), unit.constructed_classes());
             (summary.side_macros, summary.classes_of_one_pass) = (unit.side_macros(), unit.classes_of_one_pass());
         }
-        summary.add_names(&unit, file);
-        summary.add_uses(&unit, goal);
+        summary.add_names(unit, file);
+        summary.add_uses(unit, goal);
         summary
     }
 
@@ -170,7 +179,7 @@ impl Summary {
                 self.own_names.push((name.into(), own));
             }
         }
-        for using in source.words_starting("using").filter(|&at| source.spelling(at) == b"using") {
+        for using in source.places_of(b"using") {
             let is_directive = source.spelling(using + 1) == b"namespace";
             let path = (using + 1..source.statement_end(using)).take_while(|&at| !source.is(at, b'='));
             let owners =

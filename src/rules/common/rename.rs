@@ -6,6 +6,7 @@ use crate::base::{Severity, Vendor};
 use crate::model::{Use, Warp};
 use crate::table::names::{COPIES_OF_ANY_MEMORY, HARDWARE_FETCHES, TEXTURE_SUPPORT};
 use crate::table::{Kind, Row};
+use bstr::ByteSlice;
 use std::borrow::Cow;
 
 /// Converts a name that is known to be the vendor's. Of a qualified name, the token is the last part.
@@ -77,7 +78,7 @@ pub fn counterpart<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> 
         Some("warp") if is_native => ("warp_native", to.replace("gpuport_", "gpuport_wave_").into()),
         Some(header) => (header, Cow::from(to)),
     };
-    if rewrite.require(header, &format!("`{}`", token.shown())) {
+    if rewrite.require(header, format_args!("`{}`", token.spelling().as_bstr())) {
         return Some(to);
     }
     rewrite.findings.last_mut()?.help(row.help.as_ref());
@@ -93,7 +94,7 @@ fn is_served_by_hip(pass: &Pass, row: &Row) -> bool {
 
 /// Reports the caveats of a row that converts.
 pub fn remark(pass: &Pass, rewrite: &mut Rewrite, row: &Row) {
-    let (name, goal) = (rewrite.token.shown(), pass.goal);
+    let (name, goal) = (rewrite.token.spelling().as_bstr(), pass.goal);
     if let Some(version) = row.needs.as_ref().filter(|&needed| goal.version.as_ref() != Some(needed)) {
         let sdk = goal.target.sdk();
         let finding = rewrite.report(&NEEDS_VERSION, format!("`{name}` converts for {sdk} {version} only"));

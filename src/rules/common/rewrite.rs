@@ -135,7 +135,7 @@ impl<'a> Rewrite<'a> {
     }
 
     /// Asks for a support header. Without helpers, reports that `what` needs it and returns false.
-    pub fn require(&mut self, header: &'a str, what: &str) -> bool {
+    pub fn require(&mut self, header: &'a str, what: impl std::fmt::Display) -> bool {
         let goal = self.model.goal;
         if goal.has_helpers {
             self.support = Some(header);

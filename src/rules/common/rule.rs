@@ -60,9 +60,3 @@ pub enum Wake {
     /// After the first pass, with all its findings. A choice has the file read again.
     Afterwards(for<'a> fn(&'a Model<'a>, &[Finding], &mut Choices)),
 }
-
-impl Rule {
-    pub fn names(&self) -> impl Iterator<Item = &'static Names> {
-        self.wakes.iter().filter_map(|wake| if let Wake::Name(names, _) = wake { Some(*names) } else { None })
-    }
-}

@@ -254,7 +254,8 @@ fn literal(text: &str, r#type: &str) -> Option<String> {
         _ if is_float(r#type) => None,
         // PTX works constant expressions out as C does, in 64 bits.
         _ if digits.contains(|c: char| !c.is_ascii_alphanumeric()) => {
-            let source = Source::new(text.as_bytes());
+            let lexed = crate::syntax::Lexed::new(text.as_bytes());
+            let source = Source::new(text.as_bytes(), &lexed);
             evaluate(&source, &source.all().range(), &|_| Macro::Unknown).map(|value| format!("{value}ll"))
         }
         _ => crate::syntax::integer(digits.as_bytes()).map(|value| {

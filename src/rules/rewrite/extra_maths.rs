@@ -30,7 +30,7 @@ fn require<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     let head = unit.gpu_function_head(name);
     if let Some(header) = row.support.as_deref().filter(|_| head.is_some() || name.in_directive()) {
         let mut rewrite = pass.rewrite(name, crate::rules::Intent::Rename(row));
-        rewrite.require(header, &format!("`{}`", name.shown()));
+        rewrite.require(header, format_args!("`{}`", name.shown()));
         pass.emit(rewrite);
     }
     let has_macro = |head: crate::syntax::Run| {

@@ -12,7 +12,6 @@ use crate::model::{Goal, Unit};
 use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Wake};
 use crate::syntax::{Expr, Shift, Token, TokenKind};
 use crate::table::names::FULL_MASKS;
-use bstr::ByteSlice;
 
 pub static RULE: Rule =
     Rule { phase: Phase::Structure, target: Some(Vendor::Hip), wakes: &[Wake::Text(has_any, convert)], reports: &[] };
@@ -37,12 +36,8 @@ fn convert(pass: &mut Pass) {
 
 /// Each `(1 << n) - 1`, and each shift of all ones, that a GPU may run with a count of the whole width.
 fn masks<'a>(unit: &'a Unit) -> impl Iterator<Item = (Expr<'a>, Shift<'a>)> {
-    let source = &unit.source;
-    let has_kernels = source.text.contains_str("__device__") || source.text.contains_str("__global__");
-    let offsets = has_kernels.then(|| ["<<", ">>"].into_iter().flat_map(|operator| source.text.find_iter(operator)));
-    offsets.into_iter().flatten().filter_map(move |offset| {
-        let last =
-            Some(source.token(source.token_from(offset))).filter(|found| found.span().start == offset)?.previous();
+    unit.source.doubled(b"<<").chain(unit.source.doubled(b">>")).filter_map(move |operator| {
+        let last = operator.previous();
         let shift = last.shift_after()?;
         let value = Expr(if last.previous().is_any(b"~") { last.previous() } else { last }.through(last));
         let (lead, after) = (value.first().previous(), shift.count.following());

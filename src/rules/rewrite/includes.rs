@@ -118,7 +118,7 @@ fn convert<'a>(pass: &Pass<'a, '_>, include: Include<'a>, row: &'a Row, unmet: &
     let own =
         row.support.as_deref().map(|own| if own == "wmma" && !role.indexes_fragments { "fast_wmma" } else { own });
     match own.or(stand_in).filter(|_| !include.is_test()) {
-        Some(header) if rewrite.require(header, &format!("`{}`", include.path().as_bstr())) => {
+        Some(header) if rewrite.require(header, format_args!("`{}`", include.path().as_bstr())) => {
             if header.ends_with("wmma") && !pass.goal.gpus().all(|gpu| gpu.has_matrix_cores) {
                 rewrite.report(&SLOW_PATH, "`nvcuda::wmma` runs as portable code on a GPU that `--arch` names".into());
             }

@@ -69,10 +69,12 @@ fn convert_unqualified(pass: &mut Pass) {
     if opened.is_empty() && !context.visible.has_namespace_aliases() {
         return;
     }
+    let may_be_member =
+        |word: Token| word.next().is_any(b"(<") || word.next().is_word() || word.spelling().starts_with(b"BLOCK_");
+    let may_count = |word: &Token| word.next().kind() == TokenKind::Scope || !open.is_empty() && may_be_member(*word);
     let is_bare = |word: &Token| !word.is_qualified() && !word.is_member_access() && unit.is_live(*word);
-    for token in unit.source.all_of(TokenKind::Word).filter(is_bare) {
+    for token in unit.source.words().map(|(at, _)| unit.source.token(at)).filter(may_count).filter(is_bare) {
         let word = token.spelling();
-        let may_be_member = || token.next().is_any(b"(<") || token.next().is_word() || word.starts_with(b"BLOCK_");
         if let Some(namespace) = context.visible.namespace_of(word).filter(|&namespace| namespace != word) {
             if is_vendors(namespace) {
                 convert_path(pass, namespace, token);
@@ -81,9 +83,9 @@ fn convert_unqualified(pass: &mut Pass) {
             token.scoped_member().and_then(|member| inner_namespace(table, &opened, token, member))
         {
             convert_member(pass, Use { token, row });
-        } else if may_be_member()
-            && table.get(word).is_none()
+        } else if may_be_member(token)
             && let Some(row) = open.iter().find_map(|namespace| table.member(namespace, "::", word))
+            && table.get(word).is_none()
             && (needs_no_certainty(row) || warp_class(row).is_some() || is_unlikely_own(pass, word))
         {
             convert_member(pass, Use { token, row });

@@ -23,15 +23,13 @@ fn allow(pass: &mut Pass) {
     if !role.is_in_gpu_unit && !role.sees_source_sdk || role.is_compiled_as_c {
         return;
     }
-    let is_idle = |keyword: &Token| {
-        (keyword.is_qualified() || keyword.is_member_access())
-            && keyword.reads("template")
-            && !keyword.next().next().is_any(b"<")
-    };
-    let idle = source.words_starting("template").map(|at| source.token(at)).filter(is_idle);
-    let formats = source.words_starting("PRI").chain(source.words_starting("SCN")).map(|at| source.token(at));
-    let touching = formats
-        .filter(|word| word.previous().kind() == TokenKind::String && word.previous().span().end == word.span().start);
+    let is_idle =
+        |keyword: &Token| (keyword.is_qualified() || keyword.is_member_access()) && !keyword.next().next().is_any(b"<");
+    let idle = source.places_of(b"template").map(|at| source.token(at)).filter(is_idle);
+    let touching = source.all_of(TokenKind::String).map(Token::next).filter(|word| {
+        matches!(word.spelling(), [b'P', b'R', b'I', ..] | [b'S', b'C', b'N', ..])
+            && word.previous().span().end == word.span().start
+    });
     let narrowing = source.braced_lists().filter(|list| may_narrow(pass, list)).map(|list| list.open());
     let firsts = [first_active(pass, idle), first_active(pass, touching), first_active(pass, narrowing)];
     if let Some(first) = firsts.into_iter().flatten().min_by_key(|token| token.at) {

@@ -18,9 +18,7 @@ pub static RULE: Rule =
 
 fn add_all(pass: &mut Pass) {
     let (unit, source) = (pass.unit, &pass.unit.source);
-    if !matches!(unit.language, Language::Kernel | Language::Header)
-        || source.words_starting("template").next().is_none()
-    {
+    if !matches!(unit.language, Language::Kernel | Language::Header) || source.places_of(b"template").next().is_none() {
         return;
     }
     let is_dependent = |member: Token| {

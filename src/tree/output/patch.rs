@@ -179,8 +179,9 @@ impl Patch {
             let new_count = hunk.iter().fold(old_count, |count, block| {
                 count + count_lines(&block.new) - count_lines(&text[block.old.clone()])
             });
-            let range = |line: usize, count: usize| format!("{},{count}", line + skipped + usize::from(count > 0));
-            let heading = format!("-{} +{} @@\n", range(old_line, old_count), range(new_line, new_count));
+            let first = |line: usize, count: usize| line + skipped + usize::from(count > 0);
+            let (old_first, new_first) = (first(old_line, old_count), first(new_line, new_count));
+            let heading = format!("-{old_first},{old_count} +{new_first},{new_count} @@\n");
             self.lines("@@ ", heading.as_bytes(), AnsiColor::Cyan.on_default());
             let mut shown = start;
             for block in hunk {

@@ -155,8 +155,10 @@ impl Port<'_> {
         };
         let folder = target.path.parent().unwrap_or(&self.tree.root);
         let header_path = self.header_path().map(|path| with_slashes(&relative(folder, &path))).unwrap_or_default();
-        let (text, site) =
-            (target.read()?, Site { support_path: self.tree.support_path(target), header_path, has_whole_header });
+        let (text, site) = (
+            self.tree.text(project, file)?,
+            Site { support_path: self.tree.support_path(target), header_path, has_whole_header },
+        );
         let analysis =
             analyze(&text, project.files[file].language, self.options, &project.context(file, surroundings), &site);
         Ok(self.conclude(target, renaming.new_paths.get(&file).cloned(), text, analysis))

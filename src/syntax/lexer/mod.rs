@@ -1,133 +1,102 @@
-//! Splits any bytes into C++ tokens and pairs their brackets, in one pass that never fails.
+//! Splits any bytes into C++ tokens and pairs their brackets. It never fails.
+
+mod brackets;
+mod plain;
+mod tokens;
+
+pub use tokens::{FIRST_WORD_TAG, Lexed, Lexeme, NO_TOKEN, Tag, TokenKind, word_tag};
 
 use crate::base::text::{bom_length, is_word_byte};
 use memchr::{memchr_iter, memchr2, memchr3, memmem};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TokenKind {
-    Word,
-    Number,
-    String,
-    Char,
-    /// The `<...>` or `"..."` of an include.
-    HeaderName,
-    /// The `#` that starts a directive.
-    DirectiveStart,
-    /// An empty token where a directive's line ends.
-    DirectiveEnd,
-    /// `::`
-    Scope,
-    /// `->`
-    Arrow,
-    /// `##`
-    Paste,
-    /// Any other byte. `<<<` is three of these.
-    Punct(u8),
-    /// What lies before the first token and after the last.
-    Nothing,
-}
-
-pub const NO_TOKEN: u32 = u32::MAX;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Lexeme {
-    pub start: u32,
-    /// The end offset. An opening bracket is one byte long and keeps its closer's index here instead.
-    pub extent: u32,
-    /// The innermost bracket that is open here. For a closing bracket that is its own opener.
-    pub parent: u32,
-    pub kind: TokenKind,
-    pub in_directive: bool,
-}
-
-/// The tokens, and by index those that would otherwise take another look at all of them.
-#[derive(Default)]
-pub struct Lexed {
-    pub tokens: Vec<Lexeme>,
-    /// Each directive's `#`.
-    pub directives: Vec<usize>,
-    /// Each `<` that follows two others.
-    pub third_angles: Vec<usize>,
-    /// The words that passed `picks`.
-    pub picked: Vec<usize>,
-}
-
-pub fn lex(text: &[u8], picks: impl Fn(&[u8]) -> bool) -> Lexed {
-    let mut lexer = Lexer {
-        text,
-        found: Lexed { tokens: Vec::with_capacity(text.len() / 4), ..Lexed::default() },
-        open: NO_TOKEN,
-        open_outside_directive: None,
-        open_at_if: Vec::new(),
-    };
-    lexer.run(picks);
-    lexer.found
+impl Lexed {
+    pub fn new(text: &[u8]) -> Lexed {
+        Lexer::new(text).run(Lexer::plain_tokens)
+    }
 }
 
 struct Lexer<'a> {
     text: &'a [u8],
+    /// Its lists of tokens have room past `count`, for many to be written at once.
     found: Lexed,
-    open: u32,
-    /// Set inside a directive, whose brackets pair among themselves.
-    open_outside_directive: Option<u32>,
-    /// Each branch of a conditional starts from the brackets that were open at its `#if`.
-    open_at_if: Vec<u32>,
+    count: usize,
+    /// The `#` of the directive that is being read.
+    directive: Option<usize>,
 }
 
 impl Lexer<'_> {
+    fn new(text: &[u8]) -> Lexer<'_> {
+        let tokens = (text.len() / 4).next_power_of_two();
+        let found = Lexed { tags: Vec::with_capacity(tokens), lexemes: Vec::with_capacity(tokens), ..Lexed::default() };
+        Lexer { text, found, count: 0, directive: None }
+    }
+
     fn byte(&self, at: usize) -> u8 {
         self.text.get(at).copied().unwrap_or(0)
     }
 
     #[inline]
     fn push(&mut self, kind: TokenKind, start: usize, end: usize) -> usize {
-        let in_directive = self.open_outside_directive.is_some();
-        self.found.tokens.push(Lexeme {
-            start: start as u32,
-            extent: end as u32,
-            parent: self.open,
-            kind,
-            in_directive,
-        });
+        self.push_tag(kind.tag(), start, end)
+    }
+
+    #[inline]
+    fn push_tag(&mut self, tag: Tag, start: usize, end: usize) -> usize {
+        let (tags, lexemes) = self.room(self.count);
+        (*tags, *lexemes) = ([tag], [Lexeme::new(start..end)]);
+        self.count += 1;
         end
     }
 
-    fn run(&mut self, picks: impl Fn(&[u8]) -> bool) {
+    #[inline]
+    fn room<const COUNT: usize>(&mut self, from: usize) -> (&mut [Tag; COUNT], &mut [Lexeme; COUNT]) {
+        let Lexed { tags, lexemes, .. } = &mut self.found;
+        if tags.len() < from + COUNT {
+            let length = from + COUNT + 256;
+            tags.resize(length, 0);
+            lexemes.resize(length, Lexeme::new(0..0));
+        }
+        tags[from..].first_chunk_mut().zip(lexemes[from..].first_chunk_mut()).expect("room was made")
+    }
+
+    /// `hurry` may take any number of tokens after one that is outside directives.
+    fn run(mut self, hurry: impl Fn(&mut Self, usize) -> usize) -> Lexed {
         let mut at = bom_length(self.text);
         let mut tokens_before_line = 0;
         while let Some(&byte) = self.text.get(at) {
+            let count = self.count;
             at = match byte {
                 b' ' | b'\t' | 0x0B | 0x0C => self.run_end(at + 1, |next| next == b' '),
                 b'\n' | b'\r' => {
                     self.end_directive(at);
-                    tokens_before_line = self.found.tokens.len();
-                    self.run_end(at + 1, |next| next == b' ')
+                    tokens_before_line = self.count;
+                    self.run_end(at + 1, |next| (next == b' ') | (next == b'\n'))
                 }
                 b'0'..=b'9' => self.push(TokenKind::Number, at, self.number_end(at)),
-                _ if is_word_byte(byte) => self.word(at, &picks),
-                b'(' | b'[' | b'{' => {
-                    self.push(TokenKind::Punct(byte), at, NO_TOKEN as usize);
-                    self.open = self.found.tokens.len() as u32 - 1;
-                    at + 1
-                }
-                b')' | b']' | b'}' => self.close(byte, at),
+                _ if is_word_byte(byte) => self.word(at),
                 b'/' if self.byte(at + 1) == b'/' => self.line_end(at),
                 b'/' if self.byte(at + 1) == b'*' => self.comment_end(at + 2),
                 b'"' | b'<' if self.expects_header_name() => self.header_name(at),
-                b'<' => self.angle(at),
                 b'"' => self.push(TokenKind::String, at, self.quote_end(at)),
                 b'\'' => self.push(TokenKind::Char, at, self.quote_end(at)),
                 b':' if self.byte(at + 1) == b':' => self.push(TokenKind::Scope, at, at + 2),
                 b'-' if self.byte(at + 1) == b'>' => self.push(TokenKind::Arrow, at, at + 2),
-                b'#' if tokens_before_line == self.found.tokens.len() => self.start_directive(at),
+                b'#' if tokens_before_line == count => self.start_directive(at),
                 b'#' if self.byte(at + 1) == b'#' => self.push(TokenKind::Paste, at, at + 2),
                 b'\\' if self.splice_end(at).is_some() => self.splice_end(at).unwrap_or(at + 1),
                 _ => self.push(TokenKind::Punct(byte), at, at + 1),
             };
+            if self.count > count.max(tokens_before_line) && self.directive.is_none() {
+                at = hurry(&mut self, at);
+            }
             // A lone blank is the commonest byte, and costs no branch here.
             at += usize::from(self.byte(at) == b' ');
         }
         self.end_directive(self.text.len());
+        self.found.tags.truncate(self.count);
+        self.found.lexemes.truncate(self.count);
+        self.found.pair_brackets(self.text);
+        self.found
     }
 
     /// Where a run of bytes that pass a test ends. The compiler tests sixteen of them at once.
@@ -201,7 +170,7 @@ impl Lexer<'_> {
     }
 
     #[inline]
-    fn word(&mut self, start: usize, picks: impl Fn(&[u8]) -> bool) -> usize {
+    fn word(&mut self, start: usize) -> usize {
         let end = self.run_end(start, is_word_byte);
         if self.byte(end) == b'"' && matches!(&self.text[start..end], b"R" | b"LR" | b"uR" | b"UR" | b"u8R") {
             let longest_delimiter = 16;
@@ -211,60 +180,17 @@ impl Lexer<'_> {
                 return self.push(TokenKind::String, start, self.find(&closer, end + length + 2));
             }
         }
-        if picks(&self.text[start..end]) {
-            self.found.picked.push(self.found.tokens.len());
-        }
-        self.push(TokenKind::Word, start, end)
-    }
-
-    fn angle(&mut self, at: usize) -> usize {
-        let angle = TokenKind::Punct(b'<');
-        if self.found.tokens.last_chunk::<2>().is_some_and(|pair| pair.iter().all(|token| token.kind == angle)) {
-            self.found.third_angles.push(self.found.tokens.len());
-        }
-        self.push(angle, at, at + 1)
-    }
-
-    fn close(&mut self, closer: u8, at: usize) -> usize {
-        let opener = TokenKind::Punct(if closer == b')' { b'(' } else { closer - 2 });
-        // A brace ends any parenthesis that was left open inside it.
-        while let Some(token) =
-            self.found.tokens.get(self.open as usize).filter(|open| closer == b'}' && open.kind != opener)
-        {
-            self.open = token.parent;
-        }
-        let index = self.found.tokens.len() as u32;
-        self.push(TokenKind::Punct(closer), at, at + 1);
-        if let Some(token) = self.found.tokens.get_mut(self.open as usize).filter(|open| open.kind == opener) {
-            token.extent = index;
-            self.open = token.parent;
-        }
-        at + 1
-    }
-
-    fn directive_name(&self) -> &[u8] {
-        let name = self.found.directives.last().and_then(|start| self.found.tokens.get(start + 1));
-        name.filter(|token| token.kind == TokenKind::Word).map_or(b"", |word| self.spelling(word))
-    }
-
-    fn spelling(&self, word: &Lexeme) -> &[u8] {
-        &self.text[word.start as usize..word.extent as usize]
+        self.push_tag(word_tag(&self.text[start..end]), start, end)
     }
 
     #[inline]
     fn expects_header_name(&self) -> bool {
-        if self.open_outside_directive.is_none() {
-            return false;
-        }
-        match self.found.tokens[..] {
-            [.., Lexeme { kind: TokenKind::DirectiveStart, .. }, _] => {
-                matches!(self.directive_name(), b"include" | b"include_next" | b"import")
-            }
-            [.., word @ Lexeme { kind: TokenKind::Word, .. }, Lexeme { kind: TokenKind::Punct(b'('), .. }] => {
-                self.spelling(&word) == b"__has_include"
-            }
-            _ => false,
-        }
+        let word = |at: usize| self.found.word_at(at, self.text);
+        self.directive.is_some_and(|hash| match self.count - hash {
+            ..2 => false,
+            2 => matches!(word(hash + 1), b"include" | b"include_next" | b"import"),
+            _ => self.found.tags[self.count - 1] == b'(' && word(self.count - 2) == b"__has_include",
+        })
     }
 
     fn header_name(&mut self, start: usize) -> usize {
@@ -278,22 +204,35 @@ impl Lexer<'_> {
     }
 
     fn start_directive(&mut self, at: usize) -> usize {
-        self.open_outside_directive = Some(std::mem::replace(&mut self.open, NO_TOKEN));
-        self.found.directives.push(self.found.tokens.len());
+        self.directive = Some(self.count);
         self.push(TokenKind::DirectiveStart, at, at + 1)
     }
 
     #[inline]
     fn end_directive(&mut self, at: usize) {
-        let Some(mut open) = self.open_outside_directive else { return };
-        self.open = open;
-        self.push(TokenKind::DirectiveEnd, at, at);
-        match self.directive_name() {
-            b"if" | b"ifdef" | b"ifndef" => self.open_at_if.push(open),
-            b"else" | b"elif" | b"elifdef" | b"elifndef" => open = self.open_at_if.last().copied().unwrap_or(open),
-            b"endif" => drop(self.open_at_if.pop()),
-            _ => {}
+        if let Some(hash) = self.directive.take() {
+            self.found.directives.push(hash..self.count);
+            self.push(TokenKind::DirectiveEnd, at, at);
         }
-        (self.open, self.open_outside_directive) = (open, None);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Lexed, Lexer};
+    use proptest::prelude::*;
+
+    const PIECES: &str = "a|R|u8R|name|a_word_that_is_longer_than_one_block_of_sixty_four_bytes_all_by_itself|é|$|_Zz|@|`|\x0B|9|1|0x1p|1e|.|+|-|>|<|\
+        :|/|*|#|\\|\"|'|(|)|[|]|{|}|;|\0| | | |\t|\n|\n|\r|                |include|if|else|endif|f(a, b[1]) + c; ";
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), cases: 3000, ..Default::default() })]
+        #[test]
+        fn the_quick_way_gives_the_tokens_of_the_general_way(
+            pieces in prop::collection::vec(prop::sample::select(Vec::from_iter(PIECES.split('|'))), 0..200),
+        ) {
+            let text = pieces.concat().into_bytes();
+            prop_assert_eq!(Lexed::new(&text), Lexer::new(&text).run(|_, at| at));
+        }
     }
 }

@@ -1,0 +1,30 @@
+//! What a file's text gives by itself, whatever is chosen or known around it.
+
+use super::Goal;
+use super::hits::{Hit, find_hits};
+use crate::syntax::{Lexed, Source};
+
+/// It borrows nothing from the text, so it can be kept from a file's summary until its analysis.
+#[derive(Clone)]
+pub struct Scan<'a> {
+    pub(super) lexed: Lexed,
+    /// Every word and header name that has a row, in order.
+    pub(super) hits: Vec<Hit<'a>>,
+    /// The words that the lookout asks for, in order.
+    pub(super) watched: Vec<usize>,
+    /// The first `<` of each launch.
+    pub(super) launches: Vec<usize>,
+}
+
+impl<'a> Scan<'a> {
+    pub fn new(text: &[u8], goal: &'a Goal) -> Scan<'a> {
+        let (table, words) = (&goal.table, &goal.lookout.words);
+        let lexed = Lexed::new(text);
+        let mut watched = lexed.pick(text, |word| table.may_have(word) | words.may_have(word));
+        let source = Source::new(text, &lexed);
+        let hits = find_hits(&source, watched.iter().copied(), table);
+        watched.retain(|&at| words.has(source.spelling(at)));
+        let launches = source.launch_openers().collect();
+        Scan { lexed, hits, watched, launches }
+    }
+}

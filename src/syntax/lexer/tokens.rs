@@ -1,0 +1,156 @@
+//! How tokens are stored.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TokenKind {
+    Word,
+    Number,
+    String,
+    Char,
+    /// The `<...>` or `"..."` of an include.
+    HeaderName,
+    /// The `#` that starts a directive.
+    DirectiveStart,
+    /// An empty token where a directive's line ends.
+    DirectiveEnd,
+    /// `::`
+    Scope,
+    /// `->`
+    Arrow,
+    /// `##`
+    Paste,
+    /// Any other byte. `<<<` is three of these.
+    Punct(u8),
+    /// What lies before the first token and after the last.
+    Nothing,
+}
+
+/// A token's kind in one byte, so that a search for a kind or a word is a search for a byte.
+///
+/// Punctuation stands for itself. Words have the upper half, by a hash of their spelling. The other kinds take letters.
+pub type Tag = u8;
+
+pub const FIRST_WORD_TAG: Tag = 128;
+
+#[inline]
+pub fn word_tag(word: &[u8]) -> Tag {
+    let [first, last] = [word.first(), word.last()].map(|byte| byte.copied().unwrap_or(0));
+    hashed_tag(first, last, word.len())
+}
+
+#[inline]
+pub fn hashed_tag(first: u8, last: u8, length: usize) -> Tag {
+    first.wrapping_mul(9).wrapping_add(last).wrapping_mul(5).wrapping_add(length as u8) | FIRST_WORD_TAG
+}
+
+impl TokenKind {
+    #[inline]
+    pub const fn tag(self) -> Tag {
+        match self {
+            Self::Word => FIRST_WORD_TAG,
+            Self::Number => b'a',
+            Self::String => b'b',
+            Self::Char => b'c',
+            Self::HeaderName => b'd',
+            Self::DirectiveStart => b'e',
+            Self::DirectiveEnd => b'f',
+            Self::Scope => b'g',
+            Self::Arrow => b'h',
+            Self::Paste => b'i',
+            Self::Nothing => b'j',
+            Self::Punct(byte) => byte,
+        }
+    }
+
+    #[inline]
+    pub fn of(tag: Tag) -> TokenKind {
+        static KINDS: [TokenKind; 256] = {
+            use TokenKind::*;
+            let lettered =
+                [Number, String, Char, HeaderName, DirectiveStart, DirectiveEnd, Scope, Arrow, Paste, Nothing];
+            let (mut kinds, mut tag) = ([Word; 256], 0);
+            while tag < FIRST_WORD_TAG {
+                let letter = tag.wrapping_sub(b'a') as usize;
+                kinds[tag as usize] = if letter < lettered.len() { lettered[letter] } else { Punct(tag) };
+                tag += 1;
+            }
+            kinds
+        };
+        KINDS[usize::from(tag)]
+    }
+}
+
+pub const NO_TOKEN: u32 = u32::MAX >> 1;
+const IN_DIRECTIVE: u32 = !NO_TOKEN;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lexeme {
+    pub start: u32,
+    /// The end offset. An opening bracket is one byte long and keeps its closer's index here instead.
+    pub extent: u32,
+    /// Its parent, and one bit more.
+    place: u32,
+}
+
+impl Lexeme {
+    #[inline]
+    pub fn new(span: Range<usize>) -> Lexeme {
+        Lexeme { start: span.start as u32, extent: span.end as u32, place: 0 }
+    }
+
+    #[inline]
+    pub fn place(&mut self, parent: u32, in_directive: bool) {
+        self.place = parent | if in_directive { IN_DIRECTIVE } else { 0 };
+    }
+
+    /// The innermost bracket that is open here. For a closing bracket that is its own opener.
+    #[inline]
+    pub fn parent(self) -> u32 {
+        self.place & NO_TOKEN
+    }
+
+    #[inline]
+    pub fn in_directive(self) -> bool {
+        self.place & IN_DIRECTIVE != 0
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Lexed {
+    /// By token.
+    pub tags: Vec<Tag>,
+    pub lexemes: Vec<Lexeme>,
+    /// From each directive's `#` to the token that ends its line.
+    pub directives: Vec<Range<usize>>,
+}
+
+impl Lexed {
+    pub fn bytes_held(&self) -> usize {
+        self.tags.len() * (size_of::<Tag>() + size_of::<Lexeme>())
+    }
+
+    /// Empty for any other token.
+    pub(super) fn word_at<'a>(&self, at: usize, text: &'a [u8]) -> &'a [u8] {
+        let word = self.lexemes.get(at).filter(|_| self.tags[at] >= FIRST_WORD_TAG);
+        word.map_or(b"", |word| &text[word.start as usize..word.extent as usize])
+    }
+
+    /// The words that pass a test.
+    pub fn pick(&self, text: &[u8], passes: impl Fn(&[u8]) -> bool) -> Vec<usize> {
+        let mut picked = Vec::with_capacity(self.tags.len() / 8);
+        for (chunk, tags) in self.tags.chunks(64).enumerate() {
+            // As bits, since a branch on each token's kind would take longer than the test.
+            let mut words = tags.iter().rev().fold(0, |bits, &tag| bits << 1 | u64::from(tag >= FIRST_WORD_TAG));
+            while words != 0 {
+                let at = chunk * 64 + words.trailing_zeros() as usize;
+                let (start, end) = (self.lexemes[at].start as usize, self.lexemes[at].extent as usize);
+                if passes(&text[start..end]) {
+                    picked.push(at);
+                }
+                words &= words - 1;
+            }
+        }
+        picked
+    }
+}
