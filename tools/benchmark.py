@@ -41,7 +41,7 @@ def cpu_of_children() -> float:
 def run_once(command: Sequence[str | Path], folder: Path) -> Cost:
     # A child of Python starts with Python's memory on its account, so a small program does the measuring.
     with tempfile.NamedTemporaryFile("r") as log:
-        timed = ["/usr/bin/time", "-q", "-f", "%M", "-o", log.name, *command]
+        timed = ["time", "-q", "-f", "%M", "-o", log.name, *command]
         start, cpu_before = time.perf_counter(), cpu_of_children()
         status = subprocess.run(timed, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).returncode
         wall = time.perf_counter() - start
