@@ -1,5 +1,6 @@
 //! What the rest of the tree tells about one file, by who knows it.
 
+use super::scan::Scanned;
 use super::visible::{Name, Visible};
 use crate::table::HeaderSet;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,7 +17,7 @@ pub struct Context<'a> {
     pub pasted: &'a [PastedPart],
     pub surroundings: Surroundings,
     /// The file as its summary read it, if that was kept.
-    pub scanned: Option<&'a super::project::Scanned<'a>>,
+    pub scanned: Option<&'a Scanned<'a>>,
 }
 
 /// From the translation units that it is part of, and the files that it includes.

@@ -16,6 +16,11 @@ pub struct Scan<'a> {
     pub(super) launches: Vec<usize>,
 }
 
+pub struct Scanned<'a> {
+    pub text: Vec<u8>,
+    pub scan: Scan<'a>,
+}
+
 impl<'a> Scan<'a> {
     pub fn new(text: &[u8], goal: &'a Goal) -> Scan<'a> {
         let (table, words) = (&goal.table, &goal.lookout.words);

@@ -1,16 +1,11 @@
 //! The files that stay in memory from their summary until their analysis, and so are read and lexed once.
 
-use crate::model::Scan;
+use crate::model::scan::{Scan, Scanned};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Enough for about 12 MB of sources. The rest of a larger tree is read again, so that memory doesn't grow with it.
 const MOST_BYTES: usize = 48 << 20;
-
-pub struct Scanned<'a> {
-    pub text: Vec<u8>,
-    pub scan: Scan<'a>,
-}
 
 pub struct Kept<'a> {
     files: Vec<OnceLock<Box<Scanned<'a>>>>,

@@ -12,11 +12,11 @@ mod sights;
 mod summary;
 
 pub use graph::Graph;
-pub use kept::Scanned;
 pub use summary::{Author, Summary};
 
 use crate::base::language::Language;
 use crate::model::context::PastedPart;
+use crate::model::scan::Scanned;
 use crate::model::visible::{Index, Name, Sight};
 use crate::model::{Goal, Role};
 use rayon::prelude::*;
