@@ -38,6 +38,16 @@ pub fn find(text: &[u8], system: BuildSystem, source: Vendor) -> Option<(Range<u
     }
 }
 
+/// Whether a build file sets a vendor's compiler or language.
+pub fn is_for(text: &[u8], vendor: Vendor) -> bool {
+    static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m-u)^[^#\n]*(?:=[ \t]*\S*(nvcc|hipcc)|(?i:project|enable_language) *\([^)]*\b(CUDA|HIP))\b")
+            .expect("it is valid")
+    });
+    let names: [&[u8]; 2] = vendor.pick([b"nvcc", b"CUDA"], [b"hipcc", b"HIP"]);
+    CHOICE.captures_iter(text).any(|found| names.contains(&found.extract::<1>().1[0]))
+}
+
 /// Where a CMake build that has nothing to rewrite asks its user for hipcc as the C++ compiler.
 pub fn handed_compiler(text: &[u8], source: Vendor) -> Option<(Range<usize>, &'static str)> {
     const VARIABLE: &str = "CMAKE_CXX_COMPILER";

@@ -29,7 +29,9 @@ impl<'a> Head<'a> {
         let is_attribute = name.spelling().starts_with(b"__") && name.spelling().ends_with(b"__")
             || matches!(name.spelling(), b"decltype" | b"alignas" | b"noexcept" | b"throw");
         let is_symbol = name.next() == open && operator.is_some();
-        (name.is_word() && !is_attribute && !is_symbol).then_some(Head { name, parameters })
+        // `char (*pick)(int)` declares a pointer, and no function named `char`.
+        let is_pointer = parameters.first().is_any(b"*&") && !parameters.outer().any(|token| token.is_any(b"("));
+        (name.is_word() && !is_attribute && !is_symbol && !is_pointer).then_some(Head { name, parameters })
     }
 
     /// All before the name, with any `template <...>` and without an access label.

@@ -38,14 +38,19 @@ impl<'a> BuildFiles<'a> {
     /// What keeps the builds from being rewritten for a target. A tree's other builds make up for one of another system.
     pub fn obstacle(&self, options: &Options) -> Option<Diagnostic> {
         let (files, source) = (&self.tree.build_files, options.goal.source());
-        let is_rewritten = |index: &usize| {
-            let (system, target) = &files[*index];
+        let is_rewritable = |index: usize| {
+            let (system, target) = &files[index];
             let is_template = target.path.extension().is_some_and(|end| end == "in" || end == "am");
-            matches!(system, BuildSystem::CMake | BuildSystem::Make)
-                && !is_template
-                && !self.analyze(*index, true, options, &Needs::new(), Vec::new()).edits.is_empty()
+            matches!(system, BuildSystem::CMake | BuildSystem::Make) && !is_template
         };
-        let has_other_builds = LazyCell::new(|| (0..files.len()).any(|index| is_rewritten(&index)));
+        let is_rewritten = |index: &usize| {
+            is_rewritable(*index) && !self.analyze(*index, true, options, &Needs::new(), Vec::new()).edits.is_empty()
+        };
+        // So a second run chooses as the first did.
+        let was_rewritten =
+            |index: usize| is_rewritable(index) && builds::obstacles::is_for(&self.texts[index], options.goal.target);
+        let has_other_builds =
+            LazyCell::new(|| (0..files.len()).any(|index| was_rewritten(index) || is_rewritten(&index)));
         let is_under_rewritten = |target: &Target| {
             let is_above = |index: &usize| files[*index].1.path.parent().is_some_and(|it| target.path.starts_with(it));
             (0..files.len()).filter(is_above).any(|index| is_rewritten(&index))

@@ -129,11 +129,11 @@ impl<'a> LeftAlone<'a> {
             |file: &usize| project.summaries[*file].includes.iter().any(|it| OTHER_SDK_HEADERS.has(&it.path));
         let (graph, firsts) = (&project.graph, Vec::from_iter(sources.iter().copied().filter(includes_other)));
         let users = graph.upward(firsts.iter().copied());
-        let is_theirs =
-            |file: &usize| users.contains(file) && !project.role(*file).sees_any_sdk && !self.sources.contains(file);
-        let needed = graph.downward(
-            sources.iter().copied().filter(|&file| project.role(file).sees_any_sdk && !self.sources.contains(&file)),
-        );
+        // nvcc gives a `.cu` file the runtime with no include.
+        let uses_sdk = |file: usize| project.role(file).sees_any_sdk || tree.files[file].language == Language::Kernel;
+        let is_theirs = |file: &usize| users.contains(file) && !uses_sdk(*file) && !self.sources.contains(file);
+        let needed =
+            graph.downward(sources.iter().copied().filter(|&file| uses_sdk(file) && !self.sources.contains(&file)));
         let theirs = graph.downward(sources.iter().copied().filter(is_theirs));
         let files =
             Vec::from_iter(sources.iter().copied().filter(|file| theirs.contains(file) && !needed.contains(file)));

@@ -49,6 +49,50 @@ fn a_back_end_for_another_sdk_stays() {
 }
 
 #[test]
+fn a_header_that_another_back_end_shares_with_a_kernel_converts() {
+    let tree = Tree::new(&[
+        ("shared.h", "#ifdef __CUDACC__\n#define BOTH __host__ __device__\n#else\n#define BOTH\n#endif\n"),
+        ("main.cu", &format!("#include \"shared.h\"\n{KERNEL}")),
+        ("sycl/main.cpp", "#include <sycl/sycl.hpp>\n#include \"../shared.h\"\n"),
+    ]);
+    tree.run("convert . --to hip").exits(0);
+    assert!(tree.read("shared.h").contains("__HIPCC__"));
+}
+
+#[test]
+fn a_second_run_adds_no_toolkit_for_a_build_that_the_first_passed_over() {
+    let cmake = "project(a LANGUAGES CXX CUDA)\nadd_executable(a main.cu)\n";
+    for build in [("Makefile", "CC = nvcc\na: main.cu\n\t$(CC) main.cu -o a\n"), ("CMakeLists.txt", cmake)] {
+        let tree = Tree::new(&[("main.cu", KERNEL), build, ("meson.build", "project('a', 'cuda')\n")]);
+        tree.run("convert . --to hip");
+        let once = tree.sources();
+        assert!(tree.read(build.0) != build.1);
+        tree.run("convert . --to hip");
+        assert!(tree.sources() == once, "{}", build.0);
+    }
+}
+
+#[test]
+fn a_second_run_leaves_the_masks_of_converted_assembly() {
+    let source = "__device__ unsigned below() {\n  unsigned m;\n  asm(\"mov.u32 %0, %%lanemask_lt;\" : \"=r\"(m));\n  return m;\n}\n";
+    let tree = Tree::new(&[("a.cu", source)]);
+    tree.run("convert . --to hip").exits(0);
+    let once = tree.read("a.cu");
+    assert!(once.contains("ptx::lane()"));
+    tree.run("convert . --to hip").exits(0);
+    assert_eq!(tree.read("a.cu"), once);
+}
+
+#[test]
+fn pointers_to_functions_are_not_declarations_of_one_function() {
+    let header = "__device__ char (*first)(int);\n";
+    let pointers = "typedef char (*pick)(int);\nchar (*first_on_host)(int);\n";
+    let tree = Tree::new(&[("a.cuh", header), ("a.cu", &format!("#include \"a.cuh\"\n{pointers}{KERNEL}"))]);
+    tree.run("convert . --to hip").exits(0);
+    assert!(tree.read("a.cu").contains(&format!("\n{pointers}")), "{}", tree.read("a.cu"));
+}
+
+#[test]
 fn two_includes_with_one_counterpart_become_one() {
     let tree = Tree::new(&[("a.cu", "#include <cuda.h>\n#include <cuda_runtime.h>\nint a;\n")]);
     tree.run("convert . --to hip").exits(0);

@@ -79,6 +79,8 @@ fn is_small(unit: &Unit, count: Expr, depth: usize) -> bool {
     count.words().all(is_fixed)
         || is_cut
         || is_lane
+        // Converted PTX makes its masks of lanes so.
+        || count.text() == b"ptx::lane()"
         || unit.constant(count).is_some()
         || initial.is_some_and(|value| is_small(unit, value, depth - 1))
 }
