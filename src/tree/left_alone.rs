@@ -137,6 +137,13 @@ impl<'a> LeftAlone<'a> {
         let theirs = graph.downward(sources.iter().copied().filter(is_theirs));
         let files =
             Vec::from_iter(sources.iter().copied().filter(|file| theirs.contains(file) && !needed.contains(file)));
+        // Their own build files may name a GPU's flags too. One that has kernels under it builds those as well.
+        let mut programs =
+            FxHashSet::from_iter(firsts.iter().filter(|it| is_theirs(it)).map(|&it| &*tree.files[it].program));
+        for folder in sources.iter().filter(|&&file| uses_sdk(file)).flat_map(|&it| tree.files[it].path.ancestors()) {
+            programs.remove(folder);
+        }
+        self.folders.extend(programs);
         match firsts.into_iter().find(|file| files.binary_search(file).is_ok()) {
             Some(first) => self.add(tree, project, &files, (first, 0), "this back end is for another vendor's SDK"),
             None => Ok(()),

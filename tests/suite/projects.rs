@@ -49,6 +49,21 @@ fn a_back_end_for_another_sdk_stays() {
 }
 
 #[test]
+fn the_build_of_another_back_end_stays_unless_it_has_kernels_too() {
+    let sycl = "FLAGS = -fsycl -Xsycl-target-backend --offload-arch=gfx90a\n";
+    let tree = Tree::new(&[
+        ("Makefile", "a: hip/main.hip\n\thipcc hip/main.hip\n"),
+        ("other.cpp", "#include <sycl/sycl.hpp>\n"),
+        ("hip/main.hip", "#include <hip/hip_runtime.h>\n__global__ void k() {}\n"),
+        ("sycl/Makefile", sycl),
+        ("sycl/main.cpp", "#include <sycl/sycl.hpp>\n"),
+    ]);
+    tree.run("convert . --to cuda").exits(0);
+    assert_eq!(tree.read("sycl/Makefile"), sycl);
+    assert!(tree.read("Makefile").contains("nvcc"));
+}
+
+#[test]
 fn a_header_that_another_back_end_shares_with_a_kernel_converts() {
     let tree = Tree::new(&[
         ("shared.h", "#ifdef __CUDACC__\n#define BOTH __host__ __device__\n#else\n#define BOTH\n#endif\n"),
