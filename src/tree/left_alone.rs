@@ -128,6 +128,9 @@ impl<'a> LeftAlone<'a> {
         let includes_other =
             |file: &usize| project.summaries[*file].includes.iter().any(|it| OTHER_SDK_HEADERS.has(&it.path));
         let (graph, firsts) = (&project.graph, Vec::from_iter(sources.iter().copied().filter(includes_other)));
+        if firsts.is_empty() {
+            return Ok(());
+        }
         let users = graph.upward(firsts.iter().copied());
         // nvcc gives a `.cu` file the runtime with no include.
         let uses_sdk = |file: usize| project.role(file).sees_any_sdk || tree.files[file].language == Language::Kernel;
