@@ -3,7 +3,8 @@
 use crate::base::Vendor;
 use crate::base::general_lints::INTERNAL_ERROR;
 use crate::base::language::{BuildSystem, Language};
-use crate::builds::{self, common::Surroundings};
+use crate::builds;
+use crate::builds::common::Surroundings;
 use crate::lower::text::LaunchStyle;
 use crate::lower::{Analysis, Options, Support, analyze_alone};
 

@@ -13,6 +13,7 @@ pub mod text;
 pub mod unreadable;
 pub mod vendor;
 
-pub use diagnostic::Diagnostic;
-pub use lint::Severity;
+pub use diagnostic::{Diagnostic, Finding};
+pub use language::Language;
+pub use lint::{Concern, Lint, Severity};
 pub use vendor::Vendor;

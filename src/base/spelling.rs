@@ -9,19 +9,19 @@ pub fn is_identifier(text: &str) -> bool {
 }
 
 /// Replaces the identifiers of a text for which `replacement` has one.
-pub fn map_words(text: &str, mut replacement: impl FnMut(&str) -> Option<String>) -> String {
-    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let replaced = text.split_inclusive(|c| !is_word(c)).flat_map(|part| {
-        let word = part.trim_end_matches(|c| !is_word(c));
-        [replacement(word).map_or(Cow::Borrowed(word), Cow::Owned), part[word.len()..].into()]
+pub fn map_identifiers(text: &str, mut replacement: impl FnMut(&str) -> Option<String>) -> String {
+    let is_identifier = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let replaced = text.split_inclusive(|c| !is_identifier(c)).flat_map(|part| {
+        let ident = part.trim_end_matches(|c| !is_identifier(c));
+        [replacement(ident).map_or(Cow::Borrowed(ident), Cow::Owned), part[ident.len()..].into()]
     });
     replaced.collect()
 }
 
-/// The candidates that are spelled most like `word`, best first.
-pub fn near_names<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let word = word.to_lowercase();
-    let similarity = |candidate: &str| strsim::normalized_damerau_levenshtein(&word, &candidate.to_lowercase());
+/// The candidates that are spelled most like `ident`, best first.
+pub fn near_names<'a>(ident: &str, candidates: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let ident = ident.to_lowercase();
+    let similarity = |candidate: &str| strsim::normalized_damerau_levenshtein(&ident, &candidate.to_lowercase());
     let mut near: Vec<_> =
         candidates.map(|candidate| (similarity(candidate), candidate)).filter(|(score, _)| *score >= 0.6).collect();
     near.sort_by(|left, right| right.0.total_cmp(&left.0).then(left.1.cmp(right.1)));
@@ -29,11 +29,11 @@ pub fn near_names<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> 
     near.into_iter().take(3).map(|(_, candidate)| candidate).collect()
 }
 
-pub fn suggestion<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
-    near_names(word, candidates).first().map(|near| format!("did you mean `{near}`?"))
+pub fn suggestion<'a>(ident: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
+    near_names(ident, candidates).first().map(|near| format!("did you mean `{near}`?"))
 }
 
 /// As much of a user's word as a message shows.
-pub fn shortened(word: &str) -> String {
-    word.chars().take(80).collect()
+pub fn shortened(ident: &str) -> String {
+    ident.chars().take(80).collect()
 }

@@ -7,7 +7,7 @@ pub fn bom_length(text: &[u8]) -> usize {
 }
 
 #[inline]
-pub const fn is_word_byte(byte: u8) -> bool {
+pub const fn is_identifier_byte(byte: u8) -> bool {
     // With no branches, so that the lexer can test many bytes at once.
     ((byte | 32).wrapping_sub(b'a') < 26)
         | (byte.wrapping_sub(b'0') < 10)

@@ -2,7 +2,7 @@
 
 use super::{pytorch, setuptools_flags};
 use crate::base::general_lints::BUILD_STEP;
-use crate::base::text::is_word_byte;
+use crate::base::text::is_identifier_byte;
 use crate::base::{Severity, Vendor};
 use crate::builds::common::flags::{Arch, List, TABLE};
 use crate::builds::common::words::Word;
@@ -37,7 +37,7 @@ pub fn port(porter: &mut Porter) {
             between
                 .trim_start_with(|c| c == ')' || c.is_whitespace())
                 .strip_suffix(b".append(")
-                .is_some_and(|list| list.iter().all(|&byte| is_word_byte(byte)))
+                .is_some_and(|list| list.iter().all(|&byte| is_identifier_byte(byte)))
         };
         left.parent == right.parent && left.is_listed() && between.trim_ascii() == b","
             || left.appender(text).and(right.appender(text)).is_some() && is_next_call()

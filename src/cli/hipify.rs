@@ -1,12 +1,10 @@
 //! `gpuport hipify`: hipify-perl's command line. docs/hipify.md lists the differences.
 
 use super::{Outcome, print_results, say};
-use crate::base::Vendor;
 use crate::base::failure::{Failure, Result, refuse};
-use crate::base::language::Language;
-use crate::lower::Support;
+use crate::base::{Language, Vendor};
 use crate::lower::text::{LaunchStyle, Site};
-use crate::lower::{Analysis, analyze, analyze_alone};
+use crate::lower::{Analysis, Support, analyze, analyze_alone};
 use crate::model::context::Surroundings;
 use crate::model::project::Reach;
 use crate::report::{self, Format, tally};

@@ -3,7 +3,8 @@
 use super::{Outcome, say};
 use crate::base::failure::{OnFile, Result};
 use crate::base::text::counted;
-use crate::tree::output::{files, history, restore::restore};
+use crate::tree::output::restore::restore;
+use crate::tree::output::{files, history};
 use crate::tree::walk::current_folder;
 use std::path::PathBuf;
 

@@ -6,12 +6,10 @@ use super::{Options, apply_comments};
 use crate::base::diagnostic::{Diagnostic, Finding, locate};
 use crate::base::edit::Edits;
 use crate::base::general_lints::ALREADY_PORTED;
-use crate::base::language::Language;
-use crate::base::lint::Concern;
-use crate::base::{Severity, generated, unreadable};
+use crate::base::{Concern, Language, Severity, generated, unreadable};
 use crate::model::context::{Evidence, Surroundings};
 use crate::model::project::{File, Project, Reach};
-use crate::model::{Choices, Context, Model, Scan, Unit};
+use crate::model::{Choices, Context, Model, Scan, SourceFile};
 use crate::rules::{self, Rewrite, Selection, Sink};
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -69,8 +67,8 @@ pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Con
     let evidence = if options.mode.leaves_ported_code() { context.role.already_ported } else { Evidence::None };
     let selection = if evidence == Evidence::Own { Selection::ForTargetCode } else { Selection::All };
     let pass = |scan: &Scan, choices: &Choices| {
-        let unit = Unit::new(text, scan, language, &options.goal, choices);
-        let model = Model { unit: &unit, source: &unit.source, goal: &options.goal, context, choices };
+        let file = SourceFile::new(text, scan, language, &options.goal, choices);
+        let model = Model { file: &file, source: &file.source, goal: &options.goal, context, choices };
         let mut lowering = Lowering { mode: &*options.mode, draft: Draft::new(&model, options.layout, site) };
         let report = rules::run(&model, selection, &mut lowering);
         let mut draft = lowering.draft;
@@ -119,10 +117,10 @@ fn that_hold(mut findings: Vec<Finding>, model: &Model, is_converted: bool, opti
     findings.retain(|finding| {
         let at = model.source.token_from(finding.span.start);
         let starts_fence = || model.choices.fenced.binary_search_by_key(&at, |tokens| tokens.start).is_ok();
-        model.unit.is_active(at) || starts_fence()
+        model.file.is_active(at) || starts_fence()
     });
-    let is_judged = |line| is_converted && model.unit.is_active(model.source.token_from(line));
-    apply_comments(&model.unit.comments, &mut findings, is_judged);
+    let is_judged = |line| is_converted && model.file.is_active(model.source.token_from(line));
+    apply_comments(&model.file.comments, &mut findings, is_judged);
     options.apply_levels(&mut findings);
     findings.sort_by_key(|finding| (finding.span.start, finding.rule.name));
     findings.dedup_by_key(|finding| (finding.span.start, finding.rule.name));

@@ -1,7 +1,6 @@
 //! One error for each construct that a file can't do without, in place of one for each of its lines.
 
-use crate::base::Severity;
-use crate::base::diagnostic::Finding;
+use crate::base::{Finding, Severity};
 use crate::table::facts::CONSTRUCT;
 
 /// The findings are in order.
@@ -9,7 +8,8 @@ pub fn gather(findings: &mut Vec<Finding>) {
     for construct in CONSTRUCT {
         let is_part = |finding: &Finding| {
             let subject = finding.message.strip_prefix('`').and_then(|rest| rest.split('`').next());
-            let is_missing = ["has no counterpart", "can't write"].iter().any(|words| finding.message.contains(words));
+            let is_missing =
+                ["has no counterpart", "can't write"].iter().any(|idents| finding.message.contains(idents));
             finding.severity != Severity::Note && is_missing && subject.is_some_and(|it| construct.marks.has(it))
         };
         let Some(first) = findings.iter().position(is_part) else { continue };

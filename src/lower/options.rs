@@ -2,9 +2,8 @@
 
 use super::modes::{Builds, Mode, OneVendor};
 use super::text::Layout;
-use crate::base::Vendor;
-use crate::base::diagnostic::Finding;
 use crate::base::lint::Level;
+use crate::base::{Finding, Vendor};
 use crate::model::Goal;
 use crate::rules;
 use std::sync::Arc;
@@ -33,7 +32,7 @@ pub struct Options {
 
 impl Options {
     pub fn new(target: Vendor) -> Options {
-        let goal = Goal::new(target, rules::lookout(target));
+        let goal = Goal::new(target, rules::trigger_set(target));
         let (layout, levels, spellings) = Default::default();
         Options { goal, mode: Arc::new(OneVendor(Builds::Ported)), layout, levels, spellings }
     }
@@ -59,7 +58,7 @@ impl Options {
         let goal = &mut options.goal;
         if target != goal.target {
             std::mem::swap(&mut goal.table, &mut goal.target_table);
-            (goal.target, goal.version, goal.lookout) = (target, None, rules::lookout(target));
+            (goal.target, goal.version, goal.trigger_set) = (target, None, rules::trigger_set(target));
         }
         options
     }

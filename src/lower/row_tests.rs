@@ -4,13 +4,9 @@
 #[path = "../../tests/harness/compilers.rs"]
 mod compilers;
 
-use crate::base::Severity;
-use crate::base::Vendor;
-use crate::base::language::Language;
-use crate::lower::Options;
-use crate::lower::analyze_alone;
-use crate::table::support;
-use crate::table::{Kind, Row, Signature, Table};
+use crate::base::{Language, Severity, Vendor};
+use crate::lower::{Options, analyze_alone};
+use crate::table::{Kind, Row, Signature, Table, support};
 use compilers::{Compiler, compilers};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -59,9 +55,9 @@ fn calls(name: &str, id: &str, signature: &Signature) -> Vec<String> {
             .enumerate()
             .map(|(index, parameter)| format!("{} a{index}", parameter.r#type));
         let arguments = (0..count).map(|index| format!("a{index}")).collect::<Vec<_>>().join(", ");
-        let side = if signature.is_device { "__device__ " } else { "" };
+        let space = if signature.is_device { "__device__ " } else { "" };
         format!(
-            "{side}inline {} {id}_{count}({}) {{ return {name}({arguments}); }}",
+            "{space}inline {} {id}_{count}({}) {{ return {name}({arguments}); }}",
             signature.result,
             Vec::from_iter(parameters).join(", ")
         )
@@ -197,12 +193,12 @@ fn confirm_rows(vendor: Vendor) {
 }
 
 #[test]
-fn every_cuda_row_compiles_on_both_sides() {
+fn every_cuda_row_compiles_for_both_vendors() {
     confirm_rows(Vendor::Cuda);
 }
 
 #[test]
-fn every_hip_row_compiles_on_both_sides() {
+fn every_hip_row_compiles_for_both_vendors() {
     confirm_rows(Vendor::Hip);
 }
 

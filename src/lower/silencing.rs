@@ -1,6 +1,6 @@
 //! Takes out the findings that comments ignore, and reports the comments that do nothing.
 
-use crate::base::diagnostic::Finding;
+use crate::base::Finding;
 use crate::base::general_lints::{BAD_COMMENT, UNUSED_IGNORE};
 use crate::base::spelling::shortened;
 use crate::model::comments::{Comments, Ignore};

@@ -27,10 +27,10 @@ impl Goal {
 }
 
 fn switch_vendor(name: &[u8]) -> Option<Vendor> {
-    let words = || name.rsplit_str("_").filter(|word| !SWITCH_FILLERS.has(word));
-    let last = words().next()?;
+    let idents = || name.rsplit_str("_").filter(|ident| !SWITCH_FILLERS.has(ident));
+    let last = idents().next()?;
     let vendor = Vendor::BOTH.into_iter().find(|&vendor| SWITCH_VENDORS.of(vendor).has(last))?;
-    (!words().any(|word| SWITCH_NEGATIONS.has(word))).then_some(vendor)
+    (!idents().any(|ident| SWITCH_NEGATIONS.has(ident))).then_some(vendor)
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -42,7 +42,7 @@ pub struct Status {
     /// Only the source vendor's compiler reached it.
     pub is_guarded: bool,
     /// Only a build with no GPU reached it, so its declarations stand in for the vendor's.
-    pub is_stand_in: bool,
+    pub is_fallback: bool,
     /// It was written for the target alone.
     pub is_targets: bool,
 }
@@ -71,7 +71,7 @@ impl Backends {
             let tested = branches
                 .filter(|branch| !branch.defines_what_it_tests(source))
                 .flat_map(|branch| branch.directive.operands());
-            let names = tested.filter(|&at| source.is_word(at)).map(|at| source.spelling(at));
+            let names = tested.filter(|&at| source.is_identifier(at)).map(|at| source.spelling(at));
             names.filter_map(|name| goal.sign_of(name).map(|(vendor, sign)| (name, vendor, sign))).collect()
         });
         let classifier =
@@ -96,7 +96,7 @@ impl Backends {
                     is_foreign: own.is_foreign || outer.is_foreign,
                     is_disabled: own.is_disabled || outer.is_disabled,
                     is_guarded: own.is_guarded || outer.is_guarded,
-                    is_stand_in: own.is_stand_in || outer.is_stand_in,
+                    is_fallback: own.is_fallback || outer.is_fallback,
                     is_targets: own.is_targets || outer.is_targets,
                 };
             }
@@ -123,7 +123,8 @@ impl Classifier<'_> {
         };
         let is_in_use = |chain: usize| !self.goal.keeps_source_macros || !self.is_chosen_by_build(chain);
         let for_target = || (0..chains.len()).filter(|&chain| only(chain, target) && is_in_use(chain));
-        let twins: FxHashSet<_> = for_target().flat_map(|chain| self.signs[chain].iter().filter_map(neutral)).collect();
+        let siblings: FxHashSet<_> =
+            for_target().flat_map(|chain| self.signs[chain].iter().filter_map(neutral)).collect();
         let edges: FxHashSet<_> =
             for_target().flat_map(|chain| [chains[chain].tokens.start, chains[chain].tokens.end]).collect();
         let macros = |chain: usize| {
@@ -142,7 +143,7 @@ impl Classifier<'_> {
             let is_separate = macros(chain)
                 .is_some_and(|names| names.iter().all(|name| !target_macros.contains(name)) && !names.is_empty());
             !is_separate
-                && (is_adjacent || self.signs[chain].iter().filter_map(neutral).any(|name| twins.contains(&name)))
+                && (is_adjacent || self.signs[chain].iter().filter_map(neutral).any(|name| siblings.contains(&name)))
         };
         (0..chains.len()).filter(|&chain| only(chain, target.other())).filter(has_rival).collect()
     }
@@ -157,7 +158,8 @@ impl Classifier<'_> {
 
     fn has_target_names(&self, tokens: &Tokens) -> bool {
         let names = self.target_names.get_or_init(|| {
-            let uses = super::find_uses(self.source, self.source.words().map(|(at, _)| at), &self.goal.target_table);
+            let uses =
+                super::find_uses(self.source, self.source.identifiers().map(|(at, _)| at), &self.goal.target_table);
             let names = uses.filter(|used| !matches!(used.row.kind, Kind::Field | Kind::Keyword | Kind::Guard));
             // Old CUDA has `__ballot` too, so it is no sign of HIP.
             let is_shared = |used: &Use| used.row.support.is_some() && self.goal.table.get(used.name()).is_some();
@@ -243,7 +245,7 @@ impl Classifier<'_> {
                 let is_rival_branch = has_branch_for_each && on_target[n].is_none() && is_source_only(body);
                 status.is_foreign = on_target[n] == Some(false) || is_rival_branch;
                 status.is_guarded = tests_compiler && !is_dual && with_no_gpu[n] == Some(false);
-                status.is_stand_in = !is_dual && on_source[n] == Some(false) && on_target[n] != Some(true);
+                status.is_fallback = !is_dual && on_source[n] == Some(false) && on_target[n] != Some(true);
                 status.is_targets = is_dual && on_source[n] == Some(false);
             }
         }

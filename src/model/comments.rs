@@ -65,8 +65,8 @@ impl Comments {
             };
             line = line_start..line_end(offset);
             let (mark, rest) = (offset..offset + MARK.len(), text[offset + MARK.len()..line.end].trim_ascii_start());
-            let (word, list) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count());
-            match (&*word.to_str_lossy(), &off_since) {
+            let (ident, list) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count());
+            match (&*ident.to_str_lossy(), &off_since) {
                 ("off", None) => off_since = Some(mark),
                 ("off", Some(_)) => found.mistakes.push((mark, "gpuport is off here already".into())),
                 ("on", None) => found.mistakes.push((mark, "no `gpuport: off` comes before this".into())),
@@ -76,9 +76,9 @@ impl Comments {
                     found.add_ignores(mark, next_code..line_end(next_code), list)
                 }
                 ("ignore", _) => found.add_ignores(mark, line.clone(), list),
-                (word, _) => {
+                (ident, _) => {
                     let is_meant = |meant: &&str| {
-                        word.eq_ignore_ascii_case(meant) || word.len() > 4 && strsim::osa_distance(word, meant) < 2
+                        ident.eq_ignore_ascii_case(meant) || ident.len() > 4 && strsim::osa_distance(ident, meant) < 2
                     };
                     let meant = WORDS.into_iter().find(is_meant).or(list.starts_with(b"[").then_some(WORDS[0]));
                     found.mistakes.extend(

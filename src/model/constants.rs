@@ -1,6 +1,6 @@
 //! The values of integer expressions.
 
-use super::Unit;
+use super::SourceFile;
 use super::variables::NEAREST_DECLARATIONS;
 use crate::syntax::Expr;
 use crate::syntax::conditionals::{Macro, evaluate};
@@ -10,7 +10,7 @@ use std::cell::Cell;
 /// How many names one expression may have looked up.
 const MOST_NAMES: usize = 64;
 
-impl Unit<'_> {
+impl SourceFile<'_> {
     /// The value of an integer expression whose names each have one definition in the file.
     pub fn constant(&self, expression: Expr) -> Option<i64> {
         self.evaluate(expression, &Cell::new(MOST_NAMES))
@@ -24,7 +24,7 @@ impl Unit<'_> {
             let only = active.next().filter(|_| active.next().is_none())?;
             let name = self.source.token(only.at);
             let is_constant = only.what == Declared::Macro
-                || name.statement_so_far().tokens().any(|word| word.spelling().starts_with(b"const"));
+                || name.statement_so_far().tokens().any(|ident| ident.spelling().starts_with(b"const"));
             self.evaluate(name.initializer().filter(|_| is_constant)?, budget)
         };
         evaluate(&self.source, &expression.range(), &|name| value_of(name).map_or(Macro::Unknown, Macro::Is))

@@ -1,10 +1,10 @@
 //! What the rest of the tree tells about one file, by who knows it.
 
 use super::calls::CallGraph;
+use super::closure::{IncludeClosure, Name};
 use super::outline::Key;
 use super::remedies::Waiting;
 use super::scan::Scanned;
-use super::visible::{Name, Visible};
 use crate::table::HeaderSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub struct Context<'a> {
     pub file: usize,
-    pub visible: Visible<'a>,
+    pub closure: IncludeClosure<'a>,
     /// The vendor's namespaces that any file of the tree opens.
     pub opened_namespaces: &'a [Name],
     /// The project's headers that it includes, by the spelling of the include.
@@ -68,7 +68,7 @@ pub struct Role {
     /// The tree tells two handles apart by their types, which the target makes one.
     pub tree_overloads_handles: bool,
     /// One of the units has a class for the device pass, and a stand-in of its name for the host pass.
-    pub has_stand_in_class: bool,
+    pub has_fallback_class: bool,
     /// One of the units may count on which lane has which element of a wmma fragment.
     pub indexes_fragments: bool,
     /// One of the units has the support header that arranges those in its own way.

@@ -1,6 +1,6 @@
 //! What a piece of code does that other threads can notice.
 
-use crate::syntax::{Run, Token, TokenKind};
+use crate::syntax::{Token, TokenKind, TokenRange};
 use crate::table::names::*;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -64,7 +64,7 @@ impl Effects {
     }
 
     /// Of one token in the code of a function, less those of the project's functions and variables that it names.
-    pub fn of(token: Token, function: Run, has_atomic_classes: bool) -> Effects {
+    pub fn of(token: Token, function: TokenRange, has_atomic_classes: bool) -> Effects {
         let name = token.spelling();
         let of_lists = |lists: &[(&Names, Effects)]| {
             lists.iter().filter(|(names, _)| names.has(name)).fold(Effects::NONE, |all, (_, own)| all | *own)
@@ -78,16 +78,16 @@ impl Effects {
                 (&PTX_EXCHANGES, Effects::POLLS | Effects::EXCHANGES),
                 (&PTX_INDICES, Effects::INDICES),
             ]),
-            TokenKind::Word if matches!(name, b"threadIdx" | b"blockDim") => Effects::INDICES,
-            TokenKind::Word if !token.next().is_any(b"(<") => Effects::NONE,
-            TokenKind::Word if name == b"sync" => {
+            TokenKind::Identifier if matches!(name, b"threadIdx" | b"blockDim") => Effects::INDICES,
+            TokenKind::Identifier if !token.next().is_any(b"(<") => Effects::NONE,
+            TokenKind::Identifier if name == b"sync" => {
                 if is_of_block(token, function) {
                     Effects::BARRIER
                 } else {
                     Effects::COLLECTIVE
                 }
             }
-            TokenKind::Word => match Atomic::named(token, has_atomic_classes) {
+            TokenKind::Identifier => match Atomic::named(token, has_atomic_classes) {
                 Some(atomic) => atomic.effects(token),
                 None => of_lists(&[
                     (&BARRIERS, Effects::BARRIER),
@@ -101,22 +101,22 @@ impl Effects {
     }
 }
 
-fn is_assembly(word: Token) -> bool {
-    [word, word.previous()].iter().any(|word| crate::syntax::asm::KEYWORDS.has(word.spelling()))
+fn is_assembly(ident: Token) -> bool {
+    [ident, ident.previous()].iter().any(|ident| crate::syntax::asm::KEYWORDS.has(ident.spelling()))
 }
 
 /// Whether `group.sync()` or `sync(group)` is for a whole block or grid.
-fn is_of_block(sync: Token, function: Run) -> bool {
+fn is_of_block(sync: Token, function: TokenRange) -> bool {
     let group = if sync.is_member_access() { sync.previous().previous().postfix() } else { sync.first_argument() };
-    let is_block = |word: Token| BLOCK_GROUPS.has(word.spelling());
+    let is_block = |ident: Token| BLOCK_GROUPS.has(ident.spelling());
     let is_declared_so = |name: Token| {
-        let first = function.tokens().find(|word| word.spelling() == name.spelling());
+        let first = function.tokens().find(|ident| ident.spelling() == name.spelling());
         first.is_some_and(|first| {
-            first.written_type().words.split(|&byte| byte == b' ').any(|word| BLOCK_GROUPS.has(word))
+            first.written_type().identifiers.split(|&byte| byte == b' ').any(|ident| BLOCK_GROUPS.has(ident))
                 || first.initializer().is_some_and(|value| value.outer().any(is_block))
         })
     };
-    group.is_some_and(|group| group.words().any(is_block) || group.len() == 1 && is_declared_so(group.first()))
+    group.is_some_and(|group| group.identifiers().any(is_block) || group.len() == 1 && is_declared_so(group.first()))
 }
 
 /// A function or a method that accesses memory atomically.

@@ -1,8 +1,8 @@
 //! What the file's own macros make of the text of an `asm` statement.
 
-use super::Unit;
+use super::SourceFile;
 use crate::syntax::asm::joined;
-use crate::syntax::{Asm, Define, Run, Token};
+use crate::syntax::{Asm, Define, Token, TokenRange};
 
 /// How deep macros nest, how many texts a statement may have, and how many tokens may be read for them.
 const DEEPEST: usize = 8;
@@ -14,16 +14,16 @@ type Piece = (String, bool);
 type Arguments = Vec<Vec<Piece>>;
 
 struct Expander<'u, 'a> {
-    unit: &'u Unit<'a>,
+    file: &'u SourceFile<'a>,
     /// For each macro that has several definitions, in the order of their use: its name, the one to take, and their count.
     choices: Vec<(String, usize, usize)>,
     work: usize,
 }
 
-impl Unit<'_> {
+impl SourceFile<'_> {
     pub(super) fn with_expansions<'t>(&self, mut statement: Asm<'t>) -> Asm<'t> {
         if !statement.has_own_text() {
-            let mut expander = Expander { unit: self, choices: Vec::new(), work: 0 };
+            let mut expander = Expander { file: self, choices: Vec::new(), work: 0 };
             statement.expansions = expander.all(statement.template).unwrap_or_default();
             if let Some(first) = statement.expansions.first() {
                 statement.text = joined(first);
@@ -33,7 +33,7 @@ impl Unit<'_> {
     }
 }
 
-fn pieces(run: Run) -> Vec<Piece> {
+fn pieces(run: TokenRange) -> Vec<Piece> {
     run.tokens().map(|token| (token.shown().into(), token.previous().span().end < token.span().start)).collect()
 }
 
@@ -58,7 +58,7 @@ fn stringified(argument: &[Piece]) -> String {
 }
 
 impl Expander<'_, '_> {
-    fn all(&mut self, template: Run) -> Option<Vec<Vec<String>>> {
+    fn all(&mut self, template: TokenRange) -> Option<Vec<Vec<String>>> {
         let mut texts = Vec::new();
         loop {
             for given in self.in_each_use(template, 0)? {
@@ -75,13 +75,14 @@ impl Expander<'_, '_> {
     }
 
     /// Some tokens, with the arguments of each use of the macro that they stand in.
-    fn in_each_use(&mut self, run: Run, depth: usize) -> Option<Vec<Vec<Piece>>> {
-        let source = &self.unit.source;
-        let Some(define) = source.define_at(run.first().at).filter(|_| run.words().any(Token::is_macro_parameter))
+    fn in_each_use(&mut self, run: TokenRange, depth: usize) -> Option<Vec<Vec<Piece>>> {
+        let source = &self.file.source;
+        let Some(define) =
+            source.define_at(run.first().at).filter(|_| run.identifiers().any(Token::is_macro_parameter))
         else {
             return Some(vec![pieces(run)]);
         };
-        let calls = self.unit.occurrences(source.spelling(define.name)).filter(|name| !name.is_macro_name());
+        let calls = self.file.occurrences(source.spelling(define.name)).filter(|name| !name.is_macro_name());
         let mut results = Vec::new();
         for call in calls.filter_map(|name| name.call()) {
             (depth < DEEPEST).then_some(())?;
@@ -92,12 +93,18 @@ impl Expander<'_, '_> {
         Some(results)
     }
 
-    fn substitute(&mut self, define: &Define, body: Run, arguments: &Arguments, depth: usize) -> Option<Vec<Piece>> {
+    fn substitute(
+        &mut self,
+        define: &Define,
+        body: TokenRange,
+        arguments: &Arguments,
+        depth: usize,
+    ) -> Option<Vec<Piece>> {
         let mut result: Vec<Piece> = Vec::new();
         for (token, own) in body.tokens().zip(pieces(body)).filter(|(token, _)| !token.reads("#") && !token.reads("##"))
         {
             let is_pasted = token.previous().reads("##");
-            let mut new = match self.unit.source.parameter_index(define, token.at).map(|index| arguments.get(index)) {
+            let mut new = match self.file.source.parameter_index(define, token.at).map(|index| arguments.get(index)) {
                 None => vec![own.clone()],
                 Some(given) if token.previous().reads("#") => vec![(stringified(given?), true)],
                 Some(given) if is_pasted || token.next().reads("##") => given?.clone(),
@@ -121,7 +128,8 @@ impl Expander<'_, '_> {
             let call = |define: &Define| if define.parameters.is_some() { split(after) } else { Some((Vec::new(), 0)) };
             match define.as_ref().and_then(|define| Some((define, call(define)?))) {
                 Some((define, (arguments, length))) => {
-                    let body = self.substitute(define, self.unit.source.run(define.body.clone()), &arguments, depth)?;
+                    let body =
+                        self.substitute(define, self.file.source.slice(define.body.clone()), &arguments, depth)?;
                     result.append(&mut self.expand(&body, depth + 1)?);
                     rest = &after[length..];
                 }
@@ -141,10 +149,11 @@ impl Expander<'_, '_> {
 
     /// The definition to take of a name, if it has any. Fails once too much has been read.
     fn definition(&mut self, name: &str) -> Option<Option<Define>> {
-        let unit = self.unit;
-        let places = Vec::from_iter(unit.occurrences(name.as_bytes()));
+        let file = self.file;
+        let places = Vec::from_iter(file.occurrences(name.as_bytes()));
         self.spend(places.len() / 16 + 1)?;
-        let defines = places.iter().filter_map(|word| unit.source.define_at(word.at).filter(|it| it.name == word.at));
+        let defines =
+            places.iter().filter_map(|ident| file.source.define_at(ident.at).filter(|it| it.name == ident.at));
         let mut all = Vec::from_iter(defines);
         if all.len() > 1 && self.choices.iter().all(|(known, ..)| known != name) {
             self.choices.push((name.into(), 0, all.len()));

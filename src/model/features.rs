@@ -1,7 +1,7 @@
 //! What a file has, taken as a whole: warp code, and the names of one vendor or the other.
 
 use super::backends::sign_of;
-use super::{Goal, Unit, Use};
+use super::{Goal, SourceFile, Use};
 use crate::syntax::Token;
 use crate::table::Kind;
 use crate::table::facts::Sign;
@@ -19,7 +19,7 @@ impl Use<'_> {
     }
 }
 
-impl Unit<'_> {
+impl SourceFile<'_> {
     pub fn has_device_code(&self) -> bool {
         !self.launches.is_empty() || self.live_uses().any(|used| DEVICE_CODE_MARKS.has(used.name()))
     }
@@ -36,9 +36,9 @@ impl Unit<'_> {
     pub fn shares_host_memory(&self) -> bool {
         const MOST_LAUNCHES: usize = 256;
         let is_launched = |allocator: Token| {
-            let pointer = allocator.first_argument().and_then(|address| address.words().last());
+            let pointer = allocator.first_argument().and_then(|address| address.identifiers().last());
             let mut launches = self.launch_openers().take(MOST_LAUNCHES).filter_map(|open| open.launch()?.arguments());
-            pointer.is_some_and(|pointer| launches.any(|arguments| arguments.has_word(&pointer.shown())))
+            pointer.is_some_and(|pointer| launches.any(|arguments| arguments.has_identifier(&pointer.shown())))
         };
         let mut pinned = self.live_uses().filter(|used| PINNED_ALLOCATORS.has(used.name())).take(MOST_LAUNCHES);
         self.live_uses().any(|used| HOST_VISIBLE_MEMORY.has(used.name())) || pinned.any(|used| is_launched(used.token))
@@ -61,13 +61,15 @@ impl Unit<'_> {
                 || used.row.kind == Kind::Namespace
                     && (used.token.reads("nvcuda") || used.token.scoped_member().is_some_and(is_warp_class))
         };
-        self.live_watched().any(|word| word.reads("asm")) || self.live_uses().any(is_telling) || self.uses_warp_groups()
+        self.live_triggers().any(|ident| ident.reads("asm"))
+            || self.live_uses().any(is_telling)
+            || self.uses_warp_groups()
     }
 
     /// Where a branch for AMD alone says that a warp has a wavefront's lanes.
     pub fn own_wavefront_width(&self) -> Option<Token<'_>> {
-        let is_of_warps = |word: Token| {
-            let name = word.spelling().to_ascii_lowercase();
+        let is_of_warps = |ident: Token| {
+            let name = ident.spelling().to_ascii_lowercase();
             (name.contains_str("warp") || name.contains_str("wave")) && !name.contains_str("warps")
         };
         let says_width = |token: &Token| {
@@ -75,13 +77,14 @@ impl Unit<'_> {
             let named = || token.assigned_to().or(token.enclosing_macro()).is_some_and(is_of_warps);
             token.spelling().starts_with(b"__AMDGCN_WAVEFRONT_SIZE")
                 || token.integer() == Some(64)
-                    && (named() || in_function().is_some_and(|it| it.brace.statement_so_far().words().any(is_of_warps)))
+                    && (named()
+                        || in_function().is_some_and(|it| it.brace.statement_so_far().identifiers().any(is_of_warps)))
         };
         let branches = self.conditionals.branches.iter().zip(&self.backends.statuses);
         let is_outermost =
             |parent: Option<usize>| !parent.is_some_and(|parent| self.backends.statuses[parent].is_targets);
         let own = branches.filter(|(branch, status)| status.is_targets && is_outermost(branch.parent));
-        own.flat_map(|(branch, _)| self.source.run(branch.body.clone()).tokens())
+        own.flat_map(|(branch, _)| self.source.slice(branch.body.clone()).tokens())
             .filter(says_width)
             .find(|&it| self.is_live(it) && self.is_active(it.at))
     }
@@ -110,7 +113,7 @@ impl Unit<'_> {
     fn has_short_mask(&self, function: Token) -> bool {
         let is_short = |mask: Token| mask.spelling().to_ascii_lowercase().trim_end_with(|c| c == 'u') == b"0xffffffff";
         let mask = function.next().next();
-        if mask.is_word() {
+        if mask.is_identifier() {
             self.initial_value(mask).is_some_and(|value| is_short(value.first()))
         } else {
             is_short(mask)
@@ -122,8 +125,8 @@ impl Unit<'_> {
         const FEWEST: usize = 5;
         let is_bridged = |used: &Use| {
             let body = used.token.initializer().filter(|_| used.token.previous().reads("define"));
-            let is_targets = |word: Token| word.spelling().starts_with(goal.target.key().as_bytes());
-            used.row.kind == Kind::Function && body.is_some_and(|body| body.words().any(is_targets))
+            let is_targets = |ident: Token| ident.spelling().starts_with(goal.target.key().as_bytes());
+            used.row.kind == Kind::Function && body.is_some_and(|body| body.identifiers().any(is_targets))
         };
         let mut names = self.uses().filter(|used| used.token.in_directive()).filter(is_bridged).map(|used| used.token);
         names.next().filter(|_| names.count() + 1 >= FEWEST)
@@ -131,7 +134,7 @@ impl Unit<'_> {
 
     /// Whether a conditional tests for the target's compiler or platform.
     pub fn knows_target(&self, goal: &Goal) -> bool {
-        let is_targets = |word: Token| matches!(sign_of(word.spelling()), Some((of, Sign::Compiler | Sign::Platform)) if of == goal.target);
+        let is_targets = |ident: Token| matches!(sign_of(ident.spelling()), Some((of, Sign::Compiler | Sign::Platform)) if of == goal.target);
         (0..self.conditionals.chains.len())
             .any(|chain| self.backends.is_dual[chain] && self.gate(chain).tested().any(is_targets))
     }
@@ -145,10 +148,9 @@ impl Unit<'_> {
                 table.header(include.path()).is_some_and(|row| Use { token: include.name, row }.is_renamed())
             })
             .map(|include| include.name);
-        let words = source
-            .words_starting(goal.target.key())
-            .map(|at| source.token(at))
-            .filter(|word| word.spelling().iter().any(u8::is_ascii_uppercase) && table.get(word.spelling()).is_some());
-        headers.chain(words).any(|token| self.is_unconditional(token) && self.is_active(token.at))
+        let idents = source.identifiers_starting(goal.target.key()).map(|at| source.token(at)).filter(|ident| {
+            ident.spelling().iter().any(u8::is_ascii_uppercase) && table.get(ident.spelling()).is_some()
+        });
+        headers.chain(idents).any(|token| self.is_unconditional(token) && self.is_active(token.at))
     }
 }

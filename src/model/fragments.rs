@@ -3,8 +3,8 @@
 //! It can't if each fragment is a local variable that only wmma's functions take, and loops that treat all its
 //! elements alike.
 
-use super::Unit;
-use crate::syntax::{Expr, LOOKAROUND, Run, Token};
+use super::SourceFile;
+use crate::syntax::{Expr, LOOKAROUND, Token, TokenRange};
 use crate::table::names::{FRAGMENT_FUNCTIONS, FRAGMENT_SIZES};
 
 /// A variable's name, and the word that says whether it is A, B or an accumulator.
@@ -18,31 +18,31 @@ fn past_subscripts(name: Token) -> Token {
 }
 
 /// The subscript of `name[...].x[subscript]`.
-fn element_index(name: Token) -> Option<Run> {
+fn element_index(name: Token) -> Option<TokenRange> {
     let open = past_subscripts(name).member().filter(|member| member.reads("x"))?.next();
     open.contents().filter(|_| open.is_any(b"["))
 }
 
-impl Unit<'_> {
+impl SourceFile<'_> {
     pub fn has_fragments(&self) -> bool {
-        self.live_watched().any(|word| word.reads("fragment"))
+        self.live_triggers().any(|ident| ident.reads("fragment"))
     }
 
     /// The first token that may tell.
     pub fn telling_fragment_use(&self) -> Option<Token<'_>> {
         let mut fragments = Vec::new();
-        let words = match self.all_of(b"fragment") {
-            Ok(words) => words,
+        let idents = match self.all_of(b"fragment") {
+            Ok(idents) => idents,
             Err(last) => return Some(last),
         };
-        for word in words {
-            let Some(arguments) = word.template_arguments() else { continue };
+        for ident in idents {
+            let Some(arguments) = ident.template_arguments() else { continue };
             let role = arguments.split().first().map_or(&[][..], |role| role.last().spelling());
-            match self.variables_of(word, arguments.following(), true) {
+            match self.variables_of(ident, arguments.following(), true) {
                 Some(names) if fragments.len() + names.len() < LOOKAROUND => {
                     fragments.extend(names.into_iter().map(|name| (name, role)))
                 }
-                _ => return Some(word),
+                _ => return Some(ident),
             }
         }
         fragments.iter().find_map(|&(name, role)| {
@@ -54,8 +54,8 @@ impl Unit<'_> {
     }
 
     /// Fails with the last that was read if there may be more.
-    fn all_of(&self, word: &[u8]) -> Result<Vec<Token<'_>>, Token<'_>> {
-        let all = Vec::from_iter(self.occurrences(word));
+    fn all_of(&self, ident: &[u8]) -> Result<Vec<Token<'_>>, Token<'_>> {
+        let all = Vec::from_iter(self.occurrences(ident));
         if all.len() < LOOKAROUND { Ok(all) } else { Err(all[all.len() - 1]) }
     }
 
@@ -63,7 +63,7 @@ impl Unit<'_> {
     fn variables_of<'t>(&'t self, first: Token<'t>, last: Token<'t>, may_be_aliased: bool) -> Option<Vec<Token<'t>>> {
         let is_local = first.function().is_some() && !first.in_directive() && first.bracket()?.is_any(b"{");
         let lead = Some(first.statement_so_far()).filter(|_| is_local)?;
-        let alias = if lead.has_word("typedef") {
+        let alias = if lead.has_identifier("typedef") {
             Some(last.next())
         } else {
             lead.first().reads("using").then(|| lead.first().next())
@@ -78,8 +78,9 @@ impl Unit<'_> {
                 uses.filter(|it| !it.scoped_member().is_some_and(|member| FRAGMENT_SIZES.has(member.spelling())));
             return Some(types.map(|it| self.variables_of(it, it, false)).collect::<Option<Vec<_>>>()?.concat());
         }
-        let plain =
-            |part: Expr<'t>| Some(part.first()).filter(|&name| name.is_word() && past_subscripts(name) == part.last());
+        let plain = |part: Expr<'t>| {
+            Some(part.first()).filter(|&name| name.is_identifier() && past_subscripts(name) == part.last())
+        };
         alias.is_none().then(|| last.next().rest_of_statement().split().into_iter().map(plain).collect())?
     }
 
@@ -89,15 +90,15 @@ impl Unit<'_> {
         is_argument && name.enclosing_call().is_some_and(|callee| FRAGMENT_FUNCTIONS.has(callee.spelling()))
             || last.member().is_some_and(|member| FRAGMENT_SIZES.has(member.spelling()))
             || element_index(name).and_then(|index| self.loop_over_all(index, role)).is_some_and(|body| {
-                let is_other_role = |word: Token| {
-                    fragments.iter().any(|(known, its)| known.spelling() == word.spelling() && *its != role)
+                let is_other_role = |ident: Token| {
+                    fragments.iter().any(|(known, its)| known.spelling() == ident.spelling() && *its != role)
                 };
-                !body.words().any(is_other_role) && self.keeps_elements_apart(body)
+                !body.identifiers().any(is_other_role) && self.keeps_elements_apart(body)
             })
     }
 
     /// The body of `for (int index = 0; index < size; index++)`, if that has the index only as an element's.
-    fn loop_over_all(&self, index: Run, role: &[u8]) -> Option<Run<'_>> {
+    fn loop_over_all(&self, index: TokenRange, role: &[u8]) -> Option<TokenRange<'_>> {
         let declared = self.resolve(index.first()).filter(|_| index.len() == 1)?;
         let (counter, name) = (self.source.token(declared.at), index.first().shown());
         let head = counter.bracket().filter(|open| open.previous().reads("for"))?.contents()?;
@@ -108,15 +109,15 @@ impl Unit<'_> {
         let first = head.following().next();
         let body =
             if first.is_any(b"{") { first.contents()? } else { first.through(first.rest_of_statement().following()) };
-        let is_subscript = |word: Token| {
-            word.previous().previous().reads("x") && word.previous().is_any(b"[") && word.next().is_any(b"]")
+        let is_subscript = |ident: Token| {
+            ident.previous().previous().reads("x") && ident.previous().is_any(b"[") && ident.next().is_any(b"]")
         };
-        let is_alike = body.words().filter(|word| word.reads(&name)).all(is_subscript);
+        let is_alike = body.identifiers().filter(|ident| ident.reads(&name)).all(is_subscript);
         (is_whole && is_alike && step.replacen("++", "", 1) == name && body.len() < LOOKAROUND).then_some(body)
     }
 
     /// Whether each statement sets an element, or a variable that lasts for one round.
-    fn keeps_elements_apart(&self, body: Run) -> bool {
+    fn keeps_elements_apart(&self, body: TokenRange) -> bool {
         let sets = |end: Token| {
             let signs = Vec::from_iter(
                 end.statement_so_far().tokens().filter(|sign| sign.at >= body.first().at && sign.is_assignment_sign()),
@@ -124,13 +125,13 @@ impl Unit<'_> {
             let [sign] = signs[..] else { return false };
             let target = if sign.previous().is_any(b"+-*/&|^") { sign.previous().previous() } else { sign.previous() };
             target.is_any(b"]") && target.previous().previous().previous().reads("x")
-                || target.is_word()
+                || target.is_identifier()
                     && !target.is_member_access()
                     && self.resolve(target).is_some_and(|it| body.range().contains(&it.at))
         };
         body.tokens().filter(|token| token.is_any(b";")).all(sets)
-            && !body.has_word("break")
-            && !body.has_word("return")
+            && !body.has_identifier("break")
+            && !body.has_identifier("return")
     }
 }
 

@@ -45,7 +45,7 @@ impl<'a> Gate<'a> {
     }
 
     pub fn compares_arch(self) -> bool {
-        self.tested().any(|word| word.reads(ARCH) && word.defined_test().is_none())
+        self.tested().any(|ident| ident.reads(ARCH) && ident.defined_test().is_none())
     }
 
     /// For each branch: whether it is taken, if that is certain.

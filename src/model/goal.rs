@@ -1,6 +1,6 @@
 //! What the code is to build for.
 
-use super::{Role, Unit};
+use super::{Role, SourceFile};
 use crate::base::Vendor;
 use crate::table::Table;
 use crate::table::facts::GpuFamily;
@@ -27,10 +27,10 @@ pub struct Guards {
 }
 
 /// What the layers below look for, so that one look at the words finds it, and files with none of it are read once.
-pub struct Lookout {
+pub struct TriggerSet {
     /// The words to find besides those that have rows.
-    pub words: Union,
-    pub wants_text: fn(&Unit, &Goal) -> bool,
+    pub identifiers: Union,
+    pub wants_text: fn(&SourceFile, &Goal) -> bool,
     pub wants_role: fn(&Role, &Goal) -> bool,
 }
 
@@ -51,11 +51,11 @@ pub struct Goal {
     /// The GPUs to build for.
     pub arch: Vec<String>,
     pub guards: Guards,
-    pub lookout: &'static Lookout,
+    pub trigger_set: &'static TriggerSet,
 }
 
 impl Goal {
-    pub fn new(target: Vendor, lookout: &'static Lookout) -> Goal {
+    pub fn new(target: Vendor, trigger_set: &'static TriggerSet) -> Goal {
         Goal {
             target,
             table: Table::new(target.other()),
@@ -66,7 +66,7 @@ impl Goal {
             warp: Warp::Cuda,
             arch: Vec::new(),
             guards: Guards::default(),
-            lookout,
+            trigger_set,
         }
     }
 

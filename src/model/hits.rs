@@ -43,8 +43,8 @@ impl<'a> Use<'a> {
 }
 
 /// The hits of some words, and of all header names, in order.
-pub fn find_hits<'a>(source: &Source, words: impl Iterator<Item = usize>, table: &'a Table) -> Vec<Hit<'a>> {
-    let mut hits: Vec<_> = words.filter_map(|at| Some(Hit { at, row: table.get(source.spelling(at))? })).collect();
+pub fn find_hits<'a>(source: &Source, idents: impl Iterator<Item = usize>, table: &'a Table) -> Vec<Hit<'a>> {
+    let mut hits: Vec<_> = idents.filter_map(|at| Some(Hit { at, row: table.get(source.spelling(at))? })).collect();
     hits.extend(source.header_names().filter_map(|at| Some(Hit { at, row: table.header(source.header_path(at))? })));
     hits.sort_by_key(|hit| hit.at);
     hits
@@ -52,8 +52,8 @@ pub fn find_hits<'a>(source: &Source, words: impl Iterator<Item = usize>, table:
 
 pub fn find_uses<'a>(
     source: &'a Source<'a>,
-    words: impl Iterator<Item = usize>,
+    idents: impl Iterator<Item = usize>,
     table: &'a Table,
 ) -> impl Iterator<Item = Use<'a>> {
-    find_hits(source, words, table).into_iter().map(|hit| hit.of(source))
+    find_hits(source, idents, table).into_iter().map(|hit| hit.of(source))
 }

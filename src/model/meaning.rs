@@ -1,10 +1,9 @@
 //! Whether a word that is spelled like the vendor's name is the vendor's.
 
+use super::closure::OwnName;
 use super::variables::NEAREST_DECLARATIONS;
-use super::visible::OwnName;
 use super::{Model, Use};
-use crate::base::Vendor;
-use crate::base::language::Language;
+use crate::base::{Language, Vendor};
 use crate::syntax::declarations::Declared;
 use crate::syntax::{TokenKind, before};
 use crate::table::Kind;
@@ -21,20 +20,20 @@ impl Model<'_> {
     pub fn meaning(&self, hit: Use) -> Meaning {
         let (source, at) = (self.source, hit.token.at);
         let name = source.spelling(at);
-        let in_file = self.unit.declarations.get(name).map_or(&[][..], Vec::as_slice);
+        let in_file = self.file.declarations.get(name).map_or(&[][..], Vec::as_slice);
         let earlier = &in_file[..in_file.partition_point(|declaration| declaration.at <= at)];
         let is_global = source.kind(before(at)) == TokenKind::Scope;
-        let is_local = |visible: &std::ops::Range<usize>| visible.contains(&at) && !is_global;
+        let is_local = |local_scope: &std::ops::Range<usize>| local_scope.contains(&at) && !is_global;
         if matches!(hit.row.kind, Kind::Constant | Kind::Macro) && self.follows_vendors_type(hit) {
             return Meaning::Vendors;
         }
         let mut nearest = earlier.iter().rev().take(NEAREST_DECLARATIONS);
         if source.is_member_access(at)
             || source.is_qualified(at)
-            || nearest.any(|declaration| declaration.at == at || declaration.visible.as_ref().is_some_and(is_local))
+            || nearest.any(|declaration| declaration.at == at || declaration.local_scope.as_ref().is_some_and(is_local))
         {
             if hit.row.is_users
-                && earlier.last().is_some_and(|last| last.at == at && last.visible.is_none() && !last.is_member)
+                && earlier.last().is_some_and(|last| last.at == at && last.local_scope.is_none() && !last.is_member)
             {
                 return Meaning::Vendors;
             }
@@ -49,7 +48,7 @@ impl Model<'_> {
             return Meaning::Vendors;
         }
         let mut meaning = Meaning::Vendors;
-        for own in self.context.visible.own(name).filter(|own| self.sees(own, hit, is_global)) {
+        for own in self.context.closure.own(name).filter(|own| self.sees(own, hit, is_global)) {
             match self.choose_overload(own, hit) {
                 Meaning::Projects => return Meaning::Projects,
                 Meaning::Unclear => meaning = Meaning::Unclear,
@@ -61,14 +60,14 @@ impl Model<'_> {
 
     /// Whether a name is qualified as in `cudaMemcpyKind::cudaMemcpyDefault`.
     fn follows_vendors_type(&self, hit: Use) -> bool {
-        let Some(token) = hit.token.qualifier().and_then(|scope| scope.words().last()) else { return false };
+        let Some(token) = hit.token.qualifier().and_then(|scope| scope.identifiers().last()) else { return false };
         let row = self.goal.table.get(token.spelling()).filter(|row| row.kind == Kind::Type);
         row.is_some_and(|row| self.meaning(Use { token, row }) == Meaning::Vendors)
     }
 
     /// `namespace cub { ... }` adds to the vendor's namespace in a file that includes the vendor's headers.
     fn reopens_vendor_namespace(&self, hit: Use) -> bool {
-        hit.row.kind == Kind::Namespace && self.context.visible.includes_library(&hit.row.library) && hit.is_renamed()
+        hit.row.kind == Kind::Namespace && self.context.closure.includes_library(&hit.row.library) && hit.is_renamed()
     }
 
     fn sees(&self, own: &OwnName, hit: Use, is_global: bool) -> bool {
@@ -87,7 +86,7 @@ impl Model<'_> {
             return false;
         }
         own.owner.as_ref().is_none_or(|owner| {
-            !is_global && (source.is_within(at, owner) || !own.is_member && self.context.visible.is_open(owner))
+            !is_global && (source.is_within(at, owner) || !own.is_member && self.context.closure.is_open(owner))
         })
     }
 
@@ -95,12 +94,12 @@ impl Model<'_> {
     fn choose_overload(&self, own: &OwnName, hit: Use) -> Meaning {
         let Declared::Function { arities } = &own.what else { return Meaning::Projects };
         let is_implicit =
-            |header: &str| self.unit.language == Language::Kernel && header == Vendor::Cuda.runtime_header();
+            |header: &str| self.file.language == Language::Kernel && header == Vendor::Cuda.runtime_header();
         let has_vendors = hit
             .row
             .header
             .as_ref()
-            .is_some_and(|header| is_implicit(header) || self.context.visible.includes_header(header));
+            .is_some_and(|header| is_implicit(header) || self.context.closure.includes_header(header));
         if own.owner.is_some() || !has_vendors || hit.row.signatures.is_empty() {
             return Meaning::Projects;
         }

@@ -4,6 +4,7 @@
 pub mod backends;
 pub mod calls;
 mod choices;
+pub mod closure;
 pub mod comments;
 mod constants;
 pub mod context;
@@ -23,32 +24,29 @@ pub mod runtime;
 pub mod scalars;
 mod scan;
 mod shapes;
+mod source_file;
 pub mod space;
 mod templates;
 pub mod types;
-mod unit;
 mod values;
 mod variables;
 pub mod variation;
-pub mod visible;
 mod waits;
 
 pub use choices::Choices;
 pub use context::{Context, Role};
-pub use goal::{Goal, Guards, Lookout, Warp};
+pub use goal::{Goal, Guards, TriggerSet, Warp};
 pub use hits::{Use, find_uses};
 pub use meaning::Meaning;
 pub use scan::Scan;
-pub use unit::Unit;
+pub use source_file::SourceFile;
 
-use crate::base::Vendor;
-use crate::base::diagnostic::Finding;
-use crate::base::lint::Lint;
-use crate::syntax::{Run, Source};
+use crate::base::{Finding, Lint, Vendor};
+use crate::syntax::{Source, TokenRange};
 
 /// All that is known of one file.
 pub struct Model<'a> {
-    pub unit: &'a Unit<'a>,
+    pub file: &'a SourceFile<'a>,
     pub source: &'a Source<'a>,
     pub goal: &'a Goal,
     pub context: &'a Context<'a>,
@@ -70,9 +68,9 @@ impl Model<'_> {
     }
 
     /// A finding that knows whether its code is under its vendor's own guard.
-    pub fn finding(&self, lint: &'static Lint, place: Run, message: String) -> Finding {
+    pub fn finding(&self, lint: &'static Lint, place: TokenRange, message: String) -> Finding {
         Finding {
-            is_guarded: self.unit.status(place.first().at).is_guarded,
+            is_guarded: self.file.status(place.first().at).is_guarded,
             ..Finding::new(lint, place.span(), message)
         }
     }

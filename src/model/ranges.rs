@@ -182,7 +182,7 @@ impl<'a> Search<'a, '_> {
     }
 
     fn of_constant(&self, name: Token) -> Option<Interval> {
-        let declarations = self.model.context.visible.declarations(key(name.spelling()));
+        let declarations = self.model.context.closure.declarations(key(name.spelling()));
         Interval::of_values(declarations.map(|declared| declared.value.map_or(f64::NAN, |value| value as f64)))
     }
 
@@ -191,8 +191,8 @@ impl<'a> Search<'a, '_> {
         if matches!(name.spelling(), b"warpSize" | b"GPUPORT_WARP_SIZE") {
             return Some(Interval::new(32, if model.warp() == super::Warp::Cuda { 32 } else { 64 }));
         }
-        if model.unit.resolve(name).is_none_or(|declaration| declaration.visible.is_none()) {
-            let constant = || Interval::of_values([model.unit.constant(Expr(name.alone()))? as f64]);
+        if model.file.resolve(name).is_none_or(|declaration| declaration.local_scope.is_none()) {
+            let constant = || Interval::of_values([model.file.constant(Expr(name.alone()))? as f64]);
             if let Some(known) = self.of_constant(name).or_else(constant) {
                 return Some(known);
             }

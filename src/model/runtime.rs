@@ -1,6 +1,6 @@
 //! How a file counts on the runtime, and what the target's headers bring.
 
-use super::{Goal, Unit, Use};
+use super::{Goal, SourceFile, Use};
 use crate::base::Vendor;
 use crate::syntax::{Include, Token};
 use crate::table::facts::IMPLICIT_HEADER;
@@ -27,24 +27,24 @@ pub struct RuntimeUse {
 }
 
 impl RuntimeUse {
-    pub fn new(unit: &Unit, goal: &Goal, is_vendors: impl Fn(Use) -> bool) -> RuntimeUse {
+    pub fn new(file: &SourceFile, goal: &Goal, is_vendors: impl Fn(Use) -> bool) -> RuntimeUse {
         let mut found = RuntimeUse::default();
-        let is_certain = |token: Token| unit.is_unconditional(token) && !token.in_directive();
-        for used @ Use { token, row } in unit.live_uses().filter(|used| !unit.status(used.token.at).is_disabled) {
+        let is_certain = |token: Token| file.is_unconditional(token) && !token.in_directive();
+        for used @ Use { token, row } in file.live_uses().filter(|used| !file.status(used.token.at).is_disabled) {
             let need = match row.kind {
                 Kind::Header | Kind::Field | Kind::Guard | Kind::Version | Kind::Namespace => continue,
-                Kind::Type if is_opaque(token) || unit.declares_handle(token.spelling()) => continue,
+                Kind::Type if is_opaque(token) || file.declares_handle(token.spelling()) => continue,
                 Kind::Keyword if token.reads("__global__") => need::KERNELS,
                 Kind::Keyword if row.header.is_none() => continue,
                 _ if row.header.as_deref() == Some(goal.source().runtime_header()) && used.is_renamed() => need::API,
                 _ => need::WEAK,
             };
-            let is_defined_here = || unit.source.define_at(token.at).is_some_and(|define| define.name == token.at);
+            let is_defined_here = || file.source.define_at(token.at).is_some_and(|define| define.name == token.at);
             if found.need & need == 0 && !is_defined_here() && !token.is_member_access() && is_vendors(used) {
                 found.add(token, if is_certain(token) { need } else { need::WEAK });
             }
         }
-        for open in unit.launches.iter().filter(|&&at| unit.is_active(at)).map(|&at| unit.source.token(at)) {
+        for open in file.launches.iter().filter(|&&at| file.is_active(at)).map(|&at| file.source.token(at)) {
             found.add(open, if is_certain(open) { need::KERNELS } else { need::WEAK });
         }
         let runtime = goal.target.runtime_header().as_bytes();
@@ -53,7 +53,7 @@ impl RuntimeUse {
             include.path() == runtime || converted.is_some_and(|to| to.as_bytes() == runtime)
         };
         let mut includes =
-            unit.source.includes().filter(|&include| !include.is_test() && unit.always_includes(include));
+            file.source.includes().filter(|&include| !include.is_test() && file.always_includes(include));
         found.include = includes.find(brings_runtime).map(|include| include.name.at);
         found
     }
@@ -69,7 +69,7 @@ fn is_opaque(name: Token) -> bool {
     name.tag().is_some() && (name.next().is_any(b";") || name.next().is_any(b"*") && TOOLKIT_TAGS.has(name.spelling()))
 }
 
-impl Unit<'_> {
+impl SourceFile<'_> {
     /// The names in `typedef struct CUstream_st *cudaStream_t;`, with which a header does without the SDK.
     pub fn declared_handles(&self) -> impl Iterator<Item = Token<'_>> {
         let tags = self.uses().map(|used| used.token).filter(|&tag| tag.next().is_any(b"*") && is_opaque(tag));

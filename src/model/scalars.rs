@@ -32,9 +32,9 @@ impl Scalar<'_> {
     const UNSIGNED: Scalar<'static> = Scalar::Integer { bits: 32, is_signed: false };
 
     /// From the words of a type of the language or of the standard library.
-    fn built_in(words: &[u8]) -> Option<Scalar<'static>> {
-        let has = |word: &str| words.split(|&byte| byte == b' ').any(|own| own == word.as_bytes());
-        let last = words.rsplit(|&byte| byte == b' ').next()?;
+    fn built_in(idents: &[u8]) -> Option<Scalar<'static>> {
+        let has = |ident: &str| idents.split(|&byte| byte == b' ').any(|own| own == ident.as_bytes());
+        let last = idents.rsplit(|&byte| byte == b' ').next()?;
         let bits = match last {
             b"bool" => return Some(Scalar::Bool),
             b"float" | b"double" => return Some(Scalar::Floating { bits: size_of(last)? as u32 * 8 }),
@@ -135,9 +135,9 @@ impl<'a> Model<'a> {
     }
 
     /// The scalar in the type that a word names, or in that of what it names outside any function. It parses nothing.
-    pub fn scalar_of_word(&self, name: &[u8], place: Token<'a>) -> Option<Scalar<'a>> {
+    pub fn scalar_of_identifier(&self, name: &[u8], place: Token<'a>) -> Option<Scalar<'a>> {
         let declared =
-            || self.context.visible.declarations(key(name)).next().map(|it| self.element_written(&it.r#type, place));
+            || self.context.closure.declarations(key(name)).next().map(|it| self.element_written(&it.r#type, place));
         if size_of(name).is_some() { self.scalar_named(name, place) } else { declared() }
     }
 
@@ -147,8 +147,9 @@ impl<'a> Model<'a> {
     }
 
     fn type_written(&self, written: &WrittenType, place: Token<'a>, depth: usize) -> Type<'a> {
-        let last = written.words.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
-        let named = Scalar::built_in(&written.words).map(Type::from).or_else(|| self.type_named(last, place, depth));
+        let last = written.identifiers.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
+        let named =
+            Scalar::built_in(&written.identifiers).map(Type::from).or_else(|| self.type_named(last, place, depth));
         let is_class = last.ends_with(b"<") || self.goal.table.get(last).is_some();
         let base = named.unwrap_or(if is_class { Scalar::Class } else { Scalar::Unknown }.into());
         Type { depth: base.depth.saturating_add(written.depth), ..base }
@@ -164,9 +165,9 @@ impl<'a> Model<'a> {
         if let Some(scalar) = Scalar::built_in(name).filter(|_| name != b"half") {
             return Some(scalar.into());
         }
-        let declarations = Some(self.unit.declarations_of(name)).filter(|_| depth < DEEPEST)?;
+        let declarations = Some(self.file.declarations_of(name)).filter(|_| depth < DEEPEST)?;
         let mut locals =
-            declarations.iter().rev().filter(|it| it.visible.as_ref().is_some_and(|all| all.contains(&place.at)));
+            declarations.iter().rev().filter(|it| it.local_scope.as_ref().is_some_and(|all| all.contains(&place.at)));
         let local = locals.next().map(|declaration| (self.source.token(declaration.at), &declaration.what));
         match local {
             Some((name, _)) if matches!(name.previous().spelling(), b"class" | b"typename") => {
@@ -177,7 +178,7 @@ impl<'a> Model<'a> {
             }
             Some(_) => None,
             None => {
-                let aliases = self.context.visible.declarations(key(name)).filter(|it| it.is_alias).take(4);
+                let aliases = self.context.closure.declarations(key(name)).filter(|it| it.is_alias).take(4);
                 aliases.map(|alias| self.type_written(&alias.r#type, place, depth + 8)).reduce(Type::or)
             }
         }
@@ -227,18 +228,19 @@ impl<'a> Model<'a> {
     }
 
     fn type_of_name(&self, name: Token<'a>, depth: usize) -> Type<'a> {
-        let Some(declaration) = self.unit.resolve(name) else {
+        let Some(declaration) = self.file.resolve(name) else {
             return match name.spelling() {
-                word if BUILTIN_INDICES.has(word) => Type { scalar: Scalar::UNSIGNED, depth: 0, is_vector: true },
-                word if FLOAT_CONSTANTS.has(word) => Scalar::Floating { bits: 32 }.into(),
-                word if DOUBLE_CONSTANTS.has(word) => Scalar::Floating { bits: 64 }.into(),
+                ident if BUILTIN_INDICES.has(ident) => Type { scalar: Scalar::UNSIGNED, depth: 0, is_vector: true },
+                ident if FLOAT_CONSTANTS.has(ident) => Scalar::Floating { bits: 32 }.into(),
+                ident if DOUBLE_CONSTANTS.has(ident) => Scalar::Floating { bits: 64 }.into(),
                 b"warpSize" | b"GPUPORT_WARP_SIZE" => Scalar::INT.into(),
                 _ => self.declared_elsewhere(name, depth),
             };
         };
         let declared = self.source.token(declaration.at);
         let written = declared.written_type();
-        if declaration.what != Declared::Macro && !name.is_macro_parameter() && !written.words.ends_with(b"auto") {
+        if declaration.what != Declared::Macro && !name.is_macro_parameter() && !written.identifiers.ends_with(b"auto")
+        {
             return self.type_written(&written, declared, depth);
         }
         // Of a macro's arguments, one that is floating is what matters.
@@ -250,7 +252,7 @@ impl<'a> Model<'a> {
 
     /// Of a member, a function's result or a variable outside any function.
     fn declared_elsewhere(&self, name: Token<'a>, depth: usize) -> Type<'a> {
-        let all = self.context.visible.declarations(key(name.spelling())).take(8);
+        let all = self.context.closure.declarations(key(name.spelling())).take(8);
         all.map(|declared| self.type_written(&declared.r#type, name, depth + 4))
             .reduce(Type::or)
             .unwrap_or(Scalar::Unknown.into())
@@ -267,7 +269,7 @@ impl<'a> Model<'a> {
         let scalar =
             match (self.type_named(name.strip_prefix(b"make_").unwrap_or(name), function, depth), maths_stem(name)) {
                 (Some(cast), _) => return cast,
-                _ if self.context.visible.declarations(key(name)).next().is_some()
+                _ if self.context.closure.declarations(key(name)).next().is_some()
                     && !TYPE_KEEPING_FUNCTIONS.has(name) =>
                 {
                     return self.declared_elsewhere(function, depth);

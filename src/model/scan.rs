@@ -11,7 +11,7 @@ pub struct Scan<'a> {
     /// Every word and header name that has a row, in order.
     pub(super) hits: Vec<Hit<'a>>,
     /// The words that the lookout asks for, in order.
-    pub(super) watched: Vec<usize>,
+    pub(super) triggers: Vec<usize>,
     /// The first `<` of each launch.
     pub(super) launches: Vec<usize>,
 }
@@ -23,13 +23,13 @@ pub struct Scanned<'a> {
 
 impl<'a> Scan<'a> {
     pub fn new(text: &[u8], goal: &'a Goal) -> Scan<'a> {
-        let (table, words) = (&goal.table, &goal.lookout.words);
+        let (table, identifiers) = (&goal.table, &goal.trigger_set.identifiers);
         let lexed = Lexed::new(text);
-        let mut watched = lexed.pick(text, |word| table.may_have(word) | words.may_have(word));
+        let mut triggers = lexed.pick(text, |ident| table.may_have(ident) | identifiers.may_have(ident));
         let source = Source::new(text, &lexed);
-        let hits = find_hits(&source, watched.iter().copied(), table);
-        watched.retain(|&at| words.has(source.spelling(at)));
+        let hits = find_hits(&source, triggers.iter().copied(), table);
+        triggers.retain(|&at| identifiers.has(source.spelling(at)));
         let launches = source.launch_openers().collect();
-        Scan { lexed, hits, watched, launches }
+        Scan { lexed, hits, triggers, launches }
     }
 }

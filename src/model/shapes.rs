@@ -1,7 +1,7 @@
 //! Whether code counts on the shape of CUDA's vector types: their layout, their lack of operators and of constructors,
 //! and the conversions of `uint3`.
 
-use super::{Unit, Use};
+use super::{SourceFile, Use};
 use crate::syntax::scopes::Scope;
 use crate::syntax::sizes::{is_vector_type, size_of};
 use crate::syntax::{BracedList, Token, TokenKind};
@@ -11,7 +11,7 @@ use std::cell::LazyCell;
 /// HIP aligns a vector to its size, and CUDA to this many bytes at most.
 const LARGEST_ALIGNMENT: i64 = 16;
 
-impl Unit<'_> {
+impl SourceFile<'_> {
     /// The first place that does.
     pub fn counts_on_cuda_types(&self) -> Option<Token<'_>> {
         let active = || {
@@ -55,12 +55,12 @@ impl Unit<'_> {
         let is_global = |name: &Token| {
             name.scope() == Scope::Namespace
                 && name.bracket().is_none()
-                && name.previous().is_word()
+                && name.previous().is_identifier()
                 && name.next().is_any(b";=[")
         };
-        self.live_watched()
+        self.live_triggers()
             .chain(self.live_uses().map(|used| used.token))
-            .filter(|word| word.reads("texture"))
+            .filter(|ident| ident.reads("texture"))
             .find(is_global)
     }
 
@@ -68,24 +68,28 @@ impl Unit<'_> {
     fn own_operator(&self) -> Option<Token<'_>> {
         let may_take_vectors = |keyword: &Token| {
             let Some((_, parameters)) = keyword.overloaded_operator() else { return false };
-            let names_vector = |word: Token| {
+            let names_vector = |ident: Token| {
                 let is_alias = || {
-                    self.occurrences(word.spelling()).next().is_some_and(|first| {
-                        first.statement().words().any(|it| is_vector_type(it.spelling()))
-                            && first.statement().has_word("typedef") | first.previous().reads("using")
+                    self.occurrences(ident.spelling()).next().is_some_and(|first| {
+                        first.statement().identifiers().any(|it| is_vector_type(it.spelling()))
+                            && first.statement().has_identifier("typedef") | first.previous().reads("using")
                     })
                 };
-                is_vector_type(word.spelling())
-                    || COMPLEX_VECTORS.has(word.spelling())
-                    || word.is_macro_parameter()
+                is_vector_type(ident.spelling())
+                    || COMPLEX_VECTORS.has(ident.spelling())
+                    || ident.is_macro_parameter()
                     || is_alias()
             };
             let is_generic =
-                |word: Token| keyword.has_template_parameter(word.spelling()) && !word.is_template_argument();
-            let is_for_streams =
-                parameters.first().is_some_and(|it| it.words().any(|word| word.spelling().ends_with(b"stream")));
+                |ident: Token| keyword.has_template_parameter(ident.spelling()) && !ident.is_template_argument();
+            let is_for_streams = parameters
+                .first()
+                .is_some_and(|it| it.identifiers().any(|ident| ident.spelling().ends_with(b"stream")));
             !is_for_streams
-                && parameters.iter().flat_map(|it| it.words()).any(|word| names_vector(word) || is_generic(word))
+                && parameters
+                    .iter()
+                    .flat_map(|it| it.identifiers())
+                    .any(|ident| names_vector(ident) || is_generic(ident))
         };
         let keywords = self.source.places_of(b"operator").map(|at| self.source.token(at));
         keywords
@@ -96,7 +100,7 @@ impl Unit<'_> {
     /// Braces that give a vector fewer values than it has, name its fields, or fill an array of vectors with numbers.
     fn unusual_braces(&self) -> Option<Token<'_>> {
         let is_unusual = |list: &BracedList| {
-            let Some(target) = list.target.filter(|target| target.is_word()) else { return false };
+            let Some(target) = list.target.filter(|target| target.is_identifier()) else { return false };
             let declared = self.resolve(target);
             let written = declared.as_ref().map(|it| super::types::Type::of_text(it.type_text.clone()));
             let name = written.as_ref().map_or(target.spelling(), |it| it.base());
@@ -132,7 +136,7 @@ fn is_laid_out(r#type: Token) -> bool {
     let is_asked =
         r#type.enclosing_call().is_some_and(|name| matches!(name.spelling(), b"alignof" | b"__alignof__" | b"alignas"));
     let is_member = r#type.scope() == Scope::Class
-        && r#type.next().is_word()
+        && r#type.next().is_identifier()
         && r#type.next().next().is_any(b";,[={")
         && r#type.parameter_list().is_none();
     is_asked

@@ -1,13 +1,13 @@
 //! Where code runs, and what other files need to know of that and of a file's classes.
 
+use super::closure::Name;
 use super::gates::{ARCH, newest_level};
 use super::variables::NEAREST_DECLARATIONS;
-use super::visible::Name;
-use super::{Model, Unit};
+use super::{Model, SourceFile};
 use crate::syntax::conditionals::Macro;
 use crate::syntax::declarations::is_keyword;
 use crate::syntax::scopes::Scope;
-use crate::syntax::{Head, LOOKAROUND, Run, Token, TokenKind, is_attribute};
+use crate::syntax::{Head, LOOKAROUND, Token, TokenKind, TokenRange, is_attribute};
 use crate::table::names::{ARCH_MACROS, BASIC_TYPES, CONSTRUCTED_TYPES, EXECUTION_SPACES, FUNCTION_SPECIFIERS};
 
 /// What has no attribute runs on the host.
@@ -23,14 +23,14 @@ impl ExecutionSpace {
 
     /// As the attributes of a function that is no kernel say. None if a macro that isn't `known` may say more.
     pub fn of(head: Head, known: impl Fn(&[u8]) -> Option<ExecutionSpace>) -> Option<ExecutionSpace> {
-        let (words, types) = macros_in(head);
-        let spaces = Vec::from_iter(words.iter().filter_map(|word| known(word.spelling())));
+        let (idents, types) = macros_in(head);
+        let spaces = Vec::from_iter(idents.iter().filter_map(|ident| known(ident.spelling())));
         let all = spaces.iter().fold(ExecutionSpace::written_in(head.specifiers()), |all, space| all.with(*space));
-        (words.len() - spaces.len() <= types && !all.is_kernel).then_some(all)
+        (idents.len() - spaces.len() <= types && !all.is_kernel).then_some(all)
     }
 
-    pub fn written_in(code: Run) -> ExecutionSpace {
-        let has = |attribute: &str| code.outer().any(|word| word.reads(attribute));
+    pub fn written_in(code: TokenRange) -> ExecutionSpace {
+        let has = |attribute: &str| code.outer().any(|ident| ident.reads(attribute));
         let is_kernel = has("__global__");
         ExecutionSpace { host: has("__host__"), device: is_kernel || has("__device__"), is_kernel }
     }
@@ -47,31 +47,31 @@ impl ExecutionSpace {
 
 /// The words among a function's specifiers that are macros or its type, and how many of them can be the type.
 pub fn macros_in<'a>(head: Head<'a>) -> (Vec<Token<'a>>, usize) {
-    let (mut words, mut end, mut types) = (Vec::new(), 0, usize::from(head.owner() != Some(head.name.spelling())));
-    for word in head.specifiers().outer().filter(|token| token.is_word()) {
-        let (name, is_argument) = (word.spelling(), word.at < end);
-        end = end.max(word.template_arguments().map_or(word, Run::following).at + 1);
+    let (mut idents, mut end, mut types) = (Vec::new(), 0, usize::from(head.owner() != Some(head.name.spelling())));
+    for ident in head.specifiers().outer().filter(|token| token.is_identifier()) {
+        let (name, is_argument) = (ident.spelling(), ident.at < end);
+        end = end.max(ident.template_arguments().map_or(ident, TokenRange::following).at + 1);
         let is_known = is_keyword(name) || is_attribute(name) || FUNCTION_SPECIFIERS.has(name);
         if !is_argument && BASIC_TYPES.has(name) {
             types = 0;
         } else if !is_argument && !is_known && head.name.to(end).kind() != TokenKind::Scope {
-            words.push(word);
+            idents.push(ident);
         }
     }
-    (words, types)
+    (idents, types)
 }
 
 impl Model<'_> {
     /// Where the code at a token runs. A macro's runs wherever the macro is used.
     pub fn space(&self, token: Token) -> ExecutionSpace {
-        let Some(body) = self.unit.body_at(token) else { return ExecutionSpace::default() };
+        let Some(body) = self.file.body_at(token) else { return ExecutionSpace::default() };
         let (calls, file) = (self.context.calls, self.context.file);
         let space = calls.space(file, body.code.start);
         // A lambda has its own attributes, and so has a function that a macro defines.
         let braces = std::iter::successors(token.bracket(), |open| open.bracket()).take(LOOKAROUND);
         let mut heads = braces.filter(|open| open.is_any(b"{") && open.at > body.code.start).map(|brace| {
             let head = brace.lambda_head().unwrap_or(brace.statement_so_far());
-            let macros = head.outer().filter_map(|word| self.context.visible.macro_space(word.spelling()));
+            let macros = head.outer().filter_map(|ident| self.context.closure.macro_space(ident.spelling()));
             macros.fold(ExecutionSpace::written_in(head), ExecutionSpace::with)
         });
         if space.is_device_only() { space } else { heads.find(|own| own.device).unwrap_or(space) }
@@ -95,10 +95,10 @@ impl Prototype {
     }
 }
 
-impl Unit<'_> {
+impl SourceFile<'_> {
     /// Those that every build has, each with its function's name.
     pub fn prototypes(&self) -> Vec<(Name, Prototype)> {
-        let marks = self.live_uses().map(|used| used.token).filter(|word| word.reads("__device__"));
+        let marks = self.live_uses().map(|used| used.token).filter(|ident| ident.reads("__device__"));
         let prototype = |head: Head| {
             let is_first =
                 (head.is_template() || !head.has_body()) && !head.is_instance() && self.is_unconditional(head.name);
@@ -107,7 +107,7 @@ impl Unit<'_> {
                 Prototype::new(head, ExecutionSpace::of(head, |_| None).filter(|_| is_first)?),
             ))
         };
-        marks.filter_map(|word| prototype(word.specified_function()?)).collect()
+        marks.filter_map(|ident| prototype(ident.specified_function()?)).collect()
     }
 
     /// Whether only the device pass reaches a token, or only the host pass. None if both may.
@@ -116,7 +116,7 @@ impl Unit<'_> {
         let around = std::iter::successors(self.conditionals.branch_at(token.at), |&branch| branches[branch].parent);
         around.take(LOOKAROUND).find_map(|branch| {
             let gate = Some(self.gate(branches[branch].chain))
-                .filter(|gate| gate.tested().any(|word| ARCH_MACROS.has(word.spelling())))?;
+                .filter(|gate| gate.tested().any(|ident| ARCH_MACROS.has(ident.spelling())))?;
             let index = gate.chain().branches.iter().position(|&other| other == branch)?;
             let may_take = |value: Macro| {
                 gate.outcomes(&|name| if ARCH_MACROS.has(name) { value } else { Macro::Unknown })[index] != Some(false)
@@ -146,7 +146,7 @@ impl Unit<'_> {
             let is_constructed = |name: &[u8]| {
                 CONSTRUCTED_TYPES.has(name) || found.iter().rev().take(NEAREST_DECLARATIONS).any(|it| **it == *name)
             };
-            if class.initializes() || class.parts().any(|word| is_constructed(word.spelling())) {
+            if class.initializes() || class.parts().any(|ident| is_constructed(ident.spelling())) {
                 found.push(class.name.spelling().into());
             }
         }
@@ -154,6 +154,6 @@ impl Unit<'_> {
     }
 }
 
-pub fn is_space_attribute(word: Token) -> bool {
-    EXECUTION_SPACES.has(word.spelling())
+pub fn is_space_attribute(ident: Token) -> bool {
+    EXECUTION_SPACES.has(ident.spelling())
 }

@@ -1,21 +1,21 @@
 //! What depends on the parameters of a template.
 
-use super::Unit;
-use crate::base::text::is_word_byte;
-use crate::syntax::{Run, Token};
+use super::SourceFile;
+use crate::base::text::is_identifier_byte;
+use crate::syntax::{Token, TokenRange};
 
 /// How many declarations deep a name is followed.
 const DEEPEST: usize = 3;
 
-impl Unit<'_> {
+impl SourceFile<'_> {
     /// Whether the type or the value that some code starts with does, as far as this file's declarations tell.
-    pub fn is_dependent(&self, code: Run) -> bool {
+    pub fn is_dependent(&self, code: TokenRange) -> bool {
         self.starts_dependent(code, DEEPEST)
     }
 
-    fn starts_dependent(&self, code: Run, depth: usize) -> bool {
-        let mut words = code.lead().outer().filter(|word| word.is_word() && !word.is_member_access());
-        words.any(|word| self.depends(word, word.spelling(), depth))
+    fn starts_dependent(&self, code: TokenRange, depth: usize) -> bool {
+        let mut idents = code.lead().outer().filter(|ident| ident.is_identifier() && !ident.is_member_access());
+        idents.any(|ident| self.depends(ident, ident.spelling(), depth))
     }
 
     fn depends(&self, place: Token, name: &[u8], depth: usize) -> bool {
@@ -24,9 +24,9 @@ impl Unit<'_> {
         }
         let all = if depth == 0 { Default::default() } else { self.declarations_of(name) };
         let is_seen =
-            |visible: &Option<std::ops::Range<usize>>| visible.as_ref().is_none_or(|it| it.contains(&place.at));
+            |local_scope: &Option<std::ops::Range<usize>>| local_scope.as_ref().is_none_or(|it| it.contains(&place.at));
         let Some(declared) =
-            all.iter().rev().take(super::variables::NEAREST_DECLARATIONS).find(|it| is_seen(&it.visible))
+            all.iter().rev().take(super::variables::NEAREST_DECLARATIONS).find(|it| is_seen(&it.local_scope))
         else {
             return depth > 0
                 && self.constructed_type(place, name).is_some_and(|it| self.starts_dependent(it, depth - 1));
@@ -35,16 +35,16 @@ impl Unit<'_> {
         if matches!(&declared.type_text[..], b"" | b"auto") && token.is_assigned() {
             return self.starts_dependent(token.next().rest_of_statement(), depth - 1);
         }
-        let mut words = declared.type_text.split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty());
-        words.any(|word| self.depends(place, word, depth - 1))
+        let mut idents = declared.type_text.split(|&byte| !is_identifier_byte(byte)).filter(|ident| !ident.is_empty());
+        idents.any(|ident| self.depends(place, ident, depth - 1))
     }
 
     /// The type in `Type name(arguments);`, earlier in the same function.
-    fn constructed_type<'t>(&'t self, place: Token, name: &[u8]) -> Option<Run<'t>> {
+    fn constructed_type<'t>(&'t self, place: Token, name: &[u8]) -> Option<TokenRange<'t>> {
         let start = place.function()?.brace.at;
-        let follows_type = |word: &Token| word.previous().is_word() || word.previous().is_any(b">");
-        let earlier = self.occurrences(name).filter(|word| (start..place.at).contains(&word.at));
-        let declared = earlier.filter(|word| word.is_called() && follows_type(word)).last()?;
-        Some(declared.statement_so_far()).filter(|lead| !lead.has_word("return"))
+        let follows_type = |ident: &Token| ident.previous().is_identifier() || ident.previous().is_any(b">");
+        let earlier = self.occurrences(name).filter(|ident| (start..place.at).contains(&ident.at));
+        let declared = earlier.filter(|ident| ident.is_called() && follows_type(ident)).last()?;
+        Some(declared.statement_so_far()).filter(|lead| !lead.has_identifier("return"))
     }
 }

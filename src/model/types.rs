@@ -1,8 +1,8 @@
 //! The types of expressions, as far as declarations tell. All inference is here.
 
 use super::Model;
-use super::visible::Name;
-use crate::base::text::is_word_byte;
+use super::closure::Name;
+use crate::base::text::is_identifier_byte;
 use crate::syntax::declarations::Declared;
 use crate::syntax::sizes::{is_vector_type, size_of};
 use crate::syntax::{Expr, LOOKAROUND, Operand, Token, TokenKind};
@@ -31,14 +31,14 @@ pub struct Type(Vec<u8>);
 impl Type {
     /// The word that tells most, as in `int` for `unsigned int`. Of `long long` it is `longlong`.
     pub fn base(&self) -> &[u8] {
-        let words = || self.0.split(|&byte| byte == b' ');
+        let idents = || self.0.split(|&byte| byte == b' ');
         if self.0.contains_str("long long") {
             return b"longlong";
         }
-        words().find(|word| *word == b"long").or(words().next_back()).unwrap_or_default()
+        idents().find(|ident| *ident == b"long").or(idents().next_back()).unwrap_or_default()
     }
 
-    pub fn last_word(&self) -> &[u8] {
+    pub fn last_identifier(&self) -> &[u8] {
         self.0.rsplit(|&byte| byte == b' ').next().unwrap_or_default()
     }
 
@@ -61,8 +61,8 @@ impl Type {
     }
 
     /// The type that a word names.
-    pub fn named(word: Token) -> Type {
-        Type(word.spelling().into())
+    pub fn named(ident: Token) -> Type {
+        Type(ident.spelling().into())
     }
 
     /// The number that it is, or that its elements are.
@@ -123,14 +123,14 @@ impl Number {
 impl<'a> Model<'a> {
     /// The type that a variable, a member or a function is declared with in this file.
     pub fn declared_type(&self, name: Token) -> Option<Type> {
-        self.unit.resolve(name).map(|declaration| Type(declaration.type_text))
+        self.file.resolve(name).map(|declaration| Type(declaration.type_text))
     }
 
     /// The type of the first cast or variable in an expression. Of a pointer, that is what it points to.
     pub fn leading_type(&self, expression: Expr) -> Option<Type> {
-        expression.words().find_map(|word| {
-            let is_type = size_of(word.spelling()).is_some() || self.is_vendors_type(word.spelling());
-            if is_type { Some(Type(word.spelling().into())) } else { self.declared_type(word) }
+        expression.identifiers().find_map(|ident| {
+            let is_type = size_of(ident.spelling()).is_some() || self.is_vendors_type(ident.spelling());
+            if is_type { Some(Type(ident.spelling().into())) } else { self.declared_type(ident) }
         })
     }
 
@@ -154,7 +154,7 @@ impl<'a> Model<'a> {
             || name == "constant"
                 && expression.len() == 1
                 && (is_constant(&self.goal.table) || is_constant(&self.goal.target_table))
-            || self.declared_type(expression.last()).is_some_and(|found| is_converted(found.last_word()))
+            || self.declared_type(expression.last()).is_some_and(|found| is_converted(found.last_identifier()))
             || name == "cudaDataType" && DATA_TYPE_CONSTANTS.has(first)
             || is_named(first)
             || matches!(self.origin_of(expression.last()), Origin::Vendors(found) if is_named(&found))
@@ -162,29 +162,29 @@ impl<'a> Model<'a> {
 
     /// Whether a variable is declared as a pointer or an array.
     pub fn is_indirect(&self, name: Token) -> bool {
-        self.unit.resolve(name).is_some_and(|declared| self.source.token(declared.at).declares_indirect())
+        self.file.resolve(name).is_some_and(|declared| self.source.token(declared.at).declares_indirect())
     }
 
     /// Whether the file names the driver's device pointer, or sees a variable of that type.
     pub fn has_device_pointers(&self) -> bool {
         let names = DEVICE_POINTER.of(self.goal.source());
-        *self.unit.has_device_pointers.get_or_init(|| {
-            self.unit.uses().any(|used| names.has(used.name()))
-                || names.spellings.iter().any(|name| self.context.visible.has_value_of(name))
+        *self.file.has_device_pointers.get_or_init(|| {
+            self.file.uses().any(|used| names.has(used.name()))
+                || names.spellings.iter().any(|name| self.context.closure.has_value_of(name))
         })
     }
 
     /// Whether the expression that ends at `last` is a device pointer itself, not an array of them or a pointer to one.
     pub fn is_device_pointer(&self, last: Token) -> bool {
         let is_indirect = |at: usize| at == last.at || self.source.token(at).declares_indirect();
-        !(last.is_word() && self.unit.resolve(last).is_some_and(|declared| is_indirect(declared.at)))
+        !(last.is_identifier() && self.file.resolve(last).is_some_and(|declared| is_indirect(declared.at)))
             && matches!(self.origin_of(last), Origin::Vendors(name) if DEVICE_POINTER.of(self.goal.source()).has(&name))
     }
 
     /// The vector type that a word names, itself or through an alias.
-    pub fn vector_named(&self, word: Token<'a>) -> Option<&'a [u8]> {
-        let (names, role) = (&self.context.visible, self.context.role);
-        let named = names.type_of(word.spelling()).unwrap_or(word.spelling());
+    pub fn vector_named(&self, ident: Token<'a>) -> Option<&'a [u8]> {
+        let (names, role) = (&self.context.closure, self.context.role);
+        let named = names.type_of(ident.spelling()).unwrap_or(ident.spelling());
         // The GPU compiler has the global name already, so the project's type of that name is for other builds.
         let is_shadowed = || names.own(named).any(|own| !role.is_in_gpu_unit || own.owner.is_some());
         (is_vector_type(named) && !is_shadowed()).then_some(named)
@@ -208,13 +208,13 @@ impl<'a> Model<'a> {
                     last.previous()
                 });
             }
-            (TokenKind::Word, _) => {}
+            (TokenKind::Identifier, _) => {}
             _ => return Origin::Unknown,
         }
-        let Some(declaration) = self.unit.resolve(last) else {
+        let Some(declaration) = self.file.resolve(last) else {
             return self
                 .context
-                .visible
+                .closure
                 .type_of(last.spelling())
                 .map(Name::from)
                 .map_or(Origin::Unknown, Origin::Vendors);
@@ -223,24 +223,25 @@ impl<'a> Model<'a> {
         if declaration.type_text == b"auto" && name.next().is_any(b"=") {
             return deeper(name.rest_of_statement().last());
         }
-        let words = || declaration.type_text.split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty());
-        match words().find_map(|word| self.vendor_type(word)) {
+        let idents =
+            || declaration.type_text.split(|&byte| !is_identifier_byte(byte)).filter(|ident| !ident.is_empty());
+        match idents().find_map(|ident| self.vendor_type(ident)) {
             Some(name) => Origin::Vendors(name),
-            None if declaration.what == Declared::Macro || words().all(|word| word == b"auto") => Origin::Unknown,
+            None if declaration.what == Declared::Macro || idents().all(|ident| ident == b"auto") => Origin::Unknown,
             None => Origin::Other,
         }
     }
 
-    fn is_vendors_type(&self, word: &[u8]) -> bool {
-        self.goal.table.get(word).is_some_and(|row| row.kind == Kind::Type)
+    fn is_vendors_type(&self, ident: &[u8]) -> bool {
+        self.goal.table.get(ident).is_some_and(|row| row.kind == Kind::Type)
     }
 
-    fn vendor_type(&self, word: &[u8]) -> Option<Name> {
-        let names = &self.context.visible;
-        if self.is_vendors_type(word) && names.own(word).next().is_none() {
-            Some(word.into())
+    fn vendor_type(&self, ident: &[u8]) -> Option<Name> {
+        let names = &self.context.closure;
+        if self.is_vendors_type(ident) && names.own(ident).next().is_none() {
+            Some(ident.into())
         } else {
-            names.type_of(word).map(Name::from)
+            names.type_of(ident).map(Name::from)
         }
     }
 
@@ -278,7 +279,7 @@ impl<'a> Model<'a> {
             (cast, Some(_)) if size_of(cast).is_some() => return Number::from_type(cast),
             _ => {}
         }
-        match self.unit.resolve(name) {
+        match self.file.resolve(name) {
             Some(declared) if declared.what == Declared::Macro => {
                 let body = self.source.token(declared.at).initializer();
                 body.map_or(Number::Unknown, |body| self.number(body, depth + 1))

@@ -23,17 +23,17 @@ pub struct Values<'a> {
 impl<'a> Model<'a> {
     /// What the name here may hold here.
     pub fn values_of(&self, name: Token) -> Values<'a> {
-        let Some(declaration) = self.unit.resolve(name) else { return Values { is_common: true, ..Values::default() } };
+        let Some(declaration) = self.file.resolve(name) else { return Values { is_common: true, ..Values::default() } };
         let declared = self.source.token(declaration.at);
-        let (body, lead) = (self.unit.body_at(declared), declared.statement_so_far());
+        let (body, lead) = (self.file.body_at(declared), declared.statement_so_far());
         match (&declaration.what, body) {
             (Declared::Macro, _) => {
-                let is_alone = self.unit.declarations_of(name.spelling()).len() == 1;
-                let value = self.unit.root_at(declared).and_then(|root| root.children().next());
+                let is_alone = self.file.declarations_of(name.spelling()).len() == 1;
+                let value = self.file.root_at(declared).and_then(|root| root.children().next());
                 Values { is_complete: is_alone && value.is_some(), given: Vec::from_iter(value), ..Values::default() }
             }
             _ if declaration.is_member => self.assigned_anywhere(declared),
-            (_, Some(body)) if declaration.visible.is_some() && !lead.has_word("__shared__") => {
+            (_, Some(body)) if declaration.local_scope.is_some() && !lead.has_identifier("__shared__") => {
                 let (mut values, is_overwritten) = self.assigned_locally(declared, &declaration, name);
                 let has_argument = declared.at < body.code.start && !is_overwritten;
                 if has_argument && self.space(declared).is_kernel {
@@ -49,12 +49,12 @@ impl<'a> Model<'a> {
 
     /// What a function of this file returns, or what a macro of it stands for. None if there are several of that name.
     pub fn results_of(&self, function: Token) -> Option<Vec<Node<'a>>> {
-        let is_named = |name: &Token| self.unit.body_at(*name).is_some_and(|body| body.name == Some(name.at));
-        let [name] = Vec::from_iter(self.unit.occurrences(function.spelling()).filter(is_named))[..] else {
+        let is_named = |name: &Token| self.file.body_at(*name).is_some_and(|body| body.name == Some(name.at));
+        let [name] = Vec::from_iter(self.file.occurrences(function.spelling()).filter(is_named))[..] else {
             return None;
         };
         let root =
-            self.unit.root_at(name).filter(|_| self.context.visible.routines(key(name.spelling())).count() == 1)?;
+            self.file.root_at(name).filter(|_| self.context.closure.routines(key(name.spelling())).count() == 1)?;
         let returned =
             root.descendants().filter_map(|node| if let Form::Return(value) = node.form() { value } else { None });
         Some(if name.in_directive() { root.children().take(1).collect() } else { returned.collect() })
@@ -62,8 +62,8 @@ impl<'a> Model<'a> {
 
     /// What the file's functions assign to a member.
     pub fn assigned_anywhere(&self, member: Token) -> Values<'a> {
-        let uses = self.unit.occurrences(member.spelling()).take(MOST_USES).filter(|it| it.is_assigned());
-        let value = |name: Token| match self.unit.node_at(name.next())?.form() {
+        let uses = self.file.occurrences(member.spelling()).take(MOST_USES).filter(|it| it.is_assigned());
+        let value = |name: Token| match self.file.node_at(name.next())?.form() {
             Form::Assignment { right, .. } => Some(right),
             _ => None,
         };
@@ -72,15 +72,16 @@ impl<'a> Model<'a> {
 
     /// Also says whether an assignment hides the first value from `used`.
     fn assigned_locally(&self, declared: Token<'a>, declaration: &Declaration, used: Token) -> (Values<'a>, bool) {
-        let (unit, mut values, mut is_overwritten) = (self.unit, Values::default(), false);
-        let is_in_scope = |other: &Token| declaration.visible.as_ref().is_some_and(|tokens| tokens.contains(&other.at));
-        let later = Vec::from_iter(unit.later_occurrences(declared).take_while(is_in_scope).take(MOST_USES));
+        let (file, mut values, mut is_overwritten) = (self.file, Values::default(), false);
+        let is_in_scope =
+            |other: &Token| declaration.local_scope.as_ref().is_some_and(|tokens| tokens.contains(&other.at));
+        let later = Vec::from_iter(file.later_occurrences(declared).take_while(is_in_scope).take(MOST_USES));
         values.is_complete = later.len() < MOST_USES && !declared.written_type().is_reference;
         let is_same =
-            |other: &Token| unit.resolve(*other).is_some_and(|it| it.at == declaration.at) && unit.is_active(other.at);
-        let here = unit.node_at(used);
+            |other: &Token| file.resolve(*other).is_some_and(|it| it.at == declaration.at) && file.is_active(other.at);
+        let here = file.node_at(used);
         for name in std::iter::once(declared).chain(later.into_iter().filter(is_same)) {
-            let Some(node) = unit.node_at(name).map(Node::outer) else {
+            let Some(node) = file.node_at(name).map(Node::outer) else {
                 values.is_complete &= name == declared;
                 continue;
             };
@@ -123,10 +124,10 @@ impl<'a> Model<'a> {
             let parameters =
                 self.source.token(declaration.at).arguments().filter(|_| declaration.what != Declared::Macro);
             let parameter = parameters.zip(position).and_then(|(all, position)| all.get(position).copied());
-            parameter.is_some_and(|it| it.has_word("const") || !it.outer().any(|token| token.is_any(b"&")))
+            parameter.is_some_and(|it| it.has_identifier("const") || !it.outer().any(|token| token.is_any(b"&")))
         };
-        let declarations = self.unit.declarations_of(callee.spelling());
-        let is_elsewhere = || self.context.visible.declarations(key(callee.spelling())).next().is_some();
+        let declarations = self.file.declarations_of(callee.spelling());
+        let is_elsewhere = || self.context.closure.declarations(key(callee.spelling())).next().is_some();
         if declarations.is_empty() {
             !is_elsewhere() && !callee.reads("swap")
         } else {
@@ -136,17 +137,17 @@ impl<'a> Model<'a> {
 
     /// Adds what the file's calls pass for a parameter of a function or a macro.
     fn add_arguments(&self, parameter: Token, values: &mut Values<'a>) {
-        let (unit, context) = (self.unit, self.context);
-        let Some((list, routine)) = parameter.parameter_list().zip(unit.body_at(parameter).and_then(|body| body.name))
+        let (file, context) = (self.file, self.context);
+        let Some((list, routine)) = parameter.parameter_list().zip(file.body_at(parameter).and_then(|body| body.name))
         else {
             return values.is_complete = false;
         };
         let position = list.inside.split().iter().position(|part| part.range().contains(&parameter.at));
         let is_private = !context.role.is_included && !context.surroundings.is_separable;
-        let uses = Vec::from_iter(unit.occurrences(list.name.spelling()).filter(|it| it.at != routine).take(MOST_USES));
+        let uses = Vec::from_iter(file.occurrences(list.name.spelling()).filter(|it| it.at != routine).take(MOST_USES));
         values.is_complete &= is_private && list.name.at == routine && (1..MOST_USES).contains(&uses.len());
-        for name in uses.into_iter().filter(|name| unit.is_active(name.at)) {
-            let call = unit.node_at(name).and_then(|node| {
+        for name in uses.into_iter().filter(|name| file.is_active(name.at)) {
+            let call = file.node_at(name).and_then(|node| {
                 node.outwards().take(4).find_map(|it| match it.form() {
                     Form::Call { name: Some(callee), arguments, .. } if callee == name => Some(arguments),
                     _ => None,
@@ -154,7 +155,7 @@ impl<'a> Model<'a> {
             });
             match call.zip(position).and_then(|(arguments, position)| arguments.get(position).copied()) {
                 Some(argument) => values.given.push(argument),
-                None => values.is_complete &= name.is_called() && unit.body_at(name).is_none(),
+                None => values.is_complete &= name.is_called() && file.body_at(name).is_none(),
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Which declaration a name refers to.
 
-use super::Unit;
+use super::SourceFile;
 use crate::syntax::declarations::Declaration;
-use crate::syntax::words::Words;
+use crate::syntax::identifiers::IdentifierIndex;
 use crate::syntax::{Expr, LOOKAROUND, Token};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -12,7 +12,7 @@ use std::rc::Rc;
 /// The declarations of any name in a file, found when they are first asked for.
 #[derive(Default)]
 pub struct Variables<'a> {
-    words: OnceCell<Words<'a>>,
+    idents: OnceCell<IdentifierIndex<'a>>,
     declarations: RefCell<FxHashMap<&'a [u8], Rc<[Declaration<'a>]>>>,
 }
 
@@ -22,12 +22,12 @@ pub const NEAREST_DECLARATIONS: usize = 64;
 /// In tokens. Up to here, searching for the few words that are asked for is quicker than indexing them all.
 const LARGEST_UNINDEXED_FILE: usize = 30_000;
 
-impl<'a> Unit<'a> {
+impl<'a> SourceFile<'a> {
     fn places_of(&self, name: &[u8]) -> Cow<'_, [usize]> {
         if self.source.len() <= LARGEST_UNINDEXED_FILE {
             return self.source.places_of(name).collect();
         }
-        self.variables.words.get_or_init(|| Words::new(&self.source)).find(name).into()
+        self.variables.idents.get_or_init(|| IdentifierIndex::new(&self.source)).find(name).into()
     }
 
     /// Where a word first stands, as often as a check of structure reads.
@@ -36,8 +36,8 @@ impl<'a> Unit<'a> {
     }
 
     /// Where a token's word next stands, as often as a check of structure reads.
-    pub fn later_occurrences(&self, word: Token) -> impl Iterator<Item = Token<'_>> + use<'_, 'a> {
-        self.occurrences_from(word.spelling(), word.at + 1)
+    pub fn later_occurrences(&self, ident: Token) -> impl Iterator<Item = Token<'_>> + use<'_, 'a> {
+        self.occurrences_from(ident.spelling(), ident.at + 1)
     }
 
     fn occurrences_from(&self, name: &[u8], start: usize) -> impl Iterator<Item = Token<'_>> + use<'_, 'a> {
@@ -68,9 +68,9 @@ impl<'a> Unit<'a> {
             all[..all.partition_point(|declaration| declaration.at <= at)].iter().rev().take(NEAREST_DECLARATIONS);
         let is_member = name.is_member_access();
         let mut locals = earlier.filter(|declaration| {
-            !is_member && declaration.visible.as_ref().is_some_and(|visible| visible.contains(&at))
+            !is_member && declaration.local_scope.as_ref().is_some_and(|local_scope| local_scope.contains(&at))
         });
-        let mut shared = all.iter().take(NEAREST_DECLARATIONS).filter(|declaration| declaration.visible.is_none());
+        let mut shared = all.iter().take(NEAREST_DECLARATIONS).filter(|declaration| declaration.local_scope.is_none());
         locals.next().or_else(|| shared.find(|declaration| declaration.is_member || !is_member)).cloned()
     }
 

@@ -76,25 +76,26 @@ impl<'a> Model<'a> {
 
     /// What some code does, with the project's functions that it calls.
     pub fn effects_in(&self, node: Node) -> Effects {
-        let tokens = node.tokens().tokens().filter(|token| self.unit.is_active(token.at));
-        let Some(function) = self.unit.body_at(node.tokens().first()).map(|body| self.source.run(body.whole())) else {
+        let tokens = node.tokens().tokens().filter(|token| self.file.is_active(token.at));
+        let Some(function) = self.file.body_at(node.tokens().first()).map(|body| self.source.slice(body.whole()))
+        else {
             return Effects::NONE;
         };
         tokens.fold(Effects::NONE, |all, token| {
-            all | Effects::of(token, function, self.unit.has_atomic_classes()) | self.effects_of_callee(token)
+            all | Effects::of(token, function, self.file.has_atomic_classes()) | self.effects_of_callee(token)
         })
     }
 
     /// Those of the project's function or macro that is called here.
     pub fn effects_of_callee(&self, name: Token) -> Effects {
-        let (calls, word) = (self.context.calls, key(name.spelling()));
+        let (calls, ident) = (self.context.calls, key(name.spelling()));
         let caller = self
-            .unit
+            .file
             .body_at(name)
-            .filter(|_| name.is_word())
+            .filter(|_| name.is_identifier())
             .and_then(|body| calls.at(self.context.file, body.code.start));
-        let is_called = name.next().is_any(b"({") || name.next().is_word() || name.template_arguments().is_some();
-        let callees = caller.into_iter().flat_map(|caller| calls.callees_named(caller, word));
+        let is_called = name.next().is_any(b"({") || name.next().is_identifier() || name.template_arguments().is_some();
+        let callees = caller.into_iter().flat_map(|caller| calls.callees_named(caller, ident));
         callees
             .filter(|callee| is_called || callee.routine.kind.is_macro())
             .fold(Effects::NONE, |all, callee| all | callee.effects)
@@ -105,7 +106,9 @@ impl<'a> Model<'a> {
         let mut terms = Vec::new();
         conditions.iter().for_each(|&(test, holds)| add_terms(test, holds, &mut terms));
         let names_rows = |node: Node| {
-            node.tokens().tokens().any(|word| word.reads("threadIdx") && word.member().is_some_and(|it| !it.reads("x")))
+            node.tokens()
+                .tokens()
+                .any(|ident| ident.reads("threadIdx") && ident.member().is_some_and(|it| !it.reads("x")))
         };
         // In a block of several rows, each row has a thread of each `x`.
         let misses_rows = conditions.first().is_some_and(|(test, _)| test.outwards().last().is_some_and(names_rows))
@@ -283,9 +286,9 @@ impl<'a> Search<'a, '_> {
     }
 
     fn names_block(&self, offset: Node<'a>) -> bool {
-        let names_it = |node: Node| node.tokens().has_word("blockIdx");
+        let names_it = |node: Node| node.tokens().has_identifier("blockIdx");
         names_it(offset)
-            || offset.tokens().words().any(|name| self.model.values_of(name).given.into_iter().any(names_it))
+            || offset.tokens().identifiers().any(|name| self.model.values_of(name).given.into_iter().any(names_it))
     }
 
     fn of_call(&self, function: Token<'a>, receiver: Option<Node<'a>>, arguments: &[Node<'a>]) -> Varies {
@@ -303,7 +306,7 @@ impl<'a> Search<'a, '_> {
             b"thread_rank" => Varies::AsIndex,
             b"meta_group_rank" => Varies::AsWarpIndex,
             b"GPUPORT_WHOLE_WARPS" => of_arguments(),
-            _ if Atomic::named(function, model.unit.has_atomic_classes()).is_some_and(|it| it != Atomic::Load) => {
+            _ if Atomic::named(function, model.file.has_atomic_classes()).is_some_and(|it| it != Atomic::Load) => {
                 Varies::ByLane
             }
             _ if model.scalar_named(name, function).is_some() => of_arguments(),
@@ -317,8 +320,8 @@ impl<'a> Search<'a, '_> {
 
     fn is_tile(&self, group: Node<'a>) -> bool {
         let is_tile =
-            |word: Token| matches!(word.spelling(), b"tiled_partition" | b"thread_block_tile" | b"coalesced_threads");
-        let declared = self.model.unit.resolve(group.tokens().first()).map(|it| self.model.source.token(it.at));
-        declared.is_some_and(|name| name.statement().words().any(is_tile))
+            |ident: Token| matches!(ident.spelling(), b"tiled_partition" | b"thread_block_tile" | b"coalesced_threads");
+        let declared = self.model.file.resolve(group.tokens().first()).map(|it| self.model.source.token(it.at));
+        declared.is_some_and(|name| name.statement().identifiers().any(is_tile))
     }
 }

@@ -1,8 +1,7 @@
 //! Diagnostics for programs.
 
-use crate::base::Diagnostic;
-use crate::base::Severity;
 use crate::base::diagnostic::printable;
+use crate::base::{Diagnostic, Severity};
 use crate::rules;
 use serde_json::{Value, json};
 use std::io::{self, Write};

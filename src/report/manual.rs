@@ -1,7 +1,6 @@
 //! The pages that `explain` prints. The docs' rule list and coverage table are these too.
 
-use crate::base::Vendor;
-use crate::base::lint::Lint;
+use crate::base::{Lint, Vendor};
 use crate::lower::header::selection::library_of;
 use crate::rules;
 use crate::table::{Adapter, Kind, Row, Table};

@@ -6,9 +6,8 @@ pub mod manual;
 pub mod statistics;
 mod terminal;
 
-use crate::base::Diagnostic;
-use crate::base::Severity;
 use crate::base::text::counted;
+use crate::base::{Diagnostic, Severity};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 

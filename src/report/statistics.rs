@@ -1,9 +1,8 @@
 //! The porting estimate.
 
 use super::{counted, tally};
-use crate::base::Diagnostic;
-use crate::base::Severity;
 use crate::base::diagnostic::printable;
+use crate::base::{Diagnostic, Severity};
 use serde::Serialize;
 use std::io::{self, Write};
 

@@ -1,8 +1,7 @@
 //! Diagnostics for people.
 
-use crate::base::Diagnostic;
-use crate::base::Severity;
 use crate::base::diagnostic::printable;
+use crate::base::{Diagnostic, Severity};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::AnsiColor;
 use std::io::{self, Write};

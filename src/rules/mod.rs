@@ -8,11 +8,10 @@ mod dispatch;
 mod ptx;
 
 pub use common::{Intent, Rewrite, Sink, Step, lints};
-pub use dispatch::{Selection, choose, lookout, run};
+pub use dispatch::{Selection, choose, run, trigger_set};
 
-use crate::base::general_lints;
-use crate::base::lint::Lint;
 use crate::base::spelling::suggestion;
+use crate::base::{Lint, general_lints};
 use std::sync::LazyLock;
 
 /// Declares each file of a folder as a module, and lists its `RULE`.
@@ -44,7 +43,7 @@ registry! {
         hip_macros,
         host_atomics,
         host_builtins,
-        host_stand_ins,
+        host_fallbacks,
         idle_pragmas,
         idle_restrict,
         implicit_constants,
@@ -75,7 +74,7 @@ registry! {
         shared_variables,
         shielded_branches,
         shifts,
-        side_overloads,
+        space_overloads,
         standard_headers,
         template_keyword,
         texture_references,
@@ -98,7 +97,7 @@ registry! {
         divergence,
         dynamic_parallelism,
         encodings,
-        first_blas,
+        legacy_blas,
         fragment_layout,
         gemm_types,
         grid_size,
@@ -120,7 +119,7 @@ registry! {
 /// Every lint, in order of name.
 pub fn all_lints() -> &'static [&'static Lint] {
     static ALL: LazyLock<Vec<&Lint>> = LazyLock::new(|| {
-        let mut all = Vec::from_iter(RULES.iter().flat_map(|rule| rule.reports).chain(general_lints::ALL).copied());
+        let mut all = Vec::from_iter(RULES.iter().flat_map(|rule| rule.lints).chain(general_lints::ALL).copied());
         all.sort_by_key(|lint| lint.name);
         all.dedup_by_key(|lint| lint.name);
         all

@@ -1,6 +1,7 @@
 //! The extent of arguments, template arguments and postfix expressions.
 
-use super::{LOOKAROUND, Source, TokenKind, Tokens, before, declarations::is_keyword};
+use super::declarations::is_keyword;
+use super::{LOOKAROUND, Source, TokenKind, Tokens, before};
 
 impl Source<'_> {
     /// Splits at the commas outside brackets, as the preprocessor does.
@@ -13,7 +14,7 @@ impl Source<'_> {
         let end = tokens.end;
         self.split(tokens, |at| match self.template_closer(at).filter(|&close| close < end) {
             // In `a < b, c > d` an operand follows the `>`.
-            Some(close) if !matches!(self.kind(close + 1), TokenKind::Word | TokenKind::Number) => close + 1,
+            Some(close) if !matches!(self.kind(close + 1), TokenKind::Identifier | TokenKind::Number) => close + 1,
             _ => self.skip(at),
         })
     }
@@ -57,7 +58,7 @@ impl Source<'_> {
             let name = parameters.end.wrapping_sub(4);
             parameters.contains(&name) && self.is(name + 1, b'.') && self.spelling(name) == self.spelling(at)
         };
-        self.is_word(at)
+        self.is_identifier(at)
             && self.in_directive(at)
             && (self.spelling(at) == b"__VA_ARGS__"
                 || self.define_at(at).and_then(|define| define.parameters).is_some_and(is_named_rest))
@@ -65,13 +66,13 @@ impl Source<'_> {
 
     /// The `>` that would close template arguments opened at `open`.
     pub fn template_closer(&self, open: usize) -> Option<usize> {
-        if !self.is(open, b'<') || !self.is_word(before(open)) || self.is_any(open + 1, b"<=") {
+        if !self.is(open, b'<') || !self.is_identifier(before(open)) || self.is_any(open + 1, b"<=") {
             return None;
         }
         let mut depth = 0;
         for at in self.outer(open..self.len()).take(LOOKAROUND) {
             match self.kind(at) {
-                TokenKind::Punct(b'<') if self.is_word(before(at)) && !self.is(at + 1, b'<') => depth += 1,
+                TokenKind::Punct(b'<') if self.is_identifier(before(at)) && !self.is(at + 1, b'<') => depth += 1,
                 TokenKind::Punct(b'>') if depth == 1 => return Some(at),
                 TokenKind::Punct(b'>') => depth -= 1,
                 TokenKind::Punct(b';' | b')' | b']' | b'}') | TokenKind::DirectiveEnd => break,
@@ -87,7 +88,7 @@ impl Source<'_> {
         for _ in 0..LOOKAROUND {
             match self.kind(at) {
                 TokenKind::Punct(b'>') => depth += 1,
-                TokenKind::Punct(b'<') if self.is_word(before(at)) && !self.is(at + 1, b'<') => depth -= 1,
+                TokenKind::Punct(b'<') if self.is_identifier(before(at)) && !self.is(at + 1, b'<') => depth -= 1,
                 TokenKind::Punct(b')' | b']') => at = self.opener(at)?,
                 TokenKind::Punct(b';' | b'(' | b'[' | b'{' | b'}') | TokenKind::DirectiveStart | TokenKind::Nothing => {
                     break;
@@ -105,13 +106,13 @@ impl Source<'_> {
     /// Where the expression starts that ends with `last`, as in `ns::table[i].get<int>()`.
     pub fn postfix_start(&self, last: usize) -> Option<usize> {
         let floor = self.define_at(last).map_or(0, |define| define.body.start);
-        let is_name = |at: usize| at >= floor && self.is_word(at) && !is_keyword(self.spelling(at));
+        let is_name = |at: usize| at >= floor && self.is_identifier(at) && !is_keyword(self.spelling(at));
         let mut at = last;
         for _ in 0..LOOKAROUND {
             let start = match self.kind(at) {
                 TokenKind::Punct(b')' | b']') => self.opener(at)?,
                 TokenKind::Punct(b'>') => self.template_opener(at)?,
-                TokenKind::Word | TokenKind::Number => at,
+                TokenKind::Identifier | TokenKind::Number => at,
                 _ => return None,
             };
             let previous = before(start);
@@ -130,7 +131,7 @@ impl Source<'_> {
                 _ if start != at => return Some(start),
                 TokenKind::Scope if !self.is_qualified(at) => return Some(previous),
                 TokenKind::Scope | TokenKind::Arrow | TokenKind::Paste | TokenKind::Punct(b'.') => before(previous),
-                TokenKind::Word if self.spelling(previous) == b"template" => previous,
+                TokenKind::Identifier if self.spelling(previous) == b"template" => previous,
                 _ => return Some(start),
             };
         }

@@ -1,6 +1,6 @@
 //! `asm` statements.
 
-use super::{Expr, Run, Token, TokenKind};
+use super::{Expr, Token, TokenKind, TokenRange};
 use crate::base::Vendor;
 use crate::table::names::{AMD_INSTRUCTIONS, BARE_PTX, Names, UNTYPED_PTX};
 use bstr::ByteSlice;
@@ -9,9 +9,9 @@ pub static KEYWORDS: Names = Names::new(&["asm", "__asm", "__asm__"]);
 
 pub struct Asm<'a> {
     /// From `asm` to its closing parenthesis.
-    pub tokens: Run<'a>,
+    pub tokens: TokenRange<'a>,
     /// What stands before the operands.
-    pub template: Run<'a>,
+    pub template: TokenRange<'a>,
     /// The text of its string literals.
     pub text: String,
     /// If macros supply a part of it, and are known: the string literals that they can make of it.
@@ -29,7 +29,7 @@ pub struct AsmOperand<'a> {
 impl<'a> Token<'a> {
     /// The statement that this keyword starts.
     pub fn asm(self) -> Option<Asm<'a>> {
-        let open = (self.at + 1..self.at + 4).map(|at| self.to(at)).find(|token| !token.is_word())?;
+        let open = (self.at + 1..self.at + 4).map(|at| self.to(at)).find(|token| !token.is_identifier())?;
         let inside = open.contents().filter(|_| open.is_any(b"("))?;
         let is_colon = |token: &Token| token.is_any(b":") || token.kind() == TokenKind::Scope;
         let colon = inside.outer().find(is_colon).unwrap_or(inside.following());
@@ -79,22 +79,22 @@ impl Asm<'_> {
         // PTX's blocks and registers may stand in statements of their own.
         let bare = self.text.trim_matches([' ', '\t', '\n', ';']);
         let frame = matches!(bare, "{" | "}").then_some(bare).or(bare.contains(".reg").then_some(".reg"));
-        let words = self.text.split([' ', '\t', '\n', ';', '{', '}', '(', ')', ',']);
-        words
-            .filter(|word| word.starts_with(|c: char| c.is_ascii_lowercase()))
-            .find(|word| if vendor == Vendor::Cuda { is_ptx(word.as_bytes()) } else { AMD_INSTRUCTIONS.has(word) })
+        let idents = self.text.split([' ', '\t', '\n', ';', '{', '}', '(', ')', ',']);
+        idents
+            .filter(|ident| ident.starts_with(|c: char| c.is_ascii_lowercase()))
+            .find(|ident| if vendor == Vendor::Cuda { is_ptx(ident.as_bytes()) } else { AMD_INSTRUCTIONS.has(ident) })
             .or(frame.filter(|_| vendor == Vendor::Cuda))
     }
 }
 
 /// PTX joins an instruction's modifiers with dots. Some host architectures do too, with other words.
-fn is_ptx(word: &[u8]) -> bool {
-    let mut parts = word.split_str(".");
+fn is_ptx(ident: &[u8]) -> bool {
+    let mut parts = ident.split_str(".");
     let (name, mut modifiers) = (parts.next().unwrap_or_default(), parts.peekable());
     let is_type = |part: &[u8]| matches!(part, [b'b' | b's' | b'u' | b'f', b'1' | b'3' | b'6' | b'8', ..] | b"pred");
     BARE_PTX.has(name)
         || UNTYPED_PTX.has(name) && modifiers.peek().is_some()
         || !name.starts_with(b"v") && modifiers.any(is_type)
-        || name.starts_with(b"v") && word.split_str(".").filter(|part| matches!(*part, b"u32" | b"s32")).count() > 1
-        || word.starts_with(b"vote.")
+        || name.starts_with(b"v") && ident.split_str(".").filter(|part| matches!(*part, b"u32" | b"s32")).count() > 1
+        || ident.starts_with(b"vote.")
 }

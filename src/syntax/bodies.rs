@@ -1,7 +1,7 @@
 //! The code of a file, cut into the bodies of its functions and macros.
 
 use super::scopes::Scope;
-use super::{Head, Run, Source, Token, TokenKind, Tokens};
+use super::{Head, Source, Token, TokenKind, TokenRange, Tokens};
 
 /// An outermost function, or a macro.
 #[derive(Clone)]
@@ -35,7 +35,7 @@ impl Source<'_> {
             // In `Pair() : first{0} {}` the first braces are no body.
             if head.is_some()
                 && self.is_any(end, b",{")
-                && (brace.previous().is_word() || brace.previous().is_any(b">"))
+                && (brace.previous().is_identifier() || brace.previous().is_any(b">"))
             {
                 constructor = Some(first);
             } else if head.is_some() || brace.lambda_head().is_some() {
@@ -60,12 +60,12 @@ impl Source<'_> {
 
 impl<'a> Token<'a> {
     /// What stands between a lambda's captures and this brace, if it opens one's body.
-    pub fn lambda_head(self) -> Option<Run<'a>> {
+    pub fn lambda_head(self) -> Option<TokenRange<'a>> {
         let is_capture = |open: &Token| {
             let lead = open.previous();
             open.is_any(b"[")
                 && !open.next().is_any(b"[")
-                && (!lead.is_word() || lead.reads("return"))
+                && (!lead.is_identifier() || lead.reads("return"))
                 && !lead.is_any(b"])")
         };
         let captures = self.statement_so_far().outer().filter(is_capture).last()?.contents()?;

@@ -2,10 +2,10 @@
 
 use super::declarations::is_keyword;
 use super::scopes::Scope;
-use super::{Run, Source, Token, TokenKind};
+use super::{Source, Token, TokenKind, TokenRange};
 
 pub struct BracedList<'a> {
-    pub values: Run<'a>,
+    pub values: TokenRange<'a>,
     /// The variable that gets them, or the type that is made of them. None for an argument and a result.
     pub target: Option<Token<'a>>,
 }
@@ -29,8 +29,8 @@ impl Source<'_> {
             let target = match lead.kind() {
                 TokenKind::Punct(b'=') => Some(self.before_subscripts(lead.previous())),
                 TokenKind::Punct(b'(' | b',') if open.bracket().is_some_and(|outer| outer.is_any(b"(")) => None,
-                TokenKind::Word if lead.reads("return") => None,
-                TokenKind::Word if !is_keyword(lead.spelling()) && values.following().next().is_any(b";,)") => {
+                TokenKind::Identifier if lead.reads("return") => None,
+                TokenKind::Identifier if !is_keyword(lead.spelling()) && values.following().next().is_any(b";,)") => {
                     Some(Some(lead).filter(|_| self.scope_of_brace(open.at) == Scope::Code)?)
                 }
                 _ => return None,

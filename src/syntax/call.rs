@@ -1,12 +1,12 @@
 //! Calls of functions and macros, and template arguments.
 
-use super::{Expr, Run, Source, Token, TokenKind, Tokens, before};
+use super::{Expr, Source, Token, TokenKind, TokenRange, Tokens, before};
 
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub name: Token<'a>,
     /// What the parentheses hold.
-    pub inside: Run<'a>,
+    pub inside: TokenRange<'a>,
 }
 
 impl<'a> Call<'a> {
@@ -34,9 +34,9 @@ impl<'a> Call<'a> {
     }
 }
 
-impl<'a> Run<'a> {
+impl<'a> TokenRange<'a> {
     fn parts(self, ranges: Vec<Tokens>) -> Vec<Expr<'a>> {
-        ranges.into_iter().map(|part| Expr(self.source.run(part))).collect()
+        ranges.into_iter().map(|part| Expr(self.source.slice(part))).collect()
     }
 
     /// Its parts between commas, as the compiler splits them.
@@ -58,7 +58,7 @@ impl<'a> Run<'a> {
 impl<'a> Token<'a> {
     /// The call of this name, past any template arguments.
     pub fn call(self) -> Option<Call<'a>> {
-        self.source.call_parentheses(self.at).map(|inside| Call { name: self, inside: self.source.run(inside) })
+        self.source.call_parentheses(self.at).map(|inside| Call { name: self, inside: self.source.slice(inside) })
     }
 
     /// The arguments of this name's call, unless a directive or `__VA_ARGS__` hides their number.
@@ -84,12 +84,12 @@ impl<'a> Token<'a> {
     /// The arguments of the same call that follow this one, if it is one word.
     pub fn later_arguments(self) -> Option<Expr<'a>> {
         let end = self.source.end_of(self.source.parent(self.at), self.at);
-        self.next().is_any(b",").then(|| Expr(self.source.run(self.at + 2..end)))
+        self.next().is_any(b",").then(|| Expr(self.source.slice(self.at + 2..end)))
     }
 
     /// What the angle brackets after this name hold.
-    pub fn template_arguments(self) -> Option<Run<'a>> {
-        self.source.template_closer(self.at + 1).map(|close| self.source.run(self.at + 2..close))
+    pub fn template_arguments(self) -> Option<TokenRange<'a>> {
+        self.source.template_closer(self.at + 1).map(|close| self.source.slice(self.at + 2..close))
     }
 
     /// Whether this word is a whole argument of a template.
@@ -116,9 +116,10 @@ impl Source<'_> {
 
 impl<'a> Token<'a> {
     /// The parameters of each template around it.
-    fn template_parameters(self) -> impl Iterator<Item = Run<'a>> {
+    fn template_parameters(self) -> impl Iterator<Item = TokenRange<'a>> {
         let braces = self.source.ancestors(self.at).map(move |open| self.to(open)).filter(|open| open.is_any(b"{"));
-        let keywords = braces.flat_map(|brace| brace.statement_so_far().outer()).filter(|word| word.reads("template"));
+        let keywords =
+            braces.flat_map(|brace| brace.statement_so_far().outer()).filter(|ident| ident.reads("template"));
         keywords.filter_map(Token::template_arguments)
     }
 
@@ -127,7 +128,7 @@ impl<'a> Token<'a> {
     }
 
     pub fn has_template_parameter(self, name: &[u8]) -> bool {
-        let mut words = self.template_parameters().flat_map(Run::words);
-        words.any(|word| word.spelling() == name && word.next().is_any(b",>=") && !word.previous().is_any(b"="))
+        let mut idents = self.template_parameters().flat_map(TokenRange::identifiers);
+        idents.any(|ident| ident.spelling() == name && ident.next().is_any(b",>=") && !ident.previous().is_any(b"="))
     }
 }

@@ -108,7 +108,7 @@ pub enum Macro {
 impl Branch<'_> {
     /// `#ifndef NAME` followed by `#define NAME`.
     pub fn defines_what_it_tests(&self, source: &Source) -> bool {
-        let tested = self.directive.operands().rfind(|&at| source.is_word(at));
+        let tested = self.directive.operands().rfind(|&at| source.is_identifier(at));
         let defined = source.define_at(self.body.start).filter(|_| !self.body.is_empty());
         tested.zip(defined).is_some_and(|(tested, define)| source.spelling(tested) == source.spelling(define.name))
     }
@@ -195,12 +195,12 @@ impl Expression<'_> {
         self.at += 1;
         match kind {
             TokenKind::Number => super::integer(spelling),
-            TokenKind::Word if spelling == b"defined" => self.defined(),
-            TokenKind::Word if self.source.is(self.at, b'(') => {
+            TokenKind::Identifier if spelling == b"defined" => self.defined(),
+            TokenKind::Identifier if self.source.is(self.at, b'(') => {
                 self.at = self.source.skip(self.at);
                 super::sizes::size_of(self.source.spelling(self.at - 2)).filter(|_| spelling == b"sizeof")
             }
-            TokenKind::Word => match (self.value_of)(spelling) {
+            TokenKind::Identifier => match (self.value_of)(spelling) {
                 Macro::Unknown => None,
                 Macro::Undefined => Some(0),
                 Macro::Is(value) => Some(value),

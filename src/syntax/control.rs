@@ -1,6 +1,7 @@
 //! Functions, and the conditions that code stands under.
 
-use super::{Source, Tokens, before, scopes::Scope};
+use super::scopes::Scope;
+use super::{Source, Tokens, before};
 use crate::base::text::bom_length;
 
 const DEEPEST_CONDITION: usize = 32;

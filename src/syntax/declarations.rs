@@ -3,7 +3,8 @@
 //! Neighbouring tokens settle nearly every candidate. tree-sitter reads the statements of the rest.
 
 use super::fragment::{self, Reading};
-use super::{Source, TokenKind, Tokens, before, scopes::Scope};
+use super::scopes::Scope;
+use super::{Source, TokenKind, Tokens, before};
 use std::ops::RangeInclusive;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +24,7 @@ pub struct Declaration<'a> {
     pub at: usize,
     pub what: Declared,
     /// Set for a local name: the tokens that see it.
-    pub visible: Option<Tokens>,
+    pub local_scope: Option<Tokens>,
     /// The namespace or class that holds it.
     pub owner: Option<&'a [u8]>,
     pub is_member: bool,
@@ -31,9 +32,9 @@ pub struct Declaration<'a> {
 }
 
 /// The keywords that can stand before a name without being its type.
-pub fn is_keyword(word: &[u8]) -> bool {
+pub fn is_keyword(ident: &[u8]) -> bool {
     matches!(
-        word,
+        ident,
         b"return"
             | b"else"
             | b"case"
@@ -64,12 +65,12 @@ pub fn is_keyword(word: &[u8]) -> bool {
             | b"typename"
             | b"defined"
             | b"co_return"
-    ) || is_qualifier(word)
+    ) || is_qualifier(ident)
 }
 
-pub(super) fn is_qualifier(word: &[u8]) -> bool {
+pub(super) fn is_qualifier(ident: &[u8]) -> bool {
     matches!(
-        word,
+        ident,
         b"const"
             | b"volatile"
             | b"static"
@@ -99,9 +100,16 @@ impl<'a> Source<'a> {
         if let Some(directive) = self.directive_at(at) {
             let define = self.define(directive)?;
             if at < define.body.start {
-                let visible = (at != define.name).then_some(at..directive.end);
+                let local_scope = (at != define.name).then_some(at..directive.end);
                 let what = if at == define.name { Declared::Macro } else { Declared::Other };
-                return Some(Declaration { at, what, visible, owner: None, is_member: false, type_text: Vec::new() });
+                return Some(Declaration {
+                    at,
+                    what,
+                    local_scope,
+                    owner: None,
+                    is_member: false,
+                    type_text: Vec::new(),
+                });
             }
         }
         let (what, type_text) =
@@ -141,7 +149,7 @@ impl<'a> Source<'a> {
         let mut statement = self.statement_start(outermost)..self.statement_end(outermost);
         // The parser would take `else if (flags & NAME) {}` for a function.
         statement.start += usize::from(self.spelling(statement.start) == b"else");
-        let follows_body = self.is(before(statement.start), b'}') && !self.is_word(statement.start + 1);
+        let follows_body = self.is(before(statement.start), b'}') && !self.is_identifier(statement.start + 1);
         if let Some(body) = self
             .opener(before(statement.start))
             .filter(|&body| follows_body && self.scope_of_brace(body) != Scope::Code)
@@ -154,7 +162,7 @@ impl<'a> Source<'a> {
             Reading::Used => return None,
             Reading::Unknown => self.type_before(at, scope)?,
         };
-        let what = if self.outer(statement.start..at).any(|word| self.spelling(word) == b"typedef") {
+        let what = if self.outer(statement.start..at).any(|ident| self.spelling(ident) == b"typedef") {
             Declared::Typedef
         } else if let Some(parameters) = self.call_arguments(at) {
             let parameters = parameters.iter().filter(|part| part.len() > 1 || self.spelling(part.start) != b"void");
@@ -178,8 +186,8 @@ impl<'a> Source<'a> {
         match self.kind(end) {
             _ if in_macro_name => false,
             // In `a = b * c` and `a[b * c]`, `b` is an operand.
-            TokenKind::Word if self.is_any(before(at), b"*&") && self.follows_operator(end) => false,
-            TokenKind::Word => !is_keyword(self.spelling(end)),
+            TokenKind::Identifier if self.is_any(before(at), b"*&") && self.follows_operator(end) => false,
+            TokenKind::Identifier => !is_keyword(self.spelling(end)),
             TokenKind::Punct(b'>') => {
                 self.template_opener(end).is_some_and(|open| self.spelling(before(open)) != b"template")
             }
@@ -204,8 +212,8 @@ impl<'a> Source<'a> {
     fn type_before(&self, at: usize, scope: Scope) -> Option<Vec<u8>> {
         let end = self.type_end(at);
         let has_operator = (end + 1..at).any(|between| self.is_any(between, b"*&"));
-        let follows_assignment = self.outer(self.statement_start(at)..at).any(|word| self.is(word, b'='));
-        let is_type = self.is_word(end) && (!has_operator || scope != Scope::Code && !follows_assignment);
+        let follows_assignment = self.outer(self.statement_start(at)..at).any(|ident| self.is(ident, b'='));
+        let is_type = self.is_identifier(end) && (!has_operator || scope != Scope::Code && !follows_assignment);
         is_type.then(|| self.spelling(end).to_vec())
     }
 
@@ -223,7 +231,7 @@ impl<'a> Source<'a> {
             matches!(self.spelling(before(at)), b"typename" | b"class") && self.is_any(at + 1, b",>=");
         let mut lists = self.ancestors(at).take_while(|&open| self.is(open, b'('));
         let parameter_list = lists.find(|&open| !self.is(open + 1, b'*')).or(is_template_parameter.then_some(at));
-        let visible = if let Some(open) = parameter_list {
+        let local_scope = if let Some(open) = parameter_list {
             let end = self.statement_end(self.skip(open));
             Some(at..if self.is(end, b'{') { self.end_of(Some(end), at) } else { end })
         } else {
@@ -233,7 +241,7 @@ impl<'a> Source<'a> {
             .into_iter()
             .chain(brace.into_iter().flat_map(|open| self.ancestors(open)))
             .find_map(|open| self.scope_name(open));
-        let is_member = visible.is_none() && scope != Scope::Namespace;
-        Declaration { at, what, visible, owner, is_member, type_text }
+        let is_member = local_scope.is_none() && scope != Scope::Namespace;
+        Declaration { at, what, local_scope, owner, is_member, type_text }
     }
 }

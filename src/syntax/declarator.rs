@@ -32,7 +32,7 @@ impl<'a> Token<'a> {
         let is_list = self.bracket().is_none_or(|open| open.is_any(b"{"));
         let rest = self.next().until(self.rest_of_statement().following());
         let names = rest.outer().take(LONGEST_LIST).take_while(move |token| is_list || !token.is_any(b","));
-        names.filter(|name| name.is_word() && name.next().is_any(b"=,;[)({")).filter_map(move |name| {
+        names.filter(|name| name.is_identifier() && name.next().is_any(b"=,;[)({")).filter_map(move |name| {
             let (lead, is_restricted) = (name.previous(), name.previous().spelling().starts_with(b"__r"));
             let is_indirect = name.declares_indirect() || is_restricted;
             (lead == self || lead.is_any(b",*&") || is_restricted).then_some(Declarator { name, is_indirect })
@@ -46,7 +46,9 @@ impl<'a> Token<'a> {
 
     /// The name that follows this qualifier and a type.
     pub fn qualified_variable(self) -> Option<Token<'a>> {
-        (self.at + 2..self.at + 7).map(|at| self.to(at)).find(|name| name.is_word() && name.next().is_any(b"=,;[)"))
+        (self.at + 2..self.at + 7)
+            .map(|at| self.to(at))
+            .find(|name| name.is_identifier() && name.next().is_any(b"=,;[)"))
     }
 
     /// The variable, member, function or alias that the type here declares for other files to see.
@@ -59,7 +61,7 @@ impl<'a> Token<'a> {
         }
         let mut following = (self.at + 1..self.at + 6).map(|at| self.to(at));
         let name = following.find(|token| !token.is_any(b"*&>") && !is_keyword(token.spelling()))?;
-        let is_shared = name.is_word() && self.bracket().is_none_or(|open| open.is_any(b"{"));
+        let is_shared = name.is_identifier() && self.bracket().is_none_or(|open| open.is_any(b"{"));
         (is_shared && self.scope() != Scope::Code).then_some(name)
     }
 
@@ -69,8 +71,8 @@ impl<'a> Token<'a> {
     }
 
     pub fn construction(self) -> Option<Construction<'a>> {
-        let variable =
-            Some(self.next()).filter(|name| name.is_word() && !name.reads("operator") && self.scope() == Scope::Code);
+        let variable = Some(self.next())
+            .filter(|name| name.is_identifier() && !name.reads("operator") && self.scope() == Scope::Code);
         let arguments = variable.unwrap_or(self).arguments()?;
         (!matches!(self.previous().spelling(), b"new" | b"operator")).then_some(Construction { variable, arguments })
     }
@@ -80,7 +82,7 @@ impl<'a> Token<'a> {
         let statement = self.rest_of_statement();
         let element = statement.outer().find(|token| token.is_any(b"["))?.previous().previous();
         let lengths_of = |part| {
-            let brackets = self.source.run(part).outer().filter(|token| token.is_any(b"["));
+            let brackets = self.source.slice(part).outer().filter(|token| token.is_any(b"["));
             brackets.map(|open| open.contents().map(Expr)).collect()
         };
         let lengths =
@@ -90,6 +92,6 @@ impl<'a> Token<'a> {
 
     /// The value that the name declared here starts with, or a macro's body.
     pub fn initializer(self) -> Option<Expr<'a>> {
-        self.source.initializer(self.at).map(|value| Expr(self.source.run(value)))
+        self.source.initializer(self.at).map(|value| Expr(self.source.slice(value)))
     }
 }

@@ -1,6 +1,6 @@
 //! Preprocessor lines.
 
-use super::{Run, Source, Token, TokenKind, Tokens};
+use super::{Source, Token, TokenKind, TokenRange, Tokens};
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
@@ -74,7 +74,7 @@ impl<'a> Token<'a> {
     /// The parameters of that macro.
     pub fn macro_parameters(self) -> impl Iterator<Item = Token<'a>> {
         let list = self.source.define_at(self.at).and_then(|define| define.parameters).unwrap_or_default();
-        self.source.run(list).words().take(super::LOOKAROUND)
+        self.source.slice(list).identifiers().take(super::LOOKAROUND)
     }
 
     pub fn is_macro_parameter(self) -> bool {
@@ -88,13 +88,13 @@ impl<'a> Source<'a> {
     }
 
     /// What follows a directive's name.
-    pub fn operands_of(&self, directive: Directive) -> Run<'_> {
-        self.run(directive.operands())
+    pub fn operands_of(&self, directive: Directive) -> TokenRange<'_> {
+        self.slice(directive.operands())
     }
 
     /// A directive's whole line.
-    pub fn line_of(&self, directive: Directive) -> Run<'_> {
-        self.run(directive.start..directive.end)
+    pub fn line_of(&self, directive: Directive) -> TokenRange<'_> {
+        self.slice(directive.start..directive.end)
     }
 
     fn directive(&self, index: usize) -> Directive<'a> {
@@ -118,7 +118,7 @@ impl<'a> Source<'a> {
 
     pub fn define(&self, directive: Directive) -> Option<Define> {
         let name = directive.start + 2;
-        if directive.name != b"define" || name >= directive.end || !self.is_word(name) {
+        if directive.name != b"define" || name >= directive.end || !self.is_identifier(name) {
             return None;
         }
         let touches_name = self.is(name + 1, b'(') && self.span(name).end == self.span(name + 1).start;
@@ -134,7 +134,7 @@ impl<'a> Source<'a> {
 
     /// Which of a macro's parameters a word is, counted from 0.
     pub fn parameter_index(&self, define: &Define, at: usize) -> Option<usize> {
-        let mut names = define.parameters.clone()?.take(super::LOOKAROUND).filter(|&name| self.is_word(name));
+        let mut names = define.parameters.clone()?.take(super::LOOKAROUND).filter(|&name| self.is_identifier(name));
         names.position(|name| self.spelling(name) == self.spelling(at))
     }
 

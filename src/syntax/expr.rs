@@ -1,14 +1,14 @@
 //! Expressions, and the operations around a token.
 
-use super::{LOOKAROUND, Run, Token, TokenKind, before};
+use super::{LOOKAROUND, Token, TokenKind, TokenRange, before};
 
 #[derive(Clone, Copy)]
-pub struct Expr<'a>(pub Run<'a>);
+pub struct Expr<'a>(pub TokenRange<'a>);
 
 impl<'a> std::ops::Deref for Expr<'a> {
-    type Target = Run<'a>;
+    type Target = TokenRange<'a>;
 
-    fn deref(&self) -> &Run<'a> {
+    fn deref(&self) -> &TokenRange<'a> {
         &self.0
     }
 }
@@ -17,7 +17,7 @@ impl<'a> std::ops::Deref for Expr<'a> {
 pub struct Operation<'a> {
     pub left: Expr<'a>,
     /// With the `=` of an assignment.
-    pub operator: Run<'a>,
+    pub operator: TokenRange<'a>,
     pub is_assignment: bool,
     /// As far as a sum goes.
     pub right: Expr<'a>,
@@ -46,7 +46,7 @@ impl<'a> Expr<'a> {
     }
 
     /// The type in `(type)value`.
-    pub fn cast_type(self) -> Option<Run<'a>> {
+    pub fn cast_type(self) -> Option<TokenRange<'a>> {
         self.first().contents().filter(|inside| inside.end + 1 < self.end)
     }
 
@@ -63,8 +63,8 @@ impl<'a> Expr<'a> {
 
     /// The type in `*(type *)pointer` and `*static_cast<type *>(pointer)`.
     pub fn dereferenced_cast(self) -> Option<Token<'a>> {
-        let is_pointee = |word: &Token| word.next().is_any(b"*") && word.next().next().is_any(b">)");
-        self.first().is_any(b"*").then(|| self.words().find(is_pointee)).flatten()
+        let is_pointee = |ident: &Token| ident.next().is_any(b"*") && ident.next().next().is_any(b">)");
+        self.first().is_any(b"*").then(|| self.identifiers().find(is_pointee)).flatten()
     }
 
     pub fn without_parentheses(self) -> Expr<'a> {
@@ -74,7 +74,7 @@ impl<'a> Expr<'a> {
 
     /// What follows a leading `&`, or else the whole.
     pub fn without_address(self) -> Expr<'a> {
-        Expr(Run { start: self.start + usize::from(self.first().is_any(b"&")), ..self.0 })
+        Expr(TokenRange { start: self.start + usize::from(self.first().is_any(b"&")), ..self.0 })
     }
 
     pub fn is_address_taken(self) -> bool {
@@ -101,8 +101,8 @@ impl<'a> Expr<'a> {
             let is_owner = source.is(next, b'.') || matches!(source.kind(next), TokenKind::Arrow | TokenKind::Scope);
             Some(match token.kind() {
                 TokenKind::Number => Operand::Literal(token),
-                TokenKind::Word if !is_owner => Operand::Name(token),
-                TokenKind::Punct(b'(') if !token.previous().is_word() => {
+                TokenKind::Identifier if !is_owner => Operand::Name(token),
+                TokenKind::Punct(b'(') if !token.previous().is_identifier() => {
                     token.contents().map_or(Operand::Opaque, |inside| Operand::Group(Expr(inside)))
                 }
                 TokenKind::Punct(b'?' | b'<' | b'>' | b'=') | TokenKind::Char => Operand::Opaque,
@@ -165,7 +165,9 @@ impl<'a> Token<'a> {
     pub fn arithmetic_after(self) -> Option<Operation<'a>> {
         let (source, operator) = (self.source, self.next());
         let is_doubled = operator.kind() == operator.next().kind();
-        if !operator.is_any(b"+-%&/>|") || !(self.is_word() || self.is_any(b"]")) || is_doubled != operator.is_any(b">")
+        if !operator.is_any(b"+-%&/>|")
+            || !(self.is_identifier() || self.is_any(b"]"))
+            || is_doubled != operator.is_any(b">")
         {
             return None;
         }
@@ -173,7 +175,7 @@ impl<'a> Token<'a> {
         let operator = operator.through(if is_assignment { operator.next() } else { operator });
         let ends_sum = |&at: &usize| source.is_any(at, b",;)]}?:=<>&|^!") || source.kind(at) == TokenKind::DirectiveEnd;
         let end = source.outer(operator.end..source.len()).take(LOOKAROUND).find(ends_sum).unwrap_or(operator.end);
-        Some(Operation { left: self.postfix()?, operator, is_assignment, right: Expr(source.run(operator.end..end)) })
+        Some(Operation { left: self.postfix()?, operator, is_assignment, right: Expr(source.slice(operator.end..end)) })
     }
 
     /// Whether the value that this use of a variable gives meets an operator of arithmetic or comparison.

@@ -1,6 +1,7 @@
 //! Asks tree-sitter about one statement, with CUDA's syntax and the statement's bodies masked out.
 
-use super::{Source, Tokens, scopes::Scope};
+use super::scopes::Scope;
+use super::{Source, Tokens};
 use std::cell::RefCell;
 use tree_sitter::{Node, Parser};
 
@@ -28,8 +29,8 @@ pub enum Reading {
 const LONGEST_FRAGMENT: usize = 4000;
 
 /// Words like `__global__` and `__launch_bounds__`, which standard C++ has no place for.
-pub fn is_attribute(word: &[u8]) -> bool {
-    word.len() > 4 && word.starts_with(b"__") && word.ends_with(b"__") && word[2].is_ascii_lowercase()
+pub fn is_attribute(ident: &[u8]) -> bool {
+    ident.len() > 4 && ident.starts_with(b"__") && ident.ends_with(b"__") && ident[2].is_ascii_lowercase()
 }
 
 /// Reads the name at `name` in `statement`, which stands in `scope`.

@@ -1,13 +1,13 @@
 //! Functions, and the statements in them.
 
 use super::scopes::Scope;
-use super::{Call, Expr, Run, Source, Token, TokenKind, before};
+use super::{Call, Expr, Source, Token, TokenKind, TokenRange, before};
 
 /// A function with its body.
 #[derive(Clone, Copy)]
 pub struct Function<'a> {
     /// All before the body, `template <...>` too.
-    pub head: Run<'a>,
+    pub head: TokenRange<'a>,
     pub brace: Token<'a>,
 }
 
@@ -20,13 +20,13 @@ pub struct Condition<'a> {
 
 impl<'a> Function<'a> {
     /// With its braces. A body that is never closed goes to the end of the file.
-    pub fn body(self) -> Run<'a> {
+    pub fn body(self) -> TokenRange<'a> {
         let source = self.brace.source;
-        source.run(self.brace.at..source.len().min(source.end_of(Some(self.brace.at), self.brace.at) + 1))
+        source.slice(self.brace.at..source.len().min(source.end_of(Some(self.brace.at), self.brace.at) + 1))
     }
 
     /// From its first token to its closing brace, if it has one.
-    pub fn whole(self) -> Option<Run<'a>> {
+    pub fn whole(self) -> Option<TokenRange<'a>> {
         self.brace.contents().map(|inside| self.head.first().through(inside.following()))
     }
 }
@@ -42,10 +42,13 @@ impl<'a> Call<'a> {
 
     /// A definition's name and parameters as overloading sees them: with no names of parameters.
     pub fn signature(self, definition: Function) -> impl Iterator<Item = Token<'a>> + Clone + use<'a> {
-        let is_parameter_name = move |word: &Token| {
-            word.is_word() && word.next().is_any(b",)") && word.at > self.inside.start && !word.previous().is_any(b",")
+        let is_parameter_name = move |ident: &Token| {
+            ident.is_identifier()
+                && ident.next().is_any(b",)")
+                && ident.at > self.inside.start
+                && !ident.previous().is_any(b",")
         };
-        self.name.until(definition.brace).tokens().filter(move |word| !is_parameter_name(word))
+        self.name.until(definition.brace).tokens().filter(move |ident| !is_parameter_name(ident))
     }
 }
 
@@ -65,7 +68,7 @@ impl<'a> Token<'a> {
 
     /// The name and the parentheses that hold it directly, as a parameter's type has them.
     pub fn parameter_list(self) -> Option<Call<'a>> {
-        let open = self.bracket().filter(|open| open.is_any(b"(") && open.previous().is_word())?;
+        let open = self.bracket().filter(|open| open.is_any(b"(") && open.previous().is_identifier())?;
         Some(Call { name: open.previous(), inside: open.contents()? })
     }
 
@@ -73,7 +76,7 @@ impl<'a> Token<'a> {
     pub fn declares_global_function(self) -> bool {
         let lead = self.previous();
         self.is_called()
-            && (lead.is_word() && !lead.reads("return") || lead.is_any(b"&"))
+            && (lead.is_identifier() && !lead.reads("return") || lead.is_any(b"&"))
             && self.bracket().is_none()
             && !self.in_directive()
     }
@@ -85,33 +88,33 @@ impl<'a> Token<'a> {
     }
 
     /// Its statement, up to the `;` or the `{`.
-    pub fn statement(self) -> Run<'a> {
-        self.source.run(self.source.statement_start(self.at)..self.source.statement_end(self.at))
+    pub fn statement(self) -> TokenRange<'a> {
+        self.source.slice(self.source.statement_start(self.at)..self.source.statement_end(self.at))
     }
 
     /// What stands before it in its statement.
-    pub fn statement_so_far(self) -> Run<'a> {
+    pub fn statement_so_far(self) -> TokenRange<'a> {
         self.to(self.source.statement_start(self.at)).until(self)
     }
 
     /// The same without a leading `template <...>`.
-    pub fn specifiers(self) -> Run<'a> {
-        self.source.run(self.source.head(self.at))
+    pub fn specifiers(self) -> TokenRange<'a> {
+        self.source.slice(self.source.head(self.at))
     }
 
     /// It and what follows in its statement.
-    pub fn rest_of_statement(self) -> Run<'a> {
+    pub fn rest_of_statement(self) -> TokenRange<'a> {
         self.until(self.to(self.source.statement_end(self.at)))
     }
 
     /// `case name:`, if it is that name.
-    pub fn case_label(self) -> Option<Run<'a>> {
+    pub fn case_label(self) -> Option<TokenRange<'a>> {
         (self.previous().reads("case") && self.next().is_any(b":")).then(|| self.previous().through(self.next()))
     }
 
     /// The conditions of the `if`s and `switch`es around it, innermost first.
     pub fn conditions(self) -> impl Iterator<Item = Condition<'a>> {
-        let condition = move |(test, is_else)| Condition { test: Expr(self.source.run(test)), is_else };
+        let condition = move |(test, is_else)| Condition { test: Expr(self.source.slice(test)), is_else };
         self.source.conditions_around(self.at).map(condition)
     }
 
@@ -131,10 +134,10 @@ impl Source<'_> {
         let values = self.all_of(super::TokenKind::Punct(b'=')).map(Token::next);
         values.filter(|value| {
             let name = value.previous().previous();
-            value.is_word()
+            value.is_identifier()
                 && value.next().is_any(b",)")
                 && name.spelling() == value.spelling()
-                && (name.previous().is_word() || name.previous().is_any(b"&*"))
+                && (name.previous().is_identifier() || name.previous().is_any(b"&*"))
                 && value.bracket().is_some_and(|open| open.is_any(b"("))
         })
     }
@@ -142,7 +145,7 @@ impl Source<'_> {
     /// Whether a `->` follows the parameters of a lambda, or of a function that is declared with `auto`.
     pub fn starts_trailing_return(&self, arrow: usize) -> bool {
         const QUALIFIERS: [&str; 6] = ["const", "noexcept", "mutable", "constexpr", "__device__", "__host__"];
-        let is_qualifier = |token: Token| QUALIFIERS.iter().any(|word| token.reads(word));
+        let is_qualifier = |token: Token| QUALIFIERS.iter().any(|ident| token.reads(ident));
         let last = self.token(before(arrow));
         let Some(name) = self.opener(last.at).filter(|_| last.is_any(b")")).map(|open| self.token(open).previous())
         else {
@@ -150,16 +153,17 @@ impl Source<'_> {
         };
         if let Some(captures) = self.opener(name.at).filter(|_| name.is_any(b"]")) {
             let lead = self.token(captures).previous();
-            let is_subscript = lead.is_any(b")]") || lead.is_word() && !lead.reads("return");
+            let is_subscript = lead.is_any(b")]") || lead.is_identifier() && !lead.reads("return");
             return !is_subscript || lead.reads("operator");
         }
         let earlier = std::iter::successors(Some(name), |token| {
             Some(self.token(self.opener(token.at).unwrap_or(token.at)).previous())
         });
-        let is_in_head = |token: &Token| token.is_word() || token.kind() == TokenKind::Scope || token.is_any(b")<>*&");
+        let is_in_head =
+            |token: &Token| token.is_identifier() || token.kind() == TokenKind::Scope || token.is_any(b")<>*&");
         let is_operator = name.previous().reads("operator") || name.previous().previous().reads("operator");
         is_qualifier(name)
-            || is_operator && !name.is_word() && !name.is_any(b")")
+            || is_operator && !name.is_identifier() && !name.is_any(b")")
             || earlier.take(LONGEST_NAME).take_while(is_in_head).any(|token| token.reads("auto"))
     }
 }

@@ -3,27 +3,27 @@
 use super::declarations::is_keyword;
 use super::scopes::Scope;
 use super::sizes::size_of;
-use super::{Run, Source, Token, TokenKind};
+use super::{Source, Token, TokenKind, TokenRange};
 
 /// A function's declaration, up to its body or its `;`.
 #[derive(Clone, Copy)]
 pub struct Head<'a> {
     /// Of an operator, the keyword.
     pub name: Token<'a>,
-    pub parameters: Run<'a>,
+    pub parameters: TokenRange<'a>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Class<'a> {
     pub name: Token<'a>,
-    pub body: Run<'a>,
+    pub body: TokenRange<'a>,
 }
 
 impl<'a> Head<'a> {
     /// The head whose parameters open here.
     fn opening(open: Token<'a>) -> Option<Head<'a>> {
         let parameters = open.contents().filter(|_| open.is_any(b"("))?;
-        let operator = (1..=4).map(|back| open.to(open.at.wrapping_sub(back))).find(|word| word.reads("operator"));
+        let operator = (1..=4).map(|back| open.to(open.at.wrapping_sub(back))).find(|ident| ident.reads("operator"));
         let before_arguments = open.source.template_opener(open.previous().at).filter(|_| open.previous().is_any(b">"));
         let name = operator.unwrap_or(before_arguments.map_or(open, |at| open.to(at)).previous());
         let is_attribute = name.spelling().starts_with(b"__") && name.spelling().ends_with(b"__")
@@ -31,21 +31,21 @@ impl<'a> Head<'a> {
         let is_symbol = name.next() == open && operator.is_some();
         // `char (*pick)(int)` declares a pointer, and no function named `char`.
         let is_pointer = parameters.first().is_any(b"*&") && !parameters.outer().any(|token| token.is_any(b"("));
-        (name.is_word() && !is_attribute && !is_symbol && !is_pointer).then_some(Head { name, parameters })
+        (name.is_identifier() && !is_attribute && !is_symbol && !is_pointer).then_some(Head { name, parameters })
     }
 
     /// All before the name, with any `template <...>` and without an access label.
-    pub fn lead(self) -> Run<'a> {
+    pub fn lead(self) -> TokenRange<'a> {
         let lead = self.name.statement_so_far();
         lead.outer().filter(|token| token.is_any(b":")).last().map_or(lead, |colon| colon.next().until(self.name))
     }
 
     /// The same after any `template <...>`, and after `friend`: where an attribute can go first.
-    pub fn specifiers(self) -> Run<'a> {
+    pub fn specifiers(self) -> TokenRange<'a> {
         let mut first = self.lead().first();
         first = if first.reads("extern") && first.next().reads("template") { first.next() } else { first };
         while first.reads("template") {
-            first = first.template_arguments().map_or(first, Run::following).next();
+            first = first.template_arguments().map_or(first, TokenRange::following).next();
         }
         let is_linkage = first.next().kind() == TokenKind::String;
         if is_linkage { first.next().next() } else { first }.until(self.name)
@@ -62,8 +62,8 @@ impl<'a> Head<'a> {
 
     /// Whether it specialises or instantiates a template.
     pub fn is_instance(self) -> bool {
-        let keyword = self.lead().tokens().find(|word| word.reads("template"));
-        keyword.is_some_and(|word| !word.next().is_any(b"<") || word.next().next().is_any(b">"))
+        let keyword = self.lead().tokens().find(|ident| ident.reads("template"));
+        keyword.is_some_and(|ident| !ident.next().is_any(b"<") || ident.next().next().is_any(b">"))
     }
 
     /// The class or namespace that it belongs to.
@@ -72,7 +72,9 @@ impl<'a> Head<'a> {
         let name = if self.name.previous().is_any(b"~") { self.name.previous() } else { self.name };
         if !name.is_qualified() {
             let mut braces = source.ancestors(name.at).filter(|&open| source.is(open, b'{'));
-            return braces.nth(usize::from(self.lead().has_word("friend"))).and_then(|open| source.scope_name(open));
+            return braces
+                .nth(usize::from(self.lead().has_identifier("friend")))
+                .and_then(|open| source.scope_name(open));
         }
         let last = name.previous().previous();
         Some(
@@ -91,15 +93,15 @@ impl<'a> Head<'a> {
         text.extend(self.name.previous().is_any(b"~").then_some(b'~'));
         for parameter in self.parameters.split().into_iter().filter(|part| part.text() != b"void") {
             let end = parameter.outer().find(|token| token.is_any(b"=")).unwrap_or(parameter.following());
-            let words = parameter.first().until(end);
-            let (last, lead) = (words.last(), words.last().previous());
-            let is_named = words.len() > 1
-                && last.is_word()
+            let idents = parameter.first().until(end);
+            let (last, lead) = (idents.last(), idents.last().previous());
+            let is_named = idents.len() > 1
+                && last.is_identifier()
                 && size_of(last.spelling()).is_none()
                 && !is_keyword(last.spelling())
                 && lead.kind() != TokenKind::Scope
-                && !(words.len() == 2 && is_keyword(lead.spelling()));
-            text.extend(if is_named { words.first().until(last) } else { words }.squeezed());
+                && !(idents.len() == 2 && is_keyword(lead.spelling()));
+            text.extend(if is_named { idents.first().until(last) } else { idents }.squeezed());
             text.push(b',');
         }
         text.extend(self.parameters.following().next().reads("const").then_some(b'c'));
@@ -111,12 +113,13 @@ impl<'a> Token<'a> {
     /// The function that this specifier belongs to.
     pub fn specified_function(self) -> Option<Head<'a>> {
         let rest = self.rest_of_statement().outer();
-        let mut ahead = rest.take_while(|token| !token.is_any(b"=") || token.statement_so_far().has_word("operator"));
+        let mut ahead =
+            rest.take_while(|token| !token.is_any(b"=") || token.statement_so_far().has_identifier("operator"));
         ahead.find_map(Head::opening).filter(|_| !self.in_directive())
     }
 }
 
-impl<'a> Run<'a> {
+impl<'a> TokenRange<'a> {
     /// The functions that it declares, in its namespaces too.
     pub fn heads(self) -> impl Iterator<Item = Head<'a>> {
         let (source, mut at, mut is_past_head) = (self.source, self.start, false);
@@ -158,7 +161,7 @@ impl<'a> Class<'a> {
         };
         let gives_value = |sign: Token| {
             sign.is_any(b"={")
-                && (sign.previous().is_word() || sign.previous().is_any(b"]"))
+                && (sign.previous().is_identifier() || sign.previous().is_any(b"]"))
                 && sign.statement_so_far().outer().all(|token| {
                     !token.is_any(b"(")
                         && !matches!(
@@ -174,13 +177,15 @@ impl<'a> Class<'a> {
                         )
                 })
         };
-        self.body.outer().any(|token| !token.in_directive() && (token.is_word() && acts(token) || gives_value(token)))
+        self.body
+            .outer()
+            .any(|token| !token.in_directive() && (token.is_identifier() && acts(token) || gives_value(token)))
     }
 
     /// The words that may name its bases, and the types of its members.
     pub fn parts(self) -> impl Iterator<Item = Token<'a>> {
-        let is_member_type = |word: &Token| word.next().is_word() && word.next().next().is_any(b";,[");
-        self.name.next().until(self.body.first()).words().chain(self.body.outer().filter(is_member_type))
+        let is_member_type = |ident: &Token| ident.next().is_identifier() && ident.next().next().is_any(b";,[");
+        self.name.next().until(self.body.first()).identifiers().chain(self.body.outer().filter(is_member_type))
     }
 }
 
@@ -195,7 +200,7 @@ impl Source<'_> {
             let name = head
                 .outer()
                 .take_while(|token| !token.is_any(b":<"))
-                .filter(|it| it.is_word() && !it.reads("final"))
+                .filter(|it| it.is_identifier() && !it.reads("final"))
                 .last()?;
             (name != keyword && !name.is_called() && !keyword.previous().reads("enum"))
                 .then_some(Class { name, body: head.following().contents()? })

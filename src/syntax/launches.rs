@@ -1,13 +1,13 @@
 //! Finds `kernel<<<configuration>>>(arguments)`, however its brackets are spaced.
 
-use super::{Expr, Run, Source, Token, TokenKind, before};
+use super::{Expr, Source, Token, TokenKind, TokenRange, before};
 
 #[derive(Clone, Copy)]
 pub struct Launch<'a> {
     /// The three `<`.
-    pub open: Run<'a>,
+    pub open: TokenRange<'a>,
     /// The three `>`.
-    pub close: Run<'a>,
+    pub close: TokenRange<'a>,
 }
 
 impl<'a> Launch<'a> {
@@ -15,7 +15,7 @@ impl<'a> Launch<'a> {
         self.open.first().previous().postfix()
     }
 
-    pub fn configuration(self) -> Run<'a> {
+    pub fn configuration(self) -> TokenRange<'a> {
         self.open.following().until(self.close.first())
     }
 
@@ -25,7 +25,7 @@ impl<'a> Launch<'a> {
     }
 
     /// What the parentheses after the brackets hold.
-    pub fn arguments(self) -> Option<Run<'a>> {
+    pub fn arguments(self) -> Option<TokenRange<'a>> {
         Some(self.close.following()).filter(|open| open.is_any(b"("))?.contents()
     }
 }
@@ -41,8 +41,8 @@ impl Source<'_> {
 
 impl<'a> Token<'a> {
     /// The three brackets of a launch that start here.
-    pub fn chevrons(self) -> Run<'a> {
-        self.source.run(self.at..self.at + 3)
+    pub fn chevrons(self) -> TokenRange<'a> {
+        self.source.slice(self.at..self.at + 3)
     }
 
     /// The launch whose brackets open here. None if they aren't closed within the statement.
@@ -60,7 +60,7 @@ impl<'a> Token<'a> {
     }
 }
 
-impl Run<'_> {
+impl TokenRange<'_> {
     /// Whether anything stands between its one-character tokens.
     pub fn is_spaced(self) -> bool {
         self.span().len() > self.len()

@@ -1,4 +1,4 @@
-//! A file as tokens, and typed views of them: `Token`, `Run`, `Expr`, `Call`, `Function`, `Launch`, `Asm`, `Include`.
+//! A file as tokens, and typed views of them: `Token`, `TokenRange`, `Expr`, `Call`, `Function`, `Launch`, `Asm`, `Include`.
 //! It knows one file's text, and nothing of what a name means.
 //!
 //! `Source` answers by index, for the views and the model. Rules ask the views.
@@ -17,20 +17,20 @@ mod expr;
 mod fragment;
 mod function;
 mod heads;
+pub mod identifiers;
 mod launches;
 mod lexer;
 mod node;
 mod numbers;
 mod plain_readings;
 pub mod ptx;
-mod run;
 pub mod scopes;
 pub mod sizes;
 #[cfg(test)]
 mod tests;
 mod token;
+mod token_range;
 mod tree;
-pub mod words;
 mod written_type;
 
 pub use asm::Asm;
@@ -46,13 +46,13 @@ pub use launches::Launch;
 pub use lexer::{Lexed, TokenKind};
 pub use node::{Form, Loop, Node};
 pub use numbers::NumericUse;
-pub use run::Run;
 pub use token::Token;
+pub use token_range::TokenRange;
 pub use tree::Tree;
 pub use written_type::WrittenType;
 
 use crate::base::text::{bom_length, newline};
-use lexer::{FIRST_WORD_TAG, Lexeme, NO_TOKEN, Tag, word_tag};
+use lexer::{FIRST_IDENTIFIER_TAG, Lexeme, NO_TOKEN, Tag, identifier_tag};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -113,8 +113,8 @@ impl<'a> Source<'a> {
     }
 
     #[inline]
-    pub fn is_word(&self, at: usize) -> bool {
-        self.tags.get(at).is_some_and(|&tag| tag >= FIRST_WORD_TAG)
+    pub fn is_identifier(&self, at: usize) -> bool {
+        self.tags.get(at).is_some_and(|&tag| tag >= FIRST_IDENTIFIER_TAG)
     }
 
     #[inline]
@@ -141,13 +141,13 @@ impl<'a> Source<'a> {
     }
 
     /// Every identifier and keyword, with its index.
-    pub fn words(&self) -> impl Iterator<Item = (usize, &'a [u8])> {
-        (0..self.len()).filter(|&at| self.is_word(at)).map(|at| (at, self.spelling(at)))
+    pub fn identifiers(&self) -> impl Iterator<Item = (usize, &'a [u8])> {
+        (0..self.len()).filter(|&at| self.is_identifier(at)).map(|at| (at, self.spelling(at)))
     }
 
     /// Of any kind but words.
     pub fn all_of(&self, kind: TokenKind) -> impl Iterator<Item = Token<'_>> {
-        debug_assert!(kind != TokenKind::Word);
+        debug_assert!(kind != TokenKind::Identifier);
         memchr::memchr_iter(kind.tag(), self.tags).map(|at| self.token(at))
     }
 
@@ -157,15 +157,16 @@ impl<'a> Source<'a> {
     }
 
     /// Each place of one word.
-    pub fn places_of(&self, word: &[u8]) -> impl Iterator<Item = usize> {
-        memchr::memchr_iter(word_tag(word), self.tags).filter(move |&at| self.spelling(at) == word)
+    pub fn places_of(&self, ident: &[u8]) -> impl Iterator<Item = usize> {
+        memchr::memchr_iter(identifier_tag(ident), self.tags).filter(move |&at| self.spelling(at) == ident)
     }
 
     /// The words that start with a rare prefix. It is quicker than a look at each word.
-    pub fn words_starting(&self, prefix: &'static str) -> impl Iterator<Item = usize> {
-        let word_at =
-            |offset| Some(self.token_from(offset)).filter(|&at| self.is_word(at) && self.span(at).start == offset);
-        memchr::memmem::find_iter(self.text, prefix).filter_map(word_at)
+    pub fn identifiers_starting(&self, prefix: &'static str) -> impl Iterator<Item = usize> {
+        let identifier_at = |offset| {
+            Some(self.token_from(offset)).filter(|&at| self.is_identifier(at) && self.span(at).start == offset)
+        };
+        memchr::memmem::find_iter(self.text, prefix).filter_map(identifier_at)
     }
 
     pub fn in_directive(&self, at: usize) -> bool {
@@ -211,7 +212,7 @@ impl<'a> Source<'a> {
     /// Whether a name follows `something::`. A leading `::` alone doesn't count.
     pub fn is_qualified(&self, at: usize) -> bool {
         let owner = before(before(at));
-        let is_name = self.is_word(owner) && !declarations::is_keyword(self.spelling(owner));
+        let is_name = self.is_identifier(owner) && !declarations::is_keyword(self.spelling(owner));
         let is_template = self.is(owner, b'>') && self.template_opener(owner).is_some();
         self.kind(before(at)) == TokenKind::Scope && (is_name || is_template)
     }

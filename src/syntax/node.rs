@@ -1,7 +1,7 @@
 //! A statement or an expression of a syntax tree, and its parts by what they are.
 
 use super::tree::{Data, Tree};
-use super::{Run, Source, Token};
+use super::{Source, Token, TokenRange};
 
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
@@ -44,7 +44,7 @@ pub enum Form<'a> {
         arguments: Vec<Node<'a>>,
     },
     Cast {
-        to: Run<'a>,
+        to: TokenRange<'a>,
         value: Node<'a>,
     },
     /// An increment too, before or after.
@@ -103,8 +103,8 @@ impl<'a> Node<'a> {
         Node { index, ..self }
     }
 
-    pub fn tokens(self) -> Run<'a> {
-        self.source.run(self.data().tokens.clone())
+    pub fn tokens(self) -> TokenRange<'a> {
+        self.source.slice(self.data().tokens.clone())
     }
 
     pub fn parent(self) -> Option<Node<'a>> {
@@ -196,13 +196,13 @@ impl<'a> Node<'a> {
 
     fn declared_name(self) -> Option<Token<'a>> {
         match self.data().kind {
-            "identifier" => self.word(),
+            "identifier" => self.identifier(),
             _ => self.field("declarator").or(self.children().next())?.declared_name(),
         }
     }
 
-    fn word(self) -> Option<Token<'a>> {
-        self.field("name").map_or(self.tokens().words().next(), Node::word)
+    fn identifier(self) -> Option<Token<'a>> {
+        self.field("name").map_or(self.tokens().identifiers().next(), Node::identifier)
     }
 
     pub fn form(self) -> Form<'a> {
@@ -215,9 +215,9 @@ impl<'a> Node<'a> {
             "identifier" if super::asm::KEYWORDS.has(self.tokens().first().spelling()) => Form::Assembly,
             // Its name is a part of it, and no use of its own.
             "identifier" | "qualified_identifier" | "template_function" if self.data().field != "name" => {
-                Form::Name(self.word()?)
+                Form::Name(self.identifier()?)
             }
-            "this" => Form::Name(self.word()?),
+            "this" => Form::Name(self.identifier()?),
             "number_literal" => Form::Literal(self.tokens().last()),
             "char_literal" | "string_literal" | "true" | "false" => Form::Literal(self.tokens().first()),
             "field_expression" => Form::Member { owner: field("argument")?, name: field("field")?.last_name()? },
@@ -259,7 +259,7 @@ impl<'a> Node<'a> {
 
     /// The `get` of `get`, `get<0>` and `template get<0>`.
     fn last_name(self) -> Option<Token<'a>> {
-        self.tokens().words().find(|word| !word.reads("template"))
+        self.tokens().identifiers().find(|ident| !ident.reads("template"))
     }
 
     fn call(self) -> Option<Form<'a>> {

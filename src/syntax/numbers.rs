@@ -46,7 +46,7 @@ impl<'a> Token<'a> {
             return number.or(is_zeroed.then_some(0)).map(NumericUse::Against);
         }
         let is_condition =
-            lead.is_any(b"(") && after.is_any(b")") && ["if", "while"].iter().any(|word| lead.previous().reads(word));
+            lead.is_any(b"(") && after.is_any(b")") && ["if", "while"].iter().any(|ident| lead.previous().reads(ident));
         let is_joined = is_pair(after, b"&|") || is_pair(lead.previous(), b"&|") && after.is_any(b");?");
         Some(match () {
             () if is_condition || is_joined || lead.is_any(b"!") || after.is_any(b"?") => NumericUse::Truth,
@@ -70,13 +70,15 @@ impl<'a> Token<'a> {
         if lead.is_any(b"<") && lead.previous().reads("static_cast") {
             return in_parentheses(after.next());
         }
-        let is_cast =
-            lead.is_any(b"(") && after.is_any(b")") && (!lead.previous().is_word() || lead.previous().reads("return"));
+        let is_cast = lead.is_any(b"(")
+            && after.is_any(b")")
+            && (!lead.previous().is_identifier() || lead.previous().reads("return"));
         let first = after.next();
         match in_parentheses(if is_cast { first } else { after }) {
-            Some(value) => Some(value)
-                .filter(|value| !value.first().is_any(b"*&") && (is_cast || !lead.is_word() || lead.reads("return"))),
-            None => (is_cast && (first.is_word() || first.is_any(b"!") || first.kind() == TokenKind::Number))
+            Some(value) => Some(value).filter(|value| {
+                !value.first().is_any(b"*&") && (is_cast || !lead.is_identifier() || lead.reads("return"))
+            }),
+            None => (is_cast && (first.is_identifier() || first.is_any(b"!") || first.kind() == TokenKind::Number))
                 .then(|| first.operand(b"+-*/%")),
         }
     }
@@ -103,6 +105,6 @@ impl<'a> Token<'a> {
                     || source.kind(at) == TokenKind::DirectiveEnd)
         };
         let end = source.outer(self.at..source.len()).take(LONGEST_OPERAND).find(is_end).unwrap_or(self.at);
-        Expr(source.run(self.at..end))
+        Expr(source.slice(self.at..end))
     }
 }

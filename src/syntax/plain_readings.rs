@@ -6,12 +6,13 @@ use super::scopes::Scope;
 use super::{LOOKAROUND, Source, TokenKind, Tokens, before};
 
 /// The words that are types wherever they stand. `half` and `uint` may be variables.
-fn is_basic_type(word: &[u8]) -> bool {
-    matches!(word, b"void" | b"auto" | b"bool" | b"char" | b"int" | b"float" | b"double" | b"size_t") || is_width(word)
+fn is_basic_type(ident: &[u8]) -> bool {
+    matches!(ident, b"void" | b"auto" | b"bool" | b"char" | b"int" | b"float" | b"double" | b"size_t")
+        || is_width(ident)
 }
 
-fn is_width(word: &[u8]) -> bool {
-    matches!(word, b"signed" | b"unsigned" | b"short" | b"long")
+fn is_width(ident: &[u8]) -> bool {
+    matches!(ident, b"signed" | b"unsigned" | b"short" | b"long")
 }
 
 impl Source<'_> {
@@ -52,7 +53,7 @@ impl Source<'_> {
         // `a * b` and `a & b` may be expressions, though not as a whole statement.
         let is_certain = is_basic
             || first < start
-            || self.is_word(before(at))
+            || self.is_identifier(before(at))
             || self.is_in_definitions_parameters(at)
             || starts_statement && self.is_plain_declaration(first, at);
         ((starts_statement || is_listed) && is_certain).then(|| self.spaced(start..end + 1))
@@ -61,11 +62,11 @@ impl Source<'_> {
     /// The `a` of `a::b<c>`, given its last token.
     fn path_start(&self, end: usize) -> Option<usize> {
         let mut start = if self.is(end, b'>') { before(self.template_opener(end)?) } else { end };
-        while self.kind(before(start)) == TokenKind::Scope && self.is_word(start) && end - start < LOOKAROUND {
+        while self.kind(before(start)) == TokenKind::Scope && self.is_identifier(start) && end - start < LOOKAROUND {
             start = start.wrapping_sub(2);
         }
         let is_tagged = self.spelling(before(start)) == b"struct";
-        (self.is_word(start) && !is_keyword(self.spelling(start))).then(|| start - usize::from(is_tagged))
+        (self.is_identifier(start) && !is_keyword(self.spelling(start))).then(|| start - usize::from(is_tagged))
     }
 
     fn is_plain_declaration(&self, first: usize, name: usize) -> bool {
@@ -100,7 +101,7 @@ impl Source<'_> {
     fn first_declarator(&self, at: usize) -> Option<usize> {
         let end = self.outer(self.statement_start(at)..at).find(|&token| self.is_any(token, b",=[(<{"))?;
         let is_listed = self.is_any(end, b",=[") && self.is(self.statement_end(at), b';') && !self.in_directive(at);
-        Some(before(end)).filter(|&first| is_listed && self.is_word(first))
+        Some(before(end)).filter(|&first| is_listed && self.is_identifier(first))
     }
 
     /// Among a template's arguments, or the sizes of a launch.
@@ -115,8 +116,9 @@ impl Source<'_> {
     fn is_factor(&self, at: usize) -> bool {
         let Some(open) = self.parent(at).filter(|&open| !self.is(open, b'{')) else { return false };
         let is_test = matches!(self.spelling(before(open)), b"if" | b"while");
-        let may_have_body =
-            |close: usize| matches!(self.kind(close + 1), TokenKind::Punct(b'{') | TokenKind::Word | TokenKind::Arrow);
+        let may_have_body = |close: usize| {
+            matches!(self.kind(close + 1), TokenKind::Punct(b'{') | TokenKind::Identifier | TokenKind::Arrow)
+        };
         self.is_any(before(at), b"*&")
             && self.is_any(at + 1, b",)")
             && (is_test || self.closer(open).is_some_and(|close| !may_have_body(close)))

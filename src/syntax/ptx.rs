@@ -27,7 +27,7 @@ pub enum Statement<'a> {
     Close,
     Declare(&'a str, Vec<String>),
     Label(&'a str),
-    Run(Instruction<'a>),
+    Instruction(Instruction<'a>),
 }
 
 const MOST_REGISTERS: usize = 256;
@@ -138,7 +138,7 @@ fn statement(text: &str) -> Option<Statement<'_>> {
     let (opcode, list) = first_word(text);
     if matches!(opcode, "bra" | "bra.uni") {
         let operands = vec![Operand::Name(Some(list.trim()).filter(|name| name.chars().all(is_label_part))?)];
-        return Some(Statement::Run(Instruction { guard, opcode, operands }));
+        return Some(Statement::Instruction(Instruction { guard, opcode, operands }));
     }
     let mut depth = 0;
     let at_comma = |c: char| {
@@ -146,7 +146,11 @@ fn statement(text: &str) -> Option<Statement<'_>> {
         c == ',' && depth == 0
     };
     let operands = list.split(at_comma).filter(|_| !list.trim().is_empty()).map(operand).collect::<Option<_>>()?;
-    (!opcode.is_empty() && !opcode.ends_with(':')).then_some(Statement::Run(Instruction { guard, opcode, operands }))
+    (!opcode.is_empty() && !opcode.ends_with(':')).then_some(Statement::Instruction(Instruction {
+        guard,
+        opcode,
+        operands,
+    }))
 }
 
 fn operand(text: &str) -> Option<Operand<'_>> {
@@ -187,7 +191,7 @@ mod tests {
 
     fn instruction(text: &str) -> Instruction<'_> {
         match parse(text).unwrap().pop() {
-            Some(Statement::Run(instruction)) => instruction,
+            Some(Statement::Instruction(instruction)) => instruction,
             _ => panic!("{text} ends in no instruction"),
         }
     }

@@ -87,7 +87,7 @@ impl<'a> Source<'a> {
     /// The name of the namespace or class that a brace opens.
     pub fn scope_name(&self, brace: usize) -> Option<&'a [u8]> {
         let head = self.outer(self.head(brace)).take_while(|&at| !self.is_any(at, b":<"));
-        let name = head.filter(|&at| self.is_word(at) && self.spelling(at) != b"final").last()?;
+        let name = head.filter(|&at| self.is_identifier(at) && self.spelling(at) != b"final").last()?;
         Some(self.spelling(name)).filter(|name| !super::declarations::is_keyword(name) && *name != b"extern")
     }
 

@@ -3,7 +3,7 @@
 use super::conditionals::{Conditionals, Macro, evaluate};
 use super::declarations::Declared;
 use super::scopes::Scope;
-use super::{Operand, Run, Source, Token, TokenKind};
+use super::{Operand, Source, Token, TokenKind, TokenRange};
 use crate::base::Vendor;
 
 fn source_of(text: &[u8]) -> Source<'_> {
@@ -16,12 +16,12 @@ fn at_mark<T>(marked: &str, ask: impl FnOnce(Token) -> T) -> T {
     ask(source.token(source.token_from(offset)))
 }
 
-fn text(run: Run) -> String {
+fn text(run: TokenRange) -> String {
     String::from_utf8_lossy(run.text()).into()
 }
 
 /// Several runs, with bars between them.
-fn texts<'a>(runs: impl IntoIterator<Item = impl std::ops::Deref<Target = Run<'a>>>) -> String {
+fn texts<'a>(runs: impl IntoIterator<Item = impl std::ops::Deref<Target = TokenRange<'a>>>) -> String {
     Vec::from_iter(runs.into_iter().map(|run| text(*run))).join("|")
 }
 
@@ -144,7 +144,7 @@ fn declarations_are_told_from_uses() {
     let declared = |code| {
         at_mark(code, |name| {
             let found = name.source.declaration_at(name.at)?;
-            Some((found.what, String::from_utf8(found.type_text).unwrap(), found.visible.is_some()))
+            Some((found.what, String::from_utf8(found.type_text).unwrap(), found.local_scope.is_some()))
         })
     };
     assert_eq!(declared("void f() { const unsigned int *@p; }"), Some((Declared::Other, "unsigned int".into(), true)));

@@ -1,7 +1,7 @@
 //! One token, and the part that it plays among its neighbours.
 
 use super::scopes::Scope;
-use super::{Directive, Run, Source, TokenKind, before};
+use super::{Directive, Source, TokenKind, TokenRange, before};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -71,8 +71,8 @@ impl<'a> Token<'a> {
         self.source.is_any(self.at, puncts)
     }
 
-    pub fn is_word(self) -> bool {
-        self.source.is_word(self.at)
+    pub fn is_identifier(self) -> bool {
+        self.source.is_identifier(self.at)
     }
 
     pub fn integer(self) -> Option<i64> {
@@ -80,16 +80,16 @@ impl<'a> Token<'a> {
     }
 
     /// From this token to a later one, both included.
-    pub fn through(self, last: Token) -> Run<'a> {
-        self.source.run(self.at..last.at.wrapping_add(1))
+    pub fn through(self, last: Token) -> TokenRange<'a> {
+        self.source.slice(self.at..last.at.wrapping_add(1))
     }
 
     /// From this token up to a later one.
-    pub fn until(self, end: Token) -> Run<'a> {
-        self.source.run(self.at..end.at)
+    pub fn until(self, end: Token) -> TokenRange<'a> {
+        self.source.slice(self.at..end.at)
     }
 
-    pub fn alone(self) -> Run<'a> {
+    pub fn alone(self) -> TokenRange<'a> {
         self.through(self)
     }
 
@@ -99,7 +99,7 @@ impl<'a> Token<'a> {
     }
 
     /// What the bracket that opens here holds.
-    pub fn contents(self) -> Option<Run<'a>> {
+    pub fn contents(self) -> Option<TokenRange<'a>> {
         self.source.closer(self.at).map(|close| self.next().until(self.to(close)))
     }
 
@@ -124,7 +124,7 @@ impl<'a> Token<'a> {
     }
 
     /// The `Name::` before it, with a leading `::`.
-    pub fn qualifier(self) -> Option<Run<'a>> {
+    pub fn qualifier(self) -> Option<TokenRange<'a>> {
         let name = self.previous().previous();
         let first =
             if name.previous().kind() == TokenKind::Scope && !name.is_qualified() { name.previous() } else { name };
@@ -143,7 +143,7 @@ impl<'a> Token<'a> {
 
     /// The name after `name::`.
     pub fn scoped_member(self) -> Option<Token<'a>> {
-        Some(self.to(self.at + 2)).filter(|member| self.next().kind() == TokenKind::Scope && member.is_word())
+        Some(self.to(self.at + 2)).filter(|member| self.next().kind() == TokenKind::Scope && member.is_identifier())
     }
 
     /// Whether it stands where a namespace's name does.

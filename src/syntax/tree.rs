@@ -67,27 +67,27 @@ impl Text {
 
 /// What the parser reads in place of the tokens that start here, and where those end.
 fn piece_at<'a>(token: Token<'a>) -> (&'a [u8], usize) {
-    let (source, word, next) = (token.source, token.spelling(), token.next());
+    let (source, ident, next) = (token.source, token.spelling(), token.next());
     let after_arguments = |name: Token| if name.is_called() { source.skip(name.at + 1) } else { name.at + 1 };
     match token.kind() {
         TokenKind::String => (b"\"\"", next.at),
         TokenKind::Punct(b'#') => (b"", next.at),
         TokenKind::Paste => (b"", next.at + 1),
-        TokenKind::Word if asm::KEYWORDS.has(word) => {
-            (b"assembly", after_arguments(if next.is_word() { next } else { token }))
+        TokenKind::Identifier if asm::KEYWORDS.has(ident) => {
+            (b"assembly", after_arguments(if next.is_identifier() { next } else { token }))
         }
-        TokenKind::Word if is_attribute(word) || word == b"_Pragma" || STATEMENT_PREFIXES.has(word) => {
+        TokenKind::Identifier if is_attribute(ident) || ident == b"_Pragma" || STATEMENT_PREFIXES.has(ident) => {
             (b"", after_arguments(token))
         }
         TokenKind::Punct(b'<') if next.is_any(b"<") && next.next().is_any(b"<") => {
-            token.launch().map_or((word, next.at), |launch| (b"", launch.close.following().at))
+            token.launch().map_or((ident, next.at), |launch| (b"", launch.close.following().at))
         }
         // The parser knows no types, and would take `(x) & y` for a cast.
         TokenKind::Punct(b'(')
-            if next.is_word()
+            if next.is_identifier()
                 && next.next().is_any(b")")
                 && source.is_any(token.at + 3, b"&*+-")
-                && (!token.previous().is_word()
+                && (!token.previous().is_identifier()
                     || token.previous().reads("return")
                     || token.previous().is_macro_name())
                 && !token.previous().is_any(b">")
@@ -95,7 +95,7 @@ fn piece_at<'a>(token: Token<'a>) -> (&'a [u8], usize) {
         {
             (next.spelling(), token.at + 3)
         }
-        _ => (word, next.at),
+        _ => (ident, next.at),
     }
 }
 

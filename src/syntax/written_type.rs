@@ -2,12 +2,12 @@
 
 use super::declarations::is_keyword;
 use super::fragment::is_attribute;
-use super::{Run, Token, TokenKind};
+use super::{Token, TokenKind, TokenRange};
 
 #[derive(Clone, Default)]
 pub struct WrittenType {
     /// With a blank between them, and with no qualifier, attribute or scope. A template's name ends in `<`.
-    pub words: Box<[u8]>,
+    pub identifiers: Box<[u8]>,
     /// How many pointers and arrays lead to a value of that type.
     pub depth: u8,
     pub is_volatile: bool,
@@ -16,26 +16,26 @@ pub struct WrittenType {
 
 impl WrittenType {
     /// Of the type in a cast.
-    pub fn of_cast(tokens: Run) -> WrittenType {
+    pub fn of_cast(tokens: TokenRange) -> WrittenType {
         let depth = tokens.outer().filter(|token| token.is_any(b"*")).count() as u8;
         WrittenType { depth, is_reference: tokens.last().is_any(b"&"), ..WrittenType::of_specifiers(tokens) }
     }
 
-    fn of_specifiers(tokens: Run) -> WrittenType {
-        let (mut words, mut end) = (Vec::new(), 0);
-        for word in tokens.outer().filter(|token| token.is_word()) {
-            if word.at < end {
+    fn of_specifiers(tokens: TokenRange) -> WrittenType {
+        let (mut idents, mut end) = (Vec::new(), 0);
+        for ident in tokens.outer().filter(|token| token.is_identifier()) {
+            if ident.at < end {
                 continue;
             }
-            let (name, arguments) = (word.spelling(), word.template_arguments());
-            end = arguments.map_or(word, Run::following).at + 1;
-            let is_scope = word.to(end).kind() == TokenKind::Scope;
-            if !is_keyword(name) && !is_attribute(name) && name != b"template" && !is_scope && !word.is_called() {
-                words.push([name, if arguments.is_some() { b"<" } else { b"" }].concat());
+            let (name, arguments) = (ident.spelling(), ident.template_arguments());
+            end = arguments.map_or(ident, TokenRange::following).at + 1;
+            let is_scope = ident.to(end).kind() == TokenKind::Scope;
+            if !is_keyword(name) && !is_attribute(name) && name != b"template" && !is_scope && !ident.is_called() {
+                idents.push([name, if arguments.is_some() { b"<" } else { b"" }].concat());
             }
         }
-        let is_volatile = tokens.outer().any(|word| word.reads("volatile"));
-        WrittenType { words: words.join(&b' ').into(), is_volatile, ..WrittenType::default() }
+        let is_volatile = tokens.outer().any(|ident| ident.reads("volatile"));
+        WrittenType { identifiers: idents.join(&b' ').into(), is_volatile, ..WrittenType::default() }
     }
 }
 
@@ -52,13 +52,14 @@ impl Token<'_> {
             return WrittenType::default();
         };
         // The first name that the statement declares follows its type.
-        let is_declared = |word: &Token| {
-            word.is_word()
-                && word.next().is_any(b"=[({")
-                && word.bracket() == self.bracket()
-                && !is_attribute(word.spelling())
+        let is_declared = |ident: &Token| {
+            ident.is_identifier()
+                && ident.next().is_any(b"=[({")
+                && ident.bracket() == self.bracket()
+                && !is_attribute(ident.spelling())
         };
-        let first = if part.last() == self { self } else { part.words().find(is_declared).unwrap_or(part.last()) };
+        let first =
+            if part.last() == self { self } else { part.identifiers().find(is_declared).unwrap_or(part.last()) };
         let is_decoration = |token: &Token| token.is_any(b"*&") || is_keyword(token.spelling());
         let marks = Vec::from_iter(statement.tokens().rev().take_while(is_decoration));
         let lengths = self.next().rest_of_statement().outer().take_while(|token| token.is_any(b"[")).count();

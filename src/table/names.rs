@@ -38,22 +38,22 @@ impl Names {
     }
 
     #[inline]
-    pub fn has(&self, word: impl AsRef<[u8]>) -> bool {
-        self.may_have(word.as_ref()) && self.search(word.as_ref())
+    pub fn has(&self, ident: impl AsRef<[u8]>) -> bool {
+        self.may_have(ident.as_ref()) && self.search(ident.as_ref())
     }
 
     /// A quick test that most words fail, and every member passes.
     #[inline]
-    pub fn may_have(&self, word: &[u8]) -> bool {
-        let (first, last) = (word.first().unwrap_or(&0), word.last().unwrap_or(&0));
+    pub fn may_have(&self, ident: &[u8]) -> bool {
+        let (first, last) = (ident.first().unwrap_or(&0), ident.last().unwrap_or(&0));
         let [lengths, lasts] = self.shapes[usize::from(first % 64)];
-        lengths >> length_bit(word.len()) & lasts >> (last % 64) & 1 != 0
+        lengths >> length_bit(ident.len()) & lasts >> (last % 64) & 1 != 0
     }
 
-    fn search(&self, word: &[u8]) -> bool {
+    fn search(&self, ident: &[u8]) -> bool {
         self.spellings.iter().map(|spelling| spelling.as_bytes()).any(|spelling| {
-            spelling.len() == word.len() && spelling.last() == word.last() && spelling == word
-                || self.has_patterns && fits(spelling, word)
+            spelling.len() == ident.len() && spelling.last() == ident.last() && spelling == ident
+                || self.has_patterns && fits(spelling, ident)
         })
     }
 }
@@ -77,52 +77,54 @@ impl Union {
     }
 
     #[inline]
-    pub fn may_have(&self, word: &[u8]) -> bool {
-        self.all.may_have(word)
+    pub fn may_have(&self, ident: &[u8]) -> bool {
+        self.all.may_have(ident)
     }
 
-    pub fn has(&self, word: &[u8]) -> bool {
-        self.may_have(word) && (self.whole.contains(word) || self.patterns.has(word))
+    pub fn has(&self, ident: &[u8]) -> bool {
+        self.may_have(ident) && (self.whole.contains(ident) || self.patterns.has(ident))
     }
 }
 
 /// Tells at once which of many sets may have a word.
-pub struct Sieve {
+pub struct Prefilter {
     /// By a word's first byte, its last and its length: the bits of the sets that have such a word.
     sets: [[u128; 64]; 3],
 }
 
-impl Sieve {
+impl Prefilter {
     /// The bit of a set. Sets may share one.
     pub fn bit(number: usize) -> u128 {
         1 << (number % 128)
     }
 
     /// Takes each set with its number.
-    pub fn new<'a>(all: impl Iterator<Item = (usize, &'a Names)>) -> Sieve {
+    pub fn new<'a>(all: impl Iterator<Item = (usize, &'a Names)>) -> Prefilter {
         let mut sets = [[0; 64]; 3];
         for (number, names) in all {
             let [lengths, lasts] = names.shapes.iter().fold([0, 0], |all, one| [all[0] | one[0], all[1] | one[1]]);
             let firsts = (0..64).fold(0, |firsts, first| firsts | u64::from(names.shapes[first][0] != 0) << first);
             for (part, members) in sets.iter_mut().zip([firsts, lasts, lengths]) {
-                (0..64).filter(|index| members >> index & 1 != 0).for_each(|index| part[index] |= Sieve::bit(number));
+                (0..64)
+                    .filter(|index| members >> index & 1 != 0)
+                    .for_each(|index| part[index] |= Prefilter::bit(number));
             }
         }
-        Sieve { sets }
+        Prefilter { sets }
     }
 
     #[inline]
-    pub fn candidates(&self, word: &[u8]) -> u128 {
-        let [first, last] = [word.first(), word.last()].map(|byte| usize::from(byte.unwrap_or(&0) % 64));
-        self.sets[0][first] & self.sets[1][last] & self.sets[2][length_bit(word.len())]
+    pub fn candidates(&self, ident: &[u8]) -> u128 {
+        let [first, last] = [ident.first(), ident.last()].map(|byte| usize::from(byte.unwrap_or(&0) % 64));
+        self.sets[0][first] & self.sets[1][last] & self.sets[2][length_bit(ident.len())]
     }
 }
 
-fn fits(pattern: &[u8], word: &[u8]) -> bool {
-    let same = pattern.iter().zip(word).take_while(|&(wanted, byte)| wanted == byte && *wanted != b'*').count();
+fn fits(pattern: &[u8], ident: &[u8]) -> bool {
+    let same = pattern.iter().zip(ident).take_while(|&(wanted, byte)| wanted == byte && *wanted != b'*').count();
     match &pattern[same..] {
-        [b'*', inner @ .., b'*'] => word[same..].windows(inner.len()).any(|part| part[0] == inner[0] && part == inner),
-        [b'*', end @ ..] => word[same..].ends_with(end),
+        [b'*', inner @ .., b'*'] => ident[same..].windows(inner.len()).any(|part| part[0] == inner[0] && part == inner),
+        [b'*', end @ ..] => ident[same..].ends_with(end),
         _ => false,
     }
 }
@@ -145,7 +147,7 @@ mod tests {
     #[test]
     fn a_star_stands_for_any_text() {
         let names = Names::new(&["min", "__*_sync", "*half*", "lib*"]);
-        let words = ["min", "mine", "__any_sync", "__sync", "half", "__half2", "libm", "glib", ""];
-        assert_eq!(words.map(|word| names.has(word)), [true, false, true, false, true, true, true, false, false]);
+        let idents = ["min", "mine", "__any_sync", "__sync", "half", "__half2", "libm", "glib", ""];
+        assert_eq!(idents.map(|ident| names.has(ident)), [true, false, true, false, true, true, true, false, false]);
     }
 }

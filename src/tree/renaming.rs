@@ -4,9 +4,9 @@ use crate::base::Vendor;
 use crate::base::edit::Edit;
 use crate::base::failure::{Result, refuse};
 use crate::base::language::{EXTENSIONS, renamed};
-use crate::base::text::is_word_byte;
+use crate::base::text::is_identifier_byte;
+use crate::model::closure::Name;
 use crate::model::project::Project;
-use crate::model::visible::Name;
 use crate::tree::walk::Tree;
 use bstr::{ByteSlice, ByteVec};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -77,10 +77,11 @@ impl Renaming {
                 let stem = text[..start]
                     .iter()
                     .rev()
-                    .take_while(|&&byte| is_word_byte(byte) || b"-.+".contains(&byte))
+                    .take_while(|&&byte| is_identifier_byte(byte) || b"-.+".contains(&byte))
                     .take(255)
                     .count();
-                let is_whole = !rest.first().copied().is_some_and(is_word_byte) && !EXTENSIONS.iter().any(is_longer);
+                let is_whole =
+                    !rest.first().copied().is_some_and(is_identifier_byte) && !EXTENSIONS.iter().any(is_longer);
                 if is_whole && !self.kept.contains(&text[start - stem..start + old.len()]) {
                     edits.push(Edit { span: start..start + old.len(), text: new.as_bytes().into() });
                 }

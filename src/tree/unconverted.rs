@@ -82,7 +82,8 @@ fn readers_of_width(texts: &[Vec<u8>]) -> FxHashSet<Key> {
     });
     let mut found = FxHashSet::from_iter([key(b"warpSize")]);
     loop {
-        let readers = routines.extract_if(.., |routine| routine.words.iter().any(|word| found.contains(&word.key)));
+        let readers =
+            routines.extract_if(.., |routine| routine.identifiers.iter().any(|word| found.contains(&word.key)));
         let names = Vec::from_iter(readers.map(|routine| key(&routine.name)));
         if names.is_empty() {
             found.remove(&key(b"warpSize"));

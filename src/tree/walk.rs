@@ -11,10 +11,10 @@ use crate::model::Goal;
 use crate::model::project::{File, Project, Reach, Summary, map_files};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{env, fs, io};
+use std::{env, fs};
 
 /// A file that the user asked for.
 #[derive(Clone)]

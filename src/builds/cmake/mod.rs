@@ -6,10 +6,9 @@ mod flags;
 mod names;
 pub(super) mod syntax;
 
-use crate::base::Severity;
-use crate::base::Vendor;
 use crate::base::general_lints::BUILD_STEP;
 use crate::base::generated::FOLDER;
+use crate::base::{Severity, Vendor};
 use crate::builds::common::flags::{Library, TABLE};
 use crate::builds::common::words::Word;
 use crate::builds::common::{Porter, Surroundings};

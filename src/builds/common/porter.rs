@@ -1,13 +1,11 @@
 //! What every kind of build file is ported with.
 
 use super::{flags, words};
-use crate::base::Severity;
-use crate::base::diagnostic::Finding;
 use crate::base::edit::{Edit, apply_within};
 use crate::base::general_lints::{BUILD_STEP, DEFAULT_ARCH};
-use crate::base::lint::Lint;
+use crate::base::{Finding, Lint, Severity};
 use crate::lower::Options;
-use crate::table::names::{VENDOR_TOOLS, WARP_SIZE_WORDS};
+use crate::table::names::{VENDOR_TOOLS, WARP_SIZE_NAMES};
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 use std::collections::BTreeSet;
@@ -143,7 +141,7 @@ impl<'a> Porter<'a> {
         let text = self.text;
         for found in SETTING.captures_iter(text) {
             let Some((name, width)) = found.get(1).zip(found.get(2)) else { continue };
-            if WARP_SIZE_WORDS.has(name.as_bytes().to_ascii_lowercase().replace("_", "")) {
+            if WARP_SIZE_NAMES.has(name.as_bytes().to_ascii_lowercase().replace("_", "")) {
                 let message = "this takes a warp for 64 lanes, and CUDA's have 32".into();
                 self.report(&BUILD_STEP, width.range(), message).help = "set it to 32 in the build for CUDA".into();
             }

@@ -59,13 +59,13 @@ fn declaration(header: &Header, entry: &Entry, vendor: Vendor) -> String {
         Kind::Function => match wrappers::functions(header, entry, vendor, function) {
             functions if !functions.is_empty() => functions,
             _ => {
-                let side = if row.name.starts_with("__") || row.header.as_deref() == Some("curand_kernel.h") {
+                let space = if row.name.starts_with("__") || row.header.as_deref() == Some("curand_kernel.h") {
                     "__device__ "
                 } else {
                     ""
                 };
                 format!(
-                    "template <class... A> {side}{function} auto {name}(A &&...a) {{ return {to}(static_cast<A &&>(a)...); }}\n"
+                    "template <class... A> {space}{function} auto {name}(A &&...a) {{ return {to}(static_cast<A &&>(a)...); }}\n"
                 )
             }
         },

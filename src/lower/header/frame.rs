@@ -3,8 +3,7 @@
 use super::wrappers::version_test;
 use super::{Entry, Header, Style, under};
 use crate::base::Vendor;
-use crate::table::support;
-use crate::table::{Kind, Row};
+use crate::table::{Kind, Row, support};
 use std::collections::{BTreeMap, BTreeSet};
 
 fn hip_test(header: &Header) -> String {

@@ -24,16 +24,16 @@ pub fn names(header: &Header, entries: &[Entry], vendor: Vendor) -> String {
 /// C can't name a tag without its keyword. The model vendor's code has the keywords that it needs.
 fn typedefs_for_c(header: &Header, names: &str, vendor: Vendor) -> String {
     let table = Table::new(vendor);
-    let words = names
+    let idents = names
         .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
         .filter(|_| header.style.is_neutral() || vendor != header.style.model());
     let is_for_c = |header: &str| header == vendor.runtime_header() || header.ends_with("_gl_interop.h");
-    let typedef = |word: &str| {
-        let row = table.get(word.as_bytes()).filter(|row| row.header.as_deref().is_some_and(is_for_c))?;
-        let line = format!("typedef {} {word} {word};\n", row.tag.as_ref()?);
+    let typedef = |ident: &str| {
+        let row = table.get(ident.as_bytes()).filter(|row| row.header.as_deref().is_some_and(is_for_c))?;
+        let line = format!("typedef {} {ident} {ident};\n", row.tag.as_ref()?);
         Some(under(&row.only.as_ref().map(|only| wrappers::version_test(vendor, only)).unwrap_or_default(), &line))
     };
-    under("!defined(__cplusplus)", &String::from_iter(BTreeSet::from_iter(words.filter_map(typedef))))
+    under("!defined(__cplusplus)", &String::from_iter(BTreeSet::from_iter(idents.filter_map(typedef))))
 }
 
 /// A function that only passes a call on shouldn't warn those who never call it.

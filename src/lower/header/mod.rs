@@ -129,10 +129,10 @@ impl<'a> Header<'a> {
 
     /// What the model vendor's type or constant is for `vendor`.
     fn spelled_for(&self, vendor: Vendor, text: &str) -> String {
-        let converted = |word: &str| {
-            self.table.get(word.as_bytes()).filter(|row| row.kind != crate::table::Kind::Field)?.to.clone()
+        let converted = |ident: &str| {
+            self.table.get(ident.as_bytes()).filter(|row| row.kind != crate::table::Kind::Field)?.to.clone()
         };
-        if vendor == self.style.model() { text.into() } else { crate::base::spelling::map_words(text, converted) }
+        if vendor == self.style.model() { text.into() } else { crate::base::spelling::map_identifiers(text, converted) }
     }
 }
 

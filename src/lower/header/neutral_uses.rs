@@ -1,7 +1,7 @@
 //! Finds the neutral names that code uses.
 
 use super::{Style, naming};
-use crate::base::diagnostic::Finding;
+use crate::base::Finding;
 use crate::model::Goal;
 use crate::rules::lints::UNSUPPORTED_NAME;
 use crate::syntax::{Source, Token};
@@ -31,20 +31,21 @@ impl<'a> NeutralNames<'a> {
     pub fn find(&self, text: &[u8], names: &mut BTreeSet<String>, findings: &mut Vec<Finding>) {
         let lexed = crate::syntax::Lexed::new(text);
         let source = Source::new(text, &lexed);
-        let words = || source.words().map(|(at, _)| source.token(at));
+        let idents = || source.identifiers().map(|(at, _)| source.token(at));
         let is_std = |name: Token| name.reads("std");
-        let has_using =
-            words().any(|word| word.reads("using") && word.next().reads("namespace") && !is_std(word.next().next()));
-        for (word, row) in words().filter_map(|word| Some((word, self.rows.get(word.spelling())?))) {
-            let is_certain = self.style == Style::Prefix || word.is_qualified() && !is_std(word.previous().previous());
+        let has_using = idents()
+            .any(|ident| ident.reads("using") && ident.next().reads("namespace") && !is_std(ident.next().next()));
+        for (ident, row) in idents().filter_map(|ident| Some((ident, self.rows.get(ident.spelling())?))) {
+            let is_certain =
+                self.style == Style::Prefix || ident.is_qualified() && !is_std(ident.previous().previous());
             if is_certain && row.to.is_none() {
-                let (name, target) = (word.shown(), self.goal.target);
+                let (name, target) = (ident.shown(), self.goal.target);
                 let message = format!("`{name}` stands for `{}`, which has no counterpart in {target}", row.name);
-                let mut finding = Finding::new(&UNSUPPORTED_NAME, word.span(), message);
+                let mut finding = Finding::new(&UNSUPPORTED_NAME, ident.span(), message);
                 finding.help(row.help.as_ref());
                 findings.push(finding);
             }
-            if is_certain || has_using && !word.is_member_access() {
+            if is_certain || has_using && !ident.is_member_access() {
                 names.insert(row.name.clone());
             }
         }

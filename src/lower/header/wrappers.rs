@@ -42,11 +42,11 @@ pub fn functions(header: &Header, entry: &Entry, vendor: Vendor, specifiers: &st
                 .collect();
             let list = if list.is_empty() { "void".into() } else { list.join(", ") };
             let template = if signature.is_template { "template <class T> " } else { "" };
-            let side = if signature.is_device { "__device__ " } else { "" };
+            let space = if signature.is_device { "__device__ " } else { "" };
             let result = header.spelled_for(vendor, signature.result);
             let function = under(
                 &condition,
-                &format!("{template}{side}{specifiers} {result} {}({list}) {{ return {call}; }}\n", entry.name),
+                &format!("{template}{space}{specifiers} {result} {}({list}) {{ return {call}; }}\n", entry.name),
             );
             let is_c =
                 in_c.is_empty() && !signature.is_template && !list.contains(['&', '<']) && !list.contains("decltype");
@@ -65,14 +65,14 @@ fn parameters(
     vendor: Vendor,
 ) -> Option<Vec<(String, String)>> {
     let is_native = vendor == header.style.model();
-    let is_expressible = |word: &str| {
-        let is_parameter = word.len() > 1
-            && word.starts_with(|c: char| c.is_ascii_uppercase())
-            && header.table.get(word.as_bytes()).is_none();
+    let is_expressible = |ident: &str| {
+        let is_parameter = ident.len() > 1
+            && ident.starts_with(|c: char| c.is_ascii_uppercase())
+            && header.table.get(ident.as_bytes()).is_none();
         !(signature.is_template && is_parameter)
-            && (is_native || header.table.get(word.as_bytes()).is_none_or(|row| row.to.is_some()))
+            && (is_native || header.table.get(ident.as_bytes()).is_none_or(|row| row.to.is_some()))
     };
-    let mentions_t = |r#type: &str| r#type.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| word == "T");
+    let mentions_t = |r#type: &str| r#type.split(|c: char| !c.is_ascii_alphanumeric()).any(|ident| ident == "T");
     if signature.is_template && !signature.parameters[..count].iter().any(|parameter| mentions_t(parameter.r#type)) {
         return None;
     }
@@ -84,11 +84,11 @@ fn parameters(
         Some(Adapter::Drop { value: None, .. }) => Some(("decltype(nullptr)".into(), String::new())),
         Some(_) => None,
         None => {
-            let mut words = parameter.r#type.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+            let mut idents = parameter.r#type.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
             let spelled = wider_type(row, parameter)
                 .filter(|_| !is_native)
                 .map_or_else(|| header.spelled_for(vendor, parameter.r#type), String::from);
-            words.all(is_expressible).then(|| (spelled, format!("a{}", index + 1)))
+            idents.all(is_expressible).then(|| (spelled, format!("a{}", index + 1)))
         }
     };
     signature.parameters[..count].iter().enumerate().map(parameter).collect()

@@ -2,11 +2,9 @@
 //! What no header can do is edited, in a way that both vendors compile.
 
 use super::{Builds, Mode};
-use crate::base::Vendor;
-use crate::base::diagnostic::Finding;
 use crate::base::general_lints::{NEEDS_EDIT, STALE_GENERATED};
-use crate::base::language::Language;
-use crate::base::spelling::map_words;
+use crate::base::spelling::map_identifiers;
+use crate::base::{Finding, Language, Vendor};
 use crate::lower::text::Draft;
 use crate::lower::toolkit::Contents;
 use crate::model::Goal;
@@ -103,7 +101,7 @@ impl Both {
         let is_respelled = |row: &&Row| {
             matches!(row.kind, Kind::Type | Kind::Guard) && row.support.is_none() && !TESTED_BY_SUPPORT.has(&row.name)
         };
-        map_words(text, |word| goal.target_table.get(word.as_bytes()).filter(is_respelled)?.to.clone())
+        map_identifiers(text, |ident| goal.target_table.get(ident.as_bytes()).filter(is_respelled)?.to.clone())
     }
 
     /// Writes what is left of a rewrite. In a check, that is reported.
@@ -151,7 +149,7 @@ fn keep_steps_beyond_a_macro(rewrite: &mut Rewrite, row: Option<&Row>, draft: &D
         Step::Replace(span, _) => {
             (is_bare || row.is_some_and(|row| row.unqualified))
                 && span.end <= name.span().start
-                && draft.model.unit.language != Language::C
+                && draft.model.file.language != Language::C
         }
         Step::Wrap(code, ..) => is_bare && code.first() != name,
         _ => false,

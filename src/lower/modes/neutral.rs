@@ -3,9 +3,8 @@
 //! The neutral names follow CUDA's. So CUDA code only has its names respelled, and HIP code goes by way of CUDA.
 
 use super::{HeaderPlan, Mode};
-use crate::base::Vendor;
-use crate::base::diagnostic::Finding;
-use crate::base::spelling::map_words;
+use crate::base::spelling::map_identifiers;
+use crate::base::{Finding, Vendor};
 use crate::lower::header::naming::{is_common, prefixed};
 use crate::lower::header::{Style, parts};
 use crate::lower::text::Draft;
@@ -53,8 +52,8 @@ impl Mode for Neutral {
     fn finish(&self, draft: &mut Draft) {
         let goal = draft.model.goal;
         // Rules write the target's names.
-        let cuda_row = |word: &str| {
-            let row = goal.target_table.get(word.as_bytes())?;
+        let cuda_row = |ident: &str| {
+            let row = goal.target_table.get(ident.as_bytes())?;
             let is_written = matches!(row.kind, Kind::Type | Kind::Namespace) && row.support.is_none();
             goal.target
                 .pick(Some(row), row.to.as_ref().filter(|_| is_written).and_then(|to| goal.table.get(to.as_bytes())))
@@ -65,8 +64,8 @@ impl Mode for Neutral {
         };
         let mut used = Vec::new();
         for (offset, text) in draft.texts().filter(|(_, text)| !text.contains('"')) {
-            *text = map_words(text, |word| {
-                let row = cuda_row(word).filter(has_neutral_name)?;
+            *text = map_identifiers(text, |ident| {
+                let row = cuda_row(ident).filter(has_neutral_name)?;
                 used.push((offset, row));
                 Some(prefixed(&self.prefix, row))
             });

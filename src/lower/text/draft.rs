@@ -1,7 +1,7 @@
 //! The edits and findings of one file so far.
 
 use super::{Layout, Site};
-use crate::base::diagnostic::Finding;
+use crate::base::Finding;
 use crate::base::edit::{Edit, Edits};
 use crate::base::general_lints::EDIT_CONFLICT;
 use crate::model::Model;

@@ -2,10 +2,8 @@
 
 use super::Draft;
 use super::placement::covers;
-use crate::base::Severity;
-use crate::base::diagnostic::Finding;
 use crate::base::generated::FOLDER;
-use crate::base::language::Language;
+use crate::base::{Finding, Language, Severity};
 use crate::lower::header::parts::{self, MAIN, is_part};
 use crate::rules::lints::NEEDS_SUPPORT;
 use crate::syntax::{Include, Tokens};
@@ -41,7 +39,7 @@ impl<'a> Draft<'a> {
         self.begin(name.at);
         let mut earlier = self.included.iter().filter(|(key, _)| brings(key, part));
         if include.is_alone_on_line()
-            && earlier.any(|(_, &earlier)| covers(self.model.unit, earlier, &name.alone().range()))
+            && earlier.any(|(_, &earlier)| covers(self.model.file, earlier, &name.alone().range()))
         {
             self.remove_include(include);
         } else {
@@ -92,8 +90,8 @@ impl<'a> Draft<'a> {
 
     /// Includes each header that is needed, unless an earlier one brings it.
     pub fn add_support(&mut self) {
-        let (unit, all) = (self.model.unit, self.support.clone());
-        let unconditional = all.iter().filter(|(_, uses)| unit.conditionals.is_unconditional(uses.start));
+        let (file, all) = (self.model.file, self.support.clone());
+        let unconditional = all.iter().filter(|(_, uses)| file.conditionals.is_unconditional(uses.start));
         let bringers =
             Vec::from_iter(unconditional.map(|(&name, uses)| (name, uses.start, support::with_dependencies([name]))));
         for (&header, uses) in &all {
@@ -106,13 +104,13 @@ impl<'a> Draft<'a> {
             self.begin(uses.start);
             if self.model.context.role.is_nested {
                 let message = format!("this needs {}, and the file is included inside braces", self.path_of(header));
-                let finding = self.model.finding(&NEEDS_SUPPORT, unit.source.token(uses.start).alone(), message);
+                let finding = self.model.finding(&NEEDS_SUPPORT, file.source.token(uses.start).alone(), message);
                 let help = "include that header first in the file that includes this one".into();
                 self.findings.push(Finding { severity: Severity::Warning, help, ..finding });
             }
             if !self.layout.inlines_support || is_part(header) {
                 self.add_include(&format!("#include \"{}\"", self.path_of(header)), uses);
-            } else if !unit.source.text.contains_str(format!("#define {}", support::guard_of(header))) {
+            } else if !file.source.text.contains_str(format!("#define {}", support::guard_of(header))) {
                 self.add_include(&self.inlined(header), uses);
             }
         }
@@ -130,7 +128,7 @@ impl<'a> Draft<'a> {
         let written = self.model.source.includes().filter(names_it).map(|include| include.name.at);
         written
             .chain(self.included.iter().filter(|(key, _)| **key == header || brings(key, header)).map(|(_, &at)| at))
-            .any(|at| at == 0 || at <= uses.start && covers(self.model.unit, at, uses))
+            .any(|at| at == 0 || at <= uses.start && covers(self.model.file, at, uses))
     }
 
     /// A support header's code, and all that it includes, to stand in a source.
@@ -140,7 +138,7 @@ impl<'a> Draft<'a> {
             support::in_order([header]).iter().map(|(name, text)| support::guarded(name, text, target)),
         );
         let runtime =
-            if self.model.unit.language == Language::C { target.runtime_api_header() } else { target.runtime_header() };
+            if self.model.file.language == Language::C { target.runtime_api_header() } else { target.runtime_header() };
         let runtime =
             if matches!(header, "gates" | "types") { String::new() } else { format!("#include <{runtime}>\n") };
         format!("// gpuport: off\n{runtime}{code}// gpuport: on").replace('\n', self.model.source.newline())

@@ -1,7 +1,7 @@
 //! A launch as hipcc takes it: with its brackets closed up, or as HIP's macro.
 
 use super::{Draft, LaunchStyle};
-use crate::syntax::{Launch, Run, Token};
+use crate::syntax::{Launch, Token, TokenRange};
 
 impl Draft<'_> {
     pub(super) fn launch(&mut self, launch: Launch) {
@@ -12,7 +12,7 @@ impl Draft<'_> {
     }
 
     /// Writes `text` for three brackets. Comments and line breaks between them stay.
-    fn close_up(&mut self, brackets: Run, text: &str) {
+    fn close_up(&mut self, brackets: TokenRange, text: &str) {
         if brackets.text().iter().all(|byte| b"<> \t".contains(byte)) {
             return self.replace(brackets.span(), text);
         }

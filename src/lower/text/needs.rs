@@ -1,8 +1,7 @@
 //! What a converted file asks of its build.
 
 use super::Draft;
-use crate::base::Vendor;
-use crate::base::language::Language;
+use crate::base::{Language, Vendor};
 use crate::rules::{Intent, Rewrite};
 use crate::syntax::Include;
 use crate::table::Kind;
@@ -27,7 +26,7 @@ impl Draft<'_> {
     /// NVTX is headers alone, and HIP's runtime holds its driver API. Their counterparts are libraries to link.
     pub fn note_library(&mut self, rewrite: &Rewrite) {
         let Intent::Rename(row) = rewrite.intent else { return };
-        if row.kind != Kind::Function || row.to.is_none() || !self.model.unit.is_active(rewrite.token.at) {
+        if row.kind != Kind::Function || row.to.is_none() || !self.model.file.is_active(rewrite.token.at) {
             return;
         }
         let needs_driver = row.to_header.as_deref() == Some("cuda.h")
@@ -40,18 +39,18 @@ impl Draft<'_> {
     }
 
     pub fn build_needs(&self) -> BuildNeeds {
-        let (unit, target) = (self.model.unit, self.model.goal.target);
+        let (file, target) = (self.model.file, self.model.goal.target);
         let has_templates =
-            |include: Include| TEMPLATE_LIBRARY_HEADERS.has(include.path()) && unit.is_active(include.name.at);
+            |include: Include| TEMPLATE_LIBRARY_HEADERS.has(include.path()) && file.is_active(include.name.at);
         BuildNeeds {
             defines: BTreeSet::new(),
             libraries: self.libraries.clone(),
             has_kernels_in_cpp: target == Vendor::Cuda
-                && unit.language == Language::Cpp
+                && file.language == Language::Cpp
                 && self.model.context.role.sees_device_code,
-            has_cuda_kernels: target == Vendor::Hip && unit.has_device_code(),
+            has_cuda_kernels: target == Vendor::Hip && file.has_device_code(),
             standard: match target {
-                Vendor::Hip if unit.source.includes().any(has_templates) => 17,
+                Vendor::Hip if file.source.includes().any(has_templates) => 17,
                 // nvcc can't read the library of a recent GCC as C++11.
                 Vendor::Cuda if self.model.context.role.sees_any_sdk => 14,
                 _ if !self.support.is_empty() => 14,

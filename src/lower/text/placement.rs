@@ -2,7 +2,7 @@
 
 use super::draft::{Draft, Order};
 use crate::base::text::bom_length;
-use crate::model::Unit;
+use crate::model::SourceFile;
 use crate::syntax::conditionals::Branch;
 use crate::syntax::{Directive, Include, LOOKAROUND, Source, Tokens};
 use crate::table::Kind;
@@ -10,9 +10,9 @@ use crate::table::names::CONFIGURING_MACROS;
 use bstr::ByteSlice;
 
 /// Whether a build that compiles any of `uses` also compiles the token at `at`.
-pub fn covers(unit: &Unit, at: usize, uses: &Tokens) -> bool {
-    unit.conditionals.branch_at(at).is_none_or(|branch| {
-        let body = &unit.conditionals.branches[branch].body;
+pub fn covers(file: &SourceFile, at: usize, uses: &Tokens) -> bool {
+    file.conditionals.branch_at(at).is_none_or(|branch| {
+        let body = &file.conditionals.branches[branch].body;
         body.start <= uses.start && uses.end <= body.end
     })
 }
@@ -32,18 +32,18 @@ impl<'a> Draft<'a> {
     }
 
     fn last_vendor_include(&self, uses: &Tokens) -> Option<Directive<'a>> {
-        let (source, unit, goal) = (self.model.source, self.model.unit, self.model.goal);
+        let (source, file, goal) = (self.model.source, self.model.file, self.model.goal);
         let is_fitting = |include: &Include| {
             let row = goal.table.header(include.path()).or(goal.target_table.header(include.path()));
             row.is_some_and(|row| row.kind == Kind::Header)
                 && !include.is_test()
                 && !self.removed.contains(&include.name.at)
-                && covers(unit, include.name.at, uses)
+                && covers(file, include.name.at, uses)
                 && !source.is_in_brackets(include.name.at)
         };
         let mut fitting = source.includes().take_while(|include| include.name.at < uses.start).filter(is_fitting);
         // A project's macros are often named like the helpers' parameters, so the helpers come before those.
-        let first_macro = source.directives().find(|&line| source.define(line).is_some() && !is_preamble(unit, line));
+        let first_macro = source.directives().find(|&line| source.define(line).is_some() && !is_preamble(file, line));
         let first = fitting.next()?;
         let later = fitting.take_while(|include| first_macro.is_none_or(|line| include.name.at < line.start));
         later.last().unwrap_or(first).name.directive()
@@ -51,10 +51,10 @@ impl<'a> Draft<'a> {
 
     /// Code that only some builds compile must not give the others a GPU header.
     fn branch_around(&self, uses: &Tokens) -> Option<Directive<'a>> {
-        let (source, conditionals) = (self.model.source, &self.model.unit.conditionals);
+        let (source, conditionals) = (self.model.source, &self.model.file.conditionals);
         let is_between_declarations = |branch: &Branch| {
             let hash = source.token(branch.directive.start);
-            !source.is_in_brackets(hash.at) && !hash.previous().is_word()
+            !source.is_in_brackets(hash.at) && !hash.previous().is_identifier()
         };
         let around =
             std::iter::successors(conditionals.branch_at(uses.start), |&branch| conditionals.branches[branch].parent);
@@ -69,9 +69,9 @@ impl<'a> Draft<'a> {
 
     /// Adds an include before everything but the opening comments, and the preamble that precedes the first use.
     pub(super) fn add_at_top(&mut self, lines: &str, first_use: usize) {
-        let (source, unit) = (self.model.source, self.model.unit);
+        let (source, file) = (self.model.source, self.model.file);
         let (mut first, mut preamble) = (source.token(0), None);
-        while let Some(line) = first.directive().filter(|&line| is_preamble(unit, line) && line.end < first_use) {
+        while let Some(line) = first.directive().filter(|&line| is_preamble(file, line) && line.end < first_use) {
             (first, preamble) = (source.token(line.end).next(), Some(line));
         }
         let start = first.span().start;
@@ -88,9 +88,9 @@ impl<'a> Draft<'a> {
 }
 
 /// A line that stays ahead of every include: the guard, `#pragma once`, and macros that configure headers.
-fn is_preamble(unit: &Unit, line: Directive) -> bool {
-    let guard = unit.conditionals.guard.map(|guard| &unit.conditionals.branches[guard]);
-    let operands = unit.source.operands_of(line);
+fn is_preamble(file: &SourceFile, line: Directive) -> bool {
+    let guard = file.conditionals.guard.map(|guard| &file.conditionals.branches[guard]);
+    let operands = file.source.operands_of(line);
     guard.is_some_and(|guard| line.start == guard.directive.start || line.start == guard.body.start)
         || line.name == b"pragma" && operands.first().reads("once")
         || line.name == b"define" && CONFIGURING_MACROS.has(operands.first().spelling()) && operands.len() <= 2

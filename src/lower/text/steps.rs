@@ -3,7 +3,7 @@
 use super::draft::{Draft, Order};
 use crate::base::Vendor;
 use crate::rules::Step;
-use crate::syntax::{Run, Token, TokenKind};
+use crate::syntax::{Token, TokenKind, TokenRange};
 use std::cmp::Reverse;
 
 impl<'a> Draft<'a> {
@@ -50,14 +50,14 @@ impl<'a> Draft<'a> {
     }
 
     /// Of two that wrap the same code, the one that is about an earlier token is outside, as a call is to its argument.
-    pub(super) fn wrap(&mut self, code: Run, before: impl Into<String>, after: &str) {
+    pub(super) fn wrap(&mut self, code: TokenRange, before: impl Into<String>, after: &str) {
         let (length, subject) = (code.len() as u32, self.subject());
         self.insert(code.first().span().start, Order::Opens(Reverse(length), subject), before);
         self.insert(code.last().span().end, Order::Closes(length, Reverse(subject)), after);
     }
 
     /// The braces get lines of their own where the statements have theirs. Those keep their indentation.
-    fn block(&mut self, statements: Run, head: &str) {
+    fn block(&mut self, statements: TokenRange, head: &str) {
         let (source, first) = (self.model.source, statements.first());
         let rest = &source.text[statements.span().end..];
         let is_last = rest.iter().find(|byte| !b" \t".contains(byte)).is_some_and(|byte| b"\r\n".contains(byte));
@@ -70,7 +70,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Puts the C++ beside the PTX, which stays for nvcc.
-    fn substitute(&mut self, statement: Run, lines: &[String]) {
+    fn substitute(&mut self, statement: TokenRange, lines: &[String]) {
         let keyword = statement.first();
         if keyword.in_directive() {
             return self.wrap(statement, format!("GPUPORT_PTX(({{ {} }}), ", lines.join(" ")), ")");
@@ -82,7 +82,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Puts `opening` and `#endif` on lines of their own around some code.
-    fn surround(&mut self, code: Run, opening: &str) {
+    fn surround(&mut self, code: TokenRange, opening: &str) {
         let (source, span) = (self.model.source, code.span());
         let (newline, opening) = (source.newline(), opening.replace('\n', source.newline()));
         if code.first().starts_line() {

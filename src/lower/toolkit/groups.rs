@@ -92,11 +92,11 @@ pub fn declared_by<'a>(
     let counterpart =
         |header: &str| goal.table.header(header.as_bytes())?.to.as_deref().filter(|to| !is_runtime(to, goal.target));
     let own = library_folder(header, &goal.table).unwrap_or(header);
-    let is_twin = move |key: &str| {
+    let has_same_counterpart = move |key: &str| {
         !groups.contains_key(own) && counterpart(key).is_some_and(|to| Some(to) == counterpart(header))
     };
     groups
         .keys()
         .map(String::as_str)
-        .filter(move |&key| key == own || Some(key) == own.strip_suffix(".h") || is_twin(key))
+        .filter(move |&key| key == own || Some(key) == own.strip_suffix(".h") || has_same_counterpart(key))
 }

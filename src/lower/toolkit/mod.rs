@@ -8,7 +8,8 @@ mod groups;
 
 pub use contents::Contents;
 
-use super::header::{Header, Style, macros, selection::Selection, under};
+use super::header::selection::Selection;
+use super::header::{Header, Style, macros, under};
 use crate::base::Vendor;
 use crate::model::Goal;
 use crate::table::facts::{IMPLICIT_HEADER, ImplicitHeader};
@@ -39,7 +40,7 @@ pub fn headers(contents: &Contents, goal: &Goal) -> (BTreeMap<String, String>, B
         files.insert(names_path(key), writer.names(key, group));
     }
     for header in &headers {
-        files.insert(header.clone(), writer.stand_in(header));
+        files.insert(header.clone(), writer.header(header));
     }
     if contents.is_for_builds && goal.target == Vendor::Hip {
         // Converted sources include HIP's own headers, which start with this one and need the macro from a host compiler.
@@ -48,7 +49,7 @@ pub fn headers(contents: &Contents, goal: &Goal) -> (BTreeMap<String, String>, B
     }
     if contents.has_cuda_types() {
         for header in SMALL_FLOAT_USERS.spellings {
-            let first = out_of_sight(1, &writer.include_support(1, "small_floats"));
+            let first = with_macros_hidden(1, &writer.include_support(1, "small_floats"));
             files.insert((*header).into(), format!("#pragma GCC system_header\n{first}#include_next <{header}>\n"));
         }
     }
@@ -74,7 +75,7 @@ fn include(depth: usize, path: &str) -> String {
     format!("#include \"{}{path}\"\n", "../".repeat(depth))
 }
 
-fn out_of_sight(depth: usize, lines: &str) -> String {
+fn with_macros_hidden(depth: usize, lines: &str) -> String {
     if lines.is_empty() {
         return String::new();
     }
@@ -110,7 +111,7 @@ impl Writer<'_> {
     }
 
     /// The header that sources include.
-    fn stand_in(&mut self, header: &str) -> String {
+    fn header(&mut self, header: &str) -> String {
         let (depth, table, runtime) =
             (header.matches('/').count(), &self.goal.table, self.goal.source().runtime_header());
         let mut own = include(depth, &names_path(runtime));
@@ -136,7 +137,7 @@ impl Writer<'_> {
             counterpart = under("!defined(__clang__)", &self.include_support(depth, "small_floats"))
                 + &under("defined(__cplusplus)", &counterpart);
         }
-        let counterpart = out_of_sight(depth, &counterpart);
+        let counterpart = with_macros_hidden(depth, &counterpart);
         format!("#pragma GCC system_header\n{}{counterpart}{}", outside(&own), outside(&names))
     }
 
@@ -207,7 +208,7 @@ impl Writer<'_> {
                 include_str!("../../../support/toolkit/for_cuda_code.h"),
             );
         }
-        format!("#pragma once\n#pragma GCC system_header\n\n{}{text}", out_of_sight(1, &needs))
+        format!("#pragma once\n#pragma GCC system_header\n\n{}{text}", with_macros_hidden(1, &needs))
     }
 
     fn definitions(&mut self, rows: &[&Row]) -> String {

@@ -1,12 +1,12 @@
 //! Links the outlines of the files that have to do with kernels.
 
 use super::{Project, Reader, map_files};
-use crate::base::language::Language;
+use crate::base::Language;
 use crate::model::calls::{CallGraph, Vertex};
+use crate::model::closure::{Fact, IncludeClosure};
 use crate::model::effects::Effects;
-use crate::model::outline::{Declaration, Key, Outline, RoutineKind, Word, key};
+use crate::model::outline::{Declaration, Identifier, Key, Outline, RoutineKind, key};
 use crate::model::space::ExecutionSpace;
-use crate::model::visible::{Fact, Visible};
 use crate::syntax::{Lexed, Source};
 
 /// How deep macros for attributes are followed.
@@ -45,8 +45,8 @@ impl Project<'_> {
         (graph, declarations)
     }
 
-    pub(super) fn visible(&self, file: usize) -> Visible<'_> {
-        Visible { index: &self.index, sight: &self.sights[file], is_self_contained: false }
+    pub(super) fn local_scope(&self, file: usize) -> IncludeClosure<'_> {
+        IncludeClosure { index: &self.index, files: &self.closures[file], is_self_contained: false }
     }
 
     /// Finds where each routine runs, what those of the GPU call, and what they do with their callees.
@@ -109,10 +109,10 @@ impl Project<'_> {
     /// Also says whether a macro that no file defines may say more.
     fn space_with_macros(&self, routine: usize, depth: usize) -> (ExecutionSpace, bool) {
         let Vertex { file, routine, .. } = &self.calls.routines[routine];
-        let (mut space, mut unknown, (words, types)) = (routine.space, 0, &routine.specifiers);
-        for &word in words.iter().take(16).filter(|_| depth < DEEPEST_MACRO) {
+        let (mut space, mut unknown, (idents, types)) = (routine.space, 0, &routine.specifiers);
+        for &ident in idents.iter().take(16).filter(|_| depth < DEEPEST_MACRO) {
             let is_macro = |&other: &usize| self.calls.routines[other].routine.kind.is_macro();
-            let macros = self.visible(*file).routines(word).filter(is_macro).take(4);
+            let macros = self.local_scope(*file).routines(ident).filter(is_macro).take(4);
             match macros.map(|other| self.space_with_macros(other, depth + 1).0).reduce(ExecutionSpace::with) {
                 Some(said) => space = space.with(said),
                 None => unknown += 1,
@@ -125,24 +125,24 @@ impl Project<'_> {
     fn links_of(&self, caller: usize) -> (Vec<(Key, usize)>, Effects) {
         let Vertex { file, routine, .. } = &self.calls.routines[caller];
         let (mut callees, mut effects) = (Vec::new(), Effects::NONE);
-        for word in &routine.words {
+        for ident in &routine.identifiers {
             let is_run = |&callee: &usize| {
-                word.is_called || self.calls.routines[callee].routine.kind == RoutineKind::ObjectMacro
+                ident.is_called || self.calls.routines[callee].routine.kind == RoutineKind::ObjectMacro
             };
-            callees.extend(self.callees(*file, word).into_iter().filter(is_run).map(|callee| (word.key, callee)));
-            if self.visible(*file).declarations(word.key).any(|declared| declared.r#type.is_volatile) {
-                effects |=
-                    Effects::POLLS | Effects::SIGNALS.only_if(word.is_assigned || routine.effects.has(Effects::STORES));
+            callees.extend(self.callees(*file, ident).into_iter().filter(is_run).map(|callee| (ident.key, callee)));
+            if self.local_scope(*file).declarations(ident.key).any(|declared| declared.r#type.is_volatile) {
+                effects |= Effects::POLLS
+                    | Effects::SIGNALS.only_if(ident.is_assigned || routine.effects.has(Effects::STORES));
             }
         }
         (callees, effects)
     }
 
     /// The routines of a name that the GPU can call. One that a file doesn't see may be linked to it.
-    pub(super) fn callees(&self, file: usize, word: &Word) -> Vec<usize> {
-        let mut found = Vec::from_iter(self.visible(file).routines(word.key));
-        if found.is_empty() && word.is_called {
-            let all = self.index.routines.get(&word.key).into_iter().flatten().take(1024);
+    pub(super) fn callees(&self, file: usize, ident: &Identifier) -> Vec<usize> {
+        let mut found = Vec::from_iter(self.local_scope(file).routines(ident.key));
+        if found.is_empty() && ident.is_called {
+            let all = self.index.routines.get(&ident.key).into_iter().flatten().take(1024);
             let linked = all.filter(|fact| self.files[fact.file].program == self.files[file].program);
             found.extend(linked.map(|fact| fact.value).take(16));
         }
@@ -156,7 +156,7 @@ impl Project<'_> {
     /// Adds a file's routines and declarations to the index. Returns whether it has any.
     pub(super) fn index_outline(
         &self,
-        index: &mut crate::model::visible::Index,
+        index: &mut crate::model::closure::Index,
         (file, number): (usize, u32),
         declarations: Vec<(Key, Declaration)>,
     ) -> bool {

@@ -1,9 +1,9 @@
 //! One file's view of its project.
 
 use super::Project;
-use crate::base::language::Language;
+use crate::base::Language;
+use crate::model::closure::IncludeClosure;
 use crate::model::context::{Context, Evidence, Role, Surroundings};
-use crate::model::visible::Visible;
 
 impl Project<'_> {
     pub fn role(&self, file: usize) -> &Role {
@@ -19,7 +19,7 @@ impl Project<'_> {
         let is_self_contained = self.files[file].language == Language::Header && role.sees_source_sdk;
         Context {
             file,
-            visible: Visible { index: &self.index, sight: &self.sights[file], is_self_contained },
+            closure: IncludeClosure { index: &self.index, files: &self.closures[file], is_self_contained },
             opened_namespaces: &self.opened_namespaces,
             own_headers: includes
                 .filter_map(|(include, header)| Some((&*include.path, &self.roles[(*header)?])))

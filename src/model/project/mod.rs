@@ -2,6 +2,7 @@
 
 mod call_graph;
 mod calls;
+mod closures;
 mod context;
 mod graph;
 mod kept;
@@ -9,20 +10,18 @@ mod pastes;
 mod reading;
 mod resolver;
 mod roles;
-mod sights;
 mod summary;
 mod waiting;
 
 pub use graph::Graph;
 pub use summary::{Author, Summary};
 
-use crate::base::Vendor;
-use crate::base::language::Language;
+use crate::base::{Language, Vendor};
 use crate::model::calls::CallGraph;
+use crate::model::closure::{Closures, Index, Name};
 use crate::model::context::PastedPart;
 use crate::model::remedies::Waiting;
 use crate::model::scan::Scanned;
-use crate::model::visible::{Index, Name, Sight};
 use crate::model::{Goal, Role};
 use rayon::prelude::*;
 use reading::{read_included, read_sources};
@@ -53,7 +52,7 @@ pub struct Project<'a> {
     pub graph: Graph,
     goal: &'a Goal,
     index: Index,
-    sights: Vec<Sight>,
+    closures: Vec<Closures>,
     opened_namespaces: Vec<Name>,
     pub roles: Vec<Role>,
     pasted: FxHashMap<usize, Vec<PastedPart>>,
@@ -112,7 +111,7 @@ impl<'a> Project<'a> {
         let mut graph = Graph::new(files, &summaries, goal);
         // What wasn't read may include any header, so none counts as forced.
         graph.is_named.iter_mut().for_each(|is_named| *is_named |= is_near);
-        let (index, sights, opened_namespaces, roles, pasted, calls, waiting) = Default::default();
+        let (index, closures, opened_namespaces, roles, pasted, calls, waiting) = Default::default();
         let kept = kept.into_files();
         let mut project = Project {
             files,
@@ -120,7 +119,7 @@ impl<'a> Project<'a> {
             graph,
             goal,
             index,
-            sights,
+            closures,
             opened_namespaces,
             roles,
             pasted,
@@ -130,7 +129,7 @@ impl<'a> Project<'a> {
         };
         let declarations;
         (project.calls, declarations) = project.read_outlines(read);
-        (project.index, project.sights) = project.find_sights(declarations);
+        (project.index, project.closures) = project.find_closures(declarations);
         project.link_calls();
         project.opened_namespaces = project.opened_namespaces();
         project.pasted = pastes::resolve(&project, read);
@@ -148,7 +147,7 @@ impl<'a> Project<'a> {
 
     /// Whether the file can be passed over unread.
     pub fn is_inert(&self, file: usize) -> bool {
-        !self.summaries[file].has_candidates && !(self.goal.lookout.wants_role)(&self.roles[file], self.goal)
+        !self.summaries[file].has_candidates && !(self.goal.trigger_set.wants_role)(&self.roles[file], self.goal)
     }
 
     /// The folders that a compiler must search to find the project's headers that a file includes.

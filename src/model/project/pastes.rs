@@ -3,9 +3,9 @@
 use super::calls::Calls;
 use super::{Project, Reader};
 use crate::base::Vendor;
+use crate::model::closure::Name;
 use crate::model::context::{PasteVerdict, PastedPart};
-use crate::model::visible::Name;
-use crate::model::{Goal, Unit};
+use crate::model::{Goal, SourceFile};
 use crate::syntax::{TokenKind, Tokens, before};
 use crate::table::facts::NAME_PREFIX;
 use bstr::ByteSlice;
@@ -26,28 +26,30 @@ pub struct Paste {
     pieces: Vec<Piece>,
 }
 
-fn swap_prefix(word: &[u8], target: Vendor) -> Option<String> {
+fn swap_prefix(ident: &[u8], target: Vendor) -> Option<String> {
     let mut prefixes =
         NAME_PREFIX.iter().map(|prefix| target.pick((prefix.hip, prefix.cuda), (prefix.cuda, prefix.hip)));
-    prefixes.find_map(|(from, to)| Some(format!("{to}{}", word.strip_prefix(from.as_bytes())?.as_bstr())))
+    prefixes.find_map(|(from, to)| Some(format!("{to}{}", ident.strip_prefix(from.as_bytes())?.as_bstr())))
 }
 
 /// Finds `prefix##a##b`, and `JOIN(prefix, a, b)`.
-pub fn find_pastes(unit: &Unit, file: usize, goal: &Goal) -> Vec<Paste> {
-    let (source, mut found) = (&unit.source, Vec::new());
+pub fn find_pastes(file: &SourceFile, file_id: usize, goal: &Goal) -> Vec<Paste> {
+    let (source, mut found) = (&file.source, Vec::new());
     for define in
-        source.directives().filter_map(|line| source.define(line)).filter(|define| !unit.status(define.name).is_foreign)
+        source.directives().filter_map(|line| source.define(line)).filter(|define| !file.status(define.name).is_foreign)
     {
         let piece = |at: usize| match source.parameter_index(&define, at) {
             Some(index) => Piece::Parameter(index),
-            None => Piece::Text(source.spelling(at).into(), file, source.span(at)),
+            None => Piece::Text(source.spelling(at).into(), file_id, source.span(at)),
         };
-        for at in define.body.clone().filter(|&at| source.is_word(at) && source.kind(before(at)) != TokenKind::Paste) {
+        for at in
+            define.body.clone().filter(|&at| source.is_identifier(at) && source.kind(before(at)) != TokenKind::Paste)
+        {
             let is_pasted = source.kind(at + 1) == TokenKind::Paste;
             let is_joined = source.is(before(at), b'(')
                 && source.is(at + 1, b',')
                 && !source.spelling(at.wrapping_sub(2)).iter().any(u8::is_ascii_lowercase)
-                && source.is_word(at - 2);
+                && source.is_identifier(at - 2);
             let has_no_row = || {
                 goal.table
                     .get(source.spelling(at))
@@ -72,14 +74,14 @@ pub fn find_pastes(unit: &Unit, file: usize, goal: &Goal) -> Vec<Paste> {
 pub fn resolve(project: &Project, read: Reader) -> FxHashMap<usize, Vec<PastedPart>> {
     let mut parts: FxHashMap<usize, Vec<PastedPart>> = FxHashMap::default();
     let calls = Calls::new(project, read);
-    for (file, summary) in project.summaries.iter().enumerate().filter(|(_, summary)| !summary.pastes.is_empty()) {
-        let users = project.graph.downward(project.graph.upward([file]));
+    for (file_id, summary) in project.summaries.iter().enumerate().filter(|(_, summary)| !summary.pastes.is_empty()) {
+        let users = project.graph.downward(project.graph.upward([file_id]));
         let mut budget = MOST_EXPANSIONS;
         for paste in &summary.pastes {
             let mut names = Vec::new();
             let is_complete = expand(paste, &calls, &users, 0, &mut names, &mut budget).is_some();
-            for (file, part) in decide(paste, is_complete.then_some(&names), project.goal) {
-                parts.entry(file).or_default().push(part);
+            for (file_id, part) in decide(paste, is_complete.then_some(&names), project.goal) {
+                parts.entry(file_id).or_default().push(part);
             }
         }
     }
@@ -103,9 +105,9 @@ fn expand(
         return Some(());
     }
     let places = if depth < 4 && !paste.owner.is_empty() { calls.of(&paste.owner) } else { Default::default() };
-    for &(file, at) in places.iter().filter(|(file, _)| users.contains(file)) {
+    for &(file_id, at) in places.iter().filter(|(file_id, _)| users.contains(file_id)) {
         *budget = budget.checked_sub(1)?;
-        let source = calls.source(file);
+        let source = calls.source(file_id);
         let Some(arguments) = source.call_parentheses(at).map(|inside| source.split_as_macro(inside)) else { continue };
         let define = source.define_at(at);
         let fill =
@@ -114,7 +116,7 @@ fn expand(
                 Some(index) if argument.len() == 1 => Piece::Parameter(index),
                 _ => {
                     let first = argument.start..argument.end.min(argument.start + 1);
-                    Piece::Text(source.text[source.span_of(&first)].into(), file, source.span_of(&first))
+                    Piece::Text(source.text[source.span_of(&first)].into(), file_id, source.span_of(&first))
                 }
             };
         let pieces = paste.pieces.iter().map(|piece| match piece {
@@ -134,17 +136,17 @@ fn spelled(pieces: &[Piece]) -> String {
 }
 
 fn decide(paste: &Paste, names: Option<&[Vec<Piece>]>, goal: &Goal) -> Vec<(usize, PastedPart)> {
-    let Piece::Text(prefix, file, span) = &paste.pieces[0] else { return Vec::new() };
+    let Piece::Text(prefix, file_id, span) = &paste.pieces[0] else { return Vec::new() };
     let row = |pieces: &[Piece]| goal.table.get(spelled(pieces).as_bytes());
-    let part = |file: &usize, span: &Range<usize>, verdict| (*file, PastedPart { span: span.clone(), verdict });
-    let Some(names) = names else { return vec![part(file, span, PasteVerdict::PastLimit(MOST_EXPANSIONS))] };
+    let part = |file_id: &usize, span: &Range<usize>, verdict| (*file_id, PastedPart { span: span.clone(), verdict });
+    let Some(names) = names else { return vec![part(file_id, span, PasteVerdict::PastLimit(MOST_EXPANSIONS))] };
     let swapped = swap_prefix(prefix, goal.target).unwrap_or_default();
     if names.is_empty() && prefix.len() > 2 && goal.table.has_prefix(prefix) {
-        return vec![part(file, span, PasteVerdict::UnusedPrefix { new: swapped })];
+        return vec![part(file_id, span, PasteVerdict::UnusedPrefix { new: swapped })];
     }
     match names.iter().filter(|pieces| row(pieces).is_some()).count() {
         0 => return Vec::new(),
-        known if known < names.len() => return vec![part(file, span, PasteVerdict::MixedPrefix)],
+        known if known < names.len() => return vec![part(file_id, span, PasteVerdict::MixedPrefix)],
         _ => {}
     }
     let own_prefix =
@@ -156,20 +158,20 @@ fn decide(paste: &Paste, names: Option<&[Vec<Piece>]>, goal: &Goal) -> Vec<(usiz
     };
     let verdict =
         PasteVerdict::Prefix { new: new_prefix.clone(), names: names.iter().map(|pieces| spelled(pieces)).collect() };
-    let mut parts = vec![part(file, span, verdict)];
+    let mut parts = vec![part(file_id, span, verdict)];
     for pieces in names {
         let to = row(pieces).filter(|row| row.is_plain_rename()).and_then(|row| row.to.as_deref());
         if to == Some(&format!("{new_prefix}{}", spelled(&pieces[1..]))) {
             continue;
         }
         let is_argument = |(_, written): &(&Piece, &Piece)| matches!(written, Piece::Parameter(_));
-        let Some((Piece::Text(_, file, span), _)) =
+        let Some((Piece::Text(_, file_id, span), _)) =
             pieces.iter().zip(&paste.pieces).find(is_argument).or(pieces.iter().zip(&paste.pieces).next())
         else {
             continue;
         };
         let rest = to.and_then(|to| to.strip_prefix(&new_prefix)).filter(|_| pieces.len() == 2);
-        parts.push(part(file, span, PasteVerdict::Rest { name: spelled(pieces), new: rest.map(String::from) }));
+        parts.push(part(file_id, span, PasteVerdict::Rest { name: spelled(pieces), new: rest.map(String::from) }));
     }
     parts
 }

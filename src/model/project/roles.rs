@@ -2,7 +2,7 @@
 
 use super::graph::flow;
 use super::{Author, Graph, Project, Summary};
-use crate::base::language::Language;
+use crate::base::Language;
 use crate::model::context::{Evidence, Role};
 use crate::model::gates::level_of_header;
 use crate::table::HeaderSet;
@@ -50,7 +50,7 @@ impl Project<'_> {
         let classes = |file: usize| summaries[file].classes_of_one_pass.iter();
         let for_device =
             FxHashSet::from_iter((0..files.len()).flat_map(classes).filter(|(_, it)| it.device).map(|(name, _)| name));
-        let has_stand_in_class = graph
+        let has_fallback_class = graph
             .spread(graph.gather(each(&|file| classes(file).any(|(name, it)| it.host && for_device.contains(name)))));
         let has_static_shared_memory =
             graph.spread(graph.gather(each(&|file| summaries[file].has_static_shared_memory)));
@@ -82,7 +82,7 @@ impl Project<'_> {
             has_wavefront_width: has_wavefront_width[file],
             tree_uses_warps,
             tree_uses_arrays,
-            has_stand_in_class: has_stand_in_class[file],
+            has_fallback_class: has_fallback_class[file],
             tree_overloads_handles,
             indexes_fragments: indexes_fragments[file] || !is_whole,
             has_fast_fragments: has_fast_fragments[file],

@@ -1,15 +1,14 @@
 //! What other files need to know about a file.
 
 use super::pastes::{Paste, find_pastes};
-use crate::base::language::Language;
-use crate::base::{Vendor, generated, unreadable};
+use crate::base::{Language, Vendor, generated, unreadable};
+use crate::model::closure::{Name, OwnName};
 use crate::model::runtime::RuntimeUse;
 use crate::model::space::{ExecutionSpace, Prototype};
-use crate::model::visible::{Name, OwnName};
-use crate::model::{Choices, Goal, Scan, Unit, Use};
+use crate::model::{Choices, Goal, Scan, SourceFile, Use};
+use crate::syntax::identifiers::Sketch;
 use crate::syntax::scopes::Scope;
 use crate::syntax::sizes::is_vector_type;
-use crate::syntax::words::Sketch;
 use crate::syntax::{Function, Token, TokenKind};
 use crate::table::names::{
     ARRAY_MARKS, COMPLEX_VECTORS, DEVICE_POINTER, INTEGER_HANDLES, SHARED_MEMORY_USERS, UNTYPED_HANDLES,
@@ -130,7 +129,7 @@ impl Summary {
     }
 
     /// Also returns the scan, if the file can be read.
-    pub fn new<'a>(text: &[u8], file: usize, language: Language, goal: &'a Goal) -> (Summary, Option<Scan<'a>>) {
+    pub fn new<'a>(text: &[u8], file_id: usize, language: Language, goal: &'a Goal) -> (Summary, Option<Scan<'a>>) {
         if unreadable::check(text).is_some() {
             return (Summary { has_candidates: true, ..Summary::default() }, None);
         }
@@ -138,79 +137,79 @@ impl Summary {
             return (Summary { author: Author::of(text), ..Summary::default() }, None);
         }
         let scan = Scan::new(text, goal);
-        let summary = Summary::of(&Unit::new(text, &scan, language, goal, &Choices::default()), file, goal);
+        let summary = Summary::of(&SourceFile::new(text, &scan, language, goal, &Choices::default()), file_id, goal);
         (summary, Some(scan))
     }
 
-    fn of(unit: &Unit, file: usize, goal: &Goal) -> Summary {
-        let source = &unit.source;
+    fn of(file: &SourceFile, file_id: usize, goal: &Goal) -> Summary {
+        let source = &file.source;
         let includes = source.includes().filter(|include| !include.is_test()).map(|include| Include {
             at: include.name.at,
             path: include.path().into(),
             is_quoted: include.is_quoted(),
-            is_active: unit.is_active(include.name.at),
+            is_active: file.is_active(include.name.at),
             is_nested: source.is_in_brackets(include.name.at),
         });
-        let pastes = find_pastes(unit, file, goal);
-        let names_source = !pastes.is_empty() || unit.names_source(goal);
+        let pastes = find_pastes(file, file_id, goal);
+        let names_source = !pastes.is_empty() || file.names_source(goal);
         let mut summary = Summary {
             is_read: true,
             names_source,
-            names_target: !names_source && unit.names_target(goal),
+            names_target: !names_source && file.names_target(goal),
             includes: includes.collect(),
-            runtime: RuntimeUse::new(unit, goal, |used| !unit.declarations.contains_key(used.name())),
-            has_device_code: unit.has_device_code(),
-            uses_warps: unit.uses_warps(),
-            has_wavefront_width: goal.target == Vendor::Hip && unit.own_wavefront_width().is_some(),
-            indexes_fragments: unit.has_fragments() && unit.telling_fragment_use().is_some(),
-            shares_host_memory: unit.shares_host_memory(),
-            reads_capability: unit.reads_capability(),
-            compares_arch: (0..unit.conditionals.chains.len()).any(|chain| unit.gate(chain).compares_arch()),
-            uses_warp_groups: goal.target == Vendor::Hip && unit.uses_warp_groups(),
-            bridge: unit.bridge(goal).map(|name| name.span().start),
-            knows_target: unit.knows_target(goal),
+            runtime: RuntimeUse::new(file, goal, |used| !file.declarations.contains_key(used.name())),
+            has_device_code: file.has_device_code(),
+            uses_warps: file.uses_warps(),
+            has_wavefront_width: goal.target == Vendor::Hip && file.own_wavefront_width().is_some(),
+            indexes_fragments: file.has_fragments() && file.telling_fragment_use().is_some(),
+            shares_host_memory: file.shares_host_memory(),
+            reads_capability: file.reads_capability(),
+            compares_arch: (0..file.conditionals.chains.len()).any(|chain| file.gate(chain).compares_arch()),
+            uses_warp_groups: goal.target == Vendor::Hip && file.uses_warp_groups(),
+            bridge: file.bridge(goal).map(|name| name.span().start),
+            knows_target: file.knows_target(goal),
             pastes,
             called: Sketch::of_calls(source),
-            has_candidates: (goal.lookout.wants_text)(unit, goal),
+            has_candidates: (goal.trigger_set.wants_text)(file, goal),
             ..Summary::default()
         };
         if goal.target == Vendor::Hip {
-            (summary.prototypes, summary.constructed_classes) = (unit.prototypes(), unit.constructed_classes());
-            summary.counts_on_cuda_types = unit.counts_on_cuda_types().is_some();
-            summary.classes_of_one_pass = unit.classes_of_one_pass();
+            (summary.prototypes, summary.constructed_classes) = (file.prototypes(), file.constructed_classes());
+            summary.counts_on_cuda_types = file.counts_on_cuda_types().is_some();
+            summary.classes_of_one_pass = file.classes_of_one_pass();
         }
-        summary.declares_handles = unit.declared_handles().next().is_some();
-        summary.add_names(unit, file);
-        summary.add_uses(unit, goal);
+        summary.declares_handles = file.declared_handles().next().is_some();
+        summary.add_names(file, file_id);
+        summary.add_uses(file, goal);
         summary
     }
 
-    fn add_names(&mut self, unit: &Unit, file: usize) {
-        let source = &unit.source;
-        for (&name, declarations) in &unit.declarations {
-            for declaration in declarations.iter().filter(|declaration| declaration.visible.is_none()) {
+    fn add_names(&mut self, file: &SourceFile, file_id: usize) {
+        let source = &file.source;
+        for (&name, declarations) in &file.declarations {
+            for declaration in declarations.iter().filter(|declaration| declaration.local_scope.is_none()) {
                 let (what, owner) = (declaration.what.clone(), declaration.owner.map(Name::from));
-                let own = OwnName { file, at: declaration.at, what, owner, is_member: declaration.is_member };
+                let own = OwnName { file: file_id, at: declaration.at, what, owner, is_member: declaration.is_member };
                 self.own_names.push((name.into(), own));
             }
         }
         for using in source.places_of(b"using") {
             let is_directive = source.spelling(using + 1) == b"namespace";
             let path = (using + 1..source.statement_end(using)).take_while(|&at| !source.is(at, b'='));
-            let owners =
-                path.filter(|&at| source.is_word(at) && (is_directive || source.kind(at + 1) == TokenKind::Scope));
+            let owners = path
+                .filter(|&at| source.is_identifier(at) && (is_directive || source.kind(at + 1) == TokenKind::Scope));
             self.open_namespaces.extend(owners.map(|at| source.spelling(at).into()));
         }
         self.open_namespaces.sort();
         self.open_namespaces.dedup();
     }
 
-    fn add_uses(&mut self, unit: &Unit, goal: &Goal) {
-        for used @ Use { token, row } in unit.live_uses() {
+    fn add_uses(&mut self, file: &SourceFile, goal: &Goal) {
+        for used @ Use { token, row } in file.live_uses() {
             let name = used.name();
             self.uses_arrays |= row.library != "device" && ARRAY_MARKS.has(name);
             self.has_static_shared_memory |=
-                name == b"__shared__" && !token.statement().has_word("extern") || SHARED_MEMORY_USERS.has(name);
+                name == b"__shared__" && !token.statement().has_identifier("extern") || SHARED_MEMORY_USERS.has(name);
             let is_aliased =
                 || token.previous().reads("typedef") || token.assigned_to().is_some() || token.in_directive();
             let is_vector = row.kind == Kind::Keyword && is_vector_type(name);
@@ -226,11 +225,11 @@ impl Summary {
                 self.handle_places.extend(overloading_place(token).map(|place| (place, name.into())));
             }
             if row.kind == Kind::Namespace {
-                self.add_namespace(used, unit, goal);
+                self.add_namespace(used, file, goal);
             } else if (row.to_header.is_some() || row.define.is_some())
-                && !unit.declarations.contains_key(name)
+                && !file.declarations.contains_key(name)
                 && !token.is_member_access()
-                && unit.is_active(token.at)
+                && file.is_active(token.at)
                 && !is_builtin_maths(used)
                 && is_standard(used)
             {
@@ -243,11 +242,11 @@ impl Summary {
         }
     }
 
-    fn add_namespace(&mut self, used: Use, unit: &Unit, goal: &Goal) {
+    fn add_namespace(&mut self, used: Use, file: &SourceFile, goal: &Goal) {
         if let Some(alias) = used.token.assigned_to().filter(|_| used.token.next().is_any(b";")) {
             self.namespace_aliases.push((alias.spelling().into(), used.name().into()));
         }
-        let member = used.token.scoped_member().filter(|member| unit.is_active(member.at));
+        let member = used.token.scoped_member().filter(|member| file.is_active(member.at));
         self.needs |= member
             .and_then(|member| goal.table.member(used.name(), "::", member.spelling())?.to_header.as_ref())
             .filter(|header| !header.ends_with("cub.cuh"))

@@ -7,7 +7,7 @@ use crate::model::effects::Effects;
 use crate::model::outline::{RoutineKind, key};
 use crate::model::remedies::Wait;
 use crate::model::waits::Findings;
-use crate::model::{Choices, Model, Scan, Unit};
+use crate::model::{Choices, Model, Scan, SourceFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -49,11 +49,12 @@ impl Project<'_> {
             name == barrier
                 || callees.iter().any(|&(key, it)| key == name && self.calls.routines[it].effects.has(Effects::BARRIER))
         };
-        let has_conditional_barrier = || routine.words.iter().any(|word| word.is_conditional && has_barrier(word.key));
+        let has_conditional_barrier =
+            || routine.identifiers.iter().any(|ident| ident.is_conditional && has_barrier(ident.key));
         (space.device || routine.has_device_lambda)
             && (routine.has_loop && effects.has(Effects::POLLS | Effects::PAUSES)
                 || effects.has(Effects::BARRIER) && (routine.has_early_return || has_conditional_barrier())
-                || space.is_kernel && routine.words.iter().any(|word| word.key == marker))
+                || space.is_kernel && routine.identifiers.iter().any(|ident| ident.key == marker))
     }
 
     fn analyze_waits(&self, routines: &[usize], read: Reader) -> Vec<(usize, Findings)> {
@@ -72,16 +73,17 @@ impl Project<'_> {
                 }
             };
             let (choices, context) = (Choices::default(), self.context(file, Surroundings::default()));
-            let unit = Unit::new(text, scan, self.files[file].language, self.goal, &choices);
+            let (routines, file) =
+                (&by_file[&file], SourceFile::new(text, scan, self.files[file].language, self.goal, &choices));
             let model =
-                Model { unit: &unit, source: &unit.source, goal: self.goal, context: &context, choices: &choices };
+                Model { file: &file, source: &file.source, goal: self.goal, context: &context, choices: &choices };
             let of_routine = |&routine: &usize| {
-                let body = unit.body_at(unit.source.token(self.calls.routines[routine].routine.start))?;
-                let status = unit.status(body.code.start);
+                let body = file.body_at(file.source.token(self.calls.routines[routine].routine.start))?;
+                let status = file.status(body.code.start);
                 // What is written for AMD alone means what it says.
-                (unit.is_active(body.code.start) && !status.is_targets).then(|| (routine, model.waits_in(body)))
+                (file.is_active(body.code.start) && !status.is_targets).then(|| (routine, model.waits_in(body)))
             };
-            Vec::from_iter(by_file[&file].iter().filter_map(of_routine))
+            Vec::from_iter(routines.iter().filter_map(of_routine))
         };
         map_files(&Vec::from_iter(BTreeSet::from_iter(by_file.keys().copied())), analyze)
             .into_iter()
@@ -117,8 +119,8 @@ impl Project<'_> {
         }
         let keys = FxHashSet::from_iter(names.iter().map(|(_, name)| *name));
         for Vertex { file, routine, .. } in routines.iter().filter(|_| !keys.is_empty()) {
-            for word in routine.words.iter().filter(|word| keys.contains(&word.key)) {
-                let mut found = Vec::from_iter(self.visible(*file).routines(word.key));
+            for ident in routine.identifiers.iter().filter(|ident| keys.contains(&ident.key)) {
+                let mut found = Vec::from_iter(self.local_scope(*file).routines(ident.key));
                 if found.is_empty() {
                     let is_linked =
                         |&&kernel: &&usize| self.files[routines[kernel].file].program == self.files[*file].program;
@@ -126,11 +128,11 @@ impl Project<'_> {
                         kernels
                             .iter()
                             .filter(is_linked)
-                            .filter(|&&kernel| key(&routines[kernel].routine.name) == word.key),
+                            .filter(|&&kernel| key(&routines[kernel].routine.name) == ident.key),
                     );
                 }
                 if found.iter().any(|routine| kernels.binary_search(routine).is_ok()) {
-                    self.waiting.entry(*file).or_default().mentioned.insert(word.key);
+                    self.waiting.entry(*file).or_default().mentioned.insert(ident.key);
                 }
             }
         }
@@ -145,7 +147,7 @@ impl Project<'_> {
         let files = self.graph.downward(self.graph.upward([routines[kernels[0]].file]));
         let all = Vec::from_iter(files.iter().flat_map(|&file| self.calls.of_files[file].clone()));
         let mentioned = FxHashSet::from_iter(
-            all.iter().flat_map(|&it| &routines[it].routine.words).filter(|it| it.is_mentioned).map(|it| it.key),
+            all.iter().flat_map(|&it| &routines[it].routine.identifiers).filter(|it| it.is_mentioned).map(|it| it.key),
         );
         let may_run = |&routine: &usize| {
             let Vertex { space, routine, .. } = &routines[routine];
@@ -166,7 +168,8 @@ impl Project<'_> {
         let mut found = FxHashSet::from_iter(all.iter().copied().filter(may_run).filter(is_unnamed));
         let mut pending = Vec::from_iter(found.iter().chain(kernels).copied());
         while let Some(caller) = pending.pop() {
-            let named = routines[caller].routine.words.iter().filter_map(|word| by_name.get(&word.key)).flatten();
+            let named =
+                routines[caller].routine.identifiers.iter().filter_map(|ident| by_name.get(&ident.key)).flatten();
             let callees = named.chain(routines[caller].callees.iter().map(|(_, callee)| callee));
             pending.extend(callees.copied().filter(|&callee| found.insert(callee)));
         }

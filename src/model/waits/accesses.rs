@@ -88,7 +88,7 @@ impl<'a> Model<'a> {
         match node.form() {
             Form::Call { name: Some(name), receiver, arguments } => {
                 let operands = Vec::from_iter(receiver.into_iter().chain(arguments));
-                let Some(atomic) = Atomic::named(name, self.unit.has_atomic_classes()) else {
+                let Some(atomic) = Atomic::named(name, self.file.has_atomic_classes()) else {
                     let places = operands
                         .iter()
                         .filter(|it| !self.is_number(**it))
@@ -103,11 +103,11 @@ impl<'a> Model<'a> {
             // The class of an object may take a lock as it is made.
             Form::Declaration => {
                 let class =
-                    node.tokens().outer().find(|word| self.effects_of_callee(*word).has(Effects::TAKES_LOCK))?;
-                class.next().is_word().then(|| of_call(self.effects_of_callee(class), Vec::new(), Vec::new()))?
+                    node.tokens().outer().find(|ident| self.effects_of_callee(*ident).has(Effects::TAKES_LOCK))?;
+                class.next().is_identifier().then(|| of_call(self.effects_of_callee(class), Vec::new(), Vec::new()))?
             }
             Form::Assembly => {
-                let names = node.tokens().words().filter(|word| self.is_indirect(*word));
+                let names = node.tokens().identifiers().filter(|ident| self.is_indirect(*ident));
                 of_call(self.effects_in(node), Vec::new(), names.map(|name| self.place_named(name, 0)).collect())
             }
             Form::Name(name) if self.effects_of_callee(name) != Effects::NONE && !name.next().is_any(b"(<") => {
@@ -129,11 +129,11 @@ impl<'a> Model<'a> {
 
     /// Whether a variable itself, and not only what it points to, may be shared with other threads.
     fn is_memory(&self, name: Token) -> bool {
-        self.unit.resolve(name).is_none_or(|declaration| {
+        self.file.resolve(name).is_none_or(|declaration| {
             let declared = self.source.token(declaration.at);
-            declaration.visible.is_none()
+            declaration.local_scope.is_none()
                 || declared.written_type().is_reference
-                || declared.statement_so_far().has_word("__shared__")
+                || declared.statement_so_far().has_identifier("__shared__")
         })
     }
 
@@ -149,7 +149,7 @@ impl<'a> Model<'a> {
         if let Form::Name(name) = node.form()
             && (!self.is_memory(name)
                 || self.is_indirect(name)
-                || self.unit.resolve(name).is_some_and(|it| it.at == name.at))
+                || self.file.resolve(name).is_some_and(|it| it.at == name.at))
         {
             return None;
         }
@@ -165,18 +165,18 @@ impl<'a> Model<'a> {
     }
 
     fn is_volatile(&self, value: Node<'a>) -> bool {
-        let is_declared_so = |name: Token| match self.unit.resolve(name).filter(|it| it.visible.is_some()) {
+        let is_declared_so = |name: Token| match self.file.resolve(name).filter(|it| it.local_scope.is_some()) {
             Some(declaration) => {
                 let declared = self.source.token(declaration.at);
                 declared.written_type().is_volatile
-                    || declared.initializer().is_some_and(|value| value.has_word("volatile"))
+                    || declared.initializer().is_some_and(|value| value.has_identifier("volatile"))
             }
-            None => self.context.visible.declarations(key(name.spelling())).any(|it| it.r#type.is_volatile),
+            None => self.context.closure.declarations(key(name.spelling())).any(|it| it.r#type.is_volatile),
         };
         match value.inner().form() {
             Form::Name(name) => is_declared_so(name),
             Form::Member { owner, name } => is_declared_so(name) || self.is_volatile(owner),
-            Form::Cast { to, .. } => to.has_word("volatile"),
+            Form::Cast { to, .. } => to.has_identifier("volatile"),
             Form::Subscript { array: base, .. }
             | Form::Unary { operand: base, .. }
             | Form::Binary { left: base, .. } => self.is_volatile(base),
@@ -211,9 +211,9 @@ impl<'a> Model<'a> {
 
     /// A local pointer or reference stands for what it starts with.
     fn place_named(&self, name: Token<'a>, depth: usize) -> Place<'a> {
-        let declaration = self.unit.resolve(name).filter(|it| it.visible.is_some());
+        let declaration = self.file.resolve(name).filter(|it| it.local_scope.is_some());
         let start =
-            declaration.as_ref().and_then(|it| self.unit.node_at(self.source.token(it.at))).filter(|_| depth < 4);
+            declaration.as_ref().and_then(|it| self.file.node_at(self.source.token(it.at))).filter(|_| depth < 4);
         let value = start.into_iter().flat_map(|node| node.ancestors().take(3)).find_map(|node| match node.form() {
             Form::Initialization { value, .. } => Some(value),
             _ => None,

@@ -57,16 +57,15 @@ impl<'a> Model<'a> {
 
     /// Whether a branch writes what the block shares, and ends the thread. Its exit then counts as its arrival.
     fn signs_off(&self, side: Node<'a>) -> bool {
-        let is_shared = |word: crate::syntax::Token| {
-            let declaration = self.unit.resolve(word).map(|it| self.source.token(it.at));
-            declaration.is_some_and(|name| name.statement_so_far().has_word("__shared__"))
+        let is_shared = |ident: crate::syntax::Token| {
+            let declaration = self.file.resolve(ident).map(|it| self.source.token(it.at));
+            declaration.is_some_and(|name| name.statement_so_far().has_identifier("__shared__"))
         };
         matches!(last_statement(side).form(), Form::Return(_))
             && self.space(side.tokens().first()).is_kernel
-            && self
-                .accesses_in(side)
-                .iter()
-                .any(|it| it.writes && it.operands.iter().take(1).any(|place| place.tokens().words().any(is_shared)))
+            && self.accesses_in(side).iter().any(|it| {
+                it.writes && it.operands.iter().take(1).any(|place| place.tokens().identifiers().any(is_shared))
+            })
     }
 }
 

@@ -68,7 +68,7 @@ fn settings_in(code: Node<'_>) -> Vec<Setting<'_>> {
             }
             Form::Assembly => {
                 let outputs =
-                    node.tokens().tokens().filter(|word| word.previous().previous().spelling().starts_with(b"\"="));
+                    node.tokens().tokens().filter(|ident| ident.previous().previous().spelling().starts_with(b"\"="));
                 found.extend(outputs.map(|name| (name.spelling(), node, Some(node))));
             }
             _ => {}
@@ -78,7 +78,7 @@ fn settings_in(code: Node<'_>) -> Vec<Setting<'_>> {
 }
 
 fn names_in<'a>(node: Node<'a>) -> impl Iterator<Item = &'a [u8]> {
-    node.tokens().words().filter(|word| !word.is_member_access()).map(|word| word.spelling())
+    node.tokens().identifiers().filter(|ident| !ident.is_member_access()).map(|ident| ident.spelling())
 }
 
 /// The loop or the `switch` that a `break` leaves, or the loop that a `continue` goes on with.

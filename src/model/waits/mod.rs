@@ -26,7 +26,7 @@ pub struct Findings {
 impl<'a> Model<'a> {
     pub fn waits_in(&self, body: &Body) -> Findings {
         let mut found = Findings::default();
-        let Some(root) = self.unit.root_at(self.source.token(body.code.start)) else { return found };
+        let Some(root) = self.file.root_at(self.source.token(body.code.start)) else { return found };
         let effects = self.effects_in(root);
         self.waits_in_loops(root, &mut found);
         if effects.has(Effects::BARRIER) {
@@ -39,7 +39,7 @@ impl<'a> Model<'a> {
                 && self.entrants(&conditions_of(call)) > Entrants::OneWarp
         };
         let inherits = || effects.has(Effects::WARPS_WAIT) && root.descendants().any(has_many_callers);
-        let is_marked = self.source.run(body.code.clone()).lead().has_word("GPUPORT_WAVE_PER_WARP");
+        let is_marked = self.source.slice(body.code.clone()).lead().has_identifier("GPUPORT_WAVE_PER_WARP");
         found.effects |= Effects::WARPS_WAIT.only_if(needs_waves || is_marked || inherits());
         found
     }

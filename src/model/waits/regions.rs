@@ -63,7 +63,7 @@ impl<'a> Region<'a> {
         let declarations = self.statements().filter(|statement| matches!(statement.form(), Form::Declaration));
         let names = Vec::from_iter(declarations.flat_map(Node::declared_names).map(|name| name.spelling()));
         let is_user = |later: &Node| {
-            later.tokens().tokens().any(|word| names.contains(&word.spelling()) && !word.is_member_access())
+            later.tokens().tokens().any(|ident| names.contains(&ident.spelling()) && !ident.is_member_access())
         };
         self.last.later_siblings().filter(is_user).last()
     }
@@ -92,7 +92,7 @@ impl<'a> Model<'a> {
             let wider = region.with(node).filter(|wider| wider.tokens() != region.tokens());
             region = wider.ok_or(Obstacle::Shape)?;
         }
-        let (branch_at, tokens) = (|at: usize| self.unit.conditionals.branch_at(at), region.tokens());
+        let (branch_at, tokens) = (|at: usize| self.file.conditionals.branch_at(at), region.tokens());
         let has_label = region.statements().flat_map(Node::descendants).any(|node| matches!(node.form(), Form::Goto));
         // A macro's body may lack its last semicolon.
         let is_whole =

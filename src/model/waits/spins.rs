@@ -188,7 +188,7 @@ impl<'a> Spins<'a, '_> {
         let names = spin
             .controls
             .iter()
-            .flat_map(|it| it.tokens().words())
+            .flat_map(|it| it.tokens().identifiers())
             .filter(|it| !spin.poll.node.tokens().range().contains(&it.at));
         let values = Vec::from_iter(names.flat_map(|name| self.model.values_of(name).given));
         let is_drawn = |count: &&Access| {

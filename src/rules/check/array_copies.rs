@@ -3,15 +3,11 @@
 use crate::base::Vendor;
 use crate::model::{Meaning, Use};
 use crate::rules::common::lints::TEXTURE;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::table::names::COPIES_OF_HIPS_ARRAYS;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Name(&COPIES_OF_HIPS_ARRAYS, check)],
-    reports: &[&TEXTURE],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Check, &[Trigger::Name(&COPIES_OF_HIPS_ARRAYS, check)]).to(Vendor::Hip).reports(&[&TEXTURE]);
 
 fn check<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     let has_plain_arrays = pass.goal.has_helpers && pass.model.context.role.tree_uses_arrays;

@@ -1,19 +1,15 @@
 //! Conditionals that take the source vendor's branch unless the build says otherwise.
 
-use crate::base::Severity;
-use crate::base::lint::{Concern, Lint};
+use crate::base::{Concern, Lint, Severity};
 use crate::model::backends::sign_of;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
-use crate::syntax::{Run, Token};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
+use crate::syntax::{Token, TokenRange};
 use crate::table::facts::Sign;
 use crate::table::names::BUILD_PLATFORM_MACROS;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: None,
-    wakes: &[Wake::Text(|unit, _| unit.backends.is_dual.contains(&true), check)],
-    reports: &[&BACKEND_MACRO],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Check, &[Trigger::Text(|file, _| file.backends.is_dual.contains(&true), check)])
+        .reports(&[&BACKEND_MACRO]);
 
 static BACKEND_MACRO: Lint = Lint {
     name: "backend-macro",
@@ -25,23 +21,24 @@ static BACKEND_MACRO: Lint = Lint {
     example: None,
 };
 
-fn is_builds(word: Token) -> bool {
-    BUILD_PLATFORM_MACROS.has(word.spelling()) || matches!(sign_of(word.spelling()), Some((_, Sign::Switch)))
+fn is_builds(ident: Token) -> bool {
+    BUILD_PLATFORM_MACROS.has(ident.spelling()) || matches!(sign_of(ident.spelling()), Some((_, Sign::Switch)))
 }
 
 /// Reports the first of them.
 fn check(pass: &mut Pass) {
-    let (unit, conditionals, target) = (pass.unit, &pass.unit.conditionals, pass.goal.target);
+    let (file, conditionals, target) = (pass.file, &pass.file.conditionals, pass.goal.target);
     let dual = conditionals
         .chains
         .iter()
-        .zip(&unit.backends.is_dual)
+        .zip(&file.backends.is_dual)
         .filter(|(chain, is_dual)| **is_dual && chain.branches.len() > 1);
     let branches = dual.flat_map(|(chain, _)| &chain.branches).map(|&branch| &conditionals.branches[branch]);
     let only_the_build_decides =
-        |test: &Run| test.tokens().all(|word| sign_of(word.spelling()).is_none() || is_builds(word));
-    let tests = branches.map(|branch| unit.source.operands_of(branch.directive)).filter(only_the_build_decides);
-    let Some(switch) = tests.flat_map(Run::tokens).find(|&word| is_builds(word) && unit.is_active(word.at)) else {
+        |test: &TokenRange| test.tokens().all(|ident| sign_of(ident.spelling()).is_none() || is_builds(ident));
+    let tests = branches.map(|branch| file.source.operands_of(branch.directive)).filter(only_the_build_decides);
+    let Some(switch) = tests.flat_map(TokenRange::tokens).find(|&ident| is_builds(ident) && file.is_active(ident.at))
+    else {
         return;
     };
     let is_targets = sign_of(switch.spelling()).is_some_and(|(of, _)| of == target);

@@ -1,23 +1,21 @@
 //! Code that counts on the number behind a constant, where the counterpart has another.
 
-use crate::base::Severity;
-use crate::base::lint::{Concern, Lint};
+use crate::base::{Concern, Lint, Severity};
 use crate::model::{Meaning, Use};
-use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Wake};
+use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Trigger};
 use crate::syntax::{Expr, NumericUse, Token};
 use crate::table::names::{LAUNCH_LIST_ENDS, LAUNCH_LIST_STARTS, STATUS_TYPES};
 use crate::table::{Kind, Row};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: None,
-    wakes: &[
-        Wake::Row(&[Kind::Constant], check_constant),
-        Wake::Row(&[Kind::Type], check_type),
-        Wake::Row(&[Kind::Function], check_arguments),
+pub static RULE: Rule = Rule::new(
+    Phase::Check,
+    &[
+        Trigger::Row(&[Kind::Constant], check_constant),
+        Trigger::Row(&[Kind::Type], check_type),
+        Trigger::Row(&[Kind::Function], check_arguments),
     ],
-    reports: &[&CONSTANT_VALUE],
-};
+)
+.reports(&[&CONSTANT_VALUE]);
 
 static CONSTANT_VALUE: Lint = Lint {
     name: "constant-value",
@@ -65,8 +63,9 @@ fn check_constant(pass: &mut Pass, used @ Use { token, row }: Use) {
         check_use(pass, token, row, &|number| number != 0 || own == 0 || other == 0);
     }
     let list = token.bracket().filter(|open| open.is_any(b"{") && LAUNCH_LIST_STARTS.has(used.name()));
-    if let Some(list) =
-        list.and_then(Token::contents).filter(|list| !list.words().any(|word| LAUNCH_LIST_ENDS.has(word.spelling())))
+    if let Some(list) = list
+        .and_then(Token::contents)
+        .filter(|list| !list.identifiers().any(|ident| LAUNCH_LIST_ENDS.has(ident.spelling())))
     {
         let message = format!("{} ends this list with another value", pass.goal.target);
         let help = format!("end it with {}", LAUNCH_LIST_ENDS.spellings[usize::from(row.name.starts_with('H'))]);
@@ -80,7 +79,7 @@ fn check_type(pass: &mut Pass, used @ Use { token, row }: Use) {
     }
     let differs = |number: i64| row.renumbered.contains(&number);
     if let Some(value) = token.cast_operand() {
-        match pass.unit.constant(value) {
+        match pass.file.constant(value) {
             Some(number) if differs(number) => report(pass, token, &row.name, "this makes one from a number", true),
             None if (0..SMALL).any(differs) && !STATUS_TYPES.has(&row.name) && !has_enum(pass, value) => {
                 report(pass, token, &row.name, "this makes one from a number", true);
@@ -88,12 +87,12 @@ fn check_type(pass: &mut Pass, used @ Use { token, row }: Use) {
             _ => {}
         }
     }
-    let unit = pass.unit;
+    let file = pass.file;
     for variable in token.declarators().filter(|found| !found.is_indirect && !found.name.is_called()) {
         let is_it = |other: &Token| {
-            !other.is_member_access() && unit.resolve(*other).is_some_and(|found| found.at == variable.name.at)
+            !other.is_member_access() && file.resolve(*other).is_some_and(|found| found.at == variable.name.at)
         };
-        let later = unit.later_occurrences(variable.name).take(MOST_USES).filter(is_it);
+        let later = file.later_occurrences(variable.name).take(MOST_USES).filter(is_it);
         for value in [variable.name].into_iter().filter(|name| name.is_assigned()).chain(later) {
             check_use(pass, value, row, &differs);
         }
@@ -102,11 +101,11 @@ fn check_type(pass: &mut Pass, used @ Use { token, row }: Use) {
 
 /// Whether a value is one of the vendor's constants already, or a variable of one of its enums.
 fn has_enum(pass: &Pass, value: Expr) -> bool {
-    pass.unit.uses_in(*value).any(|used| used.row.kind == Kind::Constant)
+    pass.file.uses_in(*value).any(|used| used.row.kind == Kind::Constant)
         || pass
             .model
             .leading_type(value)
-            .is_some_and(|of| pass.goal.table.get(of.last_word()).is_some_and(|row| !row.renumbered.is_empty()))
+            .is_some_and(|of| pass.goal.table.get(of.last_identifier()).is_some_and(|row| !row.renumbered.is_empty()))
 }
 
 /// C passes a number for an enum with no cast.
@@ -118,7 +117,7 @@ fn check_arguments(pass: &mut Pass, Use { token, row }: Use) {
     for (parameter, argument) in signature.parameters.iter().zip(arguments) {
         let r#type = pass.goal.table.get(parameter.r#type.trim_start_matches("const ").as_bytes());
         if let Some(r#type) =
-            r#type.filter(|of| pass.unit.constant(argument).is_some_and(|number| of.renumbered.contains(&number)))
+            r#type.filter(|of| pass.file.constant(argument).is_some_and(|number| of.renumbered.contains(&number)))
         {
             report(pass, argument.first(), &r#type.name, "this passes a number for one", true);
         }

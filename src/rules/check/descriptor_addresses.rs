@@ -3,15 +3,12 @@
 use crate::base::Vendor;
 use crate::model::Use;
 use crate::rules::common::lints::CALL_SHAPE;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::table::names::Names;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Name(&Names::new(&["cublasLt*Init"]), check)],
-    reports: &[&CALL_SHAPE],
-};
+pub static RULE: Rule = Rule::new(Phase::Check, &[Trigger::Name(&Names::new(&["cublasLt*Init"]), check)])
+    .to(Vendor::Hip)
+    .reports(&[&CALL_SHAPE]);
 
 fn check(pass: &mut Pass, Use { token, row }: Use) {
     if row.support.is_some() && token.first_argument().is_none_or(|first| !first.first().is_any(b"&")) {

@@ -1,17 +1,12 @@
 //! One vendor's own names, in a project that has a neutral header.
 
-use crate::base::Severity;
-use crate::base::lint::{Concern, Lint};
+use crate::base::{Concern, Lint, Severity};
 use crate::model::{Meaning, Use};
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::table::Kind;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: None,
-    wakes: &[Wake::Row(&[Kind::Function, Kind::Type, Kind::Constant], check)],
-    reports: &[&DIRECT_VENDOR_CALL],
-};
+pub static RULE: Rule = Rule::new(Phase::Check, &[Trigger::Row(&[Kind::Function, Kind::Type, Kind::Constant], check)])
+    .reports(&[&DIRECT_VENDOR_CALL]);
 
 static DIRECT_VENDOR_CALL: Lint = Lint {
     name: "direct-vendor-call",

@@ -1,20 +1,16 @@
 //! Code that counts on the threads of a wavefront running their branches apart.
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Use;
 use crate::model::variation::Varies;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::table::Kind;
 use crate::table::names::MASKED_FUNCTIONS;
 use rustc_hash::FxHashSet;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Rows(&[Kind::Function], check_meetings)],
-    reports: &[&DIVERGENT_SYNC],
-};
+pub static RULE: Rule = Rule::new(Phase::Check, &[Trigger::Rows(&[Kind::Function], check_meetings)])
+    .to(Vendor::Hip)
+    .reports(&[&DIVERGENT_SYNC]);
 
 static DIVERGENT_SYNC: Lint = Lint {
     name: "divergent-sync",
@@ -30,7 +26,7 @@ static DIVERGENT_SYNC: Lint = Lint {
 };
 
 fn check_meetings(pass: &mut Pass, functions: &[Use]) {
-    let unit = pass.unit;
+    let file = pass.file;
     // Each condition, with the functions that its first branch calls.
     let mut waiting = FxHashSet::default();
     for name in functions
@@ -39,7 +35,7 @@ fn check_meetings(pass: &mut Pass, functions: &[Use]) {
         .filter(|name| MASKED_FUNCTIONS.has(name.spelling()) || name.reads("__syncwarp"))
     {
         let mask =
-            name.arguments().and_then(|arguments| arguments.first().map_or(Some(-1), |&mask| unit.constant(mask)));
+            name.arguments().and_then(|arguments| arguments.first().map_or(Some(-1), |&mask| file.constant(mask)));
         let Some(condition) = name.conditions().next().filter(|_| matches!(mask, Some(-1 | 0xffff_ffff))) else {
             continue;
         };
@@ -56,7 +52,7 @@ fn check_meetings(pass: &mut Pass, functions: &[Use]) {
     }
 }
 
-fn divides_warps(pass: &Pass, test: crate::syntax::Run) -> bool {
-    let parentheses = pass.unit.node_at(test.first().previous());
+fn divides_warps(pass: &Pass, test: crate::syntax::TokenRange) -> bool {
+    let parentheses = pass.file.node_at(test.first().previous());
     parentheses.is_some_and(|test| pass.model.variation(test) >= Varies::AsIndex)
 }

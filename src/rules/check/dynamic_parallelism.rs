@@ -1,19 +1,16 @@
 //! Device code that launches a kernel or calls the runtime.
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::{Meaning, Use};
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::Kind;
 use crate::table::names::DEVICE_HEAP_FUNCTIONS;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Row(&[Kind::Function], check_call), Wake::Launch(check_launch)],
-    reports: &[&DYNAMIC_PARALLELISM],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Check, &[Trigger::Row(&[Kind::Function], check_call), Trigger::Launch(check_launch)])
+        .to(Vendor::Hip)
+        .reports(&[&DYNAMIC_PARALLELISM]);
 
 static DYNAMIC_PARALLELISM: Lint = Lint {
     name: "dynamic-parallelism",

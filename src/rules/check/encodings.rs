@@ -1,20 +1,17 @@
 //! Bytes whose meaning depends on the encoding that the compiler is told.
 
-use crate::base::Severity;
-use crate::base::diagnostic::Finding;
-use crate::base::lint::{Concern, Lint};
-use crate::base::text::is_word_byte;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::base::text::is_identifier_byte;
+use crate::base::{Concern, Finding, Lint, Severity};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::table::Table;
 use bstr::ByteSlice;
 use std::ops::Range;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: None,
-    wakes: &[Wake::Text(|unit, goal| !find_ambiguous(unit.source.text, &goal.table).is_empty(), check)],
-    reports: &[&AMBIGUOUS_ENCODING],
-};
+pub static RULE: Rule = Rule::new(
+    Phase::Check,
+    &[Trigger::Text(|file, goal| !find_ambiguous(file.source.text, &goal.table).is_empty(), check)],
+)
+.reports(&[&AMBIGUOUS_ENCODING]);
 
 static AMBIGUOUS_ENCODING: Lint = Lint {
     name: "ambiguous-encoding",
@@ -28,7 +25,7 @@ static AMBIGUOUS_ENCODING: Lint = Lint {
 };
 
 fn check(pass: &mut Pass) {
-    for character in find_ambiguous(pass.unit.source.text, &pass.goal.table) {
+    for character in find_ambiguous(pass.file.source.text, &pass.goal.table) {
         let message = "in Shift-JIS this is one character, and gpuport read its second byte as a backslash".into();
         pass.add(Finding::new(&AMBIGUOUS_ENCODING, character, message));
     }
@@ -48,8 +45,8 @@ fn find_ambiguous(text: &[u8], table: &Table) -> Vec<Range<usize>> {
             _ => continue,
         };
         let line = &in_doubt[..in_doubt.find_byteset(b"\r\n").unwrap_or(in_doubt.len())];
-        let differs = |word: &[u8]| table.get(word).is_some_and(|row| !row.same || row.support.is_some());
-        if line.split(|&byte| !is_word_byte(byte)).any(differs) || line.contains_str("include") {
+        let differs = |ident: &[u8]| table.get(ident).is_some_and(|row| !row.same || row.support.is_some());
+        if line.split(|&byte| !is_identifier_byte(byte)).any(differs) || line.contains_str("include") {
             found.push(character);
         }
         // Only the line's last character can put more in doubt.

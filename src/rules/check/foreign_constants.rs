@@ -2,15 +2,10 @@
 
 use crate::model::Use;
 use crate::rules::common::lints::CALL_SHAPE;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::table::names::FOREIGN_CONSTANTS;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: None,
-    wakes: &[Wake::Name(&FOREIGN_CONSTANTS, check)],
-    reports: &[&CALL_SHAPE],
-};
+pub static RULE: Rule = Rule::new(Phase::Check, &[Trigger::Name(&FOREIGN_CONSTANTS, check)]).reports(&[&CALL_SHAPE]);
 
 fn check(pass: &mut Pass, Use { token, row }: Use) {
     let before = token.qualifier().map_or(token, |scope| scope.first()).previous();

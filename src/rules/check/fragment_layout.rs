@@ -1,17 +1,13 @@
 //! Code that counts on where a fragment's elements are, under the support header that moves them.
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::base::{Concern, Lint, Severity, Vendor};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::Names;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Word(&Names::new(&["fragment"]), check)],
-    reports: &[&FRAGMENT_LAYOUT],
-};
+pub static RULE: Rule = Rule::new(Phase::Check, &[Trigger::Identifier(&Names::new(&["fragment"]), check)])
+    .to(Vendor::Hip)
+    .reports(&[&FRAGMENT_LAYOUT]);
 
 static FRAGMENT_LAYOUT: Lint = Lint {
     name: "fragment-layout",
@@ -26,12 +22,12 @@ static FRAGMENT_LAYOUT: Lint = Lint {
     )),
 };
 
-fn check(pass: &mut Pass, word: Token) {
-    let unit = pass.unit;
-    let is_first = || unit.occurrences(b"fragment").find(|&it| unit.is_live(it)) == Some(word);
+fn check(pass: &mut Pass, ident: Token) {
+    let file = pass.file;
+    let is_first = || file.occurrences(b"fragment").find(|&it| file.is_live(it)) == Some(ident);
     if pass.model.context.role.has_fast_fragments
         && is_first()
-        && let Some(telling) = unit.telling_fragment_use()
+        && let Some(telling) = file.telling_fragment_use()
     {
         pass.report(&FRAGMENT_LAYOUT, telling, "this may count on NVIDIA's order of a fragment's elements".into());
     }

@@ -3,28 +3,24 @@
 use crate::base::Vendor;
 use crate::model::Use;
 use crate::rules::common::lints::REFUSED_WHEN_RUN;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::table::names::{DATA_TYPE_CONSTANTS, HIP_GEMM_TYPES, MIXED_GEMMS};
 use bstr::ByteSlice;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Name(&MIXED_GEMMS, check)],
-    reports: &[&REFUSED_WHEN_RUN],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Check, &[Trigger::Name(&MIXED_GEMMS, check)]).to(Vendor::Hip).reports(&[&REFUSED_WHEN_RUN]);
 
 fn check(pass: &mut Pass, Use { token, row }: Use) {
-    let (unit, Some(arguments)) = (pass.unit, token.arguments()) else { return };
+    let (file, Some(arguments)) = (pass.file, token.arguments()) else { return };
     // All of these have the first matrix's type in the same place, and a stride after each type if they have any.
     let (input, output) = (8, if row.name.contains("Strided") { 17 } else { 15 });
     let named = |position: usize| {
         let value = arguments.get(position)?;
-        let value = unit.initial_value(value.first()).unwrap_or(*value);
+        let value = file.initial_value(value.first()).unwrap_or(*value);
         let name = value.text().to_str().ok().filter(|name| value.len() == 1 && DATA_TYPE_CONSTANTS.has(name))?;
         Some(name.split_once('_')?.1)
     };
-    let has = |name: &str| unit.occurrences(name.as_bytes()).next().is_some();
+    let has = |name: &str| file.occurrences(name.as_bytes()).next().is_some();
     let types = match named(input).zip(named(output)) {
         Some((input, output)) => format!("{input} to {output}"),
         None if has("CUDA_R_8I") && !has("CUDA_R_32I") => "R_8I to R_32F".into(),

@@ -3,29 +3,26 @@
 use crate::base::Vendor;
 use crate::model::Use;
 use crate::rules::common::lints::DIALECT;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::{HOST_FUNCTIONS, Names};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Name(&Names::new(&["__host__"]), check)],
-    reports: &[&DIALECT],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Check, &[Trigger::Name(&Names::new(&["__host__"]), check)]).to(Vendor::Hip).reports(&[&DIALECT]);
 
 fn check(pass: &mut Pass, Use { token, .. }: Use) {
-    let unit = pass.unit;
+    let file = pass.file;
     // clang compiles any other function for the device only if a kernel calls it.
-    let is_lazy = |word: Token| {
+    let is_lazy = |ident: Token| {
         // A macro may stand for any of these.
         matches!(
-            word.spelling(),
+            ident.spelling(),
             b"template" | b"static" | b"constexpr" | b"inline" | b"__inline__" | b"__forceinline__"
-        ) || pass.model.context.visible.macro_space(word.spelling()).is_some()
+        ) || pass.model.context.closure.macro_space(ident.spelling()).is_some()
     };
-    let Some(function) =
-        token.headed_function().filter(|it| it.head.has_word("__device__") && !it.head.words().any(is_lazy))
+    let Some(function) = token
+        .headed_function()
+        .filter(|it| it.head.has_identifier("__device__") && !it.head.identifiers().any(is_lazy))
     else {
         return;
     };
@@ -33,14 +30,17 @@ fn check(pass: &mut Pass, Use { token, .. }: Use) {
         return;
     }
     let is_for_host = |name: Token| {
-        let all = unit.declarations_of(name.spelling());
+        let all = file.declarations_of(name.spelling());
         let lacks_device = |at: usize| {
-            let head =
-                unit.source.token(at).specified_function().filter(|head| !head.specifiers().has_word("constexpr"));
-            head.and_then(|head| pass.model.context.visible.space(head)).is_some_and(|space| !space.device)
-                && unit.conditionals.is_unconditional(at)
+            let head = file
+                .source
+                .token(at)
+                .specified_function()
+                .filter(|head| !head.specifiers().has_identifier("constexpr"));
+            head.and_then(|head| pass.model.context.closure.space(head)).is_some_and(|space| !space.device)
+                && file.conditionals.is_unconditional(at)
         };
-        let is_declared_for_device = || pass.model.context.visible.prototypes(name.spelling()).next().is_some();
+        let is_declared_for_device = || pass.model.context.closure.prototypes(name.spelling()).next().is_some();
         if all.is_empty() {
             HOST_FUNCTIONS.has(name.spelling())
         } else {
@@ -50,11 +50,11 @@ fn check(pass: &mut Pass, Use { token, .. }: Use) {
                 && pass.goal.table.get(name.spelling()).is_none()
         }
     };
-    let branch = unit.conditionals.branch_at(token.at);
+    let branch = file.conditionals.branch_at(token.at);
     let mut names = function
         .body()
-        .words()
-        .filter(|word| !word.is_member_access() && unit.conditionals.branch_at(word.at) == branch);
+        .identifiers()
+        .filter(|ident| !ident.is_member_access() && file.conditionals.branch_at(ident.at) == branch);
     if let Some(name) =
         names.find(|&name| (name.is_called() || HOST_FUNCTIONS.has(name.spelling())) && is_for_host(name))
     {

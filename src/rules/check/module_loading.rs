@@ -1,14 +1,12 @@
 //! Kernels that a program loads as it runs.
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Use;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::table::names::{BINARY_MARKS, MODULE_LOADERS, RUN_TIME_COMPILATION};
 use bstr::ByteSlice;
 
-pub static RULE: Rule =
-    Rule { phase: Phase::Check, target: None, wakes: &[Wake::Name(&MODULE_LOADERS, check)], reports: &[&LOADED_CODE] };
+pub static RULE: Rule = Rule::new(Phase::Check, &[Trigger::Name(&MODULE_LOADERS, check)]).reports(&[&LOADED_CODE]);
 
 static LOADED_CODE: Lint = Lint {
     name: "loaded-code",
@@ -24,12 +22,12 @@ static LOADED_CODE: Lint = Lint {
 };
 
 fn check(pass: &mut Pass, Use { token, .. }: Use) {
-    let (unit, source) = (pass.unit, pass.goal.source());
-    if !token.is_called() || unit.live_uses().any(|used| RUN_TIME_COMPILATION.has(used.name())) {
+    let (file, source) = (pass.file, pass.goal.source());
+    if !token.is_called() || file.live_uses().any(|used| RUN_TIME_COMPILATION.has(used.name())) {
         return;
     }
     let marks = BINARY_MARKS.of(source).spellings;
-    let is_certain = unit.source.strings().any(|string| marks.iter().any(|mark| string.text().contains_str(mark)));
+    let is_certain = file.source.strings().any(|string| marks.iter().any(|mark| string.text().contains_str(mark)));
     let message = format!("`{}` can't load code that was built for {source}", token.shown());
     pass.report(&LOADED_CODE, token, message).severity = if is_certain { Severity::Error } else { Severity::Warning };
 }

@@ -1,21 +1,19 @@
 //! Strings stay as they are. Those that reach a compiler or a loader at run time are reported.
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::text::is_word_byte;
-use crate::base::{Severity, Vendor};
+use crate::base::text::is_identifier_byte;
+use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::{Goal, Use};
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::{Token, TokenKind};
 use crate::table::Kind;
 use crate::table::names::{LOADERS, RUN_TIME_COMPILATION, STRING_MARKS};
 use bstr::ByteSlice;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: None,
-    wakes: &[Wake::Word(&LOADERS, check_loader), Wake::Rows(&[Kind::Function], check_compiled)],
-    reports: &[&NAME_IN_STRING],
-};
+pub static RULE: Rule = Rule::new(
+    Phase::Check,
+    &[Trigger::Identifier(&LOADERS, check_loader), Trigger::Rows(&[Kind::Function], check_compiled)],
+)
+.reports(&[&NAME_IN_STRING]);
 
 static NAME_IN_STRING: Lint = Lint {
     name: "name-in-string",
@@ -28,9 +26,9 @@ static NAME_IN_STRING: Lint = Lint {
 };
 
 fn check_loader(pass: &mut Pass, name: Token) {
-    let unit = pass.unit;
+    let file = pass.file;
     for argument in name.call().into_iter().flat_map(|call| call.inside.lead().tokens()) {
-        match argument.is_word().then(|| unit.initial_value(argument)).flatten() {
+        match argument.is_identifier().then(|| file.initial_value(argument)).flatten() {
             Some(value) => value.lead().tokens().for_each(|token| check(pass, token)),
             None => check(pass, argument),
         }
@@ -45,14 +43,14 @@ fn check_compiled(pass: &mut Pass, functions: &[Use]) {
         let text = literal.spelling();
         text.starts_with(b"\"-") || text.contains_str("__global__") || text.contains_str("__device__")
     };
-    for string in pass.unit.source.strings().filter(|string| string.tokens().any(is_for_compiler)) {
+    for string in pass.file.source.strings().filter(|string| string.tokens().any(is_for_compiler)) {
         string.tokens().for_each(|literal| check(pass, literal));
     }
 }
 
 fn check(pass: &mut Pass, literal: Token) {
     if literal.kind() == TokenKind::String
-        && pass.unit.is_active(literal.at)
+        && pass.file.is_active(literal.at)
         && let Some(mark) = vendor_mark(pass.goal, literal.spelling())
     {
         let offset = literal.span().start + literal.spelling().find(mark).unwrap_or(0);
@@ -64,14 +62,15 @@ fn check(pass: &mut Pass, literal: Token) {
 /// The first thing in a string that belongs to the source vendor.
 fn vendor_mark<'a>(goal: &Goal, text: &'a [u8]) -> Option<&'a [u8]> {
     let is_renamed = |name: &[u8], to: &Option<String>| to.as_deref().map(str::as_bytes) != Some(name);
-    let differs = |word: &&[u8]| {
-        let row = goal.table.get(word).filter(|row| row.kind != Kind::Field && word.len() > 6);
-        row.is_some_and(|row| is_renamed(word, &row.to) || row.support.is_some())
+    let differs = |ident: &&[u8]| {
+        let row = goal.table.get(ident).filter(|row| row.kind != Kind::Field && ident.len() > 6);
+        row.is_some_and(|row| is_renamed(ident, &row.to) || row.support.is_some())
     };
-    let mut parts = text.split(|&byte| !is_word_byte(byte) && !b"./-".contains(&byte)).filter(|part| part.len() > 3);
+    let mut parts =
+        text.split(|&byte| !is_identifier_byte(byte) && !b"./-".contains(&byte)).filter(|part| part.len() > 3);
     parts.find_map(|part| {
         let is_listed = STRING_MARKS.of(goal.source()).has(part)
             || goal.table.exact_header(part).is_some_and(|row| is_renamed(part, &row.to));
-        if is_listed { Some(part) } else { part.split(|&byte| !is_word_byte(byte)).find(differs) }
+        if is_listed { Some(part) } else { part.split(|&byte| !is_identifier_byte(byte)).find(differs) }
     })
 }

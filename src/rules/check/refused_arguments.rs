@@ -3,18 +3,14 @@
 use crate::base::Vendor;
 use crate::model::Use;
 use crate::rules::common::lints::REFUSED_WHEN_RUN;
-use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Wake};
+use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Trigger};
 use crate::syntax::{Expr, Token};
 use crate::table::Kind;
 use crate::table::facts::REFUSED_ARGUMENT;
 use bstr::ByteSlice;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Row(&[Kind::Function], check)],
-    reports: &[&REFUSED_WHEN_RUN],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Check, &[Trigger::Row(&[Kind::Function], check)]).to(Vendor::Hip).reports(&[&REFUSED_WHEN_RUN]);
 
 fn check<'a>(pass: &mut Pass<'a, '_>, Use { token, row }: Use<'a>) {
     for refused in REFUSED_ARGUMENT.iter().filter(|refused| refused.functions.has(&row.name)) {
@@ -31,7 +27,7 @@ fn check<'a>(pass: &mut Pass<'a, '_>, Use { token, row }: Use<'a>) {
 
 /// The argument, and for a descriptor the data types that it is created with.
 fn values_of<'a>(pass: &Pass<'a, '_>, argument: Expr<'a>) -> Vec<Expr<'a>> {
-    let unit = pass.unit;
+    let file = pass.file;
     let given = |name: Token<'a>| {
         let creator = name.enclosing_call().filter(|it| it.spelling().contains_str("Create"))?;
         let (row, arguments) = (pass.goal.table.get(creator.spelling())?, creator.arguments()?);
@@ -39,10 +35,10 @@ fn values_of<'a>(pass: &Pass<'a, '_>, argument: Expr<'a>) -> Vec<Expr<'a>> {
         arguments
             .get(position)
             .copied()
-            .filter(|_| unit.resolve(name).map(|it| it.at) == unit.resolve(argument.last()).map(|it| it.at))
+            .filter(|_| file.resolve(name).map(|it| it.at) == file.resolve(argument.last()).map(|it| it.at))
     };
-    let types = unit.occurrences(argument.last().spelling()).take(MOST_USES).filter_map(given);
+    let types = file.occurrences(argument.last().spelling()).take(MOST_USES).filter_map(given);
     let is_constant = |value: &Expr| pass.goal.table.get(value.text()).is_some();
-    let followed = |value: Expr<'a>| unit.initial_value(value.first()).filter(is_constant).unwrap_or(value);
+    let followed = |value: Expr<'a>| file.initial_value(value.first()).filter(is_constant).unwrap_or(value);
     types.chain([argument]).map(followed).collect()
 }

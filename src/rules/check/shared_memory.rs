@@ -1,9 +1,8 @@
 //! Requests for more shared memory than a block has on the target.
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Use;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::sizes::size_of;
 use crate::syntax::{Expr, Launch, Token};
 use crate::table::Kind;
@@ -11,16 +10,15 @@ use crate::table::facts::GPU_FAMILY;
 use crate::table::names::{DYNAMIC_SHARED_ATTRIBUTE, SHARED_MEMORY_LIMITS};
 use rustc_hash::FxHashMap;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: None,
-    wakes: &[
-        Wake::Rows(&[Kind::Keyword], check_arrays),
-        Wake::Name(&DYNAMIC_SHARED_ATTRIBUTE.cuda, check_request),
-        Wake::Text(|unit, _| !unit.launches.is_empty(), check_launches),
+pub static RULE: Rule = Rule::new(
+    Phase::Check,
+    &[
+        Trigger::Rows(&[Kind::Keyword], check_arrays),
+        Trigger::Name(&DYNAMIC_SHARED_ATTRIBUTE.cuda, check_request),
+        Trigger::Text(|file, _| !file.launches.is_empty(), check_launches),
     ],
-    reports: &[&SHARED_MEMORY],
-};
+)
+.reports(&[&SHARED_MEMORY]);
 
 static SHARED_MEMORY: Lint = Lint {
     name: "shared-memory",
@@ -55,8 +53,8 @@ fn roomier(bytes: i64) -> Option<String> {
 
 fn check_arrays(pass: &mut Pass, keywords: &[Use]) {
     let mut totals: FxHashMap<usize, i64> = FxHashMap::default();
-    for keyword in keywords.iter().map(|used| used.token).filter(|word| word.reads("__shared__")) {
-        if pass.unit.is_unconditional(keyword) && (pass.goal.target == Vendor::Cuda || has_written_size(keyword)) {
+    for keyword in keywords.iter().map(|used| used.token).filter(|ident| ident.reads("__shared__")) {
+        if pass.file.is_unconditional(keyword) && (pass.goal.target == Vendor::Cuda || has_written_size(keyword)) {
             let total = totals.entry(keyword.function().map_or(keyword, |function| function.brace).at).or_default();
             if *total <= limit(pass) {
                 *total = total.saturating_add(static_size(pass, keyword).unwrap_or(0));
@@ -69,7 +67,7 @@ fn check_arrays(pass: &mut Pass, keywords: &[Use]) {
 /// nvcc allows less than any of AMD's GPUs has, so only sizes written out are worth a look on the way to HIP.
 fn has_written_size(keyword: Token) -> bool {
     let statement = keyword.rest_of_statement();
-    statement.last().is_any(b"]") && statement.words().all(|word| word.bracket() == keyword.bracket())
+    statement.last().is_any(b"]") && statement.identifiers().all(|ident| ident.bracket() == keyword.bracket())
 }
 
 /// The bytes of the arrays that a `__shared__` statement declares.
@@ -77,18 +75,18 @@ fn static_size(pass: &Pass, keyword: Token) -> Option<i64> {
     let arrays = keyword.arrays()?;
     let element = size_of(arrays.element.spelling())?;
     let bytes = |lengths: &Vec<Expr>| {
-        lengths.iter().try_fold(element, |size, &length| size.checked_mul(pass.unit.constant(length)?))
+        lengths.iter().try_fold(element, |size, &length| size.checked_mul(pass.file.constant(length)?))
     };
     arrays.lengths.iter().try_fold(0i64, |total, lengths| total.checked_add(bytes(lengths)?))
 }
 
 fn check_request<'a>(pass: &mut Pass<'a, '_>, Use { token: attribute, .. }: Use<'a>) {
-    let (unit, Some(size)) = (pass.unit, attribute.later_arguments()) else { return };
+    let (file, Some(size)) = (pass.file, attribute.later_arguments()) else { return };
     let node =
-        unit.node_at(size.first()).and_then(|node| node.outwards().find(|it| it.tokens().range() == size.range()));
+        file.node_at(size.first()).and_then(|node| node.outwards().find(|it| it.tokens().range() == size.range()));
     let (range, limit) = (node.and_then(|node| pass.model.range_of(node)), limit(pass));
-    let asks_device = || unit.source.words().any(|(_, word)| SHARED_MEMORY_LIMITS.has(word));
-    if let Some(bytes) = unit.constant(size).or(range.filter(|it| it.low == it.high).map(|it| it.low as i64)) {
+    let asks_device = || file.source.identifiers().any(|(_, ident)| SHARED_MEMORY_LIMITS.has(ident));
+    if let Some(bytes) = file.constant(size).or(range.filter(|it| it.low == it.high).map(|it| it.low as i64)) {
         check_size(pass, attribute, bytes);
     } else if range.is_none_or(|range| range.high > limit as f64) && !asks_device() {
         let more = roomier(limit + 1).filter(|_| pass.goal.target == Vendor::Hip).unwrap_or_default();
@@ -98,12 +96,12 @@ fn check_request<'a>(pass: &mut Pass<'a, '_>, Use { token: attribute, .. }: Use<
 }
 
 fn check_launches(pass: &mut Pass) {
-    let unit = pass.unit;
-    let sizes = unit.launch_openers().filter_map(Token::launch).filter_map(Launch::shared_bytes);
+    let file = pass.file;
+    let sizes = file.launch_openers().filter_map(Token::launch).filter_map(Launch::shared_bytes);
     let mut sizes = sizes.filter(|size| !size.first().reads("0")).peekable();
-    if sizes.peek().is_some() && !unit.live_uses().any(|used| DYNAMIC_SHARED_ATTRIBUTE.hip.has(used.name())) {
+    if sizes.peek().is_some() && !file.live_uses().any(|used| DYNAMIC_SHARED_ATTRIBUTE.hip.has(used.name())) {
         sizes
-            .filter_map(|size| Some((size, unit.constant(size)?)))
+            .filter_map(|size| Some((size, file.constant(size)?)))
             .for_each(|(size, bytes)| check_size(pass, size.first(), bytes));
     }
 }

@@ -1,19 +1,17 @@
 //! Global names that one vendor's runtime leaves to the project, and the other's declares.
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::base::{Concern, Lint, Severity, Vendor};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::syntax::declarations::Declared;
 use crate::syntax::sizes::size_of;
 use crate::table::names::{FREE_NAMES, FREE_OVERLOADS, OVERLOADED_BY_CUDA};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: None,
-    wakes: &[Wake::SourceWord(&FREE_NAMES, check_name), Wake::Word(&OVERLOADED_BY_CUDA, check_overload)],
-    reports: &[&TAKEN_NAME],
-};
+pub static RULE: Rule = Rule::new(
+    Phase::Check,
+    &[Trigger::SourceIdentifier(&FREE_NAMES, check_name), Trigger::Identifier(&OVERLOADED_BY_CUDA, check_overload)],
+)
+.reports(&[&TAKEN_NAME]);
 
 static TAKEN_NAME: Lint = Lint {
     name: "taken-name",
@@ -25,10 +23,12 @@ static TAKEN_NAME: Lint = Lint {
 };
 
 fn global_declaration(pass: &Pass, name: Token) -> Option<Declared> {
-    let (unit, role) = (pass.unit, pass.model.context.role);
-    let declared =
-        unit.source.declaration_at(name.at).filter(|it| it.visible.is_none() && it.owner.is_none() && !it.is_member)?;
-    (role.is_in_gpu_unit && unit.is_unconditional(name)).then_some(declared.what)
+    let (file, role) = (pass.file, pass.model.context.role);
+    let declared = file
+        .source
+        .declaration_at(name.at)
+        .filter(|it| it.local_scope.is_none() && it.owner.is_none() && !it.is_member)?;
+    (role.is_in_gpu_unit && file.is_unconditional(name)).then_some(declared.what)
 }
 
 fn check_name(pass: &mut Pass, name: Token) {
@@ -36,8 +36,10 @@ fn check_name(pass: &mut Pass, name: Token) {
     let clashes = match global_declaration(pass, name) {
         None | Some(Declared::Macro | Declared::Typedef) => false,
         Some(Declared::Function { .. }) => {
-            let takes_numbers =
-                || name.first_argument().is_some_and(|it| it.words().any(|word| size_of(word.spelling()).is_some()));
+            let takes_numbers = || {
+                name.first_argument()
+                    .is_some_and(|it| it.identifiers().any(|ident| size_of(ident.spelling()).is_some()))
+            };
             pass.goal.target == Vendor::Cuda
                 && takes_numbers()
                 && !name.is_in_template()
@@ -52,8 +54,8 @@ fn check_name(pass: &mut Pass, name: Token) {
 
 fn check_overload(pass: &mut Pass, name: Token) {
     let Some(first) = name.first_argument().filter(|_| pass.goal.target == Vendor::Cuda) else { return };
-    let words = first.words().filter(|word| size_of(word.spelling()).is_some()).map(Token::shown);
-    let signature = format!("{}({})", name.shown(), Vec::from_iter(words).join(" "));
+    let idents = first.identifiers().filter(|ident| size_of(ident.spelling()).is_some()).map(Token::shown);
+    let signature = format!("{}({})", name.shown(), Vec::from_iter(idents).join(" "));
     if FREE_OVERLOADS.has(signature.as_bytes())
         && matches!(global_declaration(pass, name), Some(Declared::Function { .. }))
     {

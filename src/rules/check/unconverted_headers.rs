@@ -3,15 +3,12 @@
 use crate::base::Vendor;
 use crate::model::outline::key;
 use crate::rules::common::lints::WAVEFRONT_WIDTH;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use rustc_hash::FxHashSet;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Role(|role| role.has_device_routines, check)],
-    reports: &[&WAVEFRONT_WIDTH],
-};
+pub static RULE: Rule = Rule::new(Phase::Check, &[Trigger::Role(|role| role.has_device_routines, check)])
+    .to(Vendor::Hip)
+    .reports(&[&WAVEFRONT_WIDTH]);
 
 /// Reports the first use of each such function.
 fn check(pass: &mut Pass) {
@@ -20,9 +17,9 @@ fn check(pass: &mut Pass) {
     if functions.is_empty() || !model.keeps_warp_width() {
         return;
     }
-    for (at, word) in model.source.words().filter(|(_, word)| functions.contains(&key(word))) {
+    for (at, ident) in model.source.identifiers().filter(|(_, ident)| functions.contains(&key(ident))) {
         let name = model.source.token(at);
-        if model.space(name).device && !pass.unit.declares(word) && pass.unit.is_active(at) && reported.insert(word) {
+        if model.space(name).device && !pass.file.declares(ident) && pass.file.is_active(at) && reported.insert(ident) {
             let message =
                 format!("`{}` reads `warpSize` in a header that isn't converted, where that is 64", name.shown());
             pass.report(&WAVEFRONT_WIDTH, name, message).help =

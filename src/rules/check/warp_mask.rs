@@ -1,18 +1,13 @@
 //! Masks and ballots of 32 bits, where the code runs on whole wavefronts.
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Use;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::table::Kind;
 use crate::table::names::{BALLOTS, NARROW_BIT_COUNTERS};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Row(&[Kind::Function], check)],
-    reports: &[&WARP_MASK],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Check, &[Trigger::Row(&[Kind::Function], check)]).to(Vendor::Hip).reports(&[&WARP_MASK]);
 
 static WARP_MASK: Lint = Lint {
     name: "warp-mask",
@@ -33,7 +28,7 @@ fn check(pass: &mut Pass, used: Use) {
     }
     let Some(arguments) = name.arguments() else { return };
     if let Some(&mask) = arguments.first().filter(|_| used.name().ends_with(b"_sync"))
-        && let Some(bits @ 0..=FULL_MASK) = pass.unit.constant(mask)
+        && let Some(bits @ 0..=FULL_MASK) = pass.file.constant(mask)
     {
         let message = format!("the mask {bits:#x} names 32 lanes at most, and a wavefront has up to 64");
         let finding = pass.report(&WARP_MASK, mask.first(), message);

@@ -1,18 +1,13 @@
 //! Code that counts on a warp's lanes running in step.
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::base::{Concern, Lint, Severity, Vendor};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::Names;
 use bstr::ByteSlice;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: None,
-    wakes: &[Wake::Word(&Names::new(&["volatile"]), check)],
-    reports: &[&WARP_SYNCHRONOUS],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Check, &[Trigger::Identifier(&Names::new(&["volatile"]), check)]).reports(&[&WARP_SYNCHRONOUS]);
 
 static WARP_SYNCHRONOUS: Lint = Lint {
     name: "warp-synchronous",
@@ -55,9 +50,9 @@ fn check<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>) {
 /// The uses of the local variable that a qualifier declares, if the GPU runs them.
 fn uses_in_kernel<'a>(pass: &Pass<'a, '_>, qualifier: Token<'a>) -> Vec<Token<'a>> {
     let name = qualifier.qualified_variable().filter(|name| pass.model.space(*name).device);
-    let visible = name.and_then(|name| pass.model.source.declaration_at(name.at)?.visible).unwrap_or_default();
+    let local_scope = name.and_then(|name| pass.model.source.declaration_at(name.at)?.local_scope).unwrap_or_default();
     name.into_iter()
-        .flat_map(|name| pass.unit.later_occurrences(name))
-        .take_while(|later| visible.contains(&later.at))
+        .flat_map(|name| pass.file.later_occurrences(name))
+        .take_while(|later| local_scope.contains(&later.at))
         .collect()
 }

@@ -1,19 +1,14 @@
 //! Numbers for the width of a warp that the target doesn't share.
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
-use crate::rules::common::{Pass, Phase, Rule, Wake};
-use crate::syntax::{Run, Token, TokenKind};
-use crate::table::names::{SHUFFLES, THREAD_INDEX_WORDS, WARP_SIZE_WORDS};
+use crate::base::{Concern, Lint, Severity, Vendor};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
+use crate::syntax::{Token, TokenKind, TokenRange};
+use crate::table::names::{SHUFFLES, THREAD_INDEX_NAMES, WARP_SIZE_NAMES};
 use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: None,
-    wakes: &[Wake::Role(|role| role.uses_warps, check)],
-    reports: &[&WARP_WIDTH],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Check, &[Trigger::Role(|role| role.uses_warps, check)]).reports(&[&WARP_WIDTH]);
 
 static WARP_WIDTH: Lint = Lint {
     name: "warp-width",
@@ -26,9 +21,9 @@ static WARP_WIDTH: Lint = Lint {
 };
 
 fn check(pass: &mut Pass) {
-    let unit = pass.unit;
+    let file = pass.file;
     if pass.model.keeps_warp_width() {
-        if let Some(width) = pass.model.context.role.has_wavefront_width.then(|| unit.own_wavefront_width()).flatten() {
+        if let Some(width) = pass.model.context.role.has_wavefront_width.then(|| file.own_wavefront_width()).flatten() {
             pass.report(
                 &WARP_WIDTH,
                 width,
@@ -39,11 +34,11 @@ fn check(pass: &mut Pass) {
         return;
     }
     let width = pass.goal.source().default_family().lanes;
-    let calls = Vec::from_iter(unit.live_uses().filter(|used| used.is_lane_operation() && used.token.is_called()));
+    let calls = Vec::from_iter(file.live_uses().filter(|used| used.is_lane_operation() && used.token.is_called()));
     if calls.is_empty() && !pass.model.context.role.uses_warps {
         return;
     }
-    let mut found = Vec::from_iter(unit.source.all().tokens().filter_map(|name| named_width(name, width)));
+    let mut found = Vec::from_iter(file.source.all().tokens().filter_map(|name| named_width(name, width)));
     let mut functions = FxHashSet::default();
     for name in calls.iter().map(|used| used.token) {
         found.extend(spans_width(pass, name, width).then_some(name));
@@ -52,7 +47,7 @@ fn check(pass: &mut Pass) {
         }
     }
     let (target, lanes) = (pass.goal.target, pass.goal.target.default_family().lanes);
-    for token in found.into_iter().filter(|token| !unit.status(token.at).is_targets) {
+    for token in found.into_iter().filter(|token| !file.status(token.at).is_targets) {
         let actual = target.pick("CUDA's have", "AMD's have up to");
         pass.report(&WARP_WIDTH, token, format!("this takes a warp for {width} lanes, and {actual} {lanes}"));
     }
@@ -60,12 +55,12 @@ fn check(pass: &mut Pass) {
 
 /// The number in `#define WARP_SIZE 64` and `const int wavefront = 64;`.
 fn named_width(name: Token<'_>, width: i64) -> Option<Token<'_>> {
-    let value = name.is_word().then(|| name.given_number())?.filter(|value| value.integer() == Some(width))?;
-    WARP_SIZE_WORDS.has(name.spelling().to_ascii_lowercase().replace("_", "")).then_some(value)
+    let value = name.is_identifier().then(|| name.given_number())?.filter(|value| value.integer() == Some(width))?;
+    WARP_SIZE_NAMES.has(name.spelling().to_ascii_lowercase().replace("_", "")).then_some(value)
 }
 
 /// The numbers that split a thread's index into a warp and a lane.
-fn lane_arithmetic(body: Run<'_>, width: i64) -> impl Iterator<Item = Token<'_>> {
+fn lane_arithmetic(body: TokenRange<'_>, width: i64) -> impl Iterator<Item = Token<'_>> {
     body.tokens().filter(move |number| {
         let Some((operator, left)) = (number.kind() == TokenKind::Number).then(|| number.operator_before()).flatten()
         else {
@@ -78,7 +73,7 @@ fn lane_arithmetic(body: Run<'_>, width: i64) -> impl Iterator<Item = Token<'_>>
             _ => return false,
         };
         number.integer() == Some(wanted)
-            && left.words().any(|word| THREAD_INDEX_WORDS.has(word.spelling().to_ascii_lowercase()))
+            && left.identifiers().any(|ident| THREAD_INDEX_NAMES.has(ident.spelling().to_ascii_lowercase()))
     })
 }
 
@@ -86,8 +81,8 @@ fn lane_arithmetic(body: Run<'_>, width: i64) -> impl Iterator<Item = Token<'_>>
 fn spans_width(pass: &Pass, name: Token, width: i64) -> bool {
     let Some(arguments) = name.arguments().filter(|_| SHUFFLES.has(name.spelling())) else { return false };
     let mut rest = arguments.into_iter().skip(1 + usize::from(name.spelling().ends_with(b"_sync")));
-    let (step, lanes) = (rest.next(), rest.next().and_then(|lanes| pass.unit.constant(lanes)));
-    let step = || step.and_then(|step| pass.unit.first_value(step));
+    let (step, lanes) = (rest.next(), rest.next().and_then(|lanes| pass.file.constant(lanes)));
+    let step = || step.and_then(|step| pass.file.first_value(step));
     if pass.goal.target == Vendor::Cuda {
         lanes == Some(width) || step().is_some_and(|step| (width / 2..width).contains(&step))
     } else {

@@ -1,18 +1,14 @@
 //! Tiles of cooperative groups that are wider than a warp, where no support header may supply them.
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Use;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::{Expr, Token};
 use crate::table::names::Names;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Check,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Name(&Names::new(&["tiled_partition"]), check)],
-    reports: &[&WIDE_TILE],
-};
+pub static RULE: Rule = Rule::new(Phase::Check, &[Trigger::Name(&Names::new(&["tiled_partition"]), check)])
+    .to(Vendor::Hip)
+    .reports(&[&WIDE_TILE]);
 
 static WIDE_TILE: Lint = Lint {
     name: "wide-tile",
@@ -27,10 +23,10 @@ static WIDE_TILE: Lint = Lint {
 
 fn check(pass: &mut Pass, Use { token: name, .. }: Use) {
     let Some(size) = name.template_arguments().filter(|_| !pass.goal.has_helpers) else { return };
-    let (unit, lanes) = (pass.unit, Vendor::Cuda.default_family().lanes);
+    let (file, lanes) = (pass.file, Vendor::Cuda.default_family().lanes);
     let function_of = |token: Token| token.function().map(|function| function.brace.at);
-    let has_memory = || unit.occurrences(b"block_tile_memory").any(|other| function_of(other) == function_of(name));
-    match unit.constant(Expr(size)) {
+    let has_memory = || file.occurrences(b"block_tile_memory").any(|other| function_of(other) == function_of(name));
+    match file.constant(Expr(size)) {
         Some(size) if size > lanes => {
             pass.report(&WIDE_TILE, name, format!("this tile has {size} threads, and HIP's have up to {lanes}"));
         }

@@ -2,9 +2,8 @@
 
 use super::lints::CALL_SHAPE;
 use super::{Pass, Rewrite};
-use crate::base::language::Language;
-use crate::base::spelling::map_words;
-use crate::base::{Severity, Vendor};
+use crate::base::spelling::map_identifiers;
+use crate::base::{Language, Severity, Vendor};
 use crate::syntax::{Expr, Token};
 use crate::table::names::DEVICE_POINTER;
 use crate::table::{Adapter, DRIVER_CALLS, Kind, Parameter, Row, Signature, forwarding_call, wider_type};
@@ -45,7 +44,7 @@ pub fn adapt<'a>(
                     rewrite.wrap(*value, format!("{function}("), ")");
                 }
             }
-            Adapter::Insert { only_in_c: true, .. } if pass.unit.language != Language::C => {}
+            Adapter::Insert { only_in_c: true, .. } if pass.file.language != Language::C => {}
             Adapter::Insert { insert, text, .. } => match argument(insert) {
                 Some(next) => rewrite.insert_before(next.first(), format!("{text}, ")),
                 None if arguments.is_empty() => rewrite.insert_before(call.close(), text),
@@ -71,7 +70,7 @@ pub fn as_value<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> boo
     let is_value = value.first().previous().is_any(b"=(,{") && value.following().is_any(b";,)}");
     // A macro that gets the name may call it, paste it or print it.
     let is_macro = |callee: Token| {
-        callee.is_word() && !callee.spelling().iter().any(u8::is_ascii_lowercase) || callee.reads("decltype")
+        callee.is_identifier() && !callee.spelling().iter().any(u8::is_ascii_lowercase) || callee.reads("decltype")
     };
     let differs = row.overloaded
         || !row.adapt.is_empty()
@@ -86,7 +85,7 @@ pub fn as_value<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> boo
     }
     // A toolkit has a function for each signature and number of arguments. A pointer's type picks one, and `auto` can't.
     let forms: usize = row.signatures().filter(Signature::is_spellable).map(|it| it.arities().count()).sum();
-    let is_deduced = name.statement_so_far().has_word("auto") || value.first().previous().is_any(b"(,");
+    let is_deduced = name.statement_so_far().has_identifier("auto") || value.first().previous().is_any(b"(,");
     let is_ambiguous = pass.goal.keeps_source_macros
         && (forms != 1 && is_deduced || row.overloaded && row.support.is_some() && row.adapt.is_empty());
     match lambda(pass, row).filter(|_| !is_ambiguous) {
@@ -113,16 +112,16 @@ fn lambda<'a>(pass: &Pass, row: &'a Row) -> Option<(String, Option<&'a str>)> {
     let depends_on_values =
         chosen.support.is_none() && row.calls.iter().any(|call| call.support.is_some() && call.args == Some(count));
     let call = forwarding_call(row, chosen, &signature, count).filter(|_| !drops && !depends_on_values)?;
-    let converted = |word: &str| pass.goal.table.get(word.as_bytes()).filter(|it| it.kind == Kind::Type)?.to.clone();
+    let converted = |ident: &str| pass.goal.table.get(ident.as_bytes()).filter(|it| it.kind == Kind::Type)?.to.clone();
     let declared = |(index, it): (usize, &Parameter)| {
         format!(
             "{} a{}",
-            wider_type(chosen, it).map_or_else(|| map_words(it.r#type, converted), String::from),
+            wider_type(chosen, it).map_or_else(|| map_identifiers(it.r#type, converted), String::from),
             index + 1
         )
     };
     let parameters = Vec::from_iter(signature.parameters.iter().enumerate().map(declared)).join(", ");
-    let result = map_words(signature.result, converted);
+    let result = map_identifiers(signature.result, converted);
     Some((format!("+[]({parameters}) -> {result} {{ return {call}; }}"), chosen.support.as_deref()))
 }
 
@@ -170,7 +169,7 @@ fn drop_argument(pass: &Pass, rewrite: &mut Rewrite, arguments: &[Expr], index: 
         rewrite.replace_bytes(comma.span(), "");
     }
     let mut span = argument.span();
-    span.start -= usize::from(pass.unit.source.text[..span.start].ends_with(b" "));
+    span.start -= usize::from(pass.file.source.text[..span.start].ends_with(b" "));
     rewrite.replace_bytes(span, "");
 }
 

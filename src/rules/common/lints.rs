@@ -1,7 +1,6 @@
 //! The lints that rows name, or that several rules report.
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Lint, Severity, Vendor};
 
 /// What any use of a row may get.
 pub static OF_ROWS: &[&Lint] = &[

@@ -9,7 +9,7 @@ mod rule;
 
 pub use pass::{Pass, Report, Sink};
 pub use rewrite::{Intent, Rewrite, Step};
-pub use rule::{Phase, Rule, Wake};
+pub use rule::{Phase, Rule, Trigger};
 
 /// How far a variable is followed, which keeps time linear.
 pub const MOST_USES: usize = 64;
@@ -17,6 +17,6 @@ pub const MOST_USES: usize = 64;
 /// Whether the GPU runs the code at a token, and that was written for nvcc.
 pub fn is_cuda_device_code(model: &crate::model::Model, token: crate::syntax::Token) -> bool {
     let is_translated = token.enclosing_calls().any(|name| name.reads("GPUPORT_PTX"));
-    let is_for_target = model.unit.status(token.at).is_targets || is_translated;
-    model.unit.is_active(token.at) && !is_for_target && !token.is_directive_operand() && model.space(token).device
+    let is_for_target = model.file.status(token.at).is_targets || is_translated;
+    model.file.is_active(token.at) && !is_for_target && !token.is_directive_operand() && model.space(token).device
 }

@@ -1,10 +1,9 @@
 //! What a rule has at hand while it works on one file.
 
 use super::{Intent, Rewrite};
-use crate::base::diagnostic::Finding;
-use crate::base::lint::Lint;
-use crate::model::{Goal, Model, Unit};
-use crate::syntax::{Run, Token};
+use crate::base::{Finding, Lint};
+use crate::model::{Goal, Model, SourceFile};
+use crate::syntax::{Token, TokenRange};
 
 /// Takes the rewrites.
 pub trait Sink<'a> {
@@ -23,7 +22,7 @@ pub struct Report {
 
 pub struct Pass<'a, 's> {
     pub model: &'a Model<'a>,
-    pub unit: &'a Unit<'a>,
+    pub file: &'a SourceFile<'a>,
     pub goal: &'a Goal,
     pub report: Report,
     /// Every lint, for the rows that name one.
@@ -35,7 +34,7 @@ pub struct Pass<'a, 's> {
 
 impl<'a, 's> Pass<'a, 's> {
     pub fn new(model: &'a Model<'a>, lints: &'static [&'static Lint], sink: &'s mut dyn Sink<'a>) -> Pass<'a, 's> {
-        Pass { model, unit: model.unit, goal: model.goal, report: Report::default(), lints, sink, required: Vec::new() }
+        Pass { model, file: model.file, goal: model.goal, report: Report::default(), lints, sink, required: Vec::new() }
     }
 
     /// Starts a rewrite about a token. It takes effect once it is emitted.
@@ -58,7 +57,7 @@ impl<'a, 's> Pass<'a, 's> {
     pub fn require(&mut self, header: &'static str, token: Token<'a>, what: &str) -> bool {
         let mut rewrite = self.rewrite(token, Intent::Edit);
         let is_allowed = rewrite.require(header, what);
-        if is_allowed && self.unit.is_unconditional(token) && !self.has_required(header) {
+        if is_allowed && self.file.is_unconditional(token) && !self.has_required(header) {
             self.required.push(header);
         }
         self.emit(rewrite);
@@ -71,10 +70,10 @@ impl<'a, 's> Pass<'a, 's> {
     }
 
     pub fn report(&mut self, lint: &'static Lint, token: Token, message: String) -> &mut Finding {
-        self.report_run(lint, token.alone(), message)
+        self.report_range(lint, token.alone(), message)
     }
 
-    pub fn report_run(&mut self, lint: &'static Lint, place: Run, message: String) -> &mut Finding {
+    pub fn report_range(&mut self, lint: &'static Lint, place: TokenRange, message: String) -> &mut Finding {
         self.add(self.model.finding(lint, place, message))
     }
 

@@ -16,7 +16,7 @@ pub fn rename<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
 }
 
 pub fn renaming<'a>(pass: &mut Pass<'a, '_>, Use { token, row: general }: Use<'a>) -> Rewrite<'a> {
-    pass.report.converted += usize::from(general.to.is_some() && pass.unit.is_active(token.at));
+    pass.report.converted += usize::from(general.to.is_some() && pass.file.is_active(token.at));
     let mut rewrite = pass.rewrite(token, Intent::Rename(general));
     if general.name == "warpSize" && general.support.is_some() {
         rewrite.beyond_headers = Some("`warpSize`, which is a field too");
@@ -66,9 +66,9 @@ pub fn counterpart<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> 
     };
     let is_native = pass.model.warp() == Warp::Native && target == Vendor::Hip;
     let asks_for_size = || {
-        token
-            .call()
-            .is_some_and(|call| call.inside.words().any(|word| word.spelling().to_ascii_lowercase().ends_with(b"size")))
+        token.call().is_some_and(|call| {
+            call.inside.identifiers().any(|ident| ident.spelling().to_ascii_lowercase().ends_with(b"size"))
+        })
     };
     let is_for_cpp = match row.support.as_deref() {
         Some(header) => CPP_SUPPORT.has(header) && row.plain.is_none(),

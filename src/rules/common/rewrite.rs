@@ -1,11 +1,9 @@
 //! A change to the code, in terms of what it means.
 
 use super::lints::NEEDS_SUPPORT;
-use crate::base::Vendor;
-use crate::base::diagnostic::Finding;
-use crate::base::lint::Lint;
+use crate::base::{Finding, Lint, Vendor};
 use crate::model::Model;
-use crate::syntax::{Expr, Include, Launch, Run, Token};
+use crate::syntax::{Expr, Include, Launch, Token, TokenRange};
 use crate::table::Row;
 use std::ops::Range;
 
@@ -55,17 +53,17 @@ pub enum Step<'a> {
     /// Text at an offset, outside of whatever wraps the code on either side.
     Insert(usize, String),
     /// Text before some code, and text after it.
-    Wrap(Run<'a>, String, &'static str),
+    Wrap(TokenRange<'a>, String, &'static str),
     /// Some statements become a block, with this text before it.
-    Block(Run<'a>, String),
+    Block(TokenRange<'a>, String),
     /// A statement comes first in the block that this brace opens.
     FirstStatement(Token<'a>, &'static str),
     /// Only this vendor compiles the code.
-    KeepFor(Vendor, Run<'a>),
+    KeepFor(Vendor, TokenRange<'a>),
     /// Only the device pass compiles the code.
-    OnDevice(Run<'a>),
+    OnDevice(TokenRange<'a>),
     /// HIP runs these lines in place of an `asm` statement.
-    Substitute(Run<'a>, Vec<String>),
+    Substitute(TokenRange<'a>, Vec<String>),
     /// A launch, to be written as hipcc takes it.
     Launch(Launch<'a>),
     /// The support header takes the place of an include.
@@ -120,17 +118,17 @@ impl<'a> Rewrite<'a> {
         self.steps.push(Step::Insert(token.span().end, text.into()));
     }
 
-    pub fn wrap(&mut self, code: Run<'a>, before: impl Into<String>, after: &'static str) {
+    pub fn wrap(&mut self, code: TokenRange<'a>, before: impl Into<String>, after: &'static str) {
         self.steps.push(Step::Wrap(code, before.into(), after));
     }
 
-    pub fn prefix(&mut self, code: Run<'a>, text: impl Into<String>) {
+    pub fn prefix(&mut self, code: TokenRange<'a>, text: impl Into<String>) {
         self.wrap(code, text, "");
     }
 
     /// Casts a value, unless it has that cast already.
     pub fn cast(&mut self, value: Expr<'a>, to: &str) {
-        let written = value.cast_type().map(Run::squeezed);
+        let written = value.cast_type().map(TokenRange::squeezed);
         let converted = written.as_ref().and_then(|name| self.model.goal.table.get(name)?.to.as_deref());
         if value.is_empty() || converted == Some(to) || written.as_deref() == Some(to.replace(' ', "").as_bytes()) {
             return;

@@ -1,21 +1,33 @@
 //! How a rule says when it runs.
 
 use super::Pass;
-use crate::base::Vendor;
-use crate::base::diagnostic::Finding;
-use crate::base::lint::Lint;
-use crate::model::{Choices, Goal, Model, Role, Unit, Use};
+use crate::base::{Finding, Lint, Vendor};
+use crate::model::{Choices, Goal, Model, Role, SourceFile, Use};
 use crate::syntax::{Asm, Token};
 use crate::table::Kind;
 use crate::table::names::{ByVendor, Names};
 
 pub struct Rule {
     pub phase: Phase,
-    /// The one target that it is for.
+    pub triggers: &'static [Trigger],
     pub target: Option<Vendor>,
-    pub wakes: &'static [Wake],
-    /// What it reports. The rules' page is made from these.
-    pub reports: &'static [&'static Lint],
+    pub lints: &'static [&'static Lint],
+}
+
+impl Rule {
+    pub const fn new(phase: Phase, triggers: &'static [Trigger]) -> Rule {
+        Rule { phase, triggers, target: None, lints: &[] }
+    }
+
+    /// The rule runs only on the way to this vendor.
+    pub const fn to(self, target: Vendor) -> Rule {
+        Rule { target: Some(target), ..self }
+    }
+
+    /// The page of rules is made from the lints that rules list here.
+    pub const fn reports(self, lints: &'static [&'static Lint]) -> Rule {
+        Rule { lints, ..self }
+    }
 }
 
 /// Where two rewrites collide, the one of the earlier phase stands. Within a phase, rules run in the registry's order.
@@ -36,7 +48,7 @@ impl Phase {
 }
 
 /// What wakes a rule, and what it then runs. Code that only the other vendor compiles wakes none.
-pub enum Wake {
+pub enum Trigger {
     /// Each use of these names, where they have rows.
     Name(&'static Names, for<'a> fn(&mut Pass<'a, '_>, Use<'a>)),
     /// Each use of a row of these kinds.
@@ -44,9 +56,9 @@ pub enum Wake {
     /// The same, all at once and in order.
     Rows(&'static [Kind], for<'a> fn(&mut Pass<'a, '_>, &[Use<'a>])),
     /// Each of these words, which need no rows.
-    Word(&'static Names, for<'a> fn(&mut Pass<'a, '_>, Token<'a>)),
+    Identifier(&'static Names, for<'a> fn(&mut Pass<'a, '_>, Token<'a>)),
     /// The same, for words that depend on the vendor that the code comes from.
-    SourceWord(&'static ByVendor, for<'a> fn(&mut Pass<'a, '_>, Token<'a>)),
+    SourceIdentifier(&'static ByVendor, for<'a> fn(&mut Pass<'a, '_>, Token<'a>)),
     /// The first `<` of each `<<<`.
     Launch(for<'a> fn(&mut Pass<'a, '_>, Token<'a>)),
     /// All `asm` statements at once.
@@ -54,7 +66,7 @@ pub enum Wake {
     /// Once in each file that wakes any rule.
     File(fn(&mut Pass)),
     /// The same, and a file whose text passes the test wakes it.
-    Text(fn(&Unit, &Goal) -> bool, fn(&mut Pass)),
+    Text(fn(&SourceFile, &Goal) -> bool, fn(&mut Pass)),
     /// The same, and a file whose role in the project passes the test wakes it.
     Role(fn(&Role) -> bool, fn(&mut Pass)),
     /// After the first pass, with all its findings. A choice has the file read again.

@@ -64,7 +64,7 @@ impl Translator {
         let value = |shift: &str| {
             let mut text = code.replace("$T", &reader(element)).replace("$W", &reader(&wide));
             text = text.replace("$D", instruction.modifiers().find_map(direction).unwrap_or_default());
-            text = crate::base::spelling::map_words(&text, |word| (word == "carry").then(|| CARRY.into()));
+            text = crate::base::spelling::map_identifiers(&text, |word| (word == "carry").then(|| CARRY.into()));
             for (index, (operand, symbol)) in operands.iter().zip(inputs.split(' ')).enumerate() {
                 let r#type = named(symbol)?;
                 let read = if shift.is_empty() {

@@ -16,7 +16,8 @@ fn target<'a>(instruction: &Instruction<'a>) -> Option<&'a str> {
 
 /// The C++ names of the labels that are jumped to. Fails unless the statement has each just once.
 pub fn targets(statements: &[Statement]) -> Result<BTreeSet<String>, String> {
-    let jumps = statements.iter().filter_map(|it| if let Statement::Run(run) = it { target(run) } else { None });
+    let jumps =
+        statements.iter().filter_map(|it| if let Statement::Instruction(run) = it { target(run) } else { None });
     let targets = BTreeSet::from_iter(jumps.map(spelled));
     let marks =
         statements.iter().filter_map(|it| if let Statement::Label(name) = it { Some(spelled(name)) } else { None });

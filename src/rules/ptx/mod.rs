@@ -103,7 +103,7 @@ pub fn translate(
                 declaration.map(|code| if labels.is_empty() { code } else { code.replace(" = 0", "") })
             }
             Statement::Label(name) => Ok(labels::mark(name, &labels)),
-            Statement::Run(instruction) => translator.run(&instruction),
+            Statement::Instruction(instruction) => translator.run(&instruction),
         };
         // The registers stay in step, so that no later statement is blamed for this one.
         match line {

@@ -19,23 +19,18 @@
 //! }
 //! ```
 
-use crate::base::language::Language;
-use crate::base::{Severity, Vendor};
+use crate::base::{Language, Severity, Vendor};
 use crate::model::types::Origin;
 use crate::model::{Use, Warp};
 use crate::rules::common::lints::{DIFFERENT_RESULT, INLINE_ASSEMBLY};
-use crate::rules::common::{Pass, Phase, Rule, Step, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Step, Trigger};
 use crate::rules::ptx::{self, CARRY, OPERAND, Registers, Translation};
 use crate::syntax::asm::{AsmOperand, KEYWORDS, joined};
-use crate::syntax::{Asm, Run, Token, TokenKind};
+use crate::syntax::{Asm, Token, TokenKind, TokenRange};
 use rustc_hash::FxHashMap;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: None,
-    wakes: &[Wake::Assembly(convert_all)],
-    reports: &[&DIFFERENT_RESULT, &INLINE_ASSEMBLY],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Assembly(convert_all)]).reports(&[&DIFFERENT_RESULT, &INLINE_ASSEMBLY]);
 
 fn convert_all<'a>(pass: &mut Pass<'a, '_>, mut statements: Vec<Asm<'a>>) {
     let function_of = |statement: &Asm<'a>| {
@@ -48,10 +43,10 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>, mut statements: Vec<Asm<'a>>) {
     {
         let (mut registers, mut is_converted) = (Registers::default(), false);
         // For each word, the last statement that has it.
-        let words = together.iter().enumerate().flat_map(|(index, statement)| {
-            statement.text.split(|c: char| !c.is_alphanumeric() && c != '_').map(move |word| (word, index))
+        let idents = together.iter().enumerate().flat_map(|(index, statement)| {
+            statement.text.split(|c: char| !c.is_alphanumeric() && c != '_').map(move |ident| (ident, index))
         });
-        let last_use = FxHashMap::from_iter(words);
+        let last_use = FxHashMap::from_iter(idents);
         for (index, statement) in together.iter().enumerate() {
             let is_used_later = |name: &str| last_use.get(name).is_some_and(|&last| last > index);
             is_converted |= convert(pass, statement, &mut registers, &is_used_later);
@@ -82,7 +77,7 @@ fn convert<'a>(
         }
     };
     let support = translation.support();
-    if !pass.unit.is_active(keyword.at) || !support.iter().all(|header| pass.require(header, keyword, "inline PTX")) {
+    if !pass.file.is_active(keyword.at) || !support.iter().all(|header| pass.require(header, keyword, "inline PTX")) {
         return false;
     }
     pass.report.converted += 1;
@@ -102,10 +97,10 @@ fn convert<'a>(
 
 /// Whether a token is in a macro that nothing can expand: no other file sees it, and this one doesn't name it again.
 fn is_in_idle_macro(pass: &Pass, token: Token) -> bool {
-    let (unit, context) = (pass.unit, pass.model.context);
-    let is_alone = unit.language != Language::Header && !context.role.is_included && context.own_headers.is_empty();
-    let pastes = || unit.source.all_of(TokenKind::Paste).next().is_some();
-    is_alone && token.enclosing_macro().is_some_and(|name| unit.occurrences(name.spelling()).count() == 1 && !pastes())
+    let (file, context) = (pass.file, pass.model.context);
+    let is_alone = file.language != Language::Header && !context.role.is_included && context.own_headers.is_empty();
+    let pastes = || file.source.all_of(TokenKind::Paste).next().is_some();
+    is_alone && token.enclosing_macro().is_some_and(|name| file.occurrences(name.spelling()).count() == 1 && !pastes())
 }
 
 /// Where macros supply the text, the compiler picks the translation of the one that they gave.
@@ -134,8 +129,8 @@ fn translate(
 
 /// Whether the statement is in a macro that outlasts the file, and whose arguments are part of the text.
 fn has_text_from_parameters(pass: &Pass, statement: &Asm) -> bool {
-    let undefined = |name: Token| pass.unit.later_occurrences(name).any(|later| later.previous().reads("undef"));
-    statement.template.words().any(Token::is_macro_parameter)
+    let undefined = |name: Token| pass.file.later_occurrences(name).any(|later| later.previous().reads("undef"));
+    statement.template.identifiers().any(Token::is_macro_parameter)
         && !statement.template.first().enclosing_macro().is_some_and(undefined)
 }
 
@@ -152,10 +147,10 @@ fn checked(pass: &Pass, statement: &Asm, translated: Result<Translation, String>
     if !is_known || !tokens.first().in_directive() && !tokens.following().is_any(b";") {
         return Err(format!("a macro supplies part of this statement with `{first}`"));
     }
-    if values().any(|value| value.tokens().any(|word| KEYWORDS.has(word.spelling()))) {
+    if values().any(|value| value.tokens().any(|ident| KEYWORDS.has(ident.spelling()))) {
         return Err(format!("an operand of `{first}` has assembly of its own: put its value in a variable first"));
     }
-    let mut uses = values().flat_map(|value| pass.unit.uses_in(value));
+    let mut uses = values().flat_map(|value| pass.file.uses_in(value));
     let must_change = |Use { token, .. }: Use| {
         let is_own_field = || token.receiver().is_some_and(|last| matches!(pass.model.origin_of(last), Origin::Other));
         !token.reads("warpSize") || token.is_member_access() && !is_own_field()
@@ -166,7 +161,7 @@ fn checked(pass: &Pass, statement: &Asm, translated: Result<Translation, String>
     let translation = translated.map_err(|name| unknown(&name))?;
     let code = translation.lines.iter().filter(|line| !line.contains("ptx_text") && !line.contains('"'));
     let is_written = |name: &str| {
-        code.clone().any(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name))
+        code.clone().any(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|ident| ident == name))
     };
     if let Some(name) = tokens.first().macro_parameters().find(|name| is_written(&name.shown())) {
         return Err(format!(
@@ -181,10 +176,10 @@ fn checked(pass: &Pass, statement: &Asm, translated: Result<Translation, String>
 }
 
 /// Some code on one line, as HIP needs it.
-fn spelled(code: Run) -> String {
+fn spelled(code: TokenRange) -> String {
     let spaced = |token: Token| {
-        let word = if token.reads("warpSize") && !token.is_member_access() { "32".into() } else { token.shown() };
-        format!("{}{word}", if token.previous().span().end == token.span().start { "" } else { " " })
+        let ident = if token.reads("warpSize") && !token.is_member_access() { "32".into() } else { token.shown() };
+        format!("{}{ident}", if token.previous().span().end == token.span().start { "" } else { " " })
     };
     String::from_iter(code.tokens().map(spaced)).trim_start().into()
 }

@@ -9,25 +9,20 @@
 //! ```
 
 use crate::model::Use;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::syntax::sizes::{is_vector_type, size_of};
 use crate::table::Kind;
 use crate::table::names::{ATOMIC_VECTORS, SMALL_FLOAT_HEADERS, SMALL_FLOATS};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: None,
-    wakes: &[Wake::Rows(&[Kind::Keyword, Kind::Function], require)],
-    reports: &[],
-};
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Rows(&[Kind::Keyword, Kind::Function], require)]);
 
 fn require<'a>(pass: &mut Pass<'a, '_>, uses: &[Use<'a>]) {
     let mut calls = uses.iter().map(|used| used.token).filter(|name| name.reads("atomicAdd")).peekable();
-    let visible = &pass.model.context.visible;
-    let sees_small_floats = SMALL_FLOAT_HEADERS.spellings.iter().any(|&header| visible.includes_header(header));
+    let closure = &pass.model.context.closure;
+    let sees_small_floats = SMALL_FLOAT_HEADERS.spellings.iter().any(|&header| closure.includes_header(header));
     let is_special = |used: Use| SMALL_FLOATS.has(used.name()) || ATOMIC_VECTORS.has(used.name());
-    if calls.peek().is_none() || !sees_small_floats && !pass.unit.uses().any(is_special) {
+    if calls.peek().is_none() || !sees_small_floats && !pass.file.uses().any(is_special) {
         return;
     }
     for name in calls {

@@ -9,28 +9,25 @@
 
 use crate::base::Vendor;
 use crate::rules::common::lints::UNSUPPORTED_NAME;
-use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Wake};
-use crate::syntax::{Run, Token};
+use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Trigger};
+use crate::syntax::{Token, TokenRange};
 use crate::table::names::{SWIZZLES, VECTOR_ATTRIBUTES};
 use bstr::ByteSlice;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Cuda),
-    wakes: &[Wake::Word(&VECTOR_ATTRIBUTES, convert)],
-    reports: &[&UNSUPPORTED_NAME],
-};
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Identifier(&VECTOR_ATTRIBUTES, convert)])
+    .to(Vendor::Cuda)
+    .reports(&[&UNSUPPORTED_NAME]);
 
 /// The parts of `typedef element name attribute;` or `using name = element attribute;`, with the attribute anywhere.
 struct Alias<'a> {
     name: Token<'a>,
-    element: Run<'a>,
-    attribute: Run<'a>,
-    size: Run<'a>,
+    element: TokenRange<'a>,
+    attribute: TokenRange<'a>,
+    size: TokenRange<'a>,
 }
 
-fn alias(word: Token) -> Option<Alias> {
-    let (size, inner) = (word.call()?.inside, word.bracket()?);
+fn alias(ident: Token) -> Option<Alias> {
+    let (size, inner) = (ident.call()?.inside, ident.bracket()?);
     let outer = inner.bracket()?;
     let start = if outer.is_any(b"(") { outer.previous() } else { outer };
     let attribute = start.through(outer.contents()?.following());
@@ -46,7 +43,7 @@ fn alias(word: Token) -> Option<Alias> {
         _ => return None,
     };
     let whole = element.first()?.through(*element.last()?);
-    (is_alone && name.is_word() && whole.len() == element.len() && !whole.has_bare_comma()).then_some(Alias {
+    (is_alone && name.is_identifier() && whole.len() == element.len() && !whole.has_bare_comma()).then_some(Alias {
         name,
         element: whole,
         attribute,
@@ -54,34 +51,34 @@ fn alias(word: Token) -> Option<Alias> {
     })
 }
 
-fn convert<'a>(pass: &mut Pass<'a, '_>, word: Token<'a>) {
+fn convert<'a>(pass: &mut Pass<'a, '_>, ident: Token<'a>) {
     // GCC's own vectors work on the host, and nvcc refuses them in kernels.
-    let is_in_bytes = !word.spelling().contains_str("ext_");
-    if !word.is_called()
-        || word.bracket().is_none_or(|open| !open.previous().is_any(b"(["))
+    let is_in_bytes = !ident.spelling().contains_str("ext_");
+    if !ident.is_called()
+        || ident.bracket().is_none_or(|open| !open.previous().is_any(b"(["))
         || is_in_bytes && !pass.model.context.role.sees_device_code
     {
         return;
     }
-    let Some(Alias { name, element, attribute, size }) = alias(word).filter(|_| !word.in_directive()) else {
-        let finding = pass.report(&UNSUPPORTED_NAME, word, format!("nvcc ignores `{}` in kernels", word.shown()));
+    let Some(Alias { name, element, attribute, size }) = alias(ident).filter(|_| !ident.in_directive()) else {
+        let finding = pass.report(&UNSUPPORTED_NAME, ident, format!("nvcc ignores `{}` in kernels", ident.shown()));
         finding.help = "name the vector's type in a typedef of its own, with no other attribute".into();
         return;
     };
-    let mut rewrite = pass.reshape(word, "a vector of clang's");
+    let mut rewrite = pass.reshape(ident, "a vector of clang's");
     if rewrite.require("vectors", "this vector") {
-        let text = |code: Run| code.text().to_str_lossy().into_owned();
+        let text = |code: TokenRange| code.text().to_str_lossy().into_owned();
         let count = if is_in_bytes { format!("({}) / sizeof({})", text(size), text(element)) } else { text(size) };
         rewrite.prefix(element, "gpuport::Vector<");
         rewrite.insert_after(element.last(), format!(", {count}>"));
         let mut span = attribute.span();
-        span.start -= usize::from(pass.unit.source.text[..span.start].ends_with(b" "));
+        span.start -= usize::from(pass.file.source.text[..span.start].ends_with(b" "));
         rewrite.replace_bytes(span, "");
     }
     pass.emit(rewrite);
-    let unit = pass.unit;
-    for variable in unit.later_occurrences(name).flat_map(Token::declarators) {
-        let members = unit.later_occurrences(variable.name).take(MOST_USES).filter_map(Token::member);
+    let file = pass.file;
+    for variable in file.later_occurrences(name).flat_map(Token::declarators) {
+        let members = file.later_occurrences(variable.name).take(MOST_USES).filter_map(Token::member);
         if let Some(member) = members.into_iter().find(|member| is_swizzle(member.spelling())) {
             let finding = pass.report(&UNSUPPORTED_NAME, member, format!("CUDA has no swizzle `{}`", member.shown()));
             finding.help = "use the elements one by one, or __builtin_shufflevector".into();

@@ -9,16 +9,12 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::Names;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Word(&Names::new(&["clock", "clock64"]), require)],
-    reports: &[],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Identifier(&Names::new(&["clock", "clock64"]), require)]).to(Vendor::Hip);
 
 fn require<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
     if pass.goal.has_helpers && name.is_called() && !name.is_member_access() && pass.model.space(name).device {

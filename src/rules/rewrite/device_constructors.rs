@@ -11,16 +11,12 @@
 
 use crate::base::Vendor;
 use crate::model::Use;
-use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Wake};
+use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::Names;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Name(&Names::new(&["__device__"]), widen)],
-    reports: &[],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Name(&Names::new(&["__device__"]), widen)]).to(Vendor::Hip);
 
 fn widen<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
     if token.bracket().is_none_or(|open| !open.is_any(b"{")) {
@@ -31,11 +27,11 @@ fn widen<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
     };
     let body = head.parameters.following().next().rest_of_statement().following().contents();
     // One that calls nothing can run anywhere.
-    let is_plain =
-        body.is_some_and(|body| !body.words().any(|word| word.is_called() || word.spelling().ends_with(b"Idx")));
+    let is_plain = body
+        .is_some_and(|body| !body.identifiers().any(|ident| ident.is_called() || ident.spelling().ends_with(b"Idx")));
     let is_for_device =
-        pass.model.context.visible.space(head).is_some_and(|space| !space.host) && !head.name.previous().is_any(b"~");
-    if is_plain && is_for_device && pass.unit.is_active(token.at) && is_made_on_host(pass, head.name, true) {
+        pass.model.context.closure.space(head).is_some_and(|space| !space.host) && !head.name.previous().is_any(b"~");
+    if is_plain && is_for_device && pass.file.is_active(token.at) && is_made_on_host(pass, head.name, true) {
         let mut rewrite = pass.reshape(token, "a constructor for the device that the host calls");
         rewrite.insert_before(token, "__host__ ");
         pass.emit(rewrite);
@@ -45,11 +41,11 @@ fn widen<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
 fn is_made_on_host(pass: &Pass, class: Token, follows_aliases: bool) -> bool {
     let is_on_host = |place: Token| {
         let head = place.function().and_then(|function| function.brace.specifiers().first().specified_function());
-        head.is_some_and(|head| pass.model.context.visible.space(head).is_some_and(|space| !space.device))
+        head.is_some_and(|head| pass.model.context.closure.space(head).is_some_and(|space| !space.device))
     };
-    pass.unit.later_occurrences(class).take(MOST_USES).any(|name| {
+    pass.file.later_occurrences(class).take(MOST_USES).any(|name| {
         let after = name.template_arguments().map_or(name, |arguments| arguments.following()).next();
-        let is_made = after.is_any(b"({") || after.is_word() && after.next().is_any(b"({;");
+        let is_made = after.is_any(b"({") || after.is_identifier() && after.next().is_any(b"({;");
         match name.assigned_to().filter(|alias| alias.previous().reads("using")) {
             Some(alias) => follows_aliases && is_made_on_host(pass, alias, false),
             None => is_made && is_on_host(name),

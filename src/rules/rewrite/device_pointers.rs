@@ -8,26 +8,25 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::{Expr, Operation, Token};
 use crate::table::names::{ADDRESS_INTEGERS, DEVICE_POINTER};
 use bstr::ByteSlice;
 
-pub static RULE: Rule =
-    Rule { phase: Phase::Structure, target: Some(Vendor::Hip), wakes: &[Wake::File(convert)], reports: &[] };
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::File(convert)]).to(Vendor::Hip);
 
 fn convert(pass: &mut Pass) {
-    let (model, unit) = (pass.model, pass.unit);
+    let (model, file) = (pass.model, pass.file);
     if !model.has_device_pointers() {
         return;
     }
-    for token in unit.source.all().tokens().filter(|&token| unit.is_live(token)) {
+    for token in file.source.all().tokens().filter(|&token| file.is_live(token)) {
         if let Some(operation) =
             token.arithmetic_after().filter(|found| model.is_device_pointer(token) && !found.left.is_cast())
         {
             convert_arithmetic(pass, operation);
         }
-        if let Some(target) = token.assigned_to().filter(|_| token.is_word() && token.next().is_any(b";")) {
+        if let Some(target) = token.assigned_to().filter(|_| token.is_identifier() && token.next().is_any(b";")) {
             convert_assignment(pass, target, token);
         }
     }
@@ -62,7 +61,7 @@ fn convert_arithmetic<'a>(pass: &mut Pass<'a, '_>, Operation { left, operator, i
 /// Whether a copy of some code means the same, and does nothing more.
 fn is_repeatable(pass: &Pass, code: Expr) -> bool {
     let acts = |token: Token| token.is_any(b"(=") || token.is_any(b"+-") && token.next().kind() == token.kind();
-    !code.tokens().any(acts) && pass.unit.uses_in(*code).next().is_none()
+    !code.tokens().any(acts) && pass.file.uses_in(*code).next().is_none()
 }
 
 /// Casts an integer variable that is assigned to a device pointer.
@@ -72,7 +71,7 @@ fn convert_assignment<'a>(pass: &mut Pass<'a, '_>, target: Token<'a>, value: Tok
     let is_pointer =
         pointee.is_some_and(|name| DEVICE_POINTER.cuda.has(name.spelling())) || model.is_device_pointer(target);
     if is_pointer
-        && model.declared_type(value).is_some_and(|of| ADDRESS_INTEGERS.has(of.last_word()))
+        && model.declared_type(value).is_some_and(|of| ADDRESS_INTEGERS.has(of.last_identifier()))
         && !model.is_indirect(value)
     {
         let mut rewrite = pass.reshape(value, "an integer that is assigned to a device pointer");

@@ -12,15 +12,11 @@
 use crate::base::Vendor;
 use crate::model::{Meaning, Use};
 use crate::rules::common::lints::OF_ROWS;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::table::names::{EXTRA_MATHS, GLIBC_MATHS};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Names,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Name(&EXTRA_MATHS, require)],
-    reports: OF_ROWS,
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Names, &[Trigger::Name(&EXTRA_MATHS, require)]).to(Vendor::Hip).reports(OF_ROWS);
 
 fn require<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     let Use { token: name, row } = used;

@@ -11,19 +11,18 @@
 use crate::base::Vendor;
 use crate::model::types::Number;
 use crate::model::{Meaning, Use};
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::declarations::Declared;
 use crate::table::names::EXTREMA;
 
-pub static RULE: Rule =
-    Rule { phase: Phase::Structure, target: Some(Vendor::Hip), wakes: &[Wake::Name(&EXTREMA, require)], reports: &[] };
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Name(&EXTREMA, require)]).to(Vendor::Hip);
 
 fn require<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
-    let (model, unit, name) = (pass.model, pass.unit, used.token);
+    let (model, file, name) = (pass.model, pass.file, used.token);
     let is_call = || name.function().is_some() || name.in_directive() || name.assigned_to().is_some();
     if pass.has_required("extrema")
         || !model.context.role.is_in_gpu_unit
-        || !unit.is_active(name.at)
+        || !file.is_active(name.at)
         || !is_call()
         || model.meaning(used) != Meaning::Vendors
     {
@@ -31,7 +30,7 @@ fn require<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     }
     let Some(&[first, second]) = name.arguments().as_deref() else { return };
     // A project's macro that only some builds define leaves the call to the vendor in the others.
-    if unit.resolve(name).is_some_and(|own| own.what == Declared::Macro && is_always_defined(pass, own.at)) {
+    if file.resolve(name).is_some_and(|own| own.what == Declared::Macro && is_always_defined(pass, own.at)) {
         return;
     }
     let is_right = match (model.number_type(first), model.number_type(second)) {
@@ -46,7 +45,7 @@ fn require<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
 }
 
 fn is_always_defined(pass: &Pass, name: usize) -> bool {
-    let conditionals = &pass.unit.conditionals;
-    let defines_if_missing = |branch: usize| conditionals.branches[branch].defines_what_it_tests(&pass.unit.source);
+    let conditionals = &pass.file.conditionals;
+    let defines_if_missing = |branch: usize| conditionals.branches[branch].defines_what_it_tests(&pass.file.source);
     conditionals.is_unconditional(name) || conditionals.branch_at(name).is_some_and(defines_if_missing)
 }

@@ -15,24 +15,21 @@
 //! #endif
 //! ```
 
-use crate::base::diagnostic::Finding;
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Finding, Lint, Severity, Vendor};
 use crate::model::backends::sign_of;
 use crate::model::gates::{ARCH, Gate, header_of_level, newest_level};
 use crate::model::{Choices, Model};
-use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Wake};
+use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Trigger};
 use crate::syntax::conditionals::Macro;
-use crate::syntax::{Run, Token, TokenKind};
+use crate::syntax::{Token, TokenKind, TokenRange};
 use crate::table::facts::{ARCH_LEVEL, Sign};
 use crate::table::names::IDLE_CALLS;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: None,
-    wakes: &[Wake::Afterwards(choose), Wake::File(report_frozen), Wake::File(mark_left_out)],
-    reports: &[&VENDOR_BRANCH],
-};
+pub static RULE: Rule = Rule::new(
+    Phase::Structure,
+    &[Trigger::Afterwards(choose), Trigger::File(report_frozen), Trigger::File(mark_left_out)],
+)
+.reports(&[&VENDOR_BRANCH]);
 
 static VENDOR_BRANCH: Lint = Lint {
     name: "vendor-branch",
@@ -56,7 +53,7 @@ struct Trial<'a, 'e> {
 
 /// Inner chains go first, since they may cure outer ones.
 fn choose<'a>(model: &'a Model<'a>, findings: &[Finding], choices: &mut Choices) {
-    let (conditionals, backends) = (&model.unit.conditionals, &model.unit.backends);
+    let (conditionals, backends) = (&model.file.conditionals, &model.file.backends);
     let mut has_error = vec![false; conditionals.branches.len()];
     for finding in findings.iter().filter(|finding| finding.severity == Severity::Error) {
         if let Some(branch) = conditionals.branch_at(model.source.token_from(finding.span.start)) {
@@ -68,7 +65,7 @@ fn choose<'a>(model: &'a Model<'a>, findings: &[Finding], choices: &mut Choices)
         return;
     }
     for (index, chain) in conditionals.chains.iter().enumerate().rev() {
-        let trial = Trial { model, gate: model.unit.gate(index), has_error: &has_error };
+        let trial = Trial { model, gate: model.file.gate(index), has_error: &has_error };
         let may_choose = !backends.is_dual[index];
         let is_lowered = |&level: &i64| may_choose && trial.differs_at(level) && trial.has_code_at(level);
         if let Some(level) = tree_arch.filter(is_lowered) {
@@ -112,7 +109,7 @@ impl Trial<'_, '_> {
 
     /// A kernel that does nothing where its only real branch is skipped would be silently wrong.
     fn has_fallback(&self, dead: &[bool]) -> bool {
-        let code = |branch: usize| self.gate.source.run(self.gate.conditionals.branches[branch].body.clone());
+        let code = |branch: usize| self.gate.source.slice(self.gate.conditionals.branches[branch].body.clone());
         self.works(dead) && self.any_taken(dead, |branch| !is_stub(self.model, code(branch)))
     }
 
@@ -151,14 +148,14 @@ impl Trial<'_, '_> {
 
     /// Whether the conditions can stay the source vendor's, so that the target takes the branch for neither.
     fn may_stay(&self) -> bool {
-        let (gate, goal, statuses) = (self.gate, self.model.goal, &self.model.unit.backends.statuses);
+        let (gate, goal, statuses) = (self.gate, self.model.goal, &self.model.file.backends.statuses);
         let with_no_macros = |name: &[u8]| {
             let is_sources = sign_of(name).is_some_and(|(of, _)| of != goal.target) || goal.table.get(name).is_some();
             if is_sources { Macro::Undefined } else { Macro::Unknown }
         };
         let dead = Vec::from_iter(gate.outcomes(&with_no_macros).iter().map(|&taken| taken == Some(false)));
         let tests_version =
-            gate.tested().any(|word| goal.table.get(word.spelling()).is_some_and(|row| row.value.is_some()));
+            gate.tested().any(|ident| goal.table.get(ident.spelling()).is_some_and(|row| row.value.is_some()));
         let tests_compiler =
             gate.chain().branches.iter().any(|&branch| statuses[branch].is_guarded && self.has_error[branch])
                 && gate.tested().any(is_compiler);
@@ -167,16 +164,16 @@ impl Trial<'_, '_> {
 }
 
 /// Whether some code at most stops the kernel, or returns a literal.
-fn is_stub(model: &Model, code: Run) -> bool {
+fn is_stub(model: &Model, code: TokenRange) -> bool {
     let is_in_function =
-        |token: &Token| model.unit.body_at(*token).is_some_and(|body| !body.is_macro && body.code.start < token.at);
+        |token: &Token| model.file.body_at(*token).is_some_and(|body| !body.is_macro && body.code.start < token.at);
     let is_excused = |token: &Token| token.enclosing_calls().any(|callee| IDLE_CALLS.has(callee.spelling()));
     let computes = |token: Token| match token.spelling() {
-        b"return" => token.rest_of_statement().tokens().any(|it| it.is_word() && it != token),
+        b"return" => token.rest_of_statement().tokens().any(|it| it.is_identifier() && it != token),
         b"asm" | b"__asm__" => !token.rest_of_statement().text().windows(5).any(|text| text == b"\"trap"),
-        word if token.kind() == TokenKind::Word => {
+        ident if token.kind() == TokenKind::Identifier => {
             let is_statement = token.previous().is_any(b";{}") && token.next().is_any(b";");
-            (token.is_called() || is_statement) && !IDLE_CALLS.has(word) && word != b"volatile" || token.is_assigned()
+            (token.is_called() || is_statement) && !IDLE_CALLS.has(ident) && ident != b"volatile" || token.is_assigned()
         }
         _ => token.is_any(b"=+"),
     };
@@ -187,9 +184,9 @@ fn is_stub(model: &Model, code: Run) -> bool {
 /// The brace of the function that has no code outside a chain.
 fn function_filled_by<'a>(model: &Model<'a>, gate: Gate<'a>) -> Option<Token<'a>> {
     let (source, chain) = (model.source, &gate.chain().tokens);
-    let body = model.unit.body_at(source.token(chain.start)).filter(|body| body.code.start < chain.start)?;
+    let body = model.file.body_at(source.token(chain.start)).filter(|body| body.code.start < chain.start)?;
     let outside = [body.code.start + 1..chain.start, chain.end..body.code.end.max(chain.end)];
-    outside.into_iter().all(|code| is_stub(model, source.run(code))).then(|| source.token(body.code.start))
+    outside.into_iter().all(|code| is_stub(model, source.slice(code))).then(|| source.token(body.code.start))
 }
 
 /// The braces of the functions that a chain leaves with nothing to do on an older architecture.
@@ -200,7 +197,7 @@ fn emptied_functions<'a>(model: &'a Model<'a>, gate: Gate<'a>, level: i64) -> Ve
         return Vec::new();
     }
     let is_inside = |&start: &usize| trial.any_taken(&dead, |it| gate.conditionals.branches[it].body.contains(&start));
-    let stubs = model.unit.bodies().filter(|body| !body.is_macro).map(|body| body.code.start).filter(is_inside);
+    let stubs = model.file.bodies().filter(|body| !body.is_macro).map(|body| body.code.start).filter(is_inside);
     stubs.map(|start| model.source.token(start)).chain(function_filled_by(model, gate)).collect()
 }
 
@@ -209,7 +206,7 @@ fn mark_left_out(pass: &mut Pass) {
     let model = pass.model;
     for &chain in &model.choices.agreed {
         let level = model.choices.level(chain);
-        for brace in emptied_functions(model, model.unit.gate(chain), level) {
+        for brace in emptied_functions(model, model.file.gate(chain), level) {
             let mut rewrite = pass.reshape(brace, "a function that has no code for AMD's GPUs");
             rewrite.support = header_of_level(level);
             pass.emit(rewrite.with(Step::FirstStatement(brace, "GPUPORT_LEFT_OUT;")));
@@ -217,12 +214,12 @@ fn mark_left_out(pass: &mut Pass) {
     }
 }
 
-fn is_compiler(word: Token) -> bool {
-    matches!(sign_of(word.spelling()), Some((_, Sign::Compiler)))
+fn is_compiler(ident: Token) -> bool {
+    matches!(sign_of(ident.spelling()), Some((_, Sign::Compiler)))
 }
 
 fn report_frozen(pass: &mut Pass) {
-    let (model, goal, conditionals) = (pass.model, pass.goal, &pass.unit.conditionals);
+    let (model, goal, conditionals) = (pass.model, pass.goal, &pass.file.conditionals);
     for &chain in &model.choices.frozen {
         let line = model.source.line_of(conditionals.branches[conditionals.chains[chain].branches[0]].directive);
         let message = format!("the branch for {} doesn't convert, so {} takes the other", goal.source(), goal.target);

@@ -7,25 +7,22 @@
 //! bool is_recent(const hipDeviceProp_t &device) { return gpuportMajor(&device) >= 8; }
 //! ```
 
-use crate::base::diagnostic::Finding;
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Finding, Lint, Severity, Vendor};
 use crate::model::types::Origin;
 use crate::model::{Use, Warp};
 use crate::rules::common::lints::UNSUPPORTED_NAME;
 use crate::rules::common::rename::{counterpart, remark};
-use crate::rules::common::{Intent, Pass, Phase, Rewrite, Rule, Wake};
+use crate::rules::common::{Intent, Pass, Phase, Rewrite, Rule, Trigger};
 use crate::syntax::{Token, TokenKind};
 use crate::table::names::CAPABILITY_FIELDS;
 use crate::table::{Adapter, Kind, Row};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Names,
-    target: None,
-    // `warpSize` is a keyword too.
-    wakes: &[Wake::Row(&[Kind::Field, Kind::Keyword], convert)],
-    reports: &[&COMPUTE_CAPABILITY, &UNKNOWN_RECEIVER, &UNSUPPORTED_NAME],
-};
+// `warpSize` is a keyword too.
+pub static RULE: Rule = Rule::new(Phase::Names, &[Trigger::Row(&[Kind::Field, Kind::Keyword], convert)]).reports(&[
+    &COMPUTE_CAPABILITY,
+    &UNKNOWN_RECEIVER,
+    &UNSUPPORTED_NAME,
+]);
 
 static COMPUTE_CAPABILITY: Lint = Lint {
     name: "compute-capability",
@@ -85,7 +82,7 @@ fn is_distinctive(field: Token) -> bool {
 }
 
 fn is_own_member(pass: &Pass, field: Token) -> bool {
-    pass.unit.declarations_of(field.spelling()).iter().any(|declared| declared.is_member)
+    pass.file.declarations_of(field.spelling()).iter().any(|declared| declared.is_member)
 }
 
 /// Whether a field that numbers the GPU's generation is to read as NVIDIA's would.

@@ -9,12 +9,11 @@
 //! ```
 
 use crate::model::Use;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::sizes::size_of;
 use crate::table::names::FIRST_SET_FUNCTIONS;
 
-pub static RULE: Rule =
-    Rule { phase: Phase::Structure, target: None, wakes: &[Wake::Name(&FIRST_SET_FUNCTIONS, require)], reports: &[] };
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Name(&FIRST_SET_FUNCTIONS, require)]);
 
 fn require<'a>(pass: &mut Pass<'a, '_>, Use { token: name, .. }: Use<'a>) {
     let Some(given) = name.first_argument().and_then(|value| pass.model.leading_type(value)) else { return };

@@ -10,23 +10,19 @@
 //! __device__ unsigned char shade(float light) { return gpuport_cast<unsigned char>(light * 255); }
 //! ```
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Model;
 use crate::model::outline::key;
 use crate::model::ranges::Interval;
 use crate::model::scalars::{Scalar, floating_bits, maths_stem};
-use crate::rules::common::{Pass, Phase, Rule, Wake, is_cuda_device_code};
+use crate::rules::common::{Pass, Phase, Rule, Trigger, is_cuda_device_code};
 use crate::syntax::sizes::size_of;
-use crate::syntax::{Body, Expr, Form, Node, Run, Token, WrittenType};
+use crate::syntax::{Body, Expr, Form, Node, Token, TokenRange, WrittenType};
 use std::cell::LazyCell;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Role(|role| role.has_device_routines, convert_all)],
-    reports: &[&FLOAT_CAST],
-};
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Role(|role| role.has_device_routines, convert_all)])
+    .to(Vendor::Hip)
+    .reports(&[&FLOAT_CAST]);
 
 static FLOAT_CAST: Lint = Lint {
     name: "float-cast",
@@ -49,12 +45,12 @@ struct Conversion<'a> {
 }
 
 fn convert_all<'a>(pass: &mut Pass<'a, '_>) {
-    let (model, unit) = (pass.model, pass.unit);
+    let (model, file) = (pass.model, pass.file);
     let has_odd_integers =
-        LazyCell::new(|| unit.source.words().any(|(at, _)| names_odd_integer(unit.source.token(at))));
-    for body in unit.bodies().filter(|_| model.context.role.has_device_routines).filter(|body| may_convert(model, body))
+        LazyCell::new(|| file.source.identifiers().any(|(at, _)| names_odd_integer(file.source.token(at))));
+    for body in file.bodies().filter(|_| model.context.role.has_device_routines).filter(|body| may_convert(model, body))
     {
-        let nodes = unit.root_at(unit.source.token(body.code.start)).into_iter().flat_map(Node::descendants);
+        let nodes = file.root_at(file.source.token(body.code.start)).into_iter().flat_map(Node::descendants);
         for conversion in nodes.flat_map(|node| conversions_at(model, node, body)) {
             let differs = match (conversion.to, LazyCell::new(|| model.scalar_of(conversion.value))) {
                 (Scalar::Integer { bits: 32, .. }, from) => *from == Scalar::Floating { bits: 64 },
@@ -72,17 +68,19 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>) {
 }
 
 /// Whether a word names an integer of other than 32 bits, where a template may get it.
-fn names_odd_integer(word: Token) -> bool {
-    let is_odd =
-        matches!(size_of(word.spelling()), Some(1 | 2)) && !word.spelling().ends_with(b"half") && !word.reads("bool");
-    is_odd && (word.previous().reads("unsigned") || !word.reads("char") || word.is_template_argument())
+fn names_odd_integer(ident: Token) -> bool {
+    let is_odd = matches!(size_of(ident.spelling()), Some(1 | 2))
+        && !ident.spelling().ends_with(b"half")
+        && !ident.reads("bool");
+    is_odd && (ident.previous().reads("unsigned") || !ident.reads("char") || ident.is_template_argument())
 }
 
 /// Whether the file may make a template's parameter an integer. A cast to a class is never touched otherwise.
 fn is_given_integer<'a>(model: &Model<'a>, body: &Body, parameter: &[u8], has_odd_integers: bool) -> bool {
-    let parameters = model.source.token(body.head.start).template_arguments().map(Run::split).unwrap_or_default();
-    let position = parameters.iter().position(|it| it.words().any(|word| word.spelling() == parameter));
-    let uses = body.name.into_iter().flat_map(|at| model.unit.occurrences(model.source.spelling(at)));
+    let parameters =
+        model.source.token(body.head.start).template_arguments().map(TokenRange::split).unwrap_or_default();
+    let position = parameters.iter().position(|it| it.identifiers().any(|ident| ident.spelling() == parameter));
+    let uses = body.name.into_iter().flat_map(|at| model.file.occurrences(model.source.spelling(at)));
     let mut given = uses.filter_map(|name| name.template_arguments()?.split().get(position?).copied()).peekable();
     let is_integer = |argument: Expr<'a>| match model.scalar_written(&WrittenType::of_cast(*argument), argument.first())
     {
@@ -106,14 +104,16 @@ fn may_convert<'a>(model: &Model<'a>, body: &Body) -> bool {
         Some(_) => is_special = true,
     };
     let mut seen = rustc_hash::FxHashSet::default();
-    for token in source.run(body.whole()).tokens().filter(|token| seen.insert(token.spelling())) {
+    for token in source.slice(body.whole()).tokens().filter(|token| seen.insert(token.spelling())) {
         note(floating_bits(token).map(|bits| Scalar::Floating { bits }));
-        if token.is_word() {
+        if token.is_identifier() {
             note(
                 maths_stem(token.spelling())
                     .map(|(_, is_float)| Scalar::Floating { bits: if is_float { 32 } else { 64 } }),
             );
-            note(model.scalar_of_word(token.spelling().strip_prefix(b"make_").unwrap_or(token.spelling()), token));
+            note(
+                model.scalar_of_identifier(token.spelling().strip_prefix(b"make_").unwrap_or(token.spelling()), token),
+            );
             note(
                 (token.reads("typename") || token.reads("class") || token.reads("auto"))
                     .then_some(Scalar::Parameter(b"")),
@@ -149,14 +149,14 @@ fn conversions_at<'a>(model: &Model<'a>, node: Node<'a>, body: &Body) -> Vec<Con
             body.name.filter(|_| !body.is_macro).map(|at| implicit(value, declared(model.source.token(at)))),
         ),
         Form::Call { name: Some(name), arguments, receiver: None } => {
-            let (word, made) = (name.spelling(), name.spelling().strip_prefix(b"make_"));
-            match (model.scalar_named(made.unwrap_or(word), name), &arguments[..]) {
+            let (ident, made) = (name.spelling(), name.spelling().strip_prefix(b"make_"));
+            match (model.scalar_named(made.unwrap_or(ident), name), &arguments[..]) {
                 (Some(to), &[value]) if made.is_none() => vec![Conversion { value, to, whole: Some(node) }],
                 (Some(to), _) => arguments.into_iter().map(|value| implicit(value, to)).collect(),
                 (None, _) => {
-                    let is_alone = model.context.visible.routines(key(word)).count() == 1;
+                    let is_alone = model.context.closure.routines(key(ident)).count() == 1;
                     let function = model
-                        .unit
+                        .file
                         .resolve(name)
                         .map(|it| model.source.token(it.at))
                         .filter(|it| is_alone && !it.in_directive());

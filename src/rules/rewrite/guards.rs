@@ -9,24 +9,21 @@
 //! #endif
 //! ```
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::gates::{ARCH, Gate, header_of_level, newest_level};
 use crate::model::{Meaning, Use};
-use crate::rules::common::lints::UNSUPPORTED_NAME;
-use crate::rules::common::lints::VERSION_GATE;
+use crate::rules::common::lints::{UNSUPPORTED_NAME, VERSION_GATE};
 use crate::rules::common::rename::rename;
-use crate::rules::common::{Intent, Pass, Phase, Rule, Wake};
+use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::Kind;
 use crate::table::names::SPACE_ATTRIBUTES;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Names,
-    target: None,
-    wakes: &[Wake::Row(&[Kind::Guard, Kind::Version], convert)],
-    reports: &[&ARCH_GATE, &UNSUPPORTED_NAME, &VERSION_GATE],
-};
+pub static RULE: Rule = Rule::new(Phase::Names, &[Trigger::Row(&[Kind::Guard, Kind::Version], convert)]).reports(&[
+    &ARCH_GATE,
+    &UNSUPPORTED_NAME,
+    &VERSION_GATE,
+]);
 
 static ARCH_GATE: Lint = Lint {
     name: "arch-gate",
@@ -41,8 +38,8 @@ static ARCH_GATE: Lint = Lint {
 };
 
 fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
-    let (Use { token, row }, gate) = (used, pass.unit.gate_testing(used.token));
-    if gate.is_some_and(|gate| pass.unit.backends.is_dual[gate.index]) || is_projects(pass, used) {
+    let (Use { token, row }, gate) = (used, pass.file.gate_testing(used.token));
+    if gate.is_some_and(|gate| pass.file.backends.is_dual[gate.index]) || is_projects(pass, used) {
         return;
     }
     match &row.to {
@@ -59,10 +56,10 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
 
 /// Any project may have a header guard called `HIPBLAS_H`, or a constant called `CUDA_VERSION`.
 fn is_projects(pass: &Pass, used: Use) -> bool {
-    let conditionals = &pass.unit.conditionals;
-    let own_guard = conditionals.guard.map(|guard| pass.unit.gate(conditionals.branches[guard].chain));
-    let is_defined = || pass.unit.occurrences(used.name()).any(|word| word.previous().reads("define"));
-    own_guard.is_some_and(|guard| guard.tested().any(|word| word.spelling() == used.name()) && is_defined())
+    let conditionals = &pass.file.conditionals;
+    let own_guard = conditionals.guard.map(|guard| pass.file.gate(conditionals.branches[guard].chain));
+    let is_defined = || pass.file.occurrences(used.name()).any(|ident| ident.previous().reads("define"));
+    own_guard.is_some_and(|guard| guard.tested().any(|ident| ident.spelling() == used.name()) && is_defined())
         || used.row.kind == Kind::Version && pass.model.meaning(used) != Meaning::Vendors
 }
 
@@ -117,7 +114,7 @@ fn convert_arch<'a>(pass: &mut Pass<'a, '_>, Use { token, row }: Use<'a>, gate: 
 }
 
 fn only_defines_attributes(gate: Gate) -> bool {
-    let tokens = || gate.source.run(gate.chain().tokens.clone()).tokens();
+    let tokens = || gate.source.slice(gate.chain().tokens.clone()).tokens();
     let is_attribute = |token: Token| SPACE_ATTRIBUTES.has(token.spelling());
     tokens().all(|token| token.in_directive() || is_attribute(token) || token.reads("__forceinline__"))
         && tokens().any(is_attribute)

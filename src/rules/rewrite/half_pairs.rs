@@ -11,24 +11,23 @@
 
 use crate::base::Vendor;
 use crate::rules::common::lints::DIALECT;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::sizes::size_of;
 use crate::syntax::{Token, TokenKind};
 use crate::table::names::{HALF_PAIR_MAKERS, HALF_PAIRS};
 use bstr::ByteSlice;
 
-pub static RULE: Rule =
-    Rule { phase: Phase::Structure, target: None, wakes: &[Wake::File(convert)], reports: &[&DIALECT] };
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::File(convert)]).reports(&[&DIALECT]);
 
 const RAW_PAIR: &str = "__half2_raw";
 
 fn convert(pass: &mut Pass) {
     let has_pairs = |name: &[u8]| HALF_PAIRS.has(name) || HALF_PAIR_MAKERS.has(name);
-    if pass.unit.live_uses().any(|used| used.token.reads(RAW_PAIR)) {
+    if pass.file.live_uses().any(|used| used.token.reads(RAW_PAIR)) {
         convert_raw_fields(pass);
     }
     let is_for_hipcc = pass.goal.target == Vendor::Hip && pass.model.context.role.is_in_gpu_unit;
-    if is_for_hipcc && pass.unit.live_uses().any(|used| has_pairs(used.name())) {
+    if is_for_hipcc && pass.file.live_uses().any(|used| has_pairs(used.name())) {
         name_braces(pass);
         require_comparisons(pass);
     }
@@ -37,9 +36,9 @@ fn convert(pass: &mut Pass) {
 /// Its fields are numbers in CUDA, and structs in HIP.
 fn convert_raw_fields(pass: &mut Pass) {
     const WHAT: &str = "a field of `__half2_raw`";
-    let (model, unit) = (pass.model, pass.unit);
+    let (model, file) = (pass.model, pass.file);
     let is_raw = |name: Token| model.declared_type(name).is_some_and(|of| of.base() == RAW_PAIR.as_bytes());
-    for field in unit.occurrences(b"x").chain(unit.occurrences(b"y")).filter(|field| unit.is_active(field.at)) {
+    for field in file.occurrences(b"x").chain(file.occurrences(b"y")).filter(|field| file.is_active(field.at)) {
         let Some(value) = field.postfix().filter(|_| field.is_member_access() && field.receiver().is_some_and(is_raw))
         else {
             continue;
@@ -59,9 +58,9 @@ fn convert_raw_fields(pass: &mut Pass) {
 }
 
 fn name_braces(pass: &mut Pass) {
-    let (model, unit) = (pass.model, pass.unit);
-    for list in unit.source.braced_lists().filter(|list| list.follows_equals() && unit.is_active(list.open().at)) {
-        let assigned = list.target.filter(|&name| unit.resolve(name).is_some_and(|declared| declared.at != name.at));
+    let (model, file) = (pass.model, pass.file);
+    for list in file.source.braced_lists().filter(|list| list.follows_equals() && file.is_active(list.open().at)) {
+        let assigned = list.target.filter(|&name| file.resolve(name).is_some_and(|declared| declared.at != name.at));
         if let Some(of) = assigned.and_then(|name| model.declared_type(name)).filter(|of| HALF_PAIRS.has(of.base())) {
             let name = pass.goal.table.get(of.base()).and_then(|row| row.to.clone());
             let mut rewrite = pass.reshape(list.open(), "braces that HIP's pairs of halves don't take");
@@ -72,7 +71,7 @@ fn name_braces(pass: &mut Pass) {
 }
 
 fn require_comparisons(pass: &mut Pass) {
-    let (model, unit) = (pass.model, pass.unit);
+    let (model, file) = (pass.model, pass.file);
     let is_number = |operand: Token| {
         let is_plain = |name: &[u8]| size_of(name).is_some() && !HALF_PAIRS.has(name);
         operand.kind() == TokenKind::Number || model.declared_type(operand).is_some_and(|of| is_plain(of.base()))
@@ -84,9 +83,9 @@ fn require_comparisons(pass: &mut Pass) {
             && !is_number(sign.previous())
             && !is_number(right)
             && !equals.directive().is_some_and(|line| line.is_condition())
-            && unit.is_active(equals.at)
+            && file.is_active(equals.at)
     };
-    if let Some(equals) = unit.source.all_of(TokenKind::Punct(b'=')).find(may_compare_pairs) {
+    if let Some(equals) = file.source.all_of(TokenKind::Punct(b'=')).find(may_compare_pairs) {
         pass.require("half_pairs", equals, "a comparison of pairs of halves");
     }
 }

@@ -11,16 +11,12 @@ use crate::base::Vendor;
 use crate::model::{Meaning, Use};
 use crate::rules::common::lints::OF_ROWS;
 use crate::rules::common::rename::rename;
-use crate::rules::common::{Intent, Pass, Phase, Rewrite, Rule, Wake};
+use crate::rules::common::{Intent, Pass, Phase, Rewrite, Rule, Trigger};
 use crate::syntax::{Call, Expr, Token, TokenKind};
 use crate::table::names::SYNTAX_MACROS;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Names,
-    target: Some(Vendor::Cuda),
-    wakes: &[Wake::Name(&SYNTAX_MACROS, unfold)],
-    reports: OF_ROWS,
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Names, &[Trigger::Name(&SYNTAX_MACROS, unfold)]).to(Vendor::Cuda).reports(OF_ROWS);
 
 const LAUNCH: &str = "hipLaunchKernelGGL";
 
@@ -69,8 +65,8 @@ fn unfold_launch(rewrite: &mut Rewrite, call: Call) -> Option<()> {
     Some(())
 }
 
-fn is_macro_name(word: Token) -> bool {
-    matches!(word.spelling(), name @ [b'A'..=b'Z', _, ..] if !name.iter().any(u8::is_ascii_lowercase))
+fn is_macro_name(ident: Token) -> bool {
+    matches!(ident.spelling(), name @ [b'A'..=b'Z', _, ..] if !name.iter().any(u8::is_ascii_lowercase))
 }
 
 /// Leaves only the argument of `HIP_KERNEL_NAME` or `HIP_SYMBOL`.

@@ -10,18 +10,14 @@
 //! __global__ void offer(int value) { atomicMax(&best, value); }
 //! ```
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::base::{Concern, Lint, Severity, Vendor};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::LOCAL_ATOMICS;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Word(&LOCAL_ATOMICS, require)],
-    reports: &[&HOST_MEMORY_ATOMIC],
-};
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Identifier(&LOCAL_ATOMICS, require)])
+    .to(Vendor::Hip)
+    .reports(&[&HOST_MEMORY_ATOMIC]);
 
 static HOST_MEMORY_ATOMIC: Lint = Lint {
     name: "host-memory-atomic",
@@ -38,7 +34,7 @@ static HOST_MEMORY_ATOMIC: Lint = Lint {
 };
 
 fn require<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
-    let is_needed = pass.model.context.role.may_reach_host_memory && name.is_called() && pass.unit.is_active(name.at);
+    let is_needed = pass.model.context.role.may_reach_host_memory && name.is_called() && pass.file.is_active(name.at);
     if is_needed
         && !pass.has_required("host_atomics")
         && pass.require("host_atomics", name, "an atomic on the host's memory")

@@ -9,22 +9,18 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::CLANG_HOST_BUILTINS;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Word(&CLANG_HOST_BUILTINS, rename)],
-    reports: &[],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Identifier(&CLANG_HOST_BUILTINS, rename)]).to(Vendor::Hip);
 
 fn rename<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
-    let is_first = pass.unit.occurrences(name.spelling()).next() == Some(name);
+    let is_first = pass.file.occurrences(name.spelling()).next() == Some(name);
     let definition = name.headed_function().filter(|function| name.is_called() && function.head.first().starts_line());
     if let Some(function) = definition.filter(|_| is_first && pass.model.context.role.is_in_gpu_unit) {
-        let (shown, newline) = (name.shown(), pass.unit.source.newline());
+        let (shown, newline) = (name.shown(), pass.file.source.newline());
         let mut rewrite = pass.reshape(name, "a function with the name of a builtin of clang's");
         rewrite.insert_before(
             function.head.first(),

@@ -14,20 +14,16 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::{Names, STATEMENT_STARTS};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Word(&Names::new(&["unroll"]), disable)],
-    reports: &[],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Identifier(&Names::new(&["unroll"]), disable)]).to(Vendor::Hip);
 
-fn disable<'a>(pass: &mut Pass<'a, '_>, word: Token<'a>) {
-    let source = &pass.unit.source;
-    let Some(line) = word.directive().filter(|line| line.name == b"pragma" && word.previous().reads("pragma")) else {
+fn disable<'a>(pass: &mut Pass<'a, '_>, ident: Token<'a>) {
+    let source = &pass.file.source;
+    let Some(line) = ident.directive().filter(|line| line.name == b"pragma" && ident.previous().reads("pragma")) else {
         return;
     };
     let next = source.token(line.end).next();
@@ -39,12 +35,12 @@ fn disable<'a>(pass: &mut Pass<'a, '_>, word: Token<'a>) {
             next.is_any(b"{}*")
                 || STATEMENT_STARTS.has(next.spelling())
                 || next.next().is_any(b"=[.+-*")
-                || next.next().is_word() && next.next().next().is_any(b"=;,[")
+                || next.next().is_identifier() && next.next().next().is_any(b"=;,[")
         }
     };
     let whole = source.line_of(line);
-    if is_idle && pass.model.context.role.is_in_gpu_unit && pass.unit.is_active(word.at) {
-        let mut rewrite = pass.reshape(word, "a `#pragma unroll` with no loop");
+    if is_idle && pass.model.context.role.is_in_gpu_unit && pass.file.is_active(ident.at) {
+        let mut rewrite = pass.reshape(ident, "a `#pragma unroll` with no loop");
         rewrite.insert_before(whole.first(), "// ");
         pass.emit(rewrite);
     }

@@ -8,16 +8,13 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::Names;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Word(&Names::new(&["__restrict__", "__restrict"]), remove)],
-    reports: &[],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Identifier(&Names::new(&["__restrict__", "__restrict"]), remove)])
+        .to(Vendor::Hip);
 
 fn remove<'a>(pass: &mut Pass<'a, '_>, hint: Token<'a>) {
     let qualified = if hint.previous().reads("const") { hint.previous().previous() } else { hint.previous() };

@@ -11,52 +11,57 @@
 
 use crate::base::Vendor;
 use crate::rules::common::lints::DIALECT;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::syntax::scopes::Scope;
 use crate::table::names::{BASIC_TYPES, Names, SPACE_ATTRIBUTES};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Cuda),
-    wakes: &[Wake::File(place_tables), Wake::Word(&Names::new(&["__forceinline__"]), drop_inline)],
-    reports: &[&DIALECT],
-};
+pub static RULE: Rule = Rule::new(
+    Phase::Structure,
+    &[Trigger::File(place_tables), Trigger::Identifier(&Names::new(&["__forceinline__"]), drop_inline)],
+)
+.to(Vendor::Cuda)
+.reports(&[&DIALECT]);
 
-fn drop_inline<'a>(pass: &mut Pass<'a, '_>, word: Token<'a>) {
-    let lead = word
+fn drop_inline<'a>(pass: &mut Pass<'a, '_>, ident: Token<'a>) {
+    let lead = ident
         .statement()
         .outer()
         .take_while(|token| !token.is_any(b"(") || token.previous().spelling().starts_with(b"__"));
-    let twin = lead.into_iter().find(|other| matches!(other.spelling(), b"inline" | b"__inline__"));
-    if let Some(twin) = twin.filter(|_| !word.is_directive_operand()) {
-        let mut rewrite = pass.reshape(twin, "`inline` beside `__forceinline__`");
-        rewrite.replace_spaced(twin, "");
+    let inline = lead.into_iter().find(|other| matches!(other.spelling(), b"inline" | b"__inline__"));
+    if let Some(inline) = inline.filter(|_| !ident.is_directive_operand()) {
+        let mut rewrite = pass.reshape(inline, "`inline` beside `__forceinline__`");
+        rewrite.replace_spaced(inline, "");
         pass.emit(rewrite);
     }
 }
 
 fn place_tables(pass: &mut Pass) {
-    let unit = pass.unit;
-    if !unit.has_device_code() {
+    let file = pass.file;
+    if !file.has_device_code() {
         return;
     }
-    let tables = unit.source.braced_lists().filter_map(|list| list.target).filter(|name| name.next().is_any(b"["));
-    for name in tables.filter(|name| name.scope() == Scope::Namespace && unit.is_active(name.at)) {
+    let tables = file.source.braced_lists().filter_map(|list| list.target).filter(|name| name.next().is_any(b"["));
+    for name in tables.filter(|name| name.scope() == Scope::Namespace && file.is_active(name.at)) {
         let lead = name.specifiers();
         // A word that is neither a keyword nor the type is a macro, which may say where the table is.
-        let has_macro =
-            name.written_type().words.split(|&byte| byte == b' ').rev().skip(1).any(|word| !BASIC_TYPES.has(word));
-        if !lead.has_word("const") && !lead.has_word("constexpr")
+        let has_macro = name
+            .written_type()
+            .identifiers
+            .split(|&byte| byte == b' ')
+            .rev()
+            .skip(1)
+            .any(|ident| !BASIC_TYPES.has(ident));
+        if !lead.has_identifier("const") && !lead.has_identifier("constexpr")
             || has_macro
-            || lead.words().any(|word| SPACE_ATTRIBUTES.has(word.spelling()))
+            || lead.identifiers().any(|ident| SPACE_ATTRIBUTES.has(ident.spelling()))
         {
             continue;
         }
         let is_read = |later: &Token| {
-            later.subscript().is_some_and(|index| unit.constant(index).is_none() || !lead.has_word("constexpr"))
+            later.subscript().is_some_and(|index| file.constant(index).is_none() || !lead.has_identifier("constexpr"))
         };
-        let uses = unit.later_occurrences(name).filter(|later| unit.resolve(*later).is_some_and(|it| it.at == name.at));
+        let uses = file.later_occurrences(name).filter(|later| file.resolve(*later).is_some_and(|it| it.at == name.at));
         let (in_kernels, elsewhere): (Vec<_>, Vec<_>) =
             uses.partition(|&later| pass.model.space(later).is_device_only());
         let Some(&first) = in_kernels.iter().find(|later| is_read(later)) else { continue };

@@ -7,23 +7,17 @@
 //! #include <hip/hip_fp16.h>
 //! ```
 
-use crate::base::language::Language;
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Language, Lint, Severity, Vendor};
 use crate::model::Use;
 use crate::rules::common::rename::remark;
-use crate::rules::common::{Intent, MOST_USES, Pass, Phase, Rewrite, Rule, Step, Wake};
+use crate::rules::common::{Intent, MOST_USES, Pass, Phase, Rewrite, Rule, Step, Trigger};
 use crate::syntax::{Include, Token};
 use crate::table::names::AMBIGUOUS_HEADERS;
 use crate::table::{HeaderSet, Kind, Row};
 use bstr::ByteSlice;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Names,
-    target: None,
-    wakes: &[Wake::Rows(&[Kind::Header], convert_all)],
-    reports: &[&SLOW_PATH, &UNSUPPORTED_HEADER],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Names, &[Trigger::Rows(&[Kind::Header], convert_all)]).reports(&[&SLOW_PATH, &UNSUPPORTED_HEADER]);
 
 static SLOW_PATH: Lint = Lint {
     name: "slow-path",
@@ -47,7 +41,7 @@ static UNSUPPORTED_HEADER: Lint = Lint {
 fn convert_all<'a>(pass: &mut Pass<'a, '_>, headers: &[Use<'a>]) {
     let mut unmet = pass.model.context.role.unmet_needs;
     let all = pass
-        .unit
+        .file
         .source
         .includes()
         .filter(|include| pass.goal.table.header(include.path()).is_none() && !include.is_test());
@@ -76,7 +70,7 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>, headers: &[Use<'a>]) {
 /// Whether an earlier include, which every build of this one has, becomes the same.
 fn is_repeated<'a>(pass: &Pass, include: Include<'a>, row: &'a Row, written: &mut Vec<(&'a [u8], Token<'a>)>) -> bool {
     let (conditionals, to, at) =
-        (&pass.unit.conditionals, row.to.as_deref().unwrap_or_default().as_bytes(), include.name.at);
+        (&pass.file.conditionals, row.to.as_deref().unwrap_or_default().as_bytes(), include.name.at);
     let covers = |earlier: usize| {
         earlier < at
             && (conditionals.is_unconditional(earlier) || conditionals.branch_at(earlier) == conditionals.branch_at(at))
@@ -85,7 +79,7 @@ fn is_repeated<'a>(pass: &Pass, include: Include<'a>, row: &'a Row, written: &mu
         .iter()
         .rev()
         .take(MOST_USES)
-        .any(|&(path, name)| path == to && covers(name.at) && pass.unit.is_active(name.at));
+        .any(|&(path, name)| path == to && covers(name.at) && pass.file.is_active(name.at));
     written.push((to, include.name));
     is_repeated && to != include.path() && include.is_alone_on_line()
 }
@@ -99,7 +93,7 @@ fn is_projects(pass: &Pass, include: Include) -> bool {
 
 /// Whether the include stands under a `__has_include` of itself.
 fn is_tested_for(pass: &Pass, include: Include) -> bool {
-    let (source, conditionals) = (&pass.unit.source, &pass.unit.conditionals);
+    let (source, conditionals) = (&pass.file.source, &pass.file.conditionals);
     let condition = conditionals
         .branch_at(include.name.at)
         .map(|branch| source.operands_of(conditionals.branches[branch].directive));
@@ -147,20 +141,20 @@ fn convert<'a>(pass: &Pass<'a, '_>, include: Include<'a>, row: &'a Row, unmet: &
 }
 
 fn add_companions<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row, unmet: &mut HeaderSet) {
-    let (unit, goal, include) = (pass.unit, pass.goal, Include { name: rewrite.token });
-    if !unit.is_active(include.name.at) {
+    let (file, goal, include) = (pass.file, pass.goal, Include { name: rewrite.token });
+    if !file.is_active(include.name.at) {
         return;
     }
     let (headers, defines): (Vec<_>, Vec<_>) = row.feeds.iter().partition(|name| name.contains('.'));
     for define in defines {
         let set = goal.table.target_header_set(define);
-        if *unmet & set != 0 && unit.occurrences(define.as_bytes()).next().is_none() {
+        if *unmet & set != 0 && file.occurrences(define.as_bytes()).next().is_none() {
             rewrite.steps.push(Step::DefineBefore(include, define));
             *unmet &= !set;
         }
     }
     for header in headers {
-        let is_implied = header == goal.target.runtime_header() && unit.language == Language::Kernel;
+        let is_implied = header == goal.target.runtime_header() && file.language == Language::Kernel;
         if *unmet & goal.table.target_header_set(header) != 0 && !is_implied {
             // GCC can't read HIP's own header for bfloat16.
             if header == "hip/hip_bf16.h" && pass.model.context.role.is_in_host_unit && goal.has_helpers {
@@ -168,7 +162,7 @@ fn add_companions<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row, unme
             } else {
                 rewrite.steps.push(Step::IncludeAfter(include, header));
             }
-            if unit.is_unconditional(include.name) {
+            if file.is_unconditional(include.name) {
                 *unmet &= !goal.provided_by(header.as_bytes());
             }
         }

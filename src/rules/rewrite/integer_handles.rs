@@ -9,21 +9,20 @@
 
 use crate::base::Vendor;
 use crate::model::types::Origin;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::{Token, TokenKind};
 use crate::table::names::INTEGER_HANDLES;
 
-pub static RULE: Rule =
-    Rule { phase: Phase::Structure, target: Some(Vendor::Hip), wakes: &[Wake::File(cast_all)], reports: &[] };
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::File(cast_all)]).to(Vendor::Hip);
 
 fn cast_all(pass: &mut Pass) {
-    let (model, unit) = (pass.model, pass.unit);
-    if !unit.uses().any(|used| INTEGER_HANDLES.has(used.name()))
-        && !INTEGER_HANDLES.spellings.iter().any(|name| model.context.visible.has_value_of(name))
+    let (model, file) = (pass.model, pass.file);
+    if !file.uses().any(|used| INTEGER_HANDLES.has(used.name()))
+        && !INTEGER_HANDLES.spellings.iter().any(|name| model.context.closure.has_value_of(name))
     {
         return;
     }
-    let numbers = unit.source.all_of(TokenKind::Number).filter(|token| unit.is_live(*token));
+    let numbers = file.source.all_of(TokenKind::Number).filter(|token| file.is_live(*token));
     for number in numbers.filter(|number| number.next().is_any(b";,)}&|?")) {
         let first = if number.previous().is_any(b"-~") { number.previous() } else { number };
         let Some((handle, operator)) = partner(first) else { continue };
@@ -52,5 +51,6 @@ fn partner(value: Token) -> Option<(Token, Token)> {
     let is_initialized = sign.is_any(b"({")
         && value.rest_of_statement().len() <= 2
         && (sign.is_any(b"{") || left.previous().is_any(b":,"));
-    ((operator.is_any(b"=!<>") || is_initialized) && (left.is_word() || left.is_any(b"]"))).then_some((left, operator))
+    ((operator.is_any(b"=!<>") || is_initialized) && (left.is_identifier() || left.is_any(b"]")))
+        .then_some((left, operator))
 }

@@ -11,16 +11,11 @@
 use crate::base::Vendor;
 use crate::model::ranges::Interval;
 use crate::model::scalars::Scalar;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::{Form, Node, Token};
 use crate::table::names::INTEGER_RESULTS;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Word(&INTEGER_RESULTS, require)],
-    reports: &[],
-};
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Identifier(&INTEGER_RESULTS, require)]).to(Vendor::Hip);
 
 fn require<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
     let model = pass.model;
@@ -28,7 +23,7 @@ fn require<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
     if pass.has_required("integer_results") || !may_matter {
         return;
     }
-    let argument = pass.unit.node_at(name).and_then(Node::parent).and_then(|call| match call.form() {
+    let argument = pass.file.node_at(name).and_then(Node::parent).and_then(|call| match call.form() {
         Form::Call { arguments, .. } => arguments.first().copied(),
         _ => None,
     });

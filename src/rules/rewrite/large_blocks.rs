@@ -10,17 +10,13 @@
 use crate::base::Vendor;
 use crate::model::Use;
 use crate::model::outline::key;
-use crate::rules::common::{Intent, MOST_USES, Pass, Phase, Rule, Wake};
-use crate::syntax::{Expr, Run, Token};
+use crate::rules::common::{Intent, MOST_USES, Pass, Phase, Rule, Trigger};
+use crate::syntax::{Expr, Token, TokenRange};
 use crate::table::names::{LAUNCHING_FUNCTIONS, Names};
 use bstr::ByteSlice;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Cuda),
-    wakes: &[Wake::Name(&Names::new(&["__global__"]), bound)],
-    reports: &[],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Name(&Names::new(&["__global__"]), bound)]).to(Vendor::Cuda);
 
 /// So many threads fit even with all the registers that a thread can have.
 const SMALL_BLOCK: i64 = 256;
@@ -30,24 +26,24 @@ const DEEPEST: usize = 4;
 const SHORT_KERNEL: usize = 200;
 
 fn bound<'a>(pass: &mut Pass<'a, '_>, Use { token: attribute, .. }: Use<'a>) {
-    let (context, unit) = (pass.model.context, pass.unit);
-    let Some(body) = unit.body_at(attribute).filter(|body| !body.is_macro && attribute.at < body.code.start) else {
+    let (context, file) = (pass.model.context, pass.file);
+    let Some(body) = file.body_at(attribute).filter(|body| !body.is_macro && attribute.at < body.code.start) else {
         return;
     };
     let (Some(name), Some(index)) = (body.name, context.calls.at(context.file, body.code.start)) else { return };
-    let (name, vertex) = (unit.source.token(name), &context.calls.routines[index]);
-    let mentions = Vec::from_iter(unit.occurrences(name.spelling()).take(MOST_USES));
+    let (name, vertex) = (file.source.token(name), &context.calls.routines[index]);
+    let mentions = Vec::from_iter(file.occurrences(name.spelling()).take(MOST_USES));
     let (declared, used): (Vec<_>, Vec<_>) =
-        mentions.into_iter().partition(|it| it.statement_so_far().has_word("__global__"));
-    let is_attribute = |word: Token| word.is_called() || word.spelling().to_ascii_lowercase().contains_str("bounds");
-    let has_bound = declared.iter().any(|name| name.statement_so_far().words().any(is_attribute));
+        mentions.into_iter().partition(|it| it.statement_so_far().has_identifier("__global__"));
+    let is_attribute = |ident: Token| ident.is_called() || ident.spelling().to_ascii_lowercase().contains_str("bounds");
+    let has_bound = declared.iter().any(|name| name.statement_so_far().identifiers().any(is_attribute));
     let is_helper = |&(_, callee): &(_, usize)| {
         let callee = &context.calls.routines[callee];
-        callee.file == context.file && !unit.is_live(unit.source.token(callee.routine.start))
+        callee.file == context.file && !file.is_live(file.source.token(callee.routine.start))
     };
     let is_short = body.code.len() <= SHORT_KERNEL && !vertex.routine.has_loop && vertex.callees.iter().all(is_helper);
     let is_private =
-        !context.role.is_included && context.visible.declarations(key(name.spelling())).count() <= declared.len();
+        !context.role.is_included && context.closure.declarations(key(name.spelling())).count() <= declared.len();
     let is_small = |name: &Token<'a>| {
         block_of(*name).and_then(|it| threads(pass, it, DEEPEST)).is_some_and(|it| it <= SMALL_BLOCK)
     };
@@ -61,7 +57,7 @@ fn bound<'a>(pass: &mut Pass<'a, '_>, Use { token: attribute, .. }: Use<'a>) {
 
 /// The block's size, if a kernel's name stands in a launch.
 fn block_of(name: Token<'_>) -> Option<Expr<'_>> {
-    let after = name.template_arguments().map_or(name, Run::following).next();
+    let after = name.template_arguments().map_or(name, TokenRange::following).next();
     match after.launch().filter(|_| after.is_any(b"<")) {
         Some(launch) => launch.configuration().split().get(1).copied(),
         None => name.enclosing_calls().find(|it| LAUNCHING_FUNCTIONS.has(it.spelling()))?.arguments()?.get(2).copied(),
@@ -70,16 +66,16 @@ fn block_of(name: Token<'_>) -> Option<Expr<'_>> {
 
 /// The value of a block's size: a number, a `dim3`, or a variable that starts as one of those and never changes.
 fn threads<'a>(pass: &Pass<'a, '_>, size: Expr<'a>, depth: usize) -> Option<i64> {
-    let (unit, first) = (pass.unit, size.first());
+    let (file, first) = (pass.file, size.first());
     let product = |sizes: Vec<Expr<'a>>| {
         sizes.into_iter().try_fold(1i64, |all, size| all.checked_mul(threads(pass, size, depth.checked_sub(1)?)?))
     };
     let of_variable = || {
-        let earlier = unit.occurrences(first.spelling()).take_while(|it| it.at < first.at);
+        let earlier = file.occurrences(first.spelling()).take_while(|it| it.at < first.at);
         let constructed = earlier.filter(|it| it.previous().reads("dim3") && it.next().is_any(b"(")).last();
-        let declared = unit.resolve(first).map(|it| unit.source.token(it.at));
+        let declared = file.resolve(first).map(|it| file.source.token(it.at));
         let name = constructed.into_iter().chain(declared).max_by_key(|it| it.at).filter(|_| size.len() == 1)?;
-        let is_fixed = name.parameter_list().is_none() && !unit.later_occurrences(name).take(MOST_USES).any(is_changed);
+        let is_fixed = name.parameter_list().is_none() && !file.later_occurrences(name).take(MOST_USES).any(is_changed);
         product(
             name.initializer()
                 .map(|value| vec![value])
@@ -90,7 +86,7 @@ fn threads<'a>(pass: &Pass<'a, '_>, size: Expr<'a>, depth: usize) -> Option<i64>
     match first.spelling() {
         b"dim3" => product(first.next().contents()?.split()),
         b"{" => product(first.contents()?.split()),
-        _ => unit.constant(size).or_else(of_variable),
+        _ => file.constant(size).or_else(of_variable),
     }
 }
 

@@ -7,20 +7,14 @@
 //! __global__ void GPUPORT_BLOCK_BOUNDS(256, 4) step() {}
 //! ```
 
-use crate::base::diagnostic::Finding;
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Finding, Lint, Severity, Vendor};
 use crate::model::{Meaning, Use};
 use crate::rules::common::lints::CLUSTER;
-use crate::rules::common::{Intent, Pass, Phase, Rule, Wake};
+use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
 use crate::table::names::Names;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Names,
-    target: None,
-    wakes: &[Wake::Name(&Names::new(&["__launch_bounds__"]), rescale)],
-    reports: &[&CLUSTER, &LAUNCH_BOUNDS],
-};
+pub static RULE: Rule = Rule::new(Phase::Names, &[Trigger::Name(&Names::new(&["__launch_bounds__"]), rescale)])
+    .reports(&[&CLUSTER, &LAUNCH_BOUNDS]);
 
 static LAUNCH_BOUNDS: Lint = Lint {
     name: "launch-bounds",

@@ -7,17 +7,12 @@
 //! void run() { step<<<1, dim3{8, 8}>>>(); }
 //! ```
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
-use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Wake};
+use crate::base::{Concern, Lint, Severity, Vendor};
+use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Trigger};
 use crate::syntax::Token;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Launch(convert)],
-    reports: &[&LAUNCH_SYNTAX],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Launch(convert)]).to(Vendor::Hip).reports(&[&LAUNCH_SYNTAX]);
 
 static LAUNCH_SYNTAX: Lint = Lint {
     name: "launch-syntax",

@@ -9,22 +9,17 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::syntax::declarations::Declared;
 use crate::table::names::LEAKED_MACROS;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Word(&LEAKED_MACROS, free)],
-    reports: &[],
-};
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Identifier(&LEAKED_MACROS, free)]).to(Vendor::Hip);
 
 fn free<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
-    let (unit, role) = (pass.unit, &pass.model.context.role);
+    let (file, role) = (pass.file, &pass.model.context.role);
     let first =
-        unit.declarations_of(name.spelling()).first().map(|declared| (declared.at, declared.what != Declared::Macro));
+        file.declarations_of(name.spelling()).first().map(|declared| (declared.at, declared.what != Declared::Macro));
     if first == Some((name.at, true)) && (role.is_in_gpu_unit || role.sees_source_sdk) {
         pass.require("plain_names", name, "a name that HIP has a macro for");
     }

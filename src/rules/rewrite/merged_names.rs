@@ -11,23 +11,17 @@
 //! #endif
 //! ```
 
-use crate::base::diagnostic::Finding;
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Finding, Lint, Severity, Vendor};
 use crate::model::{Choices, Meaning, Model, Use};
-use crate::rules::common::{Pass, Phase, Rule, Step, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Step, Trigger};
 use crate::syntax::scopes::Scope;
-use crate::syntax::{Run, Token, Tokens};
+use crate::syntax::{Token, TokenRange, Tokens};
 use crate::table::Kind;
 use crate::table::names::{LATE_WARP_FUNCTIONS, POLYFILLED_SUPPORT};
 use rustc_hash::FxHashMap;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: None,
-    wakes: &[Wake::Afterwards(choose), Wake::File(fence)],
-    reports: &[&MERGED_NAMES],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Afterwards(choose), Trigger::File(fence)]).reports(&[&MERGED_NAMES]);
 
 static MERGED_NAMES: Lint = Lint {
     name: "merged-names",
@@ -47,7 +41,7 @@ fn choose(model: &Model, _: &[Finding], choices: &mut Choices) {
 }
 
 /// The label or the definition that a name is part of, and the words that tell it from others.
-fn declaration_with(Use { token, row }: Use<'_>) -> Option<(Run<'_>, Vec<Token<'_>>)> {
+fn declaration_with(Use { token, row }: Use<'_>) -> Option<(TokenRange<'_>, Vec<Token<'_>>)> {
     if let Some(label) = token.case_label() {
         return Some((label, vec![token]));
     }
@@ -58,19 +52,19 @@ fn declaration_with(Use { token, row }: Use<'_>) -> Option<(Run<'_>, Vec<Token<'
 
 /// The labels and the functions that HIP can't have beside the ones before them.
 fn find_merged(model: &Model) -> Vec<Tokens> {
-    let (unit, goal, conditionals) = (model.unit, model.goal, &model.unit.conditionals);
+    let (file, goal, conditionals) = (model.file, model.goal, &model.file.conditionals);
     let mut fenced: Vec<Tokens> = Vec::new();
     // By switch or scope, and by what the code becomes: where it first stood, and what it was.
     let mut seen: FxHashMap<(_, Vec<u8>), _> = FxHashMap::default();
-    for used in unit
+    for used in file
         .live_uses()
         .filter(|used| matches!(used.row.kind, Kind::Constant | Kind::Type) && !used.token.in_directive())
     {
         let (Use { token, row }, Some((code, signature))) = (used, declaration_with(used)) else { continue };
-        let words = || signature.iter().map(|word| word.spelling());
-        let counterpart = |word| goal.table.get(word).and_then(|row| row.to.as_deref()).map_or(word, str::as_bytes);
+        let idents = || signature.iter().map(|ident| ident.spelling());
+        let counterpart = |ident| goal.table.get(ident).and_then(|row| row.to.as_deref()).map_or(ident, str::as_bytes);
         let (converted, original) =
-            (Vec::from_iter(words().map(counterpart)).concat(), Vec::from_iter(words()).concat());
+            (Vec::from_iter(idents().map(counterpart)).concat(), Vec::from_iter(idents()).concat());
         let scope = code.first().bracket().map(|open| open.at);
         let (first, earlier) = seen.entry((scope, converted)).or_insert((token.at, original.clone()));
         let are_alternatives =
@@ -82,7 +76,7 @@ fn find_merged(model: &Model) -> Vec<Tokens> {
         let is_new = fenced.last().is_none_or(|last| last.end <= code.first().at);
         if (is_absent || *earlier != original && !are_alternatives)
             && is_new
-            && unit.is_active(token.at)
+            && file.is_active(token.at)
             && model.meaning(used) == Meaning::Vendors
         {
             fenced.push(code.range());
@@ -100,9 +94,10 @@ fn find_polyfills(model: &Model) -> Vec<Tokens> {
             .as_ref()
             .filter(|header| row.same && POLYFILLED_SUPPORT.has(header) || LATE_WARP_FUNCTIONS.has(&row.name))?;
         let definition = name.call()?.definition().filter(|found| !found.head.first().reads("template"))?.whole()?;
-        (name.scope() == Scope::Namespace && model.unit.is_active(name.at)).then(|| definition.range())
+        (name.scope() == Scope::Namespace && model.file.is_active(name.at)).then(|| definition.range())
     };
-    let names = source.words_starting("__").chain(source.words_starting("make_")).map(|at| source.token(at));
+    let names =
+        source.identifiers_starting("__").chain(source.identifiers_starting("make_")).map(|at| source.token(at));
     let mut found = Vec::from_iter(names.filter(|name| name.is_called()).filter_map(polyfill));
     found.sort_by_key(|tokens| tokens.start);
     found
@@ -110,7 +105,7 @@ fn find_polyfills(model: &Model) -> Vec<Tokens> {
 
 fn fence(pass: &mut Pass) {
     let (model, goal) = (pass.model, pass.goal);
-    for code in model.choices.fenced.iter().map(|tokens| model.source.run(tokens.clone())) {
+    for code in model.choices.fenced.iter().map(|tokens| model.source.slice(tokens.clone())) {
         let what = goal.target.pick("a function that CUDA has too", "names that HIP merges or lacks");
         let mut rewrite = pass.reshape(code.first(), what).with(Step::KeepFor(goal.source(), code));
         let label = code.first().reads("case").then(|| code.first().next());

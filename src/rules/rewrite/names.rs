@@ -11,13 +11,12 @@ use crate::base::spelling::is_identifier;
 use crate::model::{Meaning, Use};
 use crate::rules::common::lints::{AMBIGUOUS_NAME, OF_ROWS};
 use crate::rules::common::rename::rename;
-use crate::rules::common::{Intent, Pass, Phase, Rule, Wake};
+use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
 use crate::syntax::TokenKind;
 use crate::table::Kind;
 use crate::table::names::HOST_BUILTINS;
 
-pub static RULE: Rule =
-    Rule { phase: Phase::Names, target: None, wakes: &[Wake::Row(Kind::NAMES, convert)], reports: OF_ROWS };
+pub static RULE: Rule = Rule::new(Phase::Names, &[Trigger::Row(Kind::NAMES, convert)]).reports(OF_ROWS);
 
 fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     let Use { token, row } = used;
@@ -59,8 +58,8 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
 
 /// A toolkit's macro renames the project's own name too, which does harm only if the project has the new name as well.
 fn keep_apart<'a>(pass: &mut Pass<'a, '_>, Use { token, row }: Use<'a>) {
-    let is_declared_here = pass.unit.declarations_of(token.spelling()).iter().any(|declared| declared.at == token.at);
-    let Some(to) = row.to.as_ref().filter(|to| is_declared_here && pass.unit.declares(to.as_bytes())) else { return };
+    let is_declared_here = pass.file.declarations_of(token.spelling()).iter().any(|declared| declared.at == token.at);
+    let Some(to) = row.to.as_ref().filter(|to| is_declared_here && pass.file.declares(to.as_bytes())) else { return };
     if row.kind == Kind::Function && token.call().is_none() {
         return pass.emit(pass.rewrite(token, Intent::Spare(row)));
     }

@@ -9,28 +9,25 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::visible::Name;
+use crate::model::closure::Name;
 use crate::model::{Meaning, Use, Warp};
 use crate::rules::common::lints::OF_ROWS;
 use crate::rules::common::rename::{rename, renaming};
-use crate::rules::common::{Pass, Phase, Rule, Wake};
-use crate::syntax::{Run, Token, TokenKind};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
+use crate::syntax::{Token, TokenKind, TokenRange};
 use crate::table::facts::{WARP_CLASS, WarpClass};
 use crate::table::names::{BARRIER_CLASSES, THRUST_SYSTEM_MEMBERS};
 use crate::table::{Kind, Row, Table};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Names,
-    target: None,
-    wakes: &[Wake::Row(&[Kind::Namespace], convert), Wake::File(convert_unqualified)],
-    reports: OF_ROWS,
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Names, &[Trigger::Row(&[Kind::Namespace], convert), Trigger::File(convert_unqualified)])
+        .reports(OF_ROWS);
 
 /// No row's qualified name is longer.
 const LONGEST_PATH: usize = 200;
 
 fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
-    let is_alias = || pass.model.context.visible.namespace_of(used.name()).is_some();
+    let is_alias = || pass.model.context.closure.namespace_of(used.name()).is_some();
     if let Some(name) = decomposers_tuple(pass, used.token) {
         const WHAT: &str = "the tuple that a decomposer returns";
         let mut rewrite = pass.reshape(used.token, WHAT);
@@ -52,11 +49,11 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
 }
 
 /// The name in `cuda::std::tuple<int &> operator()`, with which CUB's radix sort learns the parts of a key.
-fn decomposers_tuple<'a>(pass: &Pass, first: Token<'a>) -> Option<Run<'a>> {
+fn decomposers_tuple<'a>(pass: &Pass, first: Token<'a>) -> Option<TokenRange<'a>> {
     let tuple = first.scoped_member()?.scoped_member().filter(|name| first.reads("cuda") && name.reads("tuple"))?;
     let parts = tuple.template_arguments()?;
     let is_result = parts.following().next().reads("operator") && parts.split().iter().all(|it| it.last().is_any(b"&"));
-    (is_result && pass.goal.target == Vendor::Hip && pass.model.context.visible.includes_library("cub"))
+    (is_result && pass.goal.target == Vendor::Hip && pass.model.context.closure.includes_library("cub"))
         .then(|| first.through(tuple))
 }
 
@@ -77,23 +74,25 @@ fn convert_path<'a>(pass: &mut Pass<'a, '_>, namespace: &[u8], mut token: Token<
 
 /// Converts the names that are reached through an alias or a `using` directive.
 fn convert_unqualified(pass: &mut Pass) {
-    let (unit, table, context) = (pass.unit, &pass.goal.table, pass.model.context);
+    let (file, table, context) = (pass.file, &pass.goal.table, pass.model.context);
     let is_vendors = |name: &[u8]| table.get(name).is_some_and(|row| row.kind == Kind::Namespace && row.to.is_some());
-    let is_included = |name: &[u8]| table.get(name).is_some_and(|row| context.visible.includes_library(&row.library));
+    let is_included = |name: &[u8]| table.get(name).is_some_and(|row| context.closure.includes_library(&row.library));
     let opened = Vec::from_iter(
-        context.opened_namespaces.iter().filter(|name| context.visible.is_open(name) && is_vendors(name)),
+        context.opened_namespaces.iter().filter(|name| context.closure.is_open(name) && is_vendors(name)),
     );
     let open = Vec::from_iter(opened.iter().filter(|name| is_included(name)));
-    if opened.is_empty() && !context.visible.has_namespace_aliases() {
+    if opened.is_empty() && !context.closure.has_namespace_aliases() {
         return;
     }
-    let may_be_member =
-        |word: Token| word.next().is_any(b"(<") || word.next().is_word() || word.spelling().starts_with(b"BLOCK_");
-    let may_count = |word: &Token| word.next().kind() == TokenKind::Scope || !open.is_empty() && may_be_member(*word);
-    let is_bare = |word: &Token| !word.is_qualified() && !word.is_member_access() && unit.is_live(*word);
-    for token in unit.source.words().map(|(at, _)| unit.source.token(at)).filter(may_count).filter(is_bare) {
-        let word = token.spelling();
-        if let Some(namespace) = context.visible.namespace_of(word).filter(|&namespace| namespace != word) {
+    let may_be_member = |ident: Token| {
+        ident.next().is_any(b"(<") || ident.next().is_identifier() || ident.spelling().starts_with(b"BLOCK_")
+    };
+    let may_count =
+        |ident: &Token| ident.next().kind() == TokenKind::Scope || !open.is_empty() && may_be_member(*ident);
+    let is_bare = |ident: &Token| !ident.is_qualified() && !ident.is_member_access() && file.is_live(*ident);
+    for token in file.source.identifiers().map(|(at, _)| file.source.token(at)).filter(may_count).filter(is_bare) {
+        let ident = token.spelling();
+        if let Some(namespace) = context.closure.namespace_of(ident).filter(|&namespace| namespace != ident) {
             if is_vendors(namespace) {
                 convert_path(pass, namespace, token);
             }
@@ -102,9 +101,9 @@ fn convert_unqualified(pass: &mut Pass) {
         {
             convert_member(pass, Use { token, row });
         } else if may_be_member(token)
-            && let Some(row) = open.iter().find_map(|namespace| table.member(namespace, "::", word))
-            && table.get(word).is_none()
-            && (needs_no_certainty(row) || warp_class(row).is_some() || is_unlikely_own(pass, word))
+            && let Some(row) = open.iter().find_map(|namespace| table.member(namespace, "::", ident))
+            && table.get(ident).is_none()
+            && (needs_no_certainty(row) || warp_class(row).is_some() || is_unlikely_own(pass, ident))
         {
             convert_member(pass, Use { token, row });
         }
@@ -124,7 +123,7 @@ fn needs_no_certainty(row: &Row) -> bool {
 
 /// A bare `reduce` or `wait` is far more often the project's or the system's than the vendor's.
 fn is_unlikely_own(pass: &Pass, name: &[u8]) -> bool {
-    (name.contains(&b'_') || name.len() > 10) && !pass.unit.declares(name)
+    (name.contains(&b'_') || name.len() > 10) && !pass.file.declares(name)
 }
 
 fn warp_class(row: &Row) -> Option<&'static WarpClass> {
@@ -133,7 +132,7 @@ fn warp_class(row: &Row) -> Option<&'static WarpClass> {
 
 /// Whether it is one of CUB's classes that have a barrier, for a block so small that hipCUB's may have none.
 fn may_span_one_wavefront<'a>(pass: &Pass<'a, '_>, used: Use<'a>) -> bool {
-    let threads = || pass.unit.constant(*used.token.template_arguments()?.split().get(1)?);
+    let threads = || pass.file.constant(*used.token.template_arguments()?.split().get(1)?);
     BARRIER_CLASSES.has(&used.row.name)
         && threads().is_none_or(|threads| pass.goal.gpus().any(|gpu| threads <= gpu.lanes))
 }

@@ -11,39 +11,38 @@
 
 use crate::base::Vendor;
 use crate::model::types::{Number, Type};
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::sizes::{is_vector_type, size_of};
 use crate::syntax::{BracedList, Expr, Token, TokenKind};
 
-pub static RULE: Rule =
-    Rule { phase: Phase::Structure, target: Some(Vendor::Hip), wakes: &[Wake::File(allow)], reports: &[] };
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::File(allow)]).to(Vendor::Hip);
 
 fn allow(pass: &mut Pass) {
-    let (unit, source, role) = (pass.unit, &pass.unit.source, &pass.model.context.role);
+    let (file, source, role) = (pass.file, &pass.file.source, &pass.model.context.role);
     if !role.is_in_gpu_unit && !role.sees_source_sdk || role.is_compiled_as_c {
         return;
     }
     let is_idle =
         |keyword: &Token| (keyword.is_qualified() || keyword.is_member_access()) && !keyword.next().next().is_any(b"<");
     let idle = source.places_of(b"template").map(|at| source.token(at)).filter(is_idle);
-    let touching = source.all_of(TokenKind::String).map(Token::next).filter(|word| {
-        matches!(word.spelling(), [b'P', b'R', b'I', ..] | [b'S', b'C', b'N', ..])
-            && word.previous().span().end == word.span().start
+    let touching = source.all_of(TokenKind::String).map(Token::next).filter(|ident| {
+        matches!(ident.spelling(), [b'P', b'R', b'I', ..] | [b'S', b'C', b'N', ..])
+            && ident.previous().span().end == ident.span().start
     });
     let narrowing = source.braced_lists().filter(|list| may_narrow(pass, list)).map(|list| list.open());
     let firsts = [first_active(pass, idle), first_active(pass, touching), first_active(pass, narrowing)];
     if let Some(first) = firsts.into_iter().flatten().min_by_key(|token| token.at) {
-        pass.require("dialect", unit.source.token(first.at), "code that clang is stricter with");
+        pass.require("dialect", file.source.token(first.at), "code that clang is stricter with");
     }
 }
 
 fn first_active<'a>(pass: &Pass, mut tokens: impl Iterator<Item = Token<'a>>) -> Option<Token<'a>> {
-    tokens.find(|token| pass.unit.is_active(token.at))
+    tokens.find(|token| pass.file.is_active(token.at))
 }
 
 fn may_narrow(pass: &Pass, list: &BracedList) -> bool {
     let model = pass.model;
-    if list.values.words().next().is_none() {
+    if list.values.identifiers().next().is_none() {
         return false;
     }
     let destination = list
@@ -54,7 +53,7 @@ fn may_narrow(pass: &Pass, list: &BracedList) -> bool {
         let number = if is_size { Number::Named(b"size_t".into()) } else { model.number_type(value) };
         let element = destination.as_ref().and_then(|of| of.element());
         match (number, element.clone()) {
-            _ if value.words().all(|word| pass.unit.constant(Expr(word.alone())).is_some())
+            _ if value.identifiers().all(|ident| pass.file.constant(Expr(ident.alone())).is_some())
                 && element != Some(Number::Int) =>
             {
                 false
@@ -80,7 +79,7 @@ fn may_narrow(pass: &Pass, list: &BracedList) -> bool {
 fn has_double(pass: &Pass, value: Expr) -> bool {
     value.lead().tokens().any(|token| match token.kind() {
         TokenKind::Number => token.spelling().contains(&b'.') && !token.spelling().ends_with(b"f"),
-        TokenKind::Word => pass.model.declared_type(token).is_some_and(|of| of.base() == b"double"),
+        TokenKind::Identifier => pass.model.declared_type(token).is_some_and(|of| of.base() == b"double"),
         _ => false,
     })
 }

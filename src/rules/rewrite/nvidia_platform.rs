@@ -11,22 +11,18 @@
 
 use crate::base::Vendor;
 use crate::model::backends::sign_of;
-use crate::rules::common::{Intent, Pass, Phase, Rule, Wake};
+use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::facts::Sign;
 use crate::table::names::Names;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Cuda),
-    wakes: &[Wake::Word(&Names::new(&["__HIP_PLATFORM_NV*"]), invert)],
-    reports: &[],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Identifier(&Names::new(&["__HIP_PLATFORM_NV*"]), invert)]).to(Vendor::Cuda);
 
 const AMD: &str = "__HIP_PLATFORM_AMD__";
 
 fn invert<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
-    if pass.unit.gate_testing(name).is_none() || sign_of(name.spelling()) != Some((Vendor::Cuda, Sign::Platform)) {
+    if pass.file.gate_testing(name).is_none() || sign_of(name.spelling()) != Some((Vendor::Cuda, Sign::Platform)) {
         return;
     }
     let mut rewrite = pass.reshape(name, "a test for HIP's NVIDIA platform");

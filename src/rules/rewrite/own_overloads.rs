@@ -8,24 +8,23 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::scopes::Scope;
 use crate::syntax::sizes::is_vector_type;
 use crate::syntax::{Expr, Token};
 use crate::table::names::{COMPLEX_VECTORS, EXTREMA, FREE_NAMES, Names, SMALL_FLOATS, WIDER_ATOMICS};
 use bstr::ByteSlice;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[
-        Wake::Name(&EXTREMA, |pass, used| prefer_function(pass, used.token)),
-        Wake::Word(&WIDER_ATOMICS, prefer_function),
-        Wake::SourceWord(&FREE_NAMES, prefer_function),
-        Wake::Word(&Names::new(&["operator"]), prefer_operator),
+pub static RULE: Rule = Rule::new(
+    Phase::Structure,
+    &[
+        Trigger::Name(&EXTREMA, |pass, used| prefer_function(pass, used.token)),
+        Trigger::Identifier(&WIDER_ATOMICS, prefer_function),
+        Trigger::SourceIdentifier(&FREE_NAMES, prefer_function),
+        Trigger::Identifier(&Names::new(&["operator"]), prefer_operator),
     ],
-    reports: &[],
-};
+)
+.to(Vendor::Hip);
 
 const MARK: &str = "GPUPORT_PREFERRED";
 
@@ -34,16 +33,18 @@ fn prefer_function<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
         return;
     }
     // A name that isn't known may be an alias of a number.
-    let is_other = |word: Token| {
-        is_vector_type(word.spelling()) || SMALL_FLOATS.has(word.spelling()) || COMPLEX_VECTORS.has(word.spelling())
+    let is_other = |ident: Token| {
+        is_vector_type(ident.spelling()) || SMALL_FLOATS.has(ident.spelling()) || COMPLEX_VECTORS.has(ident.spelling())
     };
     let clashes = if !EXTREMA.has(name.spelling()) {
         !name.is_in_template()
-            && name.first_argument().is_some_and(|first| !first.words().any(is_other) && !first.text().contains(&b'<'))
+            && name
+                .first_argument()
+                .is_some_and(|first| !first.identifiers().any(is_other) && !first.text().contains(&b'<'))
     } else {
         name.specifiers().len() < name.statement_so_far().len()
     };
-    if clashes && name.specifiers().has_word("__device__") && pass.unit.is_active(name.at) {
+    if clashes && name.specifiers().has_identifier("__device__") && pass.file.is_active(name.at) {
         prefer(pass, name, "a function that HIP has too");
     }
 }
@@ -51,18 +52,19 @@ fn prefer_function<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
 /// HIP's operators for bfloat16 have no switch, where CUDA's have.
 fn prefer_operator<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>) {
     let Some((_, parameters)) = keyword.overloaded_operator() else { return };
-    let is_bfloat16 = |parameter: &Expr| parameter.words().any(|word| word.spelling().contains_str("nv_bfloat16"));
+    let is_bfloat16 =
+        |parameter: &Expr| parameter.identifiers().any(|ident| ident.spelling().contains_str("nv_bfloat16"));
     if keyword.scope() == Scope::Namespace
         && !parameters.is_empty()
         && parameters.iter().all(is_bfloat16)
-        && pass.unit.is_active(keyword.at)
+        && pass.file.is_active(keyword.at)
     {
         prefer(pass, keyword, "an operator that HIP has too");
     }
 }
 
 fn prefer<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, what: &'static str) {
-    if !name.specifiers().has_word(MARK) && pass.require("dialect", name, what) {
+    if !name.specifiers().has_identifier(MARK) && pass.require("dialect", name, what) {
         let mut rewrite = pass.reshape(name, what);
         rewrite.support = Some("dialect");
         rewrite.prefix(name.specifiers().first().through(name), format!("{MARK} "));

@@ -9,26 +9,21 @@
 //! void drop(void *p) { CALL(Free)(p); }
 //! ```
 
-use crate::base::Severity;
-use crate::base::diagnostic::Finding;
+use crate::base::{Finding, Severity};
 use crate::model::context::{PasteVerdict, PastedPart};
 use crate::rules::common::lints::PASTED_NAME;
-use crate::rules::common::{Intent, Pass, Phase, Rule, Wake};
+use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
 use rustc_hash::FxHashMap;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: None,
-    wakes: &[Wake::Role(|role| role.has_pasted_parts, convert)],
-    reports: &[&PASTED_NAME],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Role(|role| role.has_pasted_parts, convert)]).reports(&[&PASTED_NAME]);
 
 fn convert(pass: &mut Pass) {
     let (model, source) = (pass.model, pass.model.source);
     let mut replaced = FxHashMap::default();
     for PastedPart { span, verdict } in model.context.pasted.iter().filter(|part| part.span.end <= source.text.len()) {
         let token = source.token(source.token_from(span.start));
-        if !model.unit.is_live(token) {
+        if !model.file.is_live(token) {
             continue;
         }
         let error = |message: String| Finding::new(&PASTED_NAME, span.clone(), message);

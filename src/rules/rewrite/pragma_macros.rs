@@ -8,27 +8,23 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::Names;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Word(&Names::new(&["unroll", "nounroll"]), convert)],
-    reports: &[],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Identifier(&Names::new(&["unroll", "nounroll"]), convert)]).to(Vendor::Hip);
 
-fn convert<'a>(pass: &mut Pass<'a, '_>, word: Token<'a>) {
-    let source = &pass.unit.source;
-    let Some(body) = source.define_at(word.at).map(|define| source.run(define.body)) else { return };
-    let lead = body.first().until(word);
+fn convert<'a>(pass: &mut Pass<'a, '_>, ident: Token<'a>) {
+    let source = &pass.file.source;
+    let Some(body) = source.define_at(ident.at).map(|define| source.slice(define.body)) else { return };
+    let lead = body.first().until(ident);
     if lead.squeezed() == b"#pragma" && !body.text().contains(&b'"') {
         let spaced = |token: Token| {
             format!("{}{}", token.shown(), if token.span().end == token.next().span().start { "" } else { " " })
         };
-        let text = String::from_iter(word.through(body.last()).tokens().map(spaced));
-        let mut rewrite = pass.reshape(word, "a macro that expands to `#pragma`");
+        let text = String::from_iter(ident.through(body.last()).tokens().map(spaced));
+        let mut rewrite = pass.reshape(ident, "a macro that expands to `#pragma`");
         rewrite.replace_bytes(body.span(), format!("_Pragma(\"{}\")", text.trim_end()));
         pass.emit(rewrite);
     }

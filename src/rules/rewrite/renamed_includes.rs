@@ -1,16 +1,16 @@
 //! Includes of the project's own headers follow those to their new extensions.
 
 use crate::base::language::renamed;
-use crate::rules::common::{Intent, Pass, Phase, Rule, Wake};
+use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
 
-pub static RULE: Rule = Rule { phase: Phase::Structure, target: None, wakes: &[Wake::File(follow)], reports: &[] };
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::File(follow)]);
 
 fn follow(pass: &mut Pass) {
-    let (unit, paths) = (pass.unit, &pass.model.context.surroundings.renamed_includes);
+    let (file, paths) = (pass.file, &pass.model.context.surroundings.renamed_includes);
     if paths.is_empty() {
         return;
     }
-    for include in unit.source.includes().filter(|include| paths.contains(include.path())) {
+    for include in file.source.includes().filter(|include| paths.contains(include.path())) {
         if let Some((old, new)) = renamed(include.path(), pass.goal.target) {
             let (mut rewrite, end) = (pass.rewrite(include.name, Intent::Edit), include.path_span().end);
             rewrite.replace_bytes(end - old.len()..end, new);

@@ -12,29 +12,28 @@
 use crate::base::Vendor;
 use crate::model::space::{ExecutionSpace, Prototype};
 use crate::rules::common::lints::DIALECT;
-use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Wake};
+use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Trigger};
 use crate::syntax::Head;
 use crate::syntax::scopes::Scope;
 
-pub static RULE: Rule =
-    Rule { phase: Phase::Structure, target: Some(Vendor::Hip), wakes: &[Wake::File(repeat_all)], reports: &[&DIALECT] };
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::File(repeat_all)]).to(Vendor::Hip).reports(&[&DIALECT]);
 
 fn repeat_all(pass: &mut Pass) {
-    let (unit, context) = (pass.unit, pass.model.context);
+    let (file, context) = (pass.file, pass.model.context);
     if !context.role.is_in_gpu_unit {
         return;
     }
-    for head in unit.source.all().heads().filter(|head| unit.is_active(head.name.at)) {
+    for head in file.source.all().heads().filter(|head| file.is_active(head.name.at)) {
         let (name, is_instance) = (head.name.spelling(), head.is_instance());
         check_defaults(pass, head);
         // Anything else has an earlier declaration in this file only if the index has one too.
         let is_later = is_instance || head.name.is_qualified() && head.has_body();
-        if !is_later && context.visible.prototypes(name).next().is_none()
-            || !is_instance && !unit.is_unconditional(head.name)
+        if !is_later && context.closure.prototypes(name).next().is_none()
+            || !is_instance && !file.is_unconditional(head.name)
         {
             continue;
         }
-        let Some(own) = context.visible.space(head).filter(|&own| !is_own_template(head, own)) else { continue };
+        let Some(own) = context.closure.space(head).filter(|&own| !is_own_template(head, own)) else { continue };
         let wanted = Prototype::new(head, own);
         let is_same = |other: &Prototype| {
             other.owner == wanted.owner
@@ -45,7 +44,7 @@ fn repeat_all(pass: &mut Pass) {
                 }
         };
         let earlier = Vec::from_iter(earlier_heads(pass, head).filter(|(_, other)| is_same(other)));
-        let elsewhere = context.visible.prototypes(name).filter(|other| is_same(other));
+        let elsewhere = context.closure.prototypes(name).filter(|other| is_same(other));
         let all = Vec::from_iter(earlier.iter().map(|(_, other)| other).chain(elsewhere).map(|other| other.space));
         // Templates that differ only in their conditions may each be for another side.
         let Some(&declared) = all.first().filter(|&first| all.iter().all(|other| other == first)) else { continue };
@@ -69,22 +68,22 @@ fn repeat_all(pass: &mut Pass) {
 
 fn is_own_template(head: Head, own: ExecutionSpace) -> bool {
     own != ExecutionSpace::default() && head.is_template() && !head.name.is_qualified()
-        || head.specifiers().tokens().any(|word| word.spelling().starts_with(b"enable_if"))
+        || head.specifiers().tokens().any(|ident| ident.spelling().starts_with(b"enable_if"))
 }
 
 /// This file's declarations that a head may repeat.
 fn earlier_heads<'a>(pass: &Pass<'a, '_>, later: Head<'a>) -> impl Iterator<Item = (Head<'a>, Prototype)> + use<'a> {
-    let (unit, visible) = (pass.unit, &pass.model.context.visible);
-    let names = unit.occurrences(later.name.spelling()).take_while(move |name| name.at < later.name.at).take(MOST_USES);
-    let heads = names.filter(move |name| name.scope() != Scope::Code && unit.is_unconditional(*name));
+    let (file, closure) = (pass.file, &pass.model.context.closure);
+    let names = file.occurrences(later.name.spelling()).take_while(move |name| name.at < later.name.at).take(MOST_USES);
+    let heads = names.filter(move |name| name.scope() != Scope::Code && file.is_unconditional(*name));
     let heads = heads.filter_map(|name| name.specified_function().filter(|head| head.name == name));
     let prototypes = heads.filter(|head| (head.is_template() || !head.has_body()) && !head.is_instance());
-    prototypes.filter_map(move |head| Some((head, Prototype::new(head, visible.space(head)?))))
+    prototypes.filter_map(move |head| Some((head, Prototype::new(head, closure.space(head)?))))
 }
 
 fn add<'a>(pass: &mut Pass<'a, '_>, head: Head<'a>, present: ExecutionSpace, wanted: ExecutionSpace) {
     let all = [(wanted.host && !present.host, "__host__ "), (wanted.device && !present.device, "__device__ ")];
-    let missing = String::from_iter(all.iter().filter(|(is_missing, _)| *is_missing).map(|(_, word)| *word));
+    let missing = String::from_iter(all.iter().filter(|(is_missing, _)| *is_missing).map(|(_, ident)| *ident));
     if !missing.is_empty() {
         let mut rewrite = pass.reshape(head.name, "a declaration that lacks the attributes of another");
         rewrite.insert_before(head.specifiers().first(), missing);

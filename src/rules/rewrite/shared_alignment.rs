@@ -10,16 +10,12 @@
 
 use crate::base::Vendor;
 use crate::model::Use;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::Names;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Name(&Names::new(&["__shared__"]), align)],
-    reports: &[],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Name(&Names::new(&["__shared__"]), align)]).to(Vendor::Hip);
 
 fn align<'a>(pass: &mut Pass<'a, '_>, Use { token: keyword, .. }: Use<'a>) {
     let (statement, role) = (keyword.statement(), &pass.model.context.role);
@@ -28,15 +24,16 @@ fn align<'a>(pass: &mut Pass<'a, '_>, Use { token: keyword, .. }: Use<'a>) {
     else {
         return;
     };
-    let is_aligned = statement.words().any(|word| matches!(word.spelling(), b"__align__" | b"alignas" | b"aligned"));
+    let is_aligned =
+        statement.identifiers().any(|ident| matches!(ident.spelling(), b"__align__" | b"alignas" | b"aligned"));
     // An element that is only read and written has its own type.
     let escapes = |other: Token| {
         other.subscript().is_none()
             || other.previous().is_any(b"&")
             || other.previous().is_any(b"(") && other.previous().previous().is_any(b">")
     };
-    let is_used_otherwise = name.function().is_none() || pass.unit.occurrences(name.spelling()).any(escapes);
-    if !is_aligned && is_used_otherwise && pass.unit.is_active(keyword.at) {
+    let is_used_otherwise = name.function().is_none() || pass.file.occurrences(name.spelling()).any(escapes);
+    if !is_aligned && is_used_otherwise && pass.file.is_active(keyword.at) {
         let mut rewrite = pass.reshape(keyword, "dynamic shared memory that follows static variables");
         rewrite.insert_after(keyword, " __align__(16)");
         pass.emit(rewrite);

@@ -10,26 +10,23 @@
 use crate::base::Vendor;
 use crate::model::Use;
 use crate::rules::common::lints::DIALECT;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::scopes::Scope;
-use crate::syntax::{Run, Token};
+use crate::syntax::{Token, TokenRange};
 use crate::table::names::{CONSTRUCTED_TYPES, Names};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Name(&Names::new(&["__shared__"]), convert)],
-    reports: &[&DIALECT],
-};
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Name(&Names::new(&["__shared__"]), convert)])
+    .to(Vendor::Hip)
+    .reports(&[&DIALECT]);
 
 fn convert<'a>(pass: &mut Pass<'a, '_>, Use { token: keyword, .. }: Use<'a>) {
     let statement = keyword.statement();
-    if !statement.following().is_any(b";") || !pass.unit.is_active(keyword.at) {
+    if !statement.following().is_any(b";") || !pass.file.is_active(keyword.at) {
         return;
     }
-    let word = |text: &str| statement.outer().find(|word| word.reads(text));
+    let ident = |text: &str| statement.outer().find(|ident| ident.reads(text));
     let is_unsized = statement.outer().any(|token| token.is_any(b"[") && token.next().is_any(b"]"));
-    let surplus = match word("extern") {
+    let surplus = match ident("extern") {
         Some(_) if is_unsized => return,
         Some(_) if pass.model.context.surroundings.is_separable => {
             let message = "clang has no `extern` shared variable of a fixed size".into();
@@ -38,17 +35,17 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, Use { token: keyword, .. }: Use<'a>) {
             return;
         }
         None if is_constructed(pass, statement) => return leave_unbuilt(pass, keyword, statement),
-        found => found.or(word("__device__").filter(|_| keyword.scope() == Scope::Code && word("static").is_none())),
+        found => found.or(ident("__device__").filter(|_| keyword.scope() == Scope::Code && ident("static").is_none())),
     };
-    if let Some(word) = surplus {
+    if let Some(ident) = surplus {
         let mut rewrite = pass.reshape(keyword, "a specifier of a shared variable that clang refuses");
-        rewrite.replace_spaced(word, "");
+        rewrite.replace_spaced(ident, "");
         pass.emit(rewrite);
     }
 }
 
 /// The first variable's name, and the last word of its type outside any template's arguments.
-fn parts(statement: Run) -> Option<(Token, Token)> {
+fn parts(statement: TokenRange) -> Option<(Token, Token)> {
     let mut depth = 0;
     let mut outside = statement.outer().filter(|token| {
         depth += i32::from(token.is_any(b"<")) - i32::from(token.is_any(b">"));
@@ -57,24 +54,24 @@ fn parts(statement: Run) -> Option<(Token, Token)> {
     let mut previous = outside.next()?;
     outside.find_map(|token| {
         let lead = std::mem::replace(&mut previous, token);
-        (token.is_word() && token.next().is_any(b"[;,")).then_some((token, lead))
+        (token.is_identifier() && token.next().is_any(b"[;,")).then_some((token, lead))
     })
 }
 
-fn is_constructed(pass: &Pass, statement: Run) -> bool {
+fn is_constructed(pass: &Pass, statement: TokenRange) -> bool {
     let Some((_, class)) = parts(statement).filter(|(_, class)| !class.has_template_parameter(class.spelling())) else {
         return false;
     };
-    let is_known = |name: &[u8]| CONSTRUCTED_TYPES.has(name) || pass.model.context.visible.is_constructed(name);
+    let is_known = |name: &[u8]| CONSTRUCTED_TYPES.has(name) || pass.model.context.closure.is_constructed(name);
     is_known(class.spelling())
 }
 
-fn leave_unbuilt<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>, statement: Run<'a>) {
+fn leave_unbuilt<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>, statement: TokenRange<'a>) {
     const WHAT: &str = "a shared object with a constructor";
     let Some((name, _)) = parts(statement) else { return };
     let lead = statement
         .outer()
-        .take_while(|word| matches!(word.spelling(), b"__shared__" | b"static" | b"__device__"))
+        .take_while(|ident| matches!(ident.spelling(), b"__shared__" | b"static" | b"__device__"))
         .last();
     let is_plain = name.rest_of_statement().outer().skip(1).all(|token| token.is_any(b"["))
         && !statement.first().until(name).outer().any(|token| token.is_any(b"("));

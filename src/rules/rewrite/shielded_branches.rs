@@ -3,22 +3,20 @@
 
 use crate::base::Vendor;
 use crate::model::backends::sign_of;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Directive;
 use crate::syntax::conditionals::{Macro, evaluate};
 use crate::table::Kind;
 use crate::table::facts::Sign;
 use crate::table::names::TESTED_BY_SUPPORT;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: None,
-    wakes: &[Wake::Text(|unit, goal| goal.keeps_source_macros && unit.backends.is_dual.contains(&true), shield_all)],
-    reports: &[],
-};
+pub static RULE: Rule = Rule::new(
+    Phase::Structure,
+    &[Trigger::Text(|file, goal| goal.keeps_source_macros && file.backends.is_dual.contains(&true), shield_all)],
+);
 
 fn shield_all(pass: &mut Pass) {
-    let (unit, goal) = (pass.unit, pass.goal);
+    let (file, goal) = (pass.file, pass.goal);
     let is_kept = |name: &[u8]| {
         goal.table.get(name).is_some_and(|row| matches!(row.kind, Kind::Guard | Kind::Version) && row.to.is_some())
             && !TESTED_BY_SUPPORT.has(name)
@@ -29,10 +27,10 @@ fn shield_all(pass: &mut Pass) {
         Some((_, Sign::Compiler | Sign::Platform | Sign::Hardware)) => Macro::Undefined,
         _ => Macro::Unknown,
     };
-    let dual = unit.conditionals.chains.iter().zip(&unit.backends.is_dual).filter(|(_, is_dual)| **is_dual);
-    for (chain, _) in dual.filter(|(chain, _)| goal.keeps_source_macros && !unit.status(chain.tokens.start).is_foreign)
+    let dual = file.conditionals.chains.iter().zip(&file.backends.is_dual).filter(|(_, is_dual)| **is_dual);
+    for (chain, _) in dual.filter(|(chain, _)| goal.keeps_source_macros && !file.status(chain.tokens.start).is_foreign)
     {
-        for line in chain.branches.iter().map(|&branch| unit.conditionals.branches[branch].directive) {
+        for line in chain.branches.iter().map(|&branch| file.conditionals.branches[branch].directive) {
             let holds = |kept| holds(pass, line, &|name| value(name, kept));
             let (wanted, actual) = (holds(Macro::Undefined), holds(Macro::Unknown));
             if let Some(wanted) = wanted.filter(|_| wanted != actual) {
@@ -46,7 +44,7 @@ fn shield_all(pass: &mut Pass) {
 }
 
 fn holds(pass: &Pass, line: Directive, value_of: &dyn Fn(&[u8]) -> Macro) -> Option<bool> {
-    let source = &pass.unit.source;
+    let source = &pass.file.source;
     if !line.name.ends_with(b"def") {
         return evaluate(source, &line.operands(), value_of).map(|value| value != 0);
     }
@@ -58,7 +56,7 @@ fn holds(pass: &Pass, line: Directive, value_of: &dyn Fn(&[u8]) -> Macro) -> Opt
 
 /// Makes a condition come out as `wanted` on the target.
 fn shield<'a>(pass: &mut Pass<'a, '_>, line: Directive<'a>, wanted: bool) {
-    let condition = pass.unit.source.operands_of(line);
+    let condition = pass.file.source.operands_of(line);
     let target = if pass.goal.target == Vendor::Hip { "__HIP_PLATFORM_AMD__" } else { "__HIP_PLATFORM_NVIDIA__" };
     let lead = if wanted { format!("defined({target}) || ") } else { format!("!defined({target}) && ") };
     let mut rewrite = pass.reshape(condition.first(), "a test that the stand-in toolkit would pass too");

@@ -11,15 +11,11 @@ use crate::base::Vendor;
 use crate::model::Model;
 use crate::model::ranges::Interval;
 use crate::model::scalars::Scalar;
-use crate::rules::common::{Pass, Phase, Rule, Wake, is_cuda_device_code};
-use crate::syntax::{Expr, Form, Node, Run, Token, TokenKind};
+use crate::rules::common::{Pass, Phase, Rule, Trigger, is_cuda_device_code};
+use crate::syntax::{Expr, Form, Node, Token, TokenKind, TokenRange};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Role(|role| role.has_device_routines, convert_all)],
-    reports: &[],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Role(|role| role.has_device_routines, convert_all)]).to(Vendor::Hip);
 
 const WHAT: &str = "a shift that may be by the whole width";
 
@@ -33,7 +29,7 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>) {
             |count: Expr| count.len() == 1 && count.first().integer().is_some_and(|it| (0..32).contains(&it));
         // A function's head has only constants, but for the members that a constructor sets.
         let is_in_head = || {
-            pass.unit.body_at(operator).is_some_and(|body| operator.at < body.code.start)
+            pass.file.body_at(operator).is_some_and(|body| operator.at < body.code.start)
                 && operator.bracket().is_none_or(|it| it.is_any(b"["))
         };
         if operator.shift_count().is_some_and(is_literal)
@@ -43,7 +39,7 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>) {
         {
             continue;
         }
-        let shift = pass.unit.node_at(operator).and_then(|node| match node.form() {
+        let shift = pass.file.node_at(operator).and_then(|node| match node.form() {
             Form::Binary { operator: "<<" | ">>", left, right } => Some((left, right, false)),
             Form::Assignment { operator: "<<=" | ">>=", left, right } => Some((left, right, true)),
             _ => None,
@@ -52,7 +48,7 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>) {
             (Some((value, count, is_assignment)), _) if may_overflow(model, value, count) => {
                 wrap(pass, operator, count.tokens(), Some(value).filter(|_| is_assignment))
             }
-            (None, Some(count)) if !pass.unit.constant(count).is_some_and(|it| (0..32).contains(&it)) => {
+            (None, Some(count)) if !pass.file.constant(count).is_some_and(|it| (0..32).contains(&it)) => {
                 wrap(pass, operator, *count, None)
             }
             _ => {}
@@ -64,7 +60,7 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>) {
 fn is_in_condition(pass: &Pass, operator: Token) -> bool {
     let is_tested =
         |used: Token| used.directive().is_some_and(|line| line.is_condition()) && used.defined_test().is_none();
-    operator.enclosing_macro().is_some_and(|name| pass.unit.occurrences(name.spelling()).any(is_tested))
+    operator.enclosing_macro().is_some_and(|name| pass.file.occurrences(name.spelling()).any(is_tested))
 }
 
 fn may_overflow<'a>(model: &Model<'a>, value: Node<'a>, count: Node<'a>) -> bool {
@@ -82,7 +78,7 @@ fn may_overflow<'a>(model: &Model<'a>, value: Node<'a>, count: Node<'a>) -> bool
         && !model.range_of(count).is_some_and(|range| range.is_within(Interval::new(0, width - 1)))
 }
 
-fn wrap<'a>(pass: &mut Pass<'a, '_>, operator: Token<'a>, count: Run<'a>, assigned: Option<Node<'a>>) {
+fn wrap<'a>(pass: &mut Pass<'a, '_>, operator: Token<'a>, count: TokenRange<'a>, assigned: Option<Node<'a>>) {
     if count.is_empty() || count.first().reads("gpuport_count") {
         return;
     }

@@ -8,36 +8,30 @@
 //! void clear(char *p) { memset(p, 0, 4); }
 //! ```
 
-use crate::base::Vendor;
-use crate::base::language::Language;
-use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Wake};
+use crate::base::{Language, Vendor};
+use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Trigger};
 use crate::table::facts::{IMPLICIT_HEADER, ImplicitHeader};
 use crate::table::names::TEMPLATE_LIBRARY_HEADERS;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Includes,
-    target: None,
-    wakes: &[Wake::Role(|role| role.unmet_needs != 0, add)],
-    reports: &[],
-};
+pub static RULE: Rule = Rule::new(Phase::Includes, &[Trigger::Role(|role| role.unmet_needs != 0, add)]);
 
 fn add(pass: &mut Pass) {
-    let (unit, goal, context) = (pass.unit, pass.goal, pass.model.context);
+    let (file, goal, context) = (pass.file, pass.goal, pass.model.context);
     // Going to CUDA they came with HIP's header, so a file that is converted has had them added.
-    let had_them = goal.target == Vendor::Hip && unit.language == Language::Kernel || context.role.sees_source_sdk;
+    let had_them = goal.target == Vendor::Hip && file.language == Language::Kernel || context.role.sees_source_sdk;
     if !had_them || context.role.is_included {
         return;
     }
     let has_templates = || {
-        unit.language == Language::Kernel && ["cub", "thrust"].iter().any(|it| context.visible.includes_library(it))
-            || context.visible.includes_header("cooperative_groups.h")
-            || unit.source.includes().any(|it| TEMPLATE_LIBRARY_HEADERS.has(it.path()))
+        file.language == Language::Kernel && ["cub", "thrust"].iter().any(|it| context.closure.includes_library(it))
+            || context.closure.includes_header("cooperative_groups.h")
+            || file.source.includes().any(|it| TEMPLATE_LIBRARY_HEADERS.has(it.path()))
     };
     let is_lost = |header: &&ImplicitHeader| match header.name {
         // hipcc's runtime has it too.
         "stdio.h" if goal.target == Vendor::Hip => {
-            unit.language != Language::Kernel
-                && ["sparse", "solver"].iter().any(|it| context.visible.includes_library(it))
+            file.language != Language::Kernel
+                && ["sparse", "solver"].iter().any(|it| context.closure.includes_library(it))
         }
         // Any other header that brought these gets them beside it.
         name if name.starts_with("hip") || name == "assert.h" && goal.target == Vendor::Hip => has_templates(),
@@ -50,7 +44,7 @@ fn add(pass: &mut Pass) {
         |header: &&ImplicitHeader| goal.table.target_header_set(header.name) & context.role.unmet_needs != 0;
     for header in IMPLICIT_HEADER.iter().filter(is_needed).filter(is_lost) {
         let mut rewrite =
-            pass.rewrite(unit.source.all().following(), Intent::Edit).with(Step::IncludeFirst(header.name));
+            pass.rewrite(file.source.all().following(), Intent::Edit).with(Step::IncludeFirst(header.name));
         rewrite.beyond_headers =
             header.is_of_library().then_some("an include that the library's other headers made up for");
         pass.emit(rewrite);

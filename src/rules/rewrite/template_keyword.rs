@@ -7,23 +7,21 @@
 //! template <class T> __device__ int first(Row<T> row) { return Traits<T>::template get<0>(1) + row.template at<0>(1); }
 //! ```
 
-use crate::base::Vendor;
-use crate::base::language::Language;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::base::{Language, Vendor};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::declarations::Declared;
 use crate::syntax::{Token, TokenKind};
 
-pub static RULE: Rule =
-    Rule { phase: Phase::Structure, target: Some(Vendor::Hip), wakes: &[Wake::File(add_all)], reports: &[] };
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::File(add_all)]).to(Vendor::Hip);
 
 fn add_all(pass: &mut Pass) {
-    let (unit, source) = (pass.unit, &pass.unit.source);
-    if !matches!(unit.language, Language::Kernel | Language::Header) || source.places_of(b"template").next().is_none() {
+    let (file, source) = (pass.file, &pass.file.source);
+    if !matches!(file.language, Language::Kernel | Language::Header) || source.places_of(b"template").next().is_none() {
         return;
     }
     let is_dependent = |member: Token| {
         let owner = member.previous().previous().postfix();
-        unit.is_live(member) && member.is_in_template() && owner.is_some_and(|owner| unit.is_dependent(*owner))
+        file.is_live(member) && member.is_in_template() && owner.is_some_and(|owner| file.is_dependent(*owner))
     };
     for name in source.member_templates().filter(|&name| is_dependent(name)) {
         let mut rewrite = pass.reshape(name, "a missing `template` keyword");
@@ -31,7 +29,7 @@ fn add_all(pass: &mut Pass) {
         pass.emit(rewrite);
     }
     let members = source.all_of(TokenKind::Scope).map(Token::next);
-    for name in members.filter(|name| name.next().is_any(b"()") && name.is_word()) {
+    for name in members.filter(|name| name.next().is_any(b"()") && name.is_identifier()) {
         let Some(path) = name.postfix().filter(|path| !path.first().previous().reads("typename")) else { continue };
         if is_dependent(name) && is_only_a_type(pass, name) {
             let mut rewrite = pass.reshape(name, "a missing `typename` keyword");
@@ -43,7 +41,7 @@ fn add_all(pass: &mut Pass) {
 
 /// Traits have constants that are called `type` too.
 fn is_only_a_type(pass: &Pass, name: Token) -> bool {
-    let all = pass.unit.declarations_of(name.spelling());
-    let is_alias = |at| pass.unit.source.token(at).previous().reads("using");
+    let all = pass.file.declarations_of(name.spelling());
+    let is_alias = |at| pass.file.source.token(at).previous().reads("using");
     !all.is_empty() && all.iter().all(|declared| declared.what == Declared::Typedef || is_alias(declared.at))
 }

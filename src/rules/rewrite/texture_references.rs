@@ -13,17 +13,16 @@ use crate::base::Vendor;
 use crate::model::{Meaning, Use};
 use crate::rules::common::lints::{NEEDS_SUPPORT, UNSUPPORTED_NAME};
 use crate::rules::common::rename::renaming;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::scopes::Scope;
-use crate::syntax::{Run, Token};
+use crate::syntax::{Token, TokenRange};
 use crate::table::names::{REFERENCE_FUNCTIONS, REFERENCE_TYPES};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Names,
-    target: None,
-    wakes: &[Wake::Word(&REFERENCE_TYPES, convert_type), Wake::Name(&REFERENCE_FUNCTIONS, convert_function)],
-    reports: &[&NEEDS_SUPPORT, &UNSUPPORTED_NAME],
-};
+pub static RULE: Rule = Rule::new(
+    Phase::Names,
+    &[Trigger::Identifier(&REFERENCE_TYPES, convert_type), Trigger::Name(&REFERENCE_FUNCTIONS, convert_function)],
+)
+.reports(&[&NEEDS_SUPPORT, &UNSUPPORTED_NAME]);
 
 const WHAT: &str = "a texture reference";
 
@@ -35,38 +34,38 @@ fn convert_function<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     }
 }
 
-fn convert_type<'a>(pass: &mut Pass<'a, '_>, word: Token<'a>) {
-    let Some(arguments) = word.template_arguments().filter(|&arguments| is_vendors(pass, word, arguments)) else {
+fn convert_type<'a>(pass: &mut Pass<'a, '_>, ident: Token<'a>) {
+    let Some(arguments) = ident.template_arguments().filter(|&arguments| is_vendors(pass, ident, arguments)) else {
         return;
     };
     let goal = pass.goal;
     if goal.target == Vendor::Hip && !goal.has_helpers && goal.has_textures() {
         return;
     }
-    let mut rewrite = pass.reshape(word, WHAT);
+    let mut rewrite = pass.reshape(ident, WHAT);
     let name = arguments.following().next();
-    let is_global = (word.scope() == Scope::Namespace || word.in_directive()) && word.enclosing_call().is_none();
-    let is_variable = is_global && name.is_word() && (name.next().is_any(b";,") || word.in_directive());
-    let is_alias = word.statement_so_far().has_word("typedef") || word.assigned_to().is_some();
-    if is_alias || is_global && name.is_word() && name.next().is_any(b"(=[{") && !is_variable {
-        let message = format!("a `{}` converts only where it declares a plain variable or a parameter", word.shown());
+    let is_global = (ident.scope() == Scope::Namespace || ident.in_directive()) && ident.enclosing_call().is_none();
+    let is_variable = is_global && name.is_identifier() && (name.next().is_any(b";,") || ident.in_directive());
+    let is_alias = ident.statement_so_far().has_identifier("typedef") || ident.assigned_to().is_some();
+    if is_alias || is_global && name.is_identifier() && name.next().is_any(b"(=[{") && !is_variable {
+        let message = format!("a `{}` converts only where it declares a plain variable or a parameter", ident.shown());
         rewrite.report(&UNSUPPORTED_NAME, message).help =
             "write the type out, and set the reference's fields before it is bound".into();
     } else if rewrite.require("texture_references", WHAT) {
         let space = if is_variable { "__constant__ " } else { "" };
-        let spaces = word.statement_so_far().words().filter(|word| is_variable && word.reads("__device__"));
-        spaces.for_each(|word| rewrite.replace_spaced(word, ""));
-        rewrite.prefix(word.alone(), format!("{space}gpuport::"));
+        let spaces = ident.statement_so_far().identifiers().filter(|ident| is_variable && ident.reads("__device__"));
+        spaces.for_each(|ident| rewrite.replace_spaced(ident, ""));
+        rewrite.prefix(ident.alone(), format!("{space}gpuport::"));
     }
     pass.emit(rewrite);
 }
 
 /// Graphics libraries have templates of these names too.
-fn is_vendors(pass: &Pass, word: Token, arguments: Run) -> bool {
+fn is_vendors(pass: &Pass, ident: Token, arguments: TokenRange) -> bool {
     let role = &pass.model.context.role;
     let is_defined = |it: Token| (it.tag().is_some() || it.previous().reads("class")) && !it.next().is_any(b"<");
     let is_own =
-        word.is_qualified() || word.is_member_access() || pass.unit.occurrences(word.spelling()).any(is_defined);
-    let is_shaped = !word.reads("surface") || arguments.first().reads("void");
-    !is_own && is_shaped && (role.is_in_gpu_unit || role.sees_source_sdk) && pass.unit.is_live(word)
+        ident.is_qualified() || ident.is_member_access() || pass.file.occurrences(ident.spelling()).any(is_defined);
+    let is_shaped = !ident.reads("surface") || arguments.first().reads("void");
+    !is_own && is_shaped && (role.is_in_gpu_unit || role.sees_source_sdk) && pass.file.is_live(ident)
 }

@@ -9,27 +9,27 @@
 
 use crate::base::Vendor;
 use crate::rules::common::lints::WAVEFRONT_WIDTH;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::{Names, TORCH_REDUCTIONS, TORCH_WARP_FUNCTIONS};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[
-        Wake::Word(&TORCH_WARP_FUNCTIONS, convert_function),
-        Wake::Word(&Names::new(&["C10_WARP_SIZE*", "warp_size"]), convert_size),
-        Wake::Word(&TORCH_REDUCTIONS, check_reduction),
+pub static RULE: Rule = Rule::new(
+    Phase::Structure,
+    &[
+        Trigger::Identifier(&TORCH_WARP_FUNCTIONS, convert_function),
+        Trigger::Identifier(&Names::new(&["C10_WARP_SIZE*", "warp_size"]), convert_size),
+        Trigger::Identifier(&TORCH_REDUCTIONS, check_reduction),
     ],
-    reports: &[&WAVEFRONT_WIDTH],
-};
+)
+.to(Vendor::Hip)
+.reports(&[&WAVEFRONT_WIDTH]);
 
 fn is_torchs(pass: &Pass, name: Token) -> bool {
     pass.model.keeps_warp_width()
         && !name.is_macro_name()
         && !name.is_member_access()
-        && !pass.unit.declares(name.spelling())
-        && pass.model.context.visible.own(name.spelling()).next().is_none()
+        && !pass.file.declares(name.spelling())
+        && pass.model.context.closure.own(name.spelling()).next().is_none()
 }
 
 fn convert_function<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {

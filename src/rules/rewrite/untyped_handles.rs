@@ -13,16 +13,14 @@ use crate::base::Vendor;
 use crate::model::{Meaning, Use};
 use crate::rules::common::lints::OF_ROWS;
 use crate::rules::common::rename::rename;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::table::Kind;
 use crate::table::names::UNTYPED_HANDLES;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Names,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Name(&UNTYPED_HANDLES, convert), Wake::Row(&[Kind::Function], cast_results)],
-    reports: OF_ROWS,
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Names, &[Trigger::Name(&UNTYPED_HANDLES, convert), Trigger::Row(&[Kind::Function], cast_results)])
+        .to(Vendor::Hip)
+        .reports(OF_ROWS);
 
 const WHAT: &str = "overloads on handles that HIP doesn't tell apart";
 

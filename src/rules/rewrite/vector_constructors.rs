@@ -9,18 +9,15 @@
 
 use crate::base::Vendor;
 use crate::model::Use;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::sizes::is_vector_type;
 use crate::syntax::{Token, TokenKind};
 use crate::table::Kind;
 use crate::table::names::HALF_PAIRS;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Cuda),
-    wakes: &[Wake::Row(&[Kind::Keyword], convert), Wake::Word(&HALF_PAIRS, spread)],
-    reports: &[],
-};
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Row(&[Kind::Keyword], convert), Trigger::Identifier(&HALF_PAIRS, spread)])
+        .to(Vendor::Cuda);
 
 fn convert<'a>(pass: &mut Pass<'a, '_>, Use { token: vector, .. }: Use<'a>) {
     if !is_vector_type(vector.spelling()) || pass.model.vector_named(vector).is_none() {

@@ -10,17 +10,12 @@
 
 use crate::base::Vendor;
 use crate::model::Use;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::syntax::sizes::is_vector_type;
 use crate::table::Kind;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Cuda),
-    wakes: &[Wake::Row(&[Kind::Keyword], require)],
-    reports: &[],
-};
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Row(&[Kind::Keyword], require)]).to(Vendor::Cuda);
 
 fn require<'a>(pass: &mut Pass<'a, '_>, Use { token: vector, .. }: Use<'a>) {
     let is_vector = is_vector_type(vector.spelling()) && pass.model.vector_named(vector).is_some();
@@ -35,6 +30,6 @@ fn meets_operator(pass: &Pass, vector: Token) -> bool {
         || vector.is_aliased()
         || vector.is_template_argument()
         || vector.declarators().any(|declared| {
-            pass.unit.later_occurrences(declared.name).any(|later| later.is_operand(declared.is_indirect))
+            pass.file.later_occurrences(declared.name).any(|later| later.is_operand(declared.is_indirect))
         })
 }

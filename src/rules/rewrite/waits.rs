@@ -7,19 +7,15 @@
 //! __device__ void add(int *lock, int *total) { GPUPORT_IN_TURN { while (atomicCAS(lock, 0, 1)) {} *total += 1; atomicExch(lock, 0); } }
 //! ```
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Warp;
 use crate::model::remedies::{Remedy, Wait};
-use crate::rules::common::{MOST_USES, Pass, Phase, Rewrite, Rule, Wake};
-use crate::syntax::{Run, Tokens};
+use crate::rules::common::{MOST_USES, Pass, Phase, Rewrite, Rule, Trigger};
+use crate::syntax::{TokenRange, Tokens};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[Wake::Role(|role| role.has_waits, convert_all)],
-    reports: &[&DIVERGENT_BARRIER, &SPIN_WAIT, &WAITING_THREADS],
-};
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Role(|role| role.has_waits, convert_all)])
+    .to(Vendor::Hip)
+    .reports(&[&DIVERGENT_BARRIER, &SPIN_WAIT, &WAITING_THREADS]);
 
 static WAITING_THREADS: Lint = Lint {
     name: "waiting-threads",
@@ -77,7 +73,7 @@ fn convert_all(pass: &mut Pass) {
 
 fn convert(pass: &mut Pass, Wait { at, remedy }: &Wait) {
     let source = pass.model.source;
-    let (token, code) = (source.token(*at), |tokens: &Tokens| source.run(tokens.clone()));
+    let (token, code) = (source.token(*at), |tokens: &Tokens| source.slice(tokens.clone()));
     let mut rewrite = pass.reshape(token, WHAT);
     let note = match remedy {
         Remedy::Converge(statement)
@@ -140,6 +136,6 @@ fn convert(pass: &mut Pass, Wait { at, remedy }: &Wait) {
     pass.emit(rewrite);
 }
 
-fn enclose<'a>(rewrite: &mut Rewrite<'a>, statements: Run<'a>, head: &str) {
+fn enclose<'a>(rewrite: &mut Rewrite<'a>, statements: TokenRange<'a>, head: &str) {
     rewrite.steps.push(crate::rules::Step::Block(statements, head.into()));
 }

@@ -9,25 +9,24 @@
 //! void run(int *p) { swap<<<1, GPUPORT_WAVE_PER_WARP_BLOCK(64)>>>(p); }
 //! ```
 
-use crate::base::lint::{Concern, Lint};
-use crate::base::{Severity, Vendor};
+use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Warp;
 use crate::model::effects::Effects;
 use crate::model::outline::key;
-use crate::rules::common::{MOST_USES, Pass, Phase, Rewrite, Rule, Step, Wake};
+use crate::rules::common::{MOST_USES, Pass, Phase, Rewrite, Rule, Step, Trigger};
 use crate::syntax::scopes::Scope;
-use crate::syntax::{Expr, Run, Token};
+use crate::syntax::{Expr, Token, TokenRange};
 use crate::table::names::{KERNEL_QUERIES, LAUNCHING_FUNCTIONS, Names, OCCUPANCY_FUNCTIONS};
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[
-        Wake::Role(|role| role.has_waits, convert_all),
-        Wake::Name(&Names::new(&["__launch_bounds__"]), |pass, used| double_bound(pass, used.token)),
+pub static RULE: Rule = Rule::new(
+    Phase::Structure,
+    &[
+        Trigger::Role(|role| role.has_waits, convert_all),
+        Trigger::Name(&Names::new(&["__launch_bounds__"]), |pass, used| double_bound(pass, used.token)),
     ],
-    reports: &[&WAVE_PER_WARP],
-};
+)
+.to(Vendor::Hip)
+.reports(&[&WAVE_PER_WARP]);
 
 static WAVE_PER_WARP: Lint = Lint {
     name: "wave-per-warp",
@@ -56,9 +55,9 @@ fn edit<'a>(pass: &mut Pass<'a, '_>, token: Token<'a>, change: impl FnOnce(&mut 
 }
 
 fn convert_all(pass: &mut Pass) {
-    let (model, unit) = (pass.model, pass.unit);
+    let (model, file) = (pass.model, pass.file);
     let Some(waiting) = model.context.waiting.filter(|_| model.warp() == Warp::Cuda) else { return };
-    for start in waiting.kernels.iter().map(|&at| unit.source.token(at)) {
+    for start in waiting.kernels.iter().map(|&at| file.source.token(at)) {
         add_first(pass, start, "GPUPORT_WAVE_PER_WARP;");
         let routine = model.context.calls.at(model.context.file, start.at).map(|it| &model.context.calls.routines[it]);
         if routine.is_some_and(|it| it.effects.has(Effects::BLOCK_ALGORITHM)) {
@@ -68,16 +67,16 @@ fn convert_all(pass: &mut Pass) {
                 "use CUB's algorithms for warps, or give each role whole groups of 64 threads".into();
         }
     }
-    waiting.helpers.iter().for_each(|&start| map_indices(pass, unit.source.token(start)));
-    let names = unit
+    waiting.helpers.iter().for_each(|&start| map_indices(pass, file.source.token(start)));
+    let names = file
         .source
-        .words()
+        .identifiers()
         .filter(|_| !waiting.mentioned.is_empty())
-        .filter(|(_, word)| waiting.mentioned.contains(&key(word)));
+        .filter(|(_, ident)| waiting.mentioned.contains(&key(ident)));
     for name in
-        names.map(|(at, _)| unit.source.token(at)).filter(|name| unit.is_active(name.at) && !name.is_member_access())
+        names.map(|(at, _)| file.source.token(at)).filter(|name| file.is_active(name.at) && !name.is_member_access())
     {
-        let is_local = unit.resolve(name).is_some_and(|declaration| declaration.visible.is_some());
+        let is_local = file.resolve(name).is_some_and(|declaration| declaration.local_scope.is_some());
         let is_declared = name.scope() != Scope::Code
             && name.statement().first().specified_function().is_some_and(|it| it.name == name);
         if !is_local && !is_declared {
@@ -94,26 +93,28 @@ fn add_first<'a>(pass: &mut Pass<'a, '_>, brace: Token<'a>, statement: &'static 
 
 /// A `using` declaration serves a function's body. Anywhere else, each index gets its namespace.
 fn map_indices<'a>(pass: &mut Pass<'a, '_>, start: Token<'a>) {
-    let Some(body) = pass.unit.body_at(start).filter(|_| pass.unit.is_live(start)) else { return };
+    let Some(body) = pass.file.body_at(start).filter(|_| pass.file.is_live(start)) else { return };
     let is_function = !body.is_macro && pass.model.space(start).device;
     if is_function {
         add_first(pass, start, "GPUPORT_WAVE_PER_WARP_INDICES;");
     }
-    let rest = pass.model.source.run(if is_function { body.head.clone() } else { body.whole() });
-    for index in rest.tokens().filter(|word| {
-        matches!(word.spelling(), b"threadIdx" | b"blockDim") && !word.previous().reads("GPUPORT_WAVE_PER_WARP_SCOPE")
+    let rest = pass.model.source.slice(if is_function { body.head.clone() } else { body.whole() });
+    for index in rest.tokens().filter(|ident| {
+        matches!(ident.spelling(), b"threadIdx" | b"blockDim") && !ident.previous().reads("GPUPORT_WAVE_PER_WARP_SCOPE")
     }) {
-        if pass.model.space(index).device && pass.unit.resolve(index).is_none() {
+        if pass.model.space(index).device && pass.file.resolve(index).is_none() {
             edit(pass, index, |rewrite| rewrite.insert_before(index, "GPUPORT_WAVE_PER_WARP_SCOPE "));
         }
     }
 }
 
 fn convert_use<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, follows_alias: bool) {
-    let last = name.template_arguments().map_or(name, Run::following);
+    let last = name.template_arguments().map_or(name, TokenRange::following);
     let is_ignored = |callee: &Token| callee.is_any(b"()") || callee.is_any(b">") || callee.reads("HIP_KERNEL_NAME");
-    let callee =
-        name.enclosing_calls().find(|callee| !is_ignored(callee) && !callee.is_any(b",=")).filter(|it| it.is_word());
+    let callee = name
+        .enclosing_calls()
+        .find(|callee| !is_ignored(callee) && !callee.is_any(b",="))
+        .filter(|it| it.is_identifier());
     let third = || callee?.arguments()?.get(2).copied();
     let alias = name.statement_so_far().outer().find(|sign| sign.is_assignment_sign()).map(Token::previous);
     if let Some(launch) = last.next().launch().filter(|_| last.next().is_any(b"<")) {
@@ -125,9 +126,9 @@ fn convert_use<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, follows_alias: bool
     } else if let Some(alias) =
         alias.filter(|it| follows_alias && last.next().is_any(b";") && it.previous().reads("auto"))
     {
-        let unit = pass.unit;
-        let is_same = |later: &Token| unit.resolve(*later).is_some_and(|declaration| declaration.at == alias.at);
-        unit.later_occurrences(alias).take(MOST_USES).filter(is_same).for_each(|later| convert_use(pass, later, false));
+        let file = pass.file;
+        let is_same = |later: &Token| file.resolve(*later).is_some_and(|declaration| declaration.at == alias.at);
+        file.later_occurrences(alias).take(MOST_USES).filter(is_same).for_each(|later| convert_use(pass, later, false));
     } else if !callee.is_some_and(|it| KERNEL_QUERIES.has(it.spelling())) {
         spread(pass, name, None);
     }
@@ -135,12 +136,12 @@ fn convert_use<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, follows_alias: bool
 
 fn spread<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, block: Option<Expr<'a>>) {
     let outermost = name.enclosing_calls().last().unwrap_or(name);
-    if outermost.statement().has_word(BLOCK) {
+    if outermost.statement().has_identifier(BLOCK) {
         return;
     }
     let calls = pass.model.context.calls;
     let mut overloads =
-        pass.model.context.visible.routines(key(name.spelling())).map(|routine| &calls.routines[routine]);
+        pass.model.context.closure.routines(key(name.spelling())).map(|routine| &calls.routines[routine]);
     let is_mixed = overloads.any(|it| it.space.is_kernel && !it.effects.has(Effects::WARPS_WAIT));
     let Some(block) = block.filter(|block| !is_mixed && !block.tokens().any(Token::is_variadic)) else {
         let message =
@@ -149,7 +150,7 @@ fn spread<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, block: Option<Expr<'a>>)
         return;
     };
     let sizes = block.first().arguments().filter(|_| block.first().reads("dim3")).unwrap_or(vec![block]);
-    let threads = sizes.into_iter().try_fold(1i64, |all, size| all.checked_mul(pass.unit.first_value(size)?));
+    let threads = sizes.into_iter().try_fold(1i64, |all, size| all.checked_mul(pass.file.first_value(size)?));
     if let Some(threads) = threads.filter(|&threads| threads > MOST_THREADS) {
         let message =
             format!("the warps of `{}` wait for each other, and its blocks have {threads} threads", name.shown());
@@ -167,7 +168,7 @@ fn double<'a>(pass: &mut Pass<'a, '_>, threads: Expr<'a>) {
 
 fn double_bound<'a>(pass: &mut Pass<'a, '_>, bound: Token<'a>) {
     let (context, head) = (pass.model.context, bound.statement().first().specified_function());
-    let mut kernels = head.into_iter().flat_map(|head| context.visible.routines(key(head.name.spelling())));
+    let mut kernels = head.into_iter().flat_map(|head| context.closure.routines(key(head.name.spelling())));
     let is_spread = kernels.any(|it| {
         context.calls.routines[it].space.is_kernel && context.calls.routines[it].effects.has(Effects::WARPS_WAIT)
     });

@@ -9,16 +9,11 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::rules::common::{Pass, Phase, Rule, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::WIDER_ATOMICS;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Cuda),
-    wakes: &[Wake::Word(&WIDER_ATOMICS, require)],
-    reports: &[],
-};
+pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Identifier(&WIDER_ATOMICS, require)]).to(Vendor::Cuda);
 
 fn require<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
     let Some(address) = name.first_argument().filter(|_| !pass.has_required("wide_atomics")) else { return };
@@ -29,7 +24,7 @@ fn require<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
         b"double" => function == b"atomicAdd",
         _ => of.is_narrow_integer() || of.is_long_long() && function != b"atomicSub",
     });
-    if !is_cudas && pass.unit.is_active(name.at) && pass.goal.has_helpers {
+    if !is_cudas && pass.file.is_active(name.at) && pass.goal.has_helpers {
         pass.require("wide_atomics", name, "this atomic function on this type");
     }
 }

@@ -12,7 +12,7 @@ impl Lexed {
             open = self.pair(done..line.start, open, false);
             self.pair(line.start..line.end, NO_TOKEN, true);
             self.lexemes[line.end].place(open, true);
-            match self.word_at(line.start + 1, text) {
+            match self.identifier_at(line.start + 1, text) {
                 b"if" | b"ifdef" | b"ifndef" => open_at_if.push(open),
                 b"else" | b"elif" | b"elifdef" | b"elifndef" => open = open_at_if.last().copied().unwrap_or(open),
                 b"endif" => drop(open_at_if.pop()),

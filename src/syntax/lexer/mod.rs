@@ -4,9 +4,9 @@ mod brackets;
 mod plain;
 mod tokens;
 
-pub use tokens::{FIRST_WORD_TAG, Lexed, Lexeme, NO_TOKEN, Tag, TokenKind, word_tag};
+pub use tokens::{FIRST_IDENTIFIER_TAG, Lexed, Lexeme, NO_TOKEN, Tag, TokenKind, identifier_tag};
 
-use crate::base::text::{bom_length, is_word_byte};
+use crate::base::text::{bom_length, is_identifier_byte};
 use memchr::{memchr_iter, memchr2, memchr3, memmem};
 
 impl Lexed {
@@ -73,7 +73,7 @@ impl Lexer<'_> {
                     self.run_end(at + 1, |next| (next == b' ') | (next == b'\n'))
                 }
                 b'0'..=b'9' => self.push(TokenKind::Number, at, self.number_end(at)),
-                _ if is_word_byte(byte) => self.word(at),
+                _ if is_identifier_byte(byte) => self.identifier(at),
                 b'/' if self.byte(at + 1) == b'/' => self.line_end(at),
                 b'/' if self.byte(at + 1) == b'*' => self.comment_end(at + 2),
                 b'"' | b'<' if self.expects_header_name() => self.header_name(at),
@@ -161,7 +161,7 @@ impl Lexer<'_> {
         loop {
             at += 1;
             match self.byte(at) {
-                byte if is_word_byte(byte) || byte == b'.' => {}
+                byte if is_identifier_byte(byte) || byte == b'.' => {}
                 b'+' | b'-' if b"eEpP".contains(&self.text[at - 1]) => {}
                 b'\'' if self.byte(at + 1).is_ascii_alphanumeric() => {}
                 _ => return at,
@@ -170,8 +170,8 @@ impl Lexer<'_> {
     }
 
     #[inline]
-    fn word(&mut self, start: usize) -> usize {
-        let end = self.run_end(start, is_word_byte);
+    fn identifier(&mut self, start: usize) -> usize {
+        let end = self.run_end(start, is_identifier_byte);
         if self.byte(end) == b'"' && matches!(&self.text[start..end], b"R" | b"LR" | b"uR" | b"UR" | b"u8R") {
             let longest_delimiter = 16;
             let opener = self.text[end + 1..].iter().take(longest_delimiter + 1).position(|&byte| byte == b'(');
@@ -180,16 +180,16 @@ impl Lexer<'_> {
                 return self.push(TokenKind::String, start, self.find(&closer, end + length + 2));
             }
         }
-        self.push_tag(word_tag(&self.text[start..end]), start, end)
+        self.push_tag(identifier_tag(&self.text[start..end]), start, end)
     }
 
     #[inline]
     fn expects_header_name(&self) -> bool {
-        let word = |at: usize| self.found.word_at(at, self.text);
+        let ident = |at: usize| self.found.identifier_at(at, self.text);
         self.directive.is_some_and(|hash| match self.count - hash {
             ..2 => false,
-            2 => matches!(word(hash + 1), b"include" | b"include_next" | b"import"),
-            _ => self.found.tags[self.count - 1] == b'(' && word(self.count - 2) == b"__has_include",
+            2 => matches!(ident(hash + 1), b"include" | b"include_next" | b"import"),
+            _ => self.found.tags[self.count - 1] == b'(' && ident(self.count - 2) == b"__has_include",
         })
     }
 

@@ -4,8 +4,8 @@
 //! taken with no branch on their kind. Anything else is left to the general way.
 
 use super::Lexer;
-use super::tokens::{FIRST_WORD_TAG, Lexeme, Tag, TokenKind, hashed_tag};
-use crate::base::text::is_word_byte;
+use super::tokens::{FIRST_IDENTIFIER_TAG, Lexeme, Tag, TokenKind, hashed_tag};
+use crate::base::text::is_identifier_byte;
 use wide::u8x16;
 
 const BLOCK: usize = 64;
@@ -35,7 +35,7 @@ static CLASSES: [Class; 256] = {
         let (class, byte, mut case) = (&mut classes[index], index as u8, 0);
         (class.tag, class.hashed) = match byte {
             b'0'..=b'9' => (TokenKind::Number.tag(), 0),
-            _ if is_word_byte(byte) => (FIRST_WORD_TAG, !0),
+            _ if is_identifier_byte(byte) => (FIRST_IDENTIFIER_TAG, !0),
             _ => (byte, 0),
         };
         while case < NOT_PLAIN.len() {
@@ -66,9 +66,9 @@ fn equal(bytes: u8x16, byte: u8) -> u8x16 {
     bytes.simd_eq(u8x16::splat(byte))
 }
 
-/// As `is_word_byte`. Only each byte's top bit counts, which those past ASCII have already.
+/// As `is_identifier_byte`. Only each byte's top bit counts, which those past ASCII have already.
 #[inline]
-fn in_word(bytes: u8x16) -> u8x16 {
+fn in_identifier(bytes: u8x16) -> u8x16 {
     let letters = between(bytes | u8x16::splat(32), b'a', b'z');
     letters | between(bytes, b'0', b'9') | equal(bytes, b'_') | equal(bytes, b'$') | bytes
 }
@@ -79,14 +79,14 @@ impl Lexer<'_> {
     pub(super) fn plain_tokens(&mut self, from: usize) -> usize {
         let (mut at, mut count) = (from, self.count);
         while let Some(block) = self.text[at..].first_chunk::<{ BLOCK + 1 }>() {
-            let words = bits(block, in_word);
+            let idents = bits(block, in_identifier);
             let filled = !bits(block, |bytes| equal(bytes, b' ') | between(bytes, b'\t', b'\r'));
             // A word that reaches the end may go on, so the next block starts with it.
-            let length = BLOCK - words.leading_ones() as usize;
+            let length = BLOCK - idents.leading_ones() as usize;
             if length == 0 {
                 break;
             }
-            let (mut starts, mut lasts) = (filled & !(words & words << 1), filled & !(words & words >> 1));
+            let (mut starts, mut lasts) = (filled & !(idents & idents << 1), filled & !(idents & idents >> 1));
             starts &= u64::MAX >> (BLOCK - length);
             let (tags, lexemes) = self.room::<BLOCK>(count);
             let mut taken = 0;

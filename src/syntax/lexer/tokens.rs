@@ -4,7 +4,7 @@ use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
-    Word,
+    Identifier,
     Number,
     String,
     Char,
@@ -31,24 +31,24 @@ pub enum TokenKind {
 /// Punctuation stands for itself. Words have the upper half, by a hash of their spelling. The other kinds take letters.
 pub type Tag = u8;
 
-pub const FIRST_WORD_TAG: Tag = 128;
+pub const FIRST_IDENTIFIER_TAG: Tag = 128;
 
 #[inline]
-pub fn word_tag(word: &[u8]) -> Tag {
-    let [first, last] = [word.first(), word.last()].map(|byte| byte.copied().unwrap_or(0));
-    hashed_tag(first, last, word.len())
+pub fn identifier_tag(ident: &[u8]) -> Tag {
+    let [first, last] = [ident.first(), ident.last()].map(|byte| byte.copied().unwrap_or(0));
+    hashed_tag(first, last, ident.len())
 }
 
 #[inline]
 pub fn hashed_tag(first: u8, last: u8, length: usize) -> Tag {
-    first.wrapping_mul(9).wrapping_add(last).wrapping_mul(5).wrapping_add(length as u8) | FIRST_WORD_TAG
+    first.wrapping_mul(9).wrapping_add(last).wrapping_mul(5).wrapping_add(length as u8) | FIRST_IDENTIFIER_TAG
 }
 
 impl TokenKind {
     #[inline]
     pub const fn tag(self) -> Tag {
         match self {
-            Self::Word => FIRST_WORD_TAG,
+            Self::Identifier => FIRST_IDENTIFIER_TAG,
             Self::Number => b'a',
             Self::String => b'b',
             Self::Char => b'c',
@@ -69,8 +69,8 @@ impl TokenKind {
             use TokenKind::*;
             let lettered =
                 [Number, String, Char, HeaderName, DirectiveStart, DirectiveEnd, Scope, Arrow, Paste, Nothing];
-            let (mut kinds, mut tag) = ([Word; 256], 0);
-            while tag < FIRST_WORD_TAG {
+            let (mut kinds, mut tag) = ([Identifier; 256], 0);
+            while tag < FIRST_IDENTIFIER_TAG {
                 let letter = tag.wrapping_sub(b'a') as usize;
                 kinds[tag as usize] = if letter < lettered.len() { lettered[letter] } else { Punct(tag) };
                 tag += 1;
@@ -131,9 +131,9 @@ impl Lexed {
     }
 
     /// Empty for any other token.
-    pub(super) fn word_at<'a>(&self, at: usize, text: &'a [u8]) -> &'a [u8] {
-        let word = self.lexemes.get(at).filter(|_| self.tags[at] >= FIRST_WORD_TAG);
-        word.map_or(b"", |word| &text[word.start as usize..word.extent as usize])
+    pub(super) fn identifier_at<'a>(&self, at: usize, text: &'a [u8]) -> &'a [u8] {
+        let ident = self.lexemes.get(at).filter(|_| self.tags[at] >= FIRST_IDENTIFIER_TAG);
+        ident.map_or(b"", |ident| &text[ident.start as usize..ident.extent as usize])
     }
 
     /// The words that pass a test.
@@ -141,14 +141,14 @@ impl Lexed {
         let mut picked = Vec::with_capacity(self.tags.len() / 8);
         for (chunk, tags) in self.tags.chunks(64).enumerate() {
             // As bits, since a branch on each token's kind would take longer than the test.
-            let mut words = tags.iter().rev().fold(0, |bits, &tag| bits << 1 | u64::from(tag >= FIRST_WORD_TAG));
-            while words != 0 {
-                let at = chunk * 64 + words.trailing_zeros() as usize;
+            let mut idents = tags.iter().rev().fold(0, |bits, &tag| bits << 1 | u64::from(tag >= FIRST_IDENTIFIER_TAG));
+            while idents != 0 {
+                let at = chunk * 64 + idents.trailing_zeros() as usize;
                 let (start, end) = (self.lexemes[at].start as usize, self.lexemes[at].extent as usize);
                 if passes(&text[start..end]) {
                     picked.push(at);
                 }
-                words &= words - 1;
+                idents &= idents - 1;
             }
         }
         picked

@@ -9,11 +9,10 @@ pub use document::Document;
 pub use exclusions::Exclusions;
 pub use record::Record;
 
-use crate::base::Vendor;
 use crate::base::failure::{Failure, Result};
-use crate::base::language::Language;
 use crate::base::lint::Level;
 use crate::base::spelling::is_identifier;
+use crate::base::{Language, Vendor};
 use crate::lower::Options;
 use crate::lower::modes::Destination;
 use crate::model::{Guards, Warp};

@@ -1,11 +1,10 @@
 //! Turns what compilers print into diagnostics at the user's lines.
 
 use super::process::Ending;
-use crate::base::Diagnostic;
-use crate::base::Severity;
 use crate::base::diagnostic::{Finding, locate};
 use crate::base::failure::Result;
 use crate::base::general_lints::COMPILE_ERROR;
+use crate::base::{Diagnostic, Severity};
 use crate::lower::Options;
 use crate::model::project::Project;
 use crate::table::facts::COMPILER_ERROR;
@@ -138,7 +137,7 @@ pub fn diagnostics(
             let start = starts.get(error.line.saturating_sub(1)).map_or(0, |&start| {
                 start + (error.column.max(1) - 1).min(text[start..].find("\n").unwrap_or(text.len() - start))
             });
-            let length = text[start..].iter().take_while(|&&byte| crate::base::text::is_word_byte(byte)).count();
+            let length = text[start..].iter().take_while(|&&byte| crate::base::text::is_identifier_byte(byte)).count();
             let mut finding = Finding::new(
                 &COMPILE_ERROR,
                 start..start + length,

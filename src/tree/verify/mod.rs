@@ -5,11 +5,9 @@ mod fixes;
 mod messages;
 mod process;
 
-use crate::base::Diagnostic;
-use crate::base::Vendor;
 use crate::base::failure::{OnFile, Result, refuse};
-use crate::base::language::Language;
 use crate::base::text::counted;
+use crate::base::{Diagnostic, Language, Vendor};
 use crate::builds::common::flags;
 use crate::lower::Options;
 use crate::model::project::{Project, Reach};
@@ -222,7 +220,7 @@ fn safe_name(path: &Path, language: Language, scratch: &Path) -> Result<PathBuf>
         return Ok(path.into());
     }
     let (open, close) = if name.contains(&b'"') { (b"<", b">\n") } else { (b"\"", b"\"\n") };
-    let stand_in = scratch.join(if language == Language::C { "unit.c" } else { "unit.cu" });
-    std::fs::write(&stand_in, [&b"#include "[..], open, name, close].concat()).on_file("write", &stand_in)?;
-    Ok(stand_in)
+    let includer = scratch.join(if language == Language::C { "unit.c" } else { "unit.cu" });
+    std::fs::write(&includer, [&b"#include "[..], open, name, close].concat()).on_file("write", &includer)?;
+    Ok(includer)
 }

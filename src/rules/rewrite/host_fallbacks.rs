@@ -19,7 +19,7 @@
 use crate::base::Vendor;
 use crate::model::Use;
 use crate::model::gates::{ARCH, newest_level};
-use crate::rules::common::{Pass, Phase, Rule, Step, Wake};
+use crate::rules::common::{Pass, Phase, Rule, Step, Trigger};
 use crate::syntax::conditionals::Macro;
 use crate::syntax::declarations::is_keyword;
 use crate::syntax::scopes::Scope;
@@ -28,44 +28,44 @@ use crate::syntax::{Function, Head, Token};
 use crate::table::names::Names;
 use rustc_hash::FxHashSet;
 
-pub static RULE: Rule = Rule {
-    phase: Phase::Structure,
-    target: Some(Vendor::Hip),
-    wakes: &[
-        Wake::Name(&Names::new(&[ARCH]), mark),
-        Wake::Name(&Names::new(&[ARCH]), open_to_host),
-        Wake::Name(&Names::new(&["__global__", "__device__"]), hide_body),
+pub static RULE: Rule = Rule::new(
+    Phase::Structure,
+    &[
+        Trigger::Name(&Names::new(&[ARCH]), mark),
+        Trigger::Name(&Names::new(&[ARCH]), open_to_host),
+        Trigger::Name(&Names::new(&["__global__", "__device__"]), hide_body),
     ],
-    reports: &[],
-};
+)
+.to(Vendor::Hip);
 
 fn mark<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
     const WHAT: &str = "a stand-in for the host pass, which kernels use";
-    let (unit, visible) = (pass.unit, &pass.model.context.visible);
-    let Some(gate) = unit.gate_testing(token).filter(|gate| gate.tested().find(|word| word.reads(ARCH)) == Some(token))
+    let (file, closure) = (pass.file, &pass.model.context.closure);
+    let Some(gate) =
+        file.gate_testing(token).filter(|gate| gate.tested().find(|ident| ident.reads(ARCH)) == Some(token))
     else {
         return;
     };
-    if gate.chain().branches.len() < 2 || unit.source.token(gate.chain().tokens.end).scope() == Scope::Code {
+    if gate.chain().branches.len() < 2 || file.source.token(gate.chain().tokens.end).scope() == Scope::Code {
         return;
     }
     let taken = |value: Macro| gate.outcomes(&|name| if name == ARCH.as_bytes() { value } else { Macro::Unknown });
     let (on_host, on_device) = (taken(Macro::Undefined), taken(Macro::Is(newest_level())));
     let heads_where = |skipped: &[Option<bool>]| {
         let branches = gate.chain().branches.iter().zip(skipped).filter(|(_, taken)| **taken == Some(false));
-        let bodies = branches.map(|(&branch, _)| unit.source.run(unit.conditionals.branches[branch].body.clone()));
+        let bodies = branches.map(|(&branch, _)| file.source.slice(file.conditionals.branches[branch].body.clone()));
         Vec::from_iter(bodies.flat_map(|body| body.heads()))
     };
     let key = |head: &Head<'a>| (head.owner(), head.name.spelling());
     let for_device = heads_where(&on_host);
     let replaced = FxHashSet::from_iter(
-        for_device.iter().filter(|head| visible.space(**head).is_some_and(|space| space.device)).map(key),
+        for_device.iter().filter(|head| closure.space(**head).is_some_and(|space| space.device)).map(key),
     );
     for head in heads_where(&on_device).into_iter().filter(|head| replaced.contains(&key(head))) {
-        let is_marked = head.specifiers().has_word("GPUPORT_STAND_IN");
+        let is_marked = head.specifiers().has_identifier("GPUPORT_STAND_IN");
         if !is_marked
-            && visible.space(head).is_some_and(|space| !space.device)
-            && unit.is_active(head.name.at)
+            && closure.space(head).is_some_and(|space| !space.device)
+            && file.is_active(head.name.at)
             && pass.require("dialect", token, WHAT)
         {
             let mut rewrite = pass.reshape(head.name, WHAT);
@@ -79,22 +79,22 @@ fn mark<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
 /// In the device pass clang checks the host's code too, which there meets the device's twin of a class.
 fn open_to_host<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
     const PRAGMA: &str = "#pragma clang force_cuda_host_device";
-    let (unit, source) = (pass.unit, &pass.unit.source);
-    let Some(gate) = unit.gate_testing(token).filter(|_| pass.model.context.role.has_stand_in_class) else { return };
-    let body = source.run(unit.conditionals.branches[gate.chain().branches[0]].body.clone());
-    let classes = unit.classes_of_one_pass();
-    let has_twin = |name: Token| {
+    let (file, source) = (pass.file, &pass.file.source);
+    let Some(gate) = file.gate_testing(token).filter(|_| pass.model.context.role.has_fallback_class) else { return };
+    let body = source.slice(file.conditionals.branches[gate.chain().branches[0]].body.clone());
+    let classes = file.classes_of_one_pass();
+    let has_both = |name: Token| {
         let is_for =
-            |device: bool| classes.iter().any(|(it, sides)| **it == *name.spelling() && sides.device == device);
-        is_for(true) && is_for(false) && unit.only_pass(name).is_some_and(|space| space.device)
+            |device: bool| classes.iter().any(|(it, space)| **it == *name.spelling() && space.device == device);
+        is_for(true) && is_for(false) && file.only_pass(name).is_some_and(|space| space.device)
     };
     let is_inside = |token: Token| body.range().contains(&token.at);
-    let is_first_test = gate.tested().find(|word| word.reads(ARCH)) == Some(token) && token.at < body.first().at;
+    let is_first_test = gate.tested().find(|ident| ident.reads(ARCH)) == Some(token) && token.at < body.first().at;
     // The pragma would spoil a kernel, and the overloads of a library's header.
-    let is_plain = !body.has_word("__global__")
-        && !body.has_word("force_cuda_host_device")
+    let is_plain = !body.has_identifier("__global__")
+        && !body.has_identifier("force_cuda_host_device")
         && source.includes().all(|include| include.is_quoted() || !is_inside(include.name));
-    if is_first_test && is_plain && source.classes().any(|class| is_inside(class.name) && has_twin(class.name)) {
+    if is_first_test && is_plain && source.classes().any(|class| is_inside(class.name) && has_both(class.name)) {
         let mut rewrite = pass.reshape(token, "a class that the host's code meets in the device pass");
         rewrite.insert_before(body.first(), format!("{PRAGMA} begin{}", source.newline()));
         rewrite.insert_before(body.following(), format!("{PRAGMA} end{}", source.newline()));
@@ -103,9 +103,9 @@ fn open_to_host<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
 }
 
 fn hide_body<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
-    let unit = pass.unit;
-    let Some(function) = token.headed_function().filter(|_| pass.model.context.role.has_stand_in_class) else { return };
-    let has = |word: &str| function.head.has_word(word);
+    let file = pass.file;
+    let Some(function) = token.headed_function().filter(|_| pass.model.context.role.has_fallback_class) else { return };
+    let has = |ident: &str| function.head.has_identifier(ident);
     // Any other template is instantiated only where a kernel's body calls it.
     let is_lazy = !token.reads("__global__") && (token.is_in_template() || has("template"));
     let is_needed =
@@ -114,12 +114,16 @@ fn hide_body<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
     let Some(body) = function.brace.contents().filter(|body| is_function && !is_needed && !body.is_empty()) else {
         return;
     };
-    let is_hidden = unit.only_pass(token).is_some()
+    let is_hidden = file.only_pass(token).is_some()
         || body.first().starts_directive()
-            && body.words().find(|word| !word.in_directive()).is_none_or(|word| unit.only_pass(word).is_some());
-    let has_own_types = || body.words().chain(function.head.words()).any(|word| is_plain_type(word, &function));
+            && body
+                .identifiers()
+                .find(|ident| !ident.in_directive())
+                .is_none_or(|ident| file.only_pass(ident).is_some());
+    let has_own_types =
+        || body.identifiers().chain(function.head.identifiers()).any(|ident| is_plain_type(ident, &function));
     if !is_hidden
-        && unit.is_active(token.at)
+        && file.is_active(token.at)
         && (!is_lazy || has_own_types())
         && (token.reads("__global__") || has_own_types())
     {
@@ -129,13 +133,13 @@ fn hide_body<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
 }
 
 /// Whether a word declares something, and is neither built in nor a parameter of the template.
-fn is_plain_type(word: Token, function: &Function) -> bool {
-    let name = word.spelling();
-    (word.next().is_word() || word.next().is_any(b"&") || word.scoped_member().is_some())
+fn is_plain_type(ident: Token, function: &Function) -> bool {
+    let name = ident.spelling();
+    (ident.next().is_identifier() || ident.next().is_any(b"&") || ident.scoped_member().is_some())
         && !is_keyword(name)
         && size_of(name).is_none()
         && !matches!(name, b"void" | b"auto" | b"template" | b"std")
         && !name.starts_with(b"__")
-        && !word.in_directive()
+        && !ident.in_directive()
         && !function.brace.next().has_template_parameter(name)
 }

@@ -1,26 +1,27 @@
 //! One file, read as far as it can be without the rest of its project.
 
 use super::backends::{Backends, Status};
+use super::choices::any_holds;
 use super::comments::Comments;
 use super::gates::Gate;
 use super::hits::Hit;
 use super::variables::Variables;
-use super::{Choices, Goal, Scan, Use, choices::any_holds};
-use crate::base::language::Language;
+use super::{Choices, Goal, Scan, Use};
+use crate::base::Language;
 use crate::syntax::conditionals::Conditionals;
 use crate::syntax::declarations::{Declaration, Declared};
 use crate::syntax::sizes::is_vector_type;
-use crate::syntax::{Asm, Body, Node, Run, Source, Token, TokenKind, Tree, asm, before};
+use crate::syntax::{Asm, Body, Node, Source, Token, TokenKind, TokenRange, Tree, asm, before};
 use crate::table::Kind;
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
-pub struct Unit<'a> {
+pub struct SourceFile<'a> {
     pub source: Source<'a>,
     pub language: Language,
     hits: &'a [Hit<'a>],
     pub launches: &'a [usize],
-    pub watched: &'a [usize],
+    pub triggers: &'a [usize],
     pub comments: Comments,
     fenced: Vec<crate::syntax::Tokens>,
     /// No part of the file is foreign, disabled or guarded, as in most.
@@ -37,9 +38,15 @@ pub struct Unit<'a> {
     pub declarations: FxHashMap<&'a [u8], Vec<Declaration<'a>>>,
 }
 
-impl<'a> Unit<'a> {
-    pub fn new(text: &'a [u8], scan: &'a Scan, language: Language, goal: &'a Goal, choices: &Choices) -> Unit<'a> {
-        let Scan { lexed, hits, watched, launches } = scan;
+impl<'a> SourceFile<'a> {
+    pub fn new(
+        text: &'a [u8],
+        scan: &'a Scan,
+        language: Language,
+        goal: &'a Goal,
+        choices: &Choices,
+    ) -> SourceFile<'a> {
+        let Scan { lexed, hits, triggers, launches } = scan;
         let source = Source::new(text, lexed);
         let conditionals = Conditionals::new(&source);
         let backends = Backends::new(&source, &conditionals, hits, goal, choices);
@@ -48,13 +55,13 @@ impl<'a> Unit<'a> {
         let has_one_status = comments.off.is_empty()
             && choices.fenced.is_empty()
             && backends.statuses.iter().all(|status| *status == Status::default());
-        let mut unit = Unit {
+        let mut file = SourceFile {
             has_one_status,
             source,
             language,
             hits,
             launches,
-            watched,
+            triggers,
             comments,
             fenced: choices.fenced.clone(),
             variables,
@@ -66,11 +73,11 @@ impl<'a> Unit<'a> {
             backends,
             declarations,
         };
-        let declarations: Vec<_> = unit.uses().filter_map(|used| unit.own_declaration(used)).collect();
+        let declarations: Vec<_> = file.uses().filter_map(|used| file.own_declaration(used)).collect();
         for declaration in declarations {
-            unit.declarations.entry(unit.source.spelling(declaration.at)).or_default().push(declaration);
+            file.declarations.entry(file.source.spelling(declaration.at)).or_default().push(declaration);
         }
-        unit
+        file
     }
 
     #[inline]
@@ -98,8 +105,8 @@ impl<'a> Unit<'a> {
     }
 
     /// The lookout's words in code that the target compiles.
-    pub fn live_watched(&self) -> impl Iterator<Item = Token<'_>> {
-        self.watched.iter().map(|&at| self.source.token(at)).filter(|&word| self.is_live(word))
+    pub fn live_triggers(&self) -> impl Iterator<Item = Token<'_>> {
+        self.triggers.iter().map(|&at| self.source.token(at)).filter(|&ident| self.is_live(ident))
     }
 
     /// The first `<` of each launch that the target would compile.
@@ -110,8 +117,8 @@ impl<'a> Unit<'a> {
     /// The `asm` statements that the target would compile.
     pub fn assembly(&self) -> impl Iterator<Item = Asm<'_>> {
         let is_kept = |keyword: &Token| keyword.enclosing_call().is_some_and(|name| name.reads("GPUPORT_PTX"));
-        self.live_watched()
-            .filter(move |word| asm::KEYWORDS.has(word.spelling()) && !is_kept(word))
+        self.live_triggers()
+            .filter(move |ident| asm::KEYWORDS.has(ident.spelling()) && !is_kept(ident))
             .filter_map(Token::asm)
             .map(|statement| self.with_expansions(statement))
     }
@@ -142,7 +149,7 @@ impl<'a> Unit<'a> {
         !status.is_foreign && !status.is_disabled
     }
 
-    pub fn uses_in(&self, run: Run) -> impl Iterator<Item = Use<'_>> + use<'_, 'a> {
+    pub fn uses_in(&self, run: TokenRange) -> impl Iterator<Item = Use<'_>> + use<'_, 'a> {
         let (tokens, from) = (run.range(), |at: usize| self.hits.partition_point(|hit| hit.at < at));
         self.hits[from(tokens.start)..from(tokens.end.max(tokens.start))].iter().map(|hit| hit.of(&self.source))
     }
@@ -202,10 +209,10 @@ impl<'a> Unit<'a> {
         if hit.row.kind == Kind::Macro && source.spelling(at).ends_with(b"__") && declaration.what != Declared::Macro {
             return None;
         }
-        let is_global = declaration.visible.is_none() && !declaration.is_member;
+        let is_global = declaration.local_scope.is_none() && !declaration.is_member;
         // A stand-in for the vendor's name takes the new name too, so that the build with no GPU goes on working.
         let follows_vendor =
-            status.is_disabled || status.is_stand_in && hit.is_renamed() || self.restates_vendor(hit, &declaration);
+            status.is_disabled || status.is_fallback && hit.is_renamed() || self.restates_vendor(hit, &declaration);
         // The project's overloads of a helper's original become overloads of the helper.
         let is_overload = hit.row.support.is_some()
             && hit.is_renamed()
@@ -213,7 +220,7 @@ impl<'a> Unit<'a> {
             && matches!(declaration.what, Declared::Function { .. });
         // A macro that wraps the name it hides may be off in some builds, where its uses are the vendor's.
         let wraps = |define: crate::syntax::Define| {
-            self.uses_in(source.run(define.body)).any(|inner| inner.name() == hit.name())
+            self.uses_in(source.slice(define.body)).any(|inner| inner.name() == hit.name())
         };
         let is_wrapper = declaration.what == Declared::Macro
             && hit.is_renamed()
@@ -232,7 +239,7 @@ impl<'a> Unit<'a> {
         let is_alias = declaration.what == Declared::Typedef || source.spelling(before(hit.token.at)) == b"using";
         match &declaration.what {
             _ if declaration.owner.is_some() => false,
-            _ if is_alias => hit.row.kind == Kind::Type && self.uses_in(source.run(statement)).any(names_vendor_type),
+            _ if is_alias => hit.row.kind == Kind::Type && self.uses_in(source.slice(statement)).any(names_vendor_type),
             Declared::Function { arities } => {
                 let is_extern_c = |at: usize| source.kind(at) == TokenKind::String;
                 let in_extern_c = source.parent(hit.token.at).is_some_and(|brace| is_extern_c(before(brace)));

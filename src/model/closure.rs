@@ -105,7 +105,7 @@ pub struct Index {
 
 /// The files that one file sees.
 #[derive(Clone, Default)]
-pub struct Sight {
+pub struct Closures {
     /// Itself, and those that it includes however indirectly.
     pub reached: Files,
     /// Those, and all that every file that includes it sees.
@@ -114,25 +114,25 @@ pub struct Sight {
     pub forced: Files,
 }
 
-pub struct Visible<'a> {
+pub struct IncludeClosure<'a> {
     pub index: &'a Index,
-    pub sight: &'a Sight,
+    pub files: &'a Closures,
     /// A header that includes the vendor's headers itself means the vendor's names, whoever includes it.
     pub is_self_contained: bool,
 }
 
-impl<'a> Visible<'a> {
+impl<'a> IncludeClosure<'a> {
     /// Each with whether the file includes it.
     fn all<T>(&self, facts: &'a Facts<T>, name: &[u8]) -> impl Iterator<Item = (&'a Fact<T>, bool)> + use<'a, T> {
         self.seen(facts.get(name))
     }
 
     fn seen<T>(&self, facts: Option<&'a Vec<Fact<T>>>) -> impl Iterator<Item = (&'a Fact<T>, bool)> + use<'a, T> {
-        let (sight, facts) = (self.sight, facts.map_or(&[][..], Vec::as_slice));
+        let (files, facts) = (self.files, facts.map_or(&[][..], Vec::as_slice));
         let nearest = move |files: &'a Files| files.pick(facts).take(NEAREST_DECLARATIONS);
         let others =
-            nearest(&sight.inherited).chain(nearest(&sight.forced)).filter(|fact| !sight.reached.has(fact.number));
-        nearest(&sight.reached).map(|fact| (fact, true)).chain(others.map(|fact| (fact, false)))
+            nearest(&files.inherited).chain(nearest(&files.forced)).filter(|fact| !files.reached.has(fact.number));
+        nearest(&files.reached).map(|fact| (fact, true)).chain(others.map(|fact| (fact, false)))
     }
 
     fn last(&self, facts: &'a Facts<Name>, name: &[u8]) -> Option<&'a [u8]> {
@@ -141,7 +141,7 @@ impl<'a> Visible<'a> {
     }
 
     fn is_included(&self, facts: &Facts<()>, name: &str) -> bool {
-        facts.get(name.as_bytes()).is_some_and(|facts| self.sight.reached.pick(facts).next().is_some())
+        facts.get(name.as_bytes()).is_some_and(|facts| self.files.reached.pick(facts).next().is_some())
     }
 
     /// The project's own declarations of a name that has a row.

@@ -1,23 +1,23 @@
 //! Where each word of a file stands.
 
 use super::Source;
-use super::lexer::{FIRST_WORD_TAG, word_tag};
+use super::lexer::{FIRST_IDENTIFIER_TAG, identifier_tag};
 use rustc_hash::FxHashMap;
 
 /// One list for all the words, since a list for each would spend most of its time in the allocator.
-pub struct Words<'a> {
+pub struct IdentifierIndex<'a> {
     numbers: FxHashMap<&'a [u8], usize>,
     /// By a word's number: where its places start. The next number's start is their end.
     starts: Vec<usize>,
     places: Vec<usize>,
 }
 
-impl<'a> Words<'a> {
-    pub fn new(source: &Source<'a>) -> Words<'a> {
+impl<'a> IdentifierIndex<'a> {
+    pub fn new(source: &Source<'a>) -> IdentifierIndex<'a> {
         let mut numbers = FxHashMap::with_capacity_and_hasher((source.len() / 8).min(4096), Default::default());
         let (mut starts, mut numbered) = (vec![0], Vec::with_capacity(source.len() / 2));
-        for (at, word) in source.words() {
-            let number = *numbers.entry(word).or_insert_with(|| {
+        for (at, ident) in source.identifiers() {
+            let number = *numbers.entry(ident).or_insert_with(|| {
                 starts.push(0);
                 starts.len() - 2
             });
@@ -31,12 +31,12 @@ impl<'a> Words<'a> {
             starts[number] -= 1;
             places[starts[number]] = at;
         }
-        Words { numbers, starts, places }
+        IdentifierIndex { numbers, starts, places }
     }
 
     /// In order.
-    pub fn find(&self, word: &[u8]) -> &[usize] {
-        self.numbers.get(word).map_or(&[], |&number| &self.places[self.starts[number]..self.starts[number + 1]])
+    pub fn find(&self, ident: &[u8]) -> &[usize] {
+        self.numbers.get(ident).map_or(&[], |&number| &self.places[self.starts[number]..self.starts[number + 1]])
     }
 }
 
@@ -52,10 +52,12 @@ impl Sketch {
             .tags
             .windows(2)
             .for_each(|pair| is_called[usize::from(if pair[1] == b'(' { pair[0] } else { 0 })] = true);
-        Sketch(is_called[FIRST_WORD_TAG.into()..].iter().rev().fold(0, |bits, &is_in| bits << 1 | u128::from(is_in)))
+        Sketch(
+            is_called[FIRST_IDENTIFIER_TAG.into()..].iter().rev().fold(0, |bits, &is_in| bits << 1 | u128::from(is_in)),
+        )
     }
 
-    pub fn may_have(self, word: &[u8]) -> bool {
-        self.0 >> (word_tag(word) - FIRST_WORD_TAG) & 1 != 0
+    pub fn may_have(self, ident: &[u8]) -> bool {
+        self.0 >> (identifier_tag(ident) - FIRST_IDENTIFIER_TAG) & 1 != 0
     }
 }

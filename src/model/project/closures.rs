@@ -1,8 +1,8 @@
 //! Works out which files each file sees, and indexes what they declare and include.
 
 use super::{Graph, Project, Summary, is_forced};
+use crate::model::closure::{Closures, Fact, Facts, Files, Index};
 use crate::model::outline::{Declaration, Key};
-use crate::model::visible::{Fact, Facts, Files, Index, Sight};
 use crate::table::Kind;
 use rustc_hash::FxHashMap;
 use std::path::Path;
@@ -14,9 +14,9 @@ impl Summary {
 }
 
 impl Project<'_> {
-    pub(super) fn find_sights(&self, mut declarations: Vec<Vec<(Key, Declaration)>>) -> (Index, Vec<Sight>) {
+    pub(super) fn find_closures(&self, mut declarations: Vec<Vec<(Key, Declaration)>>) -> (Index, Vec<Closures>) {
         let (graph, groups) = (&self.graph, circles(&self.graph));
-        let (mut index, mut sights) = (Index::default(), vec![Sight::default(); self.files.len()]);
+        let (mut index, mut closures) = (Index::default(), vec![Closures::default(); self.files.len()]);
         let mut forced: FxHashMap<&Path, Vec<_>> = FxHashMap::default();
         let mut count = 0;
         for group in &groups {
@@ -34,21 +34,22 @@ impl Project<'_> {
             }
             let headers = group.iter().flat_map(|&file| &graph.includes[file]);
             let reached = Files::new(
-                headers.flat_map(|&header| sights[header].reached.runs()).chain(std::iter::once(first..count)),
+                headers.flat_map(|&header| closures[header].reached.runs()).chain(std::iter::once(first..count)),
             );
-            group.iter().for_each(|&file| sights[file].reached = reached.clone());
+            group.iter().for_each(|&file| closures[file].reached = reached.clone());
         }
         let forced = FxHashMap::from_iter(forced.into_iter().map(|(program, runs)| (program, Files::new(runs))));
         for group in groups.iter().rev() {
             for &file in group {
                 let includers = graph.includers[file].iter().filter(|_| group.len() == 1);
-                let shared =
-                    includers.map(|&includer| sights[includer].inherited.clone()).reduce(|all, next| all.common(&next));
-                sights[file].inherited = shared.unwrap_or(sights[file].reached.clone());
-                sights[file].forced = forced.get(&*self.files[file].program).cloned().unwrap_or_default();
+                let shared = includers
+                    .map(|&includer| closures[includer].inherited.clone())
+                    .reduce(|all, next| all.common(&next));
+                closures[file].inherited = shared.unwrap_or(closures[file].reached.clone());
+                closures[file].forced = forced.get(&*self.files[file].program).cloned().unwrap_or_default();
             }
         }
-        (index, sights)
+        (index, closures)
     }
 
     /// Returns whether the file has any.

@@ -4,32 +4,32 @@ use super::{LOOKAROUND, Source, Token, TokenKind, Tokens};
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
-pub struct Run<'a> {
+pub struct TokenRange<'a> {
     pub(super) source: &'a Source<'a>,
     pub(super) start: usize,
     pub(super) end: usize,
 }
 
 impl Source<'_> {
-    pub fn run(&self, tokens: Tokens) -> Run<'_> {
-        Run { source: self, start: tokens.start, end: tokens.end }
+    pub fn slice(&self, tokens: Tokens) -> TokenRange<'_> {
+        TokenRange { source: self, start: tokens.start, end: tokens.end }
     }
 
     /// The whole file.
-    pub fn all(&self) -> Run<'_> {
-        self.run(0..self.len())
+    pub fn all(&self) -> TokenRange<'_> {
+        self.slice(0..self.len())
     }
 
     /// Each string, which is one literal or several that follow each other.
-    pub fn strings(&self) -> impl Iterator<Item = Run<'_>> {
+    pub fn strings(&self) -> impl Iterator<Item = TokenRange<'_>> {
         let is_string = |at: usize| self.kind(at) == TokenKind::String;
         let firsts =
             self.all_of(TokenKind::String).map(|token| token.at).filter(move |&at| !is_string(super::before(at)));
-        firsts.map(move |first| self.run(first..first + (first..).take_while(|&at| is_string(at)).count()))
+        firsts.map(move |first| self.slice(first..first + (first..).take_while(|&at| is_string(at)).count()))
     }
 }
 
-impl<'a> Run<'a> {
+impl<'a> TokenRange<'a> {
     pub fn range(self) -> Tokens {
         self.start..self.end
     }
@@ -78,17 +78,17 @@ impl<'a> Run<'a> {
     }
 
     /// As much of its start as a check of structure reads. With it, time stays linear however deep runs nest.
-    pub fn lead(self) -> Run<'a> {
-        Run { end: self.end.min(self.start.saturating_add(LOOKAROUND)), ..self }
+    pub fn lead(self) -> TokenRange<'a> {
+        TokenRange { end: self.end.min(self.start.saturating_add(LOOKAROUND)), ..self }
     }
 
     /// The words of its lead.
-    pub fn words(self) -> impl Iterator<Item = Token<'a>> + Clone {
-        self.lead().tokens().filter(|token| token.is_word())
+    pub fn identifiers(self) -> impl Iterator<Item = Token<'a>> + Clone {
+        self.lead().tokens().filter(|token| token.is_identifier())
     }
 
-    pub fn has_word(self, word: &str) -> bool {
-        self.tokens().any(|token| token.reads(word))
+    pub fn has_identifier(self, ident: &str) -> bool {
+        self.tokens().any(|token| token.reads(ident))
     }
 
     /// Whether a comment follows any of its tokens.
