@@ -32,12 +32,12 @@ fn compile() -> Result<()> {
             }
         }
     }
-    let [cuda, hip] = tables;
+    let ([cuda, hip], support) = (tables, support_files()?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
     for (vendor, rows, others, versions) in [("cuda", &cuda, &hip, ROCM_VERSIONS), ("hip", &hip, &cuda, CUDA_VERSIONS)]
     {
         let fault = |(name, row)| {
-            validate(row, others, versions).err().map(|error| format!("mappings: [{vendor}] {name}: {error}"))
+            validate(row, others, versions, &support).err().map(|error| format!("mappings: [{vendor}] {name}: {error}"))
         };
         let faults: Vec<_> = rows.iter().filter_map(fault).collect();
         if !faults.is_empty() {
@@ -46,10 +46,10 @@ fn compile() -> Result<()> {
         write_table(&out, vendor, &link(rows.clone(), others))?;
     }
     write_facts(&out)?;
-    write_support_list(&out)
+    write_support_list(&out, &support)
 }
 
-fn files_in(folder: &str, extension: &str) -> Result<BTreeSet<PathBuf>> {
+fn files_in(folder: impl AsRef<Path>, extension: &str) -> Result<BTreeSet<PathBuf>> {
     let paths: Vec<_> = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
     Ok(paths.into_iter().filter(|path| path.extension().is_some_and(|found| found == extension)).collect())
 }
@@ -71,20 +71,22 @@ fn read_folder(folder: &str) -> Result<[Rows; 2]> {
     Ok(tables)
 }
 
-fn validate(row: &Row, others: &Rows, versions: [&str; 2]) -> Result<()> {
+fn validate(row: &Row, others: &Rows, versions: [&str; 2], files: &BTreeMap<String, String>) -> Result<()> {
     row.validate(versions)?;
     if row.kind == Kind::Name {
         return Err("no SDK declares this name: correct it, or give its `kind`".into());
     }
     for row in row.calls.iter().chain([row]) {
         let (Some(support), Some(helper)) = (&row.support, &row.to) else { continue };
-        let path = format!("support/{support}.h");
+
         let wraps = row.adapt.iter().any(|adapter| matches!(adapter, schema::Adapter::Wrap { .. }));
         let helper = if row.kind == Kind::Header || wraps { "" } else { helper.rsplit("::").next().unwrap_or(helper) };
         // A macro pastes the endings of the fetches that take a level of detail.
         let stem = helper.trim_end_matches("Lod").trim_end_matches("Grad");
-        if !fs::read_to_string(&path).is_ok_and(|text| text.contains(stem)) {
-            return Err(format!("{path} doesn't define {helper}").into());
+        let text = files.get(support).ok_or(format!("there is no support header {support}.h"))?;
+
+        if !text.contains(stem) {
+            return Err(format!("{support}.h doesn't define {helper}").into());
         }
     }
     let is_removed = |to: &String| row.kind != Kind::Header && others.get(to).is_some_and(|other| other.removed);
@@ -159,24 +161,53 @@ fn write_table(out: &Path, vendor: &str, rows: &Rows) -> Result<()> {
     Ok(fs::write(out.join(format!("{vendor}.rs")), code)?)
 }
 
-fn write_support_list(out: &Path) -> Result<()> {
-    let file: BTreeMap<String, Vec<String>> = toml::from_str(&fs::read_to_string("mappings/facts/kernel_flags.toml")?)?;
-    let (mut code, flags) = (String::from("&["), file["kernel_flags"].join("\n  "));
-    for path in files_in("support", "h")?.into_iter().chain(files_in("support", "cmake")?) {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let name = name.trim_end_matches(".h");
-        write!(code, "({name:?}, {:?}),", fs::read_to_string(&path)?.replace("@KERNEL_FLAGS@", &flags))?;
+/// These are the support files by their names, which leave out a header's extension. Users' copies lie in one folder.
+fn support_files() -> Result<BTreeMap<String, String>> {
+    let flags: toml::Table = toml::from_str(&fs::read_to_string("mappings/facts/compiler_flags.toml")?)?;
+    let list = |key: &str, gap: &str| Ok::<_, toml::de::Error>(flags[key].clone().try_into::<Vec<String>>()?.join(gap));
+    let (for_hipcc, for_nvcc) = (list("kernel_flags", "\n  ")?, list("nvcc_flags", " ")?);
+    let mut files = BTreeMap::new();
+    for topic in fs::read_dir("support")? {
+        let topic = topic?.path();
+        if !topic.is_dir() || topic.ends_with("toolkit") {
+            continue;
+        }
+        for path in files_in(&topic, "h")?.into_iter().chain(files_in(&topic, "cmake")?) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let text =
+                fs::read_to_string(&path)?.replace("@KERNEL_FLAGS@", &for_hipcc).replace("@NVCC_FLAGS@", &for_nvcc);
+            if files.insert(name.trim_end_matches(".h").to_owned(), text).is_some() {
+                return Err(format!("{}: another folder has a file of this name", path.display()).into());
+            }
+        }
     }
-    Ok(fs::write(out.join("support.rs"), code + "]")?)
+    Ok(files)
+}
+
+/// Each header gets a constant, so that the compiler checks the names that rules use.
+fn write_support_list(out: &Path, files: &BTreeMap<String, String>) -> Result<()> {
+    let mut code = format!("const HEADERS: &[(&str, &str)] = &{:?};\n", Vec::from_iter(files));
+    for (index, name) in files.keys().enumerate().filter(|(_, name)| !name.contains('.')) {
+        writeln!(
+            code,
+            "#[allow(dead_code)] pub const {}: SupportHeader = SupportHeader({index});",
+            name.to_uppercase()
+        )?;
+    }
+    Ok(fs::write(out.join("support.rs"), code)?)
 }
 
 /// Writes `mappings/facts/` as constants. The compiler checks them against the types in `table::facts`.
 fn write_facts(out: &Path) -> Result<()> {
     let (mut names, mut facts) = (String::new(), String::new());
     for path in files_in("mappings/facts", "toml")? {
-        let file: toml::Table =
+        let mut file: toml::Table =
             toml::from_str(&fs::read_to_string(&path)?).map_err(|error| format!("{}: {error}", path.display()))?;
-        for (key, value) in file {
+        let defaults = file.remove("defaults").and_then(|it| it.as_table().cloned()).unwrap_or_default();
+        for (key, mut value) in file {
+            for row in value.as_array_mut().into_iter().flatten().filter_map(toml::Value::as_table_mut) {
+                *row = defaults.clone().into_iter().chain(std::mem::take(row)).collect();
+            }
             let constant = key.to_uppercase();
             match &value {
                 toml::Value::Array(rows) if rows.iter().any(toml::Value::is_table) => {
@@ -208,6 +239,8 @@ fn literal(key: &str, value: &toml::Value) -> String {
         toml::Value::String(variant) if matches!(key, "vendor" | "sign") => {
             format!("{}::{}", type_name(key), type_name(variant))
         }
+        toml::Value::String(variant) if key.starts_with("lost_to_") => format!("Loss::{}", type_name(variant)),
+        toml::Value::String(header) if key == "support" => format!("support::{}", header.to_uppercase()),
         _ => value.to_string(),
     }
 }

@@ -15,11 +15,21 @@ pub struct Finding {
     pub help: String,
     /// The code is under its vendor's own guard.
     pub is_guarded: bool,
+    /// This is the name, the header or the instruction that the target lacks, if the finding is about one.
+    pub subject: Option<Box<str>>,
 }
 
 impl Finding {
     pub fn new(rule: &'static Lint, span: Range<usize>, message: String) -> Finding {
-        Finding { span, rule, severity: rule.severity, message, help: rule.help.into(), is_guarded: false }
+        Finding {
+            span,
+            rule,
+            severity: rule.severity,
+            message,
+            help: rule.help.into(),
+            is_guarded: false,
+            subject: None,
+        }
     }
 
     pub fn help(&mut self, help: Option<impl Into<String>>) -> &mut Finding {

@@ -1,12 +1,12 @@
 //! The programs and libraries of the stand-in toolkit. A build file is a program, so these translate the command lines
 //! that it produces, by the table of flags.
 
-use super::common::flags::{Flag, TABLE, Takes, kernel_flags};
+use super::common::flags::{Flag, TABLE, Takes, flags_for};
 use crate::base::Vendor;
 use crate::base::spelling::is_identifier;
 use crate::lower::toolkit::Contents;
 use crate::model::Goal;
-use crate::table::names::TEMPLATE_LIBRARY_HEADERS;
+use crate::table::names::{TEMPLATE_LIBRARY_HEADERS, TOOLKIT_FLAGS};
 use regex::bytes::{Captures, Regex};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
@@ -115,7 +115,8 @@ fn flags(contents: &Contents) -> String {
     }
     let unmatched = Vec::from_iter(TABLE.unmatched(source).iter().map(|start| format!("{start}*")));
     format!("target={target} default_gpus={} oldest_standard={standard}\n", quoted(&gpus))
-        + &target.pick(String::new(), format!("kernel_flags={}\n", quoted(&kernel_flags())))
+        + &format!("kernel_flags={}\n", quoted(&flags_for(target).join(" ")))
+        + &format!("toolkit_flags={}\n", quoted(&TOOLKIT_FLAGS.of(target).spellings.join(" ")))
         + &function("takes_table_value", "$1", &format!("    {}) ;;\n", Vec::from_iter(with_values).join(" | ")))
         + &function("table_flag", "$name=$value", &arms)
         + &function("is_unmatched_library", "$1", &format!("    {}) ;;\n", unmatched.join(" | ")))

@@ -10,6 +10,7 @@ use crate::base::{Concern, Language, Severity, generated, unreadable};
 use crate::model::context::{Evidence, Surroundings};
 use crate::model::project::{File, Project, Reach};
 use crate::model::{Choices, Context, Model, Scan, SourceFile};
+use crate::rules::Intent;
 use crate::rules::{self, Rewrite, Selection, Sink};
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -59,7 +60,15 @@ struct Lowering<'a> {
 
 impl<'a> Sink<'a> for Lowering<'a> {
     fn take(&mut self, rewrite: Rewrite<'a>) {
-        self.mode.lower(rewrite, &mut self.draft);
+        // A toolkit that defines the source vendor's macros has its types too, and only such macros can do harm.
+        let is_needed = match rewrite.intent {
+            Intent::Own(_) | Intent::Shield => self.mode.keeps_source_macros(),
+            Intent::Types => !self.mode.keeps_source_macros(),
+            _ => true,
+        };
+        if is_needed {
+            self.mode.lower(rewrite, &mut self.draft);
+        }
     }
 }
 
@@ -69,7 +78,8 @@ pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Con
     let pass = |scan: &Scan, choices: &Choices| {
         let file = SourceFile::new(text, scan, language, &options.goal, choices);
         let model = Model { file: &file, source: &file.source, goal: &options.goal, context, choices };
-        let mut lowering = Lowering { mode: &*options.mode, draft: Draft::new(&model, options.layout, site) };
+        let mut lowering =
+            Lowering { mode: &*options.mode, draft: Draft::new(&model, options.layout, options.mode.spelling(), site) };
         let report = rules::run(&model, selection, &mut lowering);
         let mut draft = lowering.draft;
         options.mode.finish(&mut draft);
@@ -102,7 +112,10 @@ pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Con
 /// Analyses a file that has no tree around it.
 pub fn analyze_alone(language: Language, text: &[u8], options: &Options) -> Analysis {
     let files = [File { path: "/alone".into(), language, is_odd: false, program: Path::new("/").into() }];
-    let project = Project::new(&files, &[0], Reach::Full, &options.goal, &|_| text.into());
+    let project =
+        Project::new(&files, &[0], Reach::Full, &options.goal, &rules::trigger_set(options.goal.target), &|_| {
+            text.into()
+        });
     analyze(text, language, options, &project.context(0, Surroundings::default()), &Site::default())
 }
 

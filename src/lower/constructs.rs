@@ -7,10 +7,7 @@ use crate::table::facts::CONSTRUCT;
 pub fn gather(findings: &mut Vec<Finding>) {
     for construct in CONSTRUCT {
         let is_part = |finding: &Finding| {
-            let subject = finding.message.strip_prefix('`').and_then(|rest| rest.split('`').next());
-            let is_missing =
-                ["has no counterpart", "can't write"].iter().any(|idents| finding.message.contains(idents));
-            finding.severity != Severity::Note && is_missing && subject.is_some_and(|it| construct.marks.has(it))
+            finding.severity != Severity::Note && finding.subject.as_ref().is_some_and(|it| construct.marks.has(&**it))
         };
         let Some(first) = findings.iter().position(is_part) else { continue };
         let others = findings.extract_if(first + 1.., |finding| is_part(finding)).count();

@@ -32,7 +32,7 @@ pub struct Options {
 
 impl Options {
     pub fn new(target: Vendor) -> Options {
-        let goal = Goal::new(target, rules::trigger_set(target));
+        let goal = Goal::new(target, rules::identifiers(target));
         let (layout, levels, spellings) = Default::default();
         Options { goal, mode: Arc::new(OneVendor(Builds::Ported)), layout, levels, spellings }
     }
@@ -43,7 +43,8 @@ impl Options {
     }
 
     pub fn with_mode(mut self, mode: Arc<dyn Mode>) -> Options {
-        (self.goal.keeps_source_macros, self.mode) = (mode.keeps_source_macros(), mode);
+        self.goal.keep_source_macros(mode.keeps_source_macros());
+        self.mode = mode;
         self
     }
 
@@ -58,7 +59,7 @@ impl Options {
         let goal = &mut options.goal;
         if target != goal.target {
             std::mem::swap(&mut goal.table, &mut goal.target_table);
-            (goal.target, goal.version, goal.trigger_set) = (target, None, rules::trigger_set(target));
+            (goal.target, goal.version, goal.identifiers) = (target, None, rules::identifiers(target));
         }
         options
     }

@@ -45,12 +45,6 @@ pub struct Role {
     pub sees_source_sdk: bool,
     /// The same for either vendor.
     pub sees_any_sdk: bool,
-    /// Once converted, it includes the target's runtime.
-    pub brings_runtime: bool,
-    /// It includes a header that declares the vendor's handles itself.
-    pub sees_own_handles: bool,
-    /// How much it counts on the runtime before anything that it includes has brought that.
-    pub runtime_need: u8,
     /// The target's headers that one of the units needs, and that no converted include gives it.
     pub unmet_needs: HeaderSet,
     /// Kernels of one of the units count on the width of a warp.
@@ -59,36 +53,16 @@ pub struct Role {
     pub has_wavefront_width: bool,
     /// The host of some program of the tree may ask for the compute capability.
     pub tree_reads_capability: bool,
-    /// The older architecture that an earlier run has had the tree count as.
-    pub tree_arch: Option<i64>,
-    /// Kernels of any file of the tree may count on warps of 32 lanes.
-    pub tree_uses_warps: bool,
-    /// A file of the tree may have arrays of texels.
-    pub tree_uses_arrays: bool,
-    /// The tree tells two handles apart by their types, which the target makes one.
-    pub tree_overloads_handles: bool,
-    /// One of the units has a class for the device pass, and a stand-in of its name for the host pass.
-    pub has_fallback_class: bool,
-    /// One of the units may count on which lane has which element of a wmma fragment.
-    pub indexes_fragments: bool,
-    /// One of the units has the support header that arranges those in its own way.
-    pub has_fast_fragments: bool,
-    /// One of the units needs the support header's cooperative groups.
-    pub uses_warp_groups: bool,
     /// Its program has CUDA's vector types in place of HIP's.
     pub has_cuda_types: bool,
-    /// The same, and some file of the program that names them is written for HIP.
-    pub shares_types_with_hip: bool,
-    /// Its kernels may be given managed or pinned memory.
-    pub may_reach_host_memory: bool,
     /// It holds a part of a name that a macro pastes together.
     pub has_pasted_parts: bool,
     /// It has a function or a macro that the GPU runs.
     pub has_device_routines: bool,
-    /// One of the units has a shared variable of a fixed size.
-    pub has_static_shared_memory: bool,
     /// Its threads wait for each other, or it has to do with a kernel whose threads do.
     pub has_waits: bool,
+    /// These are the values of the facts that rules declare.
+    pub(super) facts: [u16; 16],
 }
 
 /// What shows that a file is written for the target. Its kernels then spell much as the source vendor's do, and mean

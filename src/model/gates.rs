@@ -5,7 +5,7 @@ use crate::base::Vendor;
 use crate::syntax::conditionals::{Chain, Conditionals, Macro};
 use crate::syntax::{Source, Token};
 use crate::table::facts::ARCH_LEVEL;
-use crate::table::support;
+use crate::table::support::SupportHeader;
 use bstr::ByteSlice;
 
 pub const ARCH: &str = "__CUDA_ARCH__";
@@ -16,8 +16,8 @@ pub fn newest_level() -> i64 {
 }
 
 /// The support header that has the host count as an older architecture.
-pub fn header_of_level(level: i64) -> Option<&'static str> {
-    support::name_of(&format!("arch_{level}.h"))
+pub fn header_of_level(level: i64) -> Option<SupportHeader> {
+    SupportHeader::named(&format!("arch_{level}"))
 }
 
 /// The architecture of an include of such a header.

@@ -1,6 +1,5 @@
 //! What the code is to build for.
 
-use super::{Role, SourceFile};
 use crate::base::Vendor;
 use crate::table::Table;
 use crate::table::facts::GpuFamily;
@@ -26,14 +25,6 @@ pub struct Guards {
     pub hip: Vec<String>,
 }
 
-/// What the layers below look for, so that one look at the words finds it, and files with none of it are read once.
-pub struct TriggerSet {
-    /// The words to find besides those that have rows.
-    pub identifiers: Union,
-    pub wants_text: fn(&SourceFile, &Goal) -> bool,
-    pub wants_role: fn(&Role, &Goal) -> bool,
-}
-
 #[derive(Clone)]
 pub struct Goal {
     pub target: Vendor,
@@ -46,16 +37,17 @@ pub struct Goal {
     /// The code may call gpuport's helpers.
     pub has_helpers: bool,
     /// The source vendor's macros, such as that of its compiler, are defined for the target too.
-    pub keeps_source_macros: bool,
+    pub(super) keeps_source_macros: bool,
     pub warp: Warp,
     /// The GPUs to build for.
     pub arch: Vec<String>,
     pub guards: Guards,
-    pub trigger_set: &'static TriggerSet,
+    /// The lexer picks these identifiers besides those that have rows.
+    pub identifiers: &'static Union,
 }
 
 impl Goal {
-    pub fn new(target: Vendor, trigger_set: &'static TriggerSet) -> Goal {
+    pub fn new(target: Vendor, identifiers: &'static Union) -> Goal {
         Goal {
             target,
             table: Table::new(target.other()),
@@ -66,8 +58,13 @@ impl Goal {
             warp: Warp::Cuda,
             arch: Vec::new(),
             guards: Guards::default(),
-            trigger_set,
+            identifiers,
         }
+    }
+
+    /// This is for the model alone, which then takes those macros for defined. Rules can't read it.
+    pub fn keep_source_macros(&mut self, keeps: bool) {
+        self.keeps_source_macros = keeps;
     }
 
     pub fn source(&self) -> Vendor {

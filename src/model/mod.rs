@@ -10,7 +10,7 @@ mod constants;
 pub mod context;
 pub mod effects;
 mod expansion;
-pub mod features;
+
 mod fragments;
 pub mod gates;
 mod goal;
@@ -31,11 +31,13 @@ pub mod types;
 mod values;
 mod variables;
 pub mod variation;
+mod vendor_use;
 mod waits;
+mod warps;
 
 pub use choices::Choices;
 pub use context::{Context, Role};
-pub use goal::{Goal, Guards, TriggerSet, Warp};
+pub use goal::{Goal, Guards, Warp};
 pub use hits::{Use, find_uses};
 pub use meaning::Meaning;
 pub use scan::Scan;

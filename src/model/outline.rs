@@ -4,7 +4,7 @@ use super::closure::Name;
 use super::effects::Effects;
 use super::space::{ExecutionSpace, macros_in};
 use crate::syntax::conditionals::{Macro, evaluate};
-use crate::syntax::declarations::is_keyword;
+use crate::syntax::is_keyword;
 use crate::syntax::{Body, Source, Token, TokenKind, TokenRange, WrittenType};
 use crate::table::names::ATOMIC_CLASSES;
 

@@ -47,15 +47,7 @@ impl RuntimeUse {
         for open in file.launches.iter().filter(|&&at| file.is_active(at)).map(|&at| file.source.token(at)) {
             found.add(open, if is_certain(open) { need::KERNELS } else { need::WEAK });
         }
-        let runtime = goal.target.runtime_header().as_bytes();
-        let brings_runtime = |include: &Include| {
-            let converted = goal.table.header(include.path()).and_then(|row| row.to.as_deref());
-            include.path() == runtime || converted.is_some_and(|to| to.as_bytes() == runtime)
-        };
-        let mut includes =
-            file.source.includes().filter(|&include| !include.is_test() && file.always_includes(include));
-        found.include = includes.find(brings_runtime).map(|include| include.name.at);
-        found
+        RuntimeUse { include: file.runtime_include(goal), ..found }
     }
 
     pub fn add(&mut self, token: Token, need: u8) {
@@ -70,6 +62,18 @@ fn is_opaque(name: Token) -> bool {
 }
 
 impl SourceFile<'_> {
+    /// This finds the first include that brings the whole runtime once it is converted.
+    pub fn runtime_include(&self, goal: &Goal) -> Option<usize> {
+        let runtime = goal.target.runtime_header().as_bytes();
+        let brings_runtime = |include: &Include| {
+            let converted = goal.table.header(include.path()).and_then(|row| row.to.as_deref());
+            include.path() == runtime || converted.is_some_and(|to| to.as_bytes() == runtime)
+        };
+        let mut includes =
+            self.source.includes().filter(|&include| !include.is_test() && self.always_includes(include));
+        includes.find(brings_runtime).map(|include| include.name.at)
+    }
+
     /// The names in `typedef struct CUstream_st *cudaStream_t;`, with which a header does without the SDK.
     pub fn declared_handles(&self) -> impl Iterator<Item = Token<'_>> {
         let tags = self.uses().map(|used| used.token).filter(|&tag| tag.next().is_any(b"*") && is_opaque(tag));

@@ -23,7 +23,7 @@ pub struct Scanned<'a> {
 
 impl<'a> Scan<'a> {
     pub fn new(text: &[u8], goal: &'a Goal) -> Scan<'a> {
-        let (table, identifiers) = (&goal.table, &goal.trigger_set.identifiers);
+        let (table, identifiers) = (&goal.table, goal.identifiers);
         let lexed = Lexed::new(text);
         let mut triggers = lexed.pick(text, |ident| table.may_have(ident) | identifiers.may_have(ident));
         let source = Source::new(text, &lexed);

@@ -178,7 +178,7 @@ impl<'a> SourceFile<'a> {
     /// The syntax tree of that body, as the target compiles it.
     pub fn root_at(&self, token: Token) -> Option<Node<'_>> {
         let (body, tree) = self.tree_at(token)?;
-        tree.get_or_init(|| Tree::new(&self.source, body, &|at| self.is_active(at))).root(&self.source)
+        tree.get_or_init(|| Tree::of_body(&self.source, body, &|at| self.is_active(at))).root(&self.source)
     }
 
     /// The innermost node that holds a token.

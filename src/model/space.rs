@@ -5,10 +5,12 @@ use super::gates::{ARCH, newest_level};
 use super::variables::NEAREST_DECLARATIONS;
 use super::{Model, SourceFile};
 use crate::syntax::conditionals::Macro;
-use crate::syntax::declarations::is_keyword;
+use crate::syntax::is_keyword;
 use crate::syntax::scopes::Scope;
 use crate::syntax::{Head, LOOKAROUND, Token, TokenKind, TokenRange, is_attribute};
-use crate::table::names::{ARCH_MACROS, BASIC_TYPES, CONSTRUCTED_TYPES, EXECUTION_SPACES, FUNCTION_SPECIFIERS};
+use crate::table::names::{
+    ARCH_MACROS, BASIC_TYPES, CONSTRUCTED_TYPES, DEVICE_CODE_MARKS, EXECUTION_SPACES, FUNCTION_SPECIFIERS,
+};
 
 /// What has no attribute runs on the host.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -96,6 +98,10 @@ impl Prototype {
 }
 
 impl SourceFile<'_> {
+    pub fn has_device_code(&self) -> bool {
+        !self.launches.is_empty() || self.live_uses().any(|used| DEVICE_CODE_MARKS.has(used.name()))
+    }
+
     /// Those that every build has, each with its function's name.
     pub fn prototypes(&self) -> Vec<(Name, Prototype)> {
         let marks = self.live_uses().map(|used| used.token).filter(|ident| ident.reads("__device__"));

@@ -50,10 +50,6 @@ impl Type {
         Type(text)
     }
 
-    pub fn is_long_long(&self) -> bool {
-        self.0.find_iter("long").count() == 2
-    }
-
     /// Whether it is an integer of fewer than 64 bits.
     pub fn is_narrow_integer(&self) -> bool {
         let has = |part: &str| self.0.contains_str(part);

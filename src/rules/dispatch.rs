@@ -3,7 +3,8 @@
 use super::common::{Pass, Phase, Report, Rule, Sink, Trigger};
 use super::{RULES, all_lints};
 use crate::base::{Concern, Finding, Vendor};
-use crate::model::{Choices, Goal, Model, Role, SourceFile, TriggerSet};
+use crate::model::project::TriggerSet;
+use crate::model::{Choices, Goal, Model, Role, SourceFile};
 use crate::syntax::{Token, asm};
 use crate::table::Kind;
 use crate::table::names::{Names, Prefilter, Union};
@@ -24,19 +25,20 @@ fn triggers_for(target: Vendor) -> impl Iterator<Item = &'static Trigger> {
     rules_for(target).flat_map(|rule| rule.triggers)
 }
 
-/// All that wakes a rule on the way to a target.
-pub fn trigger_set(target: Vendor) -> &'static TriggerSet {
-    static SETS: [OnceLock<TriggerSet>; 2] = [OnceLock::new(), OnceLock::new()];
-    let identifiers_of = |trigger: &Trigger| match trigger {
-        Trigger::Identifier(identifiers, _) => identifiers.spellings,
-        Trigger::SourceIdentifier(identifiers, _) => identifiers.of(target.other()).spellings,
+/// The lexer picks these identifiers on the way to a target.
+pub fn identifiers(target: Vendor) -> &'static Union {
+    static SETS: [OnceLock<Union>; 2] = [OnceLock::new(), OnceLock::new()];
+    let spellings = |trigger: &Trigger| match trigger {
+        Trigger::Identifier(names, _) => names.spellings,
+        Trigger::SourceIdentifier(names_of, _) => names_of(target.other()).spellings,
         Trigger::Assembly(_) => asm::KEYWORDS.spellings,
         _ => &[],
     };
-    SETS[target.pick(0, 1)].get_or_init(|| {
-        let identifiers = Union::new(triggers_for(target).flat_map(identifiers_of).copied().collect());
-        TriggerSet { identifiers, wants_text, wants_role }
-    })
+    SETS[target.pick(0, 1)].get_or_init(|| Union::new(triggers_for(target).flat_map(spellings).copied().collect()))
+}
+
+pub fn trigger_set(target: Vendor) -> TriggerSet {
+    TriggerSet { wants_text, wants_role, facts: rules_for(target).flat_map(|rule| rule.facts).copied().collect() }
 }
 
 fn wants_text(file: &SourceFile, goal: &Goal) -> bool {
@@ -77,7 +79,7 @@ fn schedule(target: Vendor) -> &'static Schedule {
                     claims.1 |= Prefilter::bit(number);
                 }
                 Trigger::Name(names, _) | Trigger::Identifier(names, _) => sets.push((number, names)),
-                Trigger::SourceIdentifier(names, _) => sets.push((number, names.of(target.other()))),
+                Trigger::SourceIdentifier(names, _) => sets.push((number, names(target.other()))),
                 _ => {}
             }
         }
@@ -131,7 +133,7 @@ pub fn run<'a>(model: &'a Model<'a>, selection: Selection, sink: &mut dyn Sink<'
             Trigger::Rows(kinds, run) => run(&mut pass, &Vec::from_iter(of_kinds(kinds))),
             Trigger::Identifier(names, run) => identifiers.among(names, bit).for_each(|ident| run(&mut pass, ident)),
             Trigger::SourceIdentifier(names, run) => {
-                identifiers.among(names.of(target.other()), bit).for_each(|ident| run(&mut pass, ident))
+                identifiers.among(names(target.other()), bit).for_each(|ident| run(&mut pass, ident))
             }
             Trigger::Launch(run) => file.launch_openers().for_each(|open| run(&mut pass, open)),
             Trigger::Assembly(run) => run(&mut pass, file.assembly().collect()),

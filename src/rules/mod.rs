@@ -7,8 +7,8 @@ mod common;
 mod dispatch;
 mod ptx;
 
-pub use common::{Intent, Rewrite, Sink, Step, lints};
-pub use dispatch::{Selection, choose, run, trigger_set};
+pub use common::{Code, Intent, Part, Rewrite, Sink, Step, lints};
+pub use dispatch::{Selection, choose, identifiers, run, trigger_set};
 
 use crate::base::spelling::suggestion;
 use crate::base::{Lint, general_lints};
@@ -25,10 +25,9 @@ macro_rules! registry {
 registry! {
     rewrite {
         assembly,
-        atomic_add,
         bfloat16_casts,
+        call_headers,
         clang_vectors,
-        clock,
         cuda_types,
         device_constructors,
         device_pointers,
@@ -36,7 +35,6 @@ registry! {
         extrema,
         fallback_branches,
         fields,
-        first_set,
         float_casts,
         guards,
         half_pairs,
@@ -56,7 +54,6 @@ registry! {
         launches,
         leaked_macros,
         merged_names,
-        missing_overloads,
         names,
         namespaces,
         narrowing,
@@ -84,7 +81,6 @@ registry! {
         vector_operators,
         waits,
         wave_per_warp,
-        wide_atomics,
     }
     check {
         array_copies,

@@ -1,6 +1,6 @@
 //! The extent of arguments, template arguments and postfix expressions.
 
-use super::declarations::is_keyword;
+use super::keywords::is_keyword;
 use super::{LOOKAROUND, Source, TokenKind, Tokens, before};
 
 impl Source<'_> {

@@ -1,6 +1,6 @@
 //! Lists of values in braces.
 
-use super::declarations::is_keyword;
+use super::keywords::is_keyword;
 use super::scopes::Scope;
 use super::{Source, Token, TokenKind, TokenRange};
 

@@ -1,5 +1,6 @@
 //! Calls of functions and macros, and template arguments.
 
+use super::keywords::is_keyword;
 use super::{Expr, Source, Token, TokenKind, TokenRange, Tokens, before};
 
 #[derive(Clone, Copy)]
@@ -90,6 +91,14 @@ impl<'a> Token<'a> {
     /// What the angle brackets after this name hold.
     pub fn template_arguments(self) -> Option<TokenRange<'a>> {
         self.source.template_closer(self.at + 1).map(|close| self.source.slice(self.at + 2..close))
+    }
+
+    /// The name is a whole argument of a call. Most constants are, and then need no parse.
+    pub fn is_whole_argument(self) -> bool {
+        self.previous().is_any(b"(,")
+            && self.next().is_any(b",)")
+            && self.bracket().is_some_and(|open| open.is_any(b"("))
+            && self.enclosing_call().is_some_and(|name| name.is_identifier() && !is_keyword(name.spelling()))
     }
 
     /// Whether this word is a whole argument of a template.

@@ -1,10 +1,8 @@
 //! Functions, and the conditions that code stands under.
 
 use super::scopes::Scope;
-use super::{Source, Tokens, before};
+use super::{Source, Tokens};
 use crate::base::text::bom_length;
-
-const DEEPEST_CONDITION: usize = 32;
 
 impl Source<'_> {
     /// The brace of the outermost function body around a token.
@@ -13,31 +11,6 @@ impl Source<'_> {
             .filter(|&open| self.is(open, b'{'))
             .take_while(|&brace| self.scope_of_brace(brace) == Scope::Code)
             .last()
-    }
-
-    /// The conditions of the `if`s and `switch`es around a token, innermost first, each with whether it is in the `else`.
-    pub fn conditions_around(&self, at: usize) -> impl Iterator<Item = (Tokens, bool)> {
-        let outermost = self.ancestors(at).take_while(|&open| !self.is(open, b'{')).last().unwrap_or(at);
-        let statements = std::iter::once(outermost)
-            .chain(self.ancestors(at).filter(|&open| self.is(open, b'{')).take(DEEPEST_CONDITION));
-        statements.flat_map(|end| {
-            let start = self.statement_start(end);
-            let earlier = (self.spelling(start) == b"else").then(|| self.condition_before_else(start)).flatten();
-            self.last_condition(start..end)
-                .map(|test| (test, false))
-                .into_iter()
-                .chain(earlier.map(|test| (test, true)))
-        })
-    }
-
-    fn last_condition(&self, head: Tokens) -> Option<Tokens> {
-        let keyword = self.outer(head.clone()).filter(|&at| matches!(self.spelling(at), b"if" | b"switch")).last()?;
-        self.call_parentheses(keyword).filter(|tokens| tokens.end < head.end)
-    }
-
-    fn condition_before_else(&self, keyword: usize) -> Option<Tokens> {
-        let end = self.opener(before(keyword)).unwrap_or(before(keyword));
-        self.last_condition(self.statement_start(end)..end)
     }
 
     /// The value that a declared name starts with, or a macro's body.

@@ -2,7 +2,10 @@
 //!
 //! Neighbouring tokens settle nearly every candidate. tree-sitter reads the statements of the rest.
 
-use super::fragment::{self, Reading};
+use super::Token;
+use super::keywords::is_keyword;
+use super::keywords::is_qualifier;
+use super::plain_readings::Reading;
 use super::scopes::Scope;
 use super::{Source, TokenKind, Tokens, before};
 use std::ops::RangeInclusive;
@@ -29,70 +32,6 @@ pub struct Declaration<'a> {
     pub owner: Option<&'a [u8]>,
     pub is_member: bool,
     pub type_text: Vec<u8>,
-}
-
-/// The keywords that can stand before a name without being its type.
-pub fn is_keyword(ident: &[u8]) -> bool {
-    matches!(
-        ident,
-        b"return"
-            | b"else"
-            | b"case"
-            | b"do"
-            | b"if"
-            | b"for"
-            | b"while"
-            | b"switch"
-            | b"sizeof"
-            | b"new"
-            | b"delete"
-            | b"throw"
-            | b"goto"
-            | b"and"
-            | b"or"
-            | b"not"
-            | b"operator"
-            | b"using"
-            | b"namespace"
-            | b"public"
-            | b"private"
-            | b"protected"
-            | b"virtual"
-            | b"struct"
-            | b"class"
-            | b"union"
-            | b"enum"
-            | b"typename"
-            | b"defined"
-            | b"co_return"
-    ) || is_qualifier(ident)
-}
-
-pub(super) fn is_qualifier(ident: &[u8]) -> bool {
-    matches!(
-        ident,
-        b"const"
-            | b"volatile"
-            | b"static"
-            | b"inline"
-            | b"extern"
-            | b"constexpr"
-            | b"typedef"
-            | b"friend"
-            | b"mutable"
-            | b"register"
-            | b"thread_local"
-            | b"__restrict__"
-            | b"__restrict"
-            | b"__host__"
-            | b"__device__"
-            | b"__global__"
-            | b"__shared__"
-            | b"__constant__"
-            | b"__managed__"
-            | b"__forceinline__"
-            | b"__inline__"
-    )
 }
 
 impl<'a> Source<'a> {
@@ -140,29 +79,20 @@ impl<'a> Source<'a> {
         if !self.is_any(at + 1, b"(;=,[){:") || !self.may_follow_type(at) {
             return None;
         }
-        let outermost = self.ancestors(at).take_while(|&open| !self.is(open, b'{')).last().unwrap_or(at);
         let scope = self.scope_at(at);
         // After a macro with no semicolon, a call reads as a declaration. Nobody declares functions inside functions.
         if scope == Scope::Code && self.is(at + 1, b'(') {
             return None;
         }
-        let mut statement = self.statement_start(outermost)..self.statement_end(outermost);
-        // The parser would take `else if (flags & NAME) {}` for a function.
-        statement.start += usize::from(self.spelling(statement.start) == b"else");
-        let follows_body = self.is(before(statement.start), b'}') && !self.is_identifier(statement.start + 1);
-        if let Some(body) = self
-            .opener(before(statement.start))
-            .filter(|&body| follows_body && self.scope_of_brace(body) != Scope::Code)
-        {
-            statement.start = self.statement_start(body);
-        }
-        let parse = || fragment::read(self, statement.clone(), scope, at);
-        let type_text = match self.plain_reading(at, scope).unwrap_or_else(parse) {
-            Reading::Declared(type_text) => type_text,
-            Reading::Used => return None,
-            Reading::Unknown => self.type_before(at, scope)?,
+        let type_text = match self.plain_reading(at, scope) {
+            Some(Reading::Declared(type_text)) => type_text,
+            Some(Reading::Used) => return None,
+            None if self.token(at).node().is_none_or(|node| node.tokens().len() > 1) => self.type_before(at, scope)?,
+            None => {
+                self.token(at).variable()?.r#type.map_or(Vec::new(), |it| it.tokens().on_one_line(Token::shown).into())
+            }
         };
-        let what = if self.outer(statement.start..at).any(|ident| self.spelling(ident) == b"typedef") {
+        let what = if self.outer(self.statement_around(at).start..at).any(|ident| self.spelling(ident) == b"typedef") {
             Declared::Typedef
         } else if let Some(parameters) = self.call_arguments(at) {
             let parameters = parameters.iter().filter(|part| part.len() > 1 || self.spelling(part.start) != b"void");

@@ -1,17 +1,8 @@
 //! What follows a type: the variables that it declares, and how they start.
 
-use super::declarations::is_keyword;
+use super::keywords::is_keyword;
 use super::scopes::Scope;
 use super::{Expr, Token};
-
-/// How many tokens outside brackets a list of declarators is read for.
-const LONGEST_LIST: usize = 40;
-
-pub struct Declarator<'a> {
-    pub name: Token<'a>,
-    /// It is a pointer or an array.
-    pub is_indirect: bool,
-}
 
 /// `type(arguments)`, or `type variable(arguments)`.
 pub struct Construction<'a> {
@@ -19,36 +10,10 @@ pub struct Construction<'a> {
     pub arguments: Vec<Expr<'a>>,
 }
 
-/// `type first[2][3], second[4]`
-pub struct Arrays<'a> {
-    pub element: Token<'a>,
-    /// For each variable, its lengths.
-    pub lengths: Vec<Vec<Expr<'a>>>,
-}
-
 impl<'a> Token<'a> {
-    /// The names that the type here declares. In a list of parameters, that is one.
-    pub fn declarators(self) -> impl Iterator<Item = Declarator<'a>> {
-        let is_list = self.bracket().is_none_or(|open| open.is_any(b"{"));
-        let rest = self.next().until(self.rest_of_statement().following());
-        let names = rest.outer().take(LONGEST_LIST).take_while(move |token| is_list || !token.is_any(b","));
-        names.filter(|name| name.is_identifier() && name.next().is_any(b"=,;[)({")).filter_map(move |name| {
-            let (lead, is_restricted) = (name.previous(), name.previous().spelling().starts_with(b"__r"));
-            let is_indirect = name.declares_indirect() || is_restricted;
-            (lead == self || lead.is_any(b",*&") || is_restricted).then_some(Declarator { name, is_indirect })
-        })
-    }
-
     /// Whether the name that is declared here is a pointer or an array.
     pub fn declares_indirect(self) -> bool {
         self.previous().is_any(b"*") || self.next().is_any(b"[")
-    }
-
-    /// The name that follows this qualifier and a type.
-    pub fn qualified_variable(self) -> Option<Token<'a>> {
-        (self.at + 2..self.at + 7)
-            .map(|at| self.to(at))
-            .find(|name| name.is_identifier() && name.next().is_any(b"=,;[)"))
     }
 
     /// The variable, member, function or alias that the type here declares for other files to see.
@@ -70,24 +35,16 @@ impl<'a> Token<'a> {
         self.previous().reads("typedef") || self.previous().is_any(b"=") && self.next().is_any(b";")
     }
 
+    /// This is the name in `using name = ...`.
+    pub fn names_alias(self) -> bool {
+        self.previous().reads("using")
+    }
+
     pub fn construction(self) -> Option<Construction<'a>> {
         let variable = Some(self.next())
             .filter(|name| name.is_identifier() && !name.reads("operator") && self.scope() == Scope::Code);
         let arguments = variable.unwrap_or(self).arguments()?;
         (!matches!(self.previous().spelling(), b"new" | b"operator")).then_some(Construction { variable, arguments })
-    }
-
-    /// The arrays that the statement declares from here on.
-    pub fn arrays(self) -> Option<Arrays<'a>> {
-        let statement = self.rest_of_statement();
-        let element = statement.outer().find(|token| token.is_any(b"["))?.previous().previous();
-        let lengths_of = |part| {
-            let brackets = self.source.slice(part).outer().filter(|token| token.is_any(b"["));
-            brackets.map(|open| open.contents().map(Expr)).collect()
-        };
-        let lengths =
-            self.source.split_as_macro(statement.range()).into_iter().map(lengths_of).collect::<Option<_>>()?;
-        Some(Arrays { element, lengths })
     }
 
     /// The value that the name declared here starts with, or a macro's body.

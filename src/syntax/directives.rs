@@ -92,6 +92,10 @@ impl<'a> Source<'a> {
         self.slice(directive.operands())
     }
 
+    pub fn name_of(&self, directive: Directive) -> Token<'_> {
+        self.token(directive.start + 1)
+    }
+
     /// A directive's whole line.
     pub fn line_of(&self, directive: Directive) -> TokenRange<'_> {
         self.slice(directive.start..directive.end)

@@ -1,6 +1,6 @@
 //! Expressions, and the operations around a token.
 
-use super::{LOOKAROUND, Token, TokenKind, TokenRange, before};
+use super::{Token, TokenKind, TokenRange};
 
 #[derive(Clone, Copy)]
 pub struct Expr<'a>(pub TokenRange<'a>);
@@ -11,16 +11,6 @@ impl<'a> std::ops::Deref for Expr<'a> {
     fn deref(&self) -> &TokenRange<'a> {
         &self.0
     }
-}
-
-/// `left + right`, `left += right` and their like.
-pub struct Operation<'a> {
-    pub left: Expr<'a>,
-    /// With the `=` of an assignment.
-    pub operator: TokenRange<'a>,
-    pub is_assignment: bool,
-    /// As far as a sum goes.
-    pub right: Expr<'a>,
 }
 
 /// A part of an arithmetic expression that has a say in its type.
@@ -50,23 +40,6 @@ impl<'a> Expr<'a> {
         self.first().contents().filter(|inside| inside.end + 1 < self.end)
     }
 
-    /// Whether a cast stands before it.
-    pub fn is_cast(self) -> bool {
-        let (source, close) = (self.source, before(self.start));
-        let open = source.opener(close);
-        let ends_condition =
-            open.is_some_and(|open| matches!(source.spelling(before(open)), b"if" | b"for" | b"while"));
-        source.is(close, b')')
-            && (source.is(before(close), b'*') || open == Some(close.wrapping_sub(2)))
-            && !ends_condition
-    }
-
-    /// The type in `*(type *)pointer` and `*static_cast<type *>(pointer)`.
-    pub fn dereferenced_cast(self) -> Option<Token<'a>> {
-        let is_pointee = |ident: &Token| ident.next().is_any(b"*") && ident.next().next().is_any(b">)");
-        self.first().is_any(b"*").then(|| self.identifiers().find(is_pointee)).flatten()
-    }
-
     pub fn without_parentheses(self) -> Expr<'a> {
         let inner = |outer: &Expr<'a>| outer.first().contents().filter(|inside| inside.end + 1 == outer.end).map(Expr);
         std::iter::successors(Some(self), inner).last().unwrap_or(self)
@@ -79,19 +52,6 @@ impl<'a> Expr<'a> {
 
     pub fn is_address_taken(self) -> bool {
         self.source.is_address_of(self.start)
-    }
-
-    /// Whether it is a whole argument of `printf` or its kin, or follows `<<`.
-    pub fn is_printed(self) -> bool {
-        let lead = self.first().previous();
-        let is_argument = lead.is_any(b",") && self.following().is_any(b",)");
-        is_argument && self.last().enclosing_call().is_some_and(|name| name.spelling().ends_with(b"printf"))
-            || lead.is_any(b"<") && lead.previous().is_any(b"<")
-    }
-
-    /// The number in `index + 16` and `index - 16`.
-    pub fn offset(self) -> Option<i64> {
-        self.last().previous().is_any(b"+-").then(|| self.last().integer()).flatten()
     }
 
     pub fn operands(self) -> impl Iterator<Item = Operand<'a>> {
@@ -118,9 +78,14 @@ impl<'a> Token<'a> {
         self.source.postfix_start(self.at).map(|start| Expr(self.to(start).through(self)))
     }
 
+    /// This finds the expression or the scope whose member this is.
+    pub fn owner(self) -> Option<Expr<'a>> {
+        (self.is_member_access() || self.is_qualified()).then(|| self.previous().previous().postfix())?
+    }
+
     /// The index in `name[index]`.
     pub fn subscript(self) -> Option<Expr<'a>> {
-        self.next().contents().map(Expr)
+        self.next().contents().filter(|_| self.next().is_any(b"[")).map(Expr)
     }
 
     /// Whether `=` follows.
@@ -153,46 +118,23 @@ impl<'a> Token<'a> {
         }
         self.bracket().map(|brace| brace.assigned_to().unwrap_or(brace.previous()))
     }
+}
 
-    /// The operator before it, if that is `>>` or one character, and the postfix expression before that.
-    pub fn operator_before(self) -> Option<(&'a [u8], Expr<'a>)> {
-        let last = Some(self.previous()).filter(|last| last.is_any(b"+-*/%&|^>"))?;
-        let first = if last.is_any(b">") && last.previous().is_any(b">") { last.previous() } else { last };
-        Some((first.through(last).text(), first.previous().postfix()?))
-    }
-
-    /// The sum, quotient, remainder, mask or right shift whose left operand ends here.
-    pub fn arithmetic_after(self) -> Option<Operation<'a>> {
-        let (source, operator) = (self.source, self.next());
-        let is_doubled = operator.kind() == operator.next().kind();
-        if !operator.is_any(b"+-%&/>|")
-            || !(self.is_identifier() || self.is_any(b"]"))
-            || is_doubled != operator.is_any(b">")
-        {
-            return None;
-        }
-        let is_assignment = operator.next().is_any(b"=");
-        let operator = operator.through(if is_assignment { operator.next() } else { operator });
-        let ends_sum = |&at: &usize| source.is_any(at, b",;)]}?:=<>&|^!") || source.kind(at) == TokenKind::DirectiveEnd;
-        let end = source.outer(operator.end..source.len()).take(LOOKAROUND).find(ends_sum).unwrap_or(operator.end);
-        Some(Operation { left: self.postfix()?, operator, is_assignment, right: Expr(source.slice(operator.end..end)) })
-    }
-
-    /// Whether the value that this use of a variable gives meets an operator of arithmetic or comparison.
-    ///
-    /// A pointer or an array gives its element, and only with a subscript or a `*`.
-    pub fn is_operand(self, is_indirect: bool) -> bool {
-        let (source, start) = (self.source, self.at);
-        let end = source.outer(start + 1..source.len()).find(|&next| !source.is_any(next, b"[(")).unwrap_or(start);
-        let is_dereferenced = source.is(before(start), b'*') && is_indirect;
-        let is_value = (!is_indirect || end > start + 1 || is_dereferenced)
-            && !source.is(end, b'.')
-            && source.kind(end) != TokenKind::Arrow;
-        let operator = before(start).wrapping_sub(usize::from(is_dereferenced));
-        let is_comparison = source.is_any(end, b"=!") && source.is(end + 1, b'=')
-            || source.is_any(end, b"<>") && source.kind(end) == source.kind(end + 1);
-        let is_compound = source.is(operator, b'=') && source.is_any(before(operator), b"+-*/%^|&=!");
-        is_value
-            && (source.is_any(end, b"+-*/%^|&") || is_comparison || is_compound || source.is_any(operator, b"+-*/%^|~"))
+impl<'a> Token<'a> {
+    /// A shift's operator starts here. Most counts are literals, which need no parse.
+    pub fn shift_count(self) -> Option<Expr<'a>> {
+        const LONGEST_COUNT: usize = 24;
+        let (source, second, third) = (self.source, self.next(), self.next().next());
+        let closes_template = |sign: Token| sign.is_any(b">") && source.template_opener(sign.at).is_some();
+        let is_shift = !third.is_any(b"<>")
+            && !self.previous().is_any(b"<>")
+            && !closes_template(self)
+            && !closes_template(second);
+        let first = third.at + usize::from(third.is_any(b"="));
+        let is_end = |&at: &usize| {
+            at > first && (source.is_any(at, b",;)]}?:=<>&|^!") || source.kind(at) == TokenKind::DirectiveEnd)
+        };
+        let end = source.outer(first..source.len()).take(LONGEST_COUNT).find(is_end)?;
+        (is_shift && !self.previous().reads("operator")).then(|| Expr(source.slice(first..end)))
     }
 }

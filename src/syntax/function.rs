@@ -11,13 +11,6 @@ pub struct Function<'a> {
     pub brace: Token<'a>,
 }
 
-/// A statement that runs only if a condition holds, or only if it doesn't.
-#[derive(Clone, Copy)]
-pub struct Condition<'a> {
-    pub test: Expr<'a>,
-    pub is_else: bool,
-}
-
 impl<'a> Function<'a> {
     /// With its braces. A body that is never closed goes to the end of the file.
     pub fn body(self) -> TokenRange<'a> {
@@ -110,12 +103,6 @@ impl<'a> Token<'a> {
     /// `case name:`, if it is that name.
     pub fn case_label(self) -> Option<TokenRange<'a>> {
         (self.previous().reads("case") && self.next().is_any(b":")).then(|| self.previous().through(self.next()))
-    }
-
-    /// The conditions of the `if`s and `switch`es around it, innermost first.
-    pub fn conditions(self) -> impl Iterator<Item = Condition<'a>> {
-        let condition = move |(test, is_else)| Condition { test: Expr(self.source.slice(test)), is_else };
-        self.source.conditions_around(self.at).map(condition)
     }
 
     pub fn is_in_anonymous_namespace(self) -> bool {

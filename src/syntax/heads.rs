@@ -1,9 +1,10 @@
 //! The heads of functions and classes, outside any function's body.
 
-use super::declarations::is_keyword;
+use super::keywords::is_keyword;
 use super::scopes::Scope;
 use super::sizes::size_of;
 use super::{Source, Token, TokenKind, TokenRange};
+use bstr::ByteSlice;
 
 /// A function's declaration, up to its body or its `;`.
 #[derive(Clone, Copy)]
@@ -110,6 +111,17 @@ impl<'a> Head<'a> {
 }
 
 impl<'a> Token<'a> {
+    /// The declaration that a type is a parameter or a template's argument of, without that type.
+    pub fn overloading_place(self) -> Option<Vec<u8>> {
+        if self.previous().is_any(b"<") && self.statement_so_far().squeezed().starts_with(b"template<>") {
+            return Some(self.previous().previous().spelling().into());
+        }
+        let list = self.parameter_list().filter(|list| list.name.scope() != Scope::Code)?;
+        let head = Head { name: list.name, parameters: list.inside };
+        let signature = head.signature().replace(self.spelling(), "");
+        Some([head.owner().unwrap_or_default(), b":", list.name.spelling(), b":", &signature].concat())
+    }
+
     /// The function that this specifier belongs to.
     pub fn specified_function(self) -> Option<Head<'a>> {
         let rest = self.rest_of_statement().outer();

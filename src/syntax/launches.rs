@@ -40,6 +40,12 @@ impl Source<'_> {
 }
 
 impl<'a> Token<'a> {
+    /// This finds the launch of the kernel that has this name.
+    pub fn launch_of_kernel(self) -> Option<Launch<'a>> {
+        let open = self.template_arguments().map_or(self, TokenRange::following).next();
+        open.is_any(b"<").then(|| open.launch())?
+    }
+
     /// The three brackets of a launch that start here.
     pub fn chevrons(self) -> TokenRange<'a> {
         self.source.slice(self.at..self.at + 3)

@@ -1,9 +1,15 @@
 //! The commonest statements around a name, which can be read in one way only. They spare the parser, which is slow.
 
-use super::declarations::{is_keyword, is_qualifier};
-use super::fragment::{self, Reading};
+use super::keywords::is_attribute;
+use super::keywords::{is_keyword, is_qualifier};
 use super::scopes::Scope;
-use super::{LOOKAROUND, Source, TokenKind, Tokens, before};
+use super::{LOOKAROUND, Source, Token, TokenKind, before};
+
+pub(super) enum Reading {
+    /// The name is declared here, with a type that has this text.
+    Declared(Vec<u8>),
+    Used,
+}
 
 /// The words that are types wherever they stand. `half` and `uint` may be variables.
 fn is_basic_type(ident: &[u8]) -> bool {
@@ -41,7 +47,7 @@ impl Source<'_> {
         let run_start = |last: usize, is_part: fn(&[u8]) -> bool| {
             last - (1..=8).take_while(|&back| is_part(self.spelling(last.wrapping_sub(back)))).count()
         };
-        if fragment::is_attribute(self.spelling(end)) || is_basic_type(self.spelling(at)) {
+        if is_attribute(self.spelling(end)) || is_basic_type(self.spelling(at)) {
             return None;
         }
         let is_basic = is_basic_type(self.spelling(end));
@@ -56,7 +62,8 @@ impl Source<'_> {
             || self.is_identifier(before(at))
             || self.is_in_definitions_parameters(at)
             || starts_statement && self.is_plain_declaration(first, at);
-        ((starts_statement || is_listed) && is_certain).then(|| self.spaced(start..end + 1))
+        ((starts_statement || is_listed) && is_certain)
+            .then(|| self.slice(start..end + 1).on_one_line(Token::shown).into())
     }
 
     /// The `a` of `a::b<c>`, given its last token.
@@ -73,16 +80,6 @@ impl Source<'_> {
         self.is_any(name + 1, b";=")
             && self.is(self.statement_end(name), b';')
             && self.parent(first).is_none_or(|open| self.is(open, b'{'))
-    }
-
-    /// Some tokens, with one blank wherever they don't touch.
-    fn spaced(&self, tokens: Tokens) -> Vec<u8> {
-        let mut text = Vec::new();
-        for at in tokens {
-            text.extend((!text.is_empty() && self.span(at - 1).end < self.span(at).start).then_some(b' '));
-            text.extend(self.spelling(at));
-        }
-        text
     }
 
     /// The `b` of `{a, b, c}`.

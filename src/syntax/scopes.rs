@@ -1,5 +1,6 @@
 //! Statements, and what kind of scope a brace opens.
 
+use super::keywords::is_keyword;
 use super::{LOOKAROUND, Source, TokenKind, Tokens, before};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +89,7 @@ impl<'a> Source<'a> {
     pub fn scope_name(&self, brace: usize) -> Option<&'a [u8]> {
         let head = self.outer(self.head(brace)).take_while(|&at| !self.is_any(at, b":<"));
         let name = head.filter(|&at| self.is_identifier(at) && self.spelling(at) != b"final").last()?;
-        Some(self.spelling(name)).filter(|name| !super::declarations::is_keyword(name) && *name != b"extern")
+        Some(self.spelling(name)).filter(|name| !is_keyword(name) && *name != b"extern")
     }
 
     /// Whether code at `at` is inside the namespace or class `name`, one derived from it, or one of its methods.

@@ -3,7 +3,7 @@
 use super::conditionals::{Conditionals, Macro, evaluate};
 use super::declarations::Declared;
 use super::scopes::Scope;
-use super::{Operand, Source, Token, TokenKind, TokenRange};
+use super::{Operand, Source, Token, TokenKind, TokenRange, Variable};
 use crate::base::Vendor;
 
 fn source_of(text: &[u8]) -> Source<'_> {
@@ -85,15 +85,27 @@ fn a_postfix_expression_stops_at_operators_and_conditions() {
 }
 
 #[test]
-fn an_operation_reaches_as_far_as_a_sum() {
-    let operation = |code| {
-        at_mark(code, |last| {
-            last.arithmetic_after().map(|found| (texts([found.left, found.right]), found.is_assignment))
+fn an_expression_knows_what_takes_its_value() {
+    let operation = |code: &str| {
+        at_mark(&format!("void f() {{ {code} }}"), |last| {
+            let (operator, other) = last.expression()?.operation()?;
+            Some(format!("{operator}{}", other.map_or(String::new(), |it| text(it.tokens()))))
         })
     };
-    assert_eq!(operation("f(a.@b + n * g(1, 2), c)"), Some(("a.b|n * g(1, 2)".into(), false)));
-    assert_eq!(operation("p[i@] -= 4;"), Some(("p[i]|4".into(), true)));
-    assert_eq!(["@a++;", "@a && b", "@a > b", "@a = b"].map(operation), [None, None, None, None]);
+    assert_eq!(operation("g((a.@b) + n * h(1, 2), c);").unwrap(), "+n * h(1, 2)");
+    assert_eq!(operation("if (x) p[i@] -= 4;").unwrap(), "-=4");
+    assert_eq!(operation("int all[] = {1, -@a}, other{2};").unwrap(), "-");
+    assert_eq!(["(char *)@a + 1;", "MACRO(x) @a + 1;"].map(operation), [None, None]);
+    let destination = |code| at_mark(code, |value| value.expression()?.destination().map(text));
+    let given = [
+        "int a = @1;",
+        "struct s { int b, a{@1}; };",
+        "s::s() : b(0), a(@1) {}",
+        "void f(int a = @1);",
+        "void f() { a = (@1); }",
+    ];
+    given.into_iter().for_each(|code| assert_eq!(destination(code).as_deref(), Some("a"), "{code}"));
+    assert_eq!(["int a[] = {@1, 2};", "void f() { a += @1; }", "int a = g(@1);"].map(destination), [None, None, None]);
 }
 
 #[test]
@@ -162,19 +174,21 @@ fn declarations_are_told_from_uses() {
 }
 
 #[test]
-fn a_type_has_its_declarators() {
-    let names = |code| {
-        at_mark(code, |of| {
-            Vec::from_iter(of.declarators().map(|found| (found.name.shown().into_owned(), found.is_indirect)))
-        })
+fn a_declaration_has_its_variables() {
+    let variables = |code| {
+        let shown = |it: &Variable| {
+            let lengths =
+                it.lengths.iter().map(|length| format!("[{}]", length.map_or(String::new(), |it| text(it.tokens()))));
+            format!("{}{}{}", if it.is_pointer { "*" } else { "" }, it.name.shown(), String::from_iter(lengths))
+        };
+        at_mark(code, |specifier| Vec::from_iter(specifier.variables().iter().map(shown)).join(" "))
     };
-    assert_eq!(names("@float2 a = f(b), *c, d[2];"), [("a".into(), false), ("c".into(), true), ("d".into(), true)]);
-    assert_eq!(names("void f(@float2 a, int b)"), [("a".into(), false)]);
-    let lengths = |arrays: super::declarator::Arrays| Vec::from_iter(arrays.lengths.into_iter().map(texts));
-    assert_eq!(
-        at_mark("@__shared__ float a[2][N + 1], b[4];", |first| lengths(first.arrays().unwrap())),
-        ["2|N + 1", "4"]
-    );
+    assert_eq!(variables("@float2 a = f(b), *c, d[2] = {{1, 2}}, e;"), "a *c d[2] e");
+    assert_eq!(variables("void f(@float2 a, int b) {}"), "a");
+    assert_eq!(variables("void f() { extern @__shared__ __align__(8) float a[2][N + 1], b[]; }"), "a[2][N + 1] b[]");
+    assert_eq!(variables("#define M(T) @__shared__ T a##1[4]"), "a[4]");
+    assert_eq!(variables("using a = @float2;"), "a");
+    assert_eq!(["int a = sizeof(@float2);", "UNKNOWN(x) OTHER @float2 a b;"].map(variables), ["", ""]);
 }
 
 #[test]
@@ -191,14 +205,6 @@ fn braces_open_their_kinds_of_scope() {
         .next()
         .has_template_parameter(b"T")
         && !found.brace.next().has_template_parameter(b"x"))));
-}
-
-#[test]
-fn a_statement_knows_the_conditions_around_it() {
-    let code = "void f() { if (a) { if (b) g(); else @h(); } }";
-    let conditions =
-        at_mark(code, |token| Vec::from_iter(token.conditions().map(|found| (text(*found.test), found.is_else))));
-    assert_eq!(conditions, [("b".into(), true), ("a".into(), false)]);
 }
 
 #[test]

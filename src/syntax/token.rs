@@ -191,6 +191,14 @@ impl<'a> Token<'a> {
 
     /// Whether a directive defines, removes or tests a macro of this name.
     pub fn is_macro_name(self) -> bool {
-        self.defined_test().is_some() || matches!(self.previous().spelling(), b"define" | b"undef")
+        self.defined_test().is_some() || self.is_defined_here() || self.is_undefined_here()
+    }
+
+    pub fn is_defined_here(self) -> bool {
+        self.previous().reads("define")
+    }
+
+    pub fn is_undefined_here(self) -> bool {
+        self.previous().reads("undef")
     }
 }

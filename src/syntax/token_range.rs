@@ -1,6 +1,7 @@
 //! Tokens that stand together.
 
 use super::{LOOKAROUND, Source, Token, TokenKind, Tokens};
+use std::borrow::Cow;
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
@@ -89,6 +90,14 @@ impl<'a> TokenRange<'a> {
 
     pub fn has_identifier(self, ident: &str) -> bool {
         self.tokens().any(|token| token.reads(ident))
+    }
+
+    /// One blank stands wherever two tokens don't touch.
+    pub fn on_one_line(self, spell: impl Fn(Token<'a>) -> Cow<'a, str>) -> String {
+        let gap = |token: Token| {
+            if token.at > self.start && token.previous().span().end < token.span().start { " " } else { "" }
+        };
+        self.tokens().flat_map(|token| [gap(token).into(), spell(token)]).collect()
     }
 
     /// Whether a comment follows any of its tokens.

@@ -1,7 +1,7 @@
 //! The type of a declared name, as its declaration writes it.
 
-use super::declarations::is_keyword;
-use super::fragment::is_attribute;
+use super::keywords::is_attribute;
+use super::keywords::is_keyword;
 use super::{Token, TokenKind, TokenRange};
 
 #[derive(Clone, Default)]

@@ -2,6 +2,7 @@
 
 use super::names::Names;
 use super::schema::{CUDA_VERSIONS, ROCM_VERSIONS};
+use super::support::{self, SupportHeader};
 use crate::base::Vendor;
 
 include!(concat!(env!("OUT_DIR"), "/facts.rs"));
@@ -31,6 +32,20 @@ pub struct RefusedArgument {
     pub parameters: Names,
     pub values: Names,
     pub help: &'static str,
+}
+
+/// `mappings/facts/call_headers.toml` describes the fields.
+pub struct CallHeader {
+    pub vendor: Vendor,
+    pub functions: Names,
+    pub support: SupportHeader,
+    pub what: &'static str,
+    pub types: Names,
+    pub except: Names,
+    pub after: Names,
+    pub is_for_kernels: bool,
+    pub is_precaution: bool,
+    pub yields_to_project: bool,
 }
 
 pub struct CompilerError {
@@ -84,6 +99,22 @@ pub struct WarpClass {
 pub struct ImplicitHeader {
     pub name: &'static str,
     pub comes_with: Names,
+    pub lost_to_hip: Loss,
+    pub lost_to_cuda: Loss,
+}
+
+/// A conversion loses an implicit header in these files.
+#[derive(Clone, Copy)]
+pub enum Loss {
+    Everywhere,
+    /// The GPU compiler brings it to its own sources.
+    HostUnits,
+    /// C++ gets it from the runtime's header.
+    C,
+    /// It came with CUB, Thrust or the cooperative groups.
+    Templates,
+    /// It came to plain C++ with cuSPARSE or cuSOLVER.
+    HostLibraries,
 }
 
 impl ImplicitHeader {

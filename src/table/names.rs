@@ -1,4 +1,4 @@
-//! Sets of names that are known by their spelling, from `mappings/facts/names.toml`.
+//! Each list of names in `mappings/facts/` is a constant here. A `*` in a name stands for any text.
 
 use crate::base::Vendor;
 use rustc_hash::FxHashSet;

@@ -1,9 +1,52 @@
 //! The support headers, which are embedded from `support/`.
 
+use super::schema::Row;
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
-static HEADERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/support.rs"));
+include!(concat!(env!("OUT_DIR"), "/support.rs"));
+
+/// Only `build.rs` makes these, so each is a file that exists.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SupportHeader(usize);
+
+/// A helper is a macro, a function or a type of a support header.
+#[derive(Clone, Copy)]
+pub struct Helper {
+    pub header: SupportHeader,
+    pub name: &'static str,
+}
+
+impl SupportHeader {
+    pub fn named(name: &str) -> Option<SupportHeader> {
+        index_of(name).map(SupportHeader)
+    }
+
+    pub fn name(self) -> &'static str {
+        HEADERS[self.0].0
+    }
+
+    /// In a constant, this fails to compile unless the header has the name.
+    pub const fn helper(self, name: &'static str) -> Helper {
+        let (text, mut wanted) = (HEADERS[self.0].1.as_bytes(), name.as_bytes());
+        if let [b'g', b'p', b'u', b'p', b'o', b'r', b't', b':', b':', unqualified @ ..] = wanted {
+            wanted = unqualified;
+        }
+        let (mut start, mut matched) = (0, 0);
+        while matched < wanted.len() {
+            assert!(start + matched < text.len(), "the support header has no such helper");
+            (start, matched) =
+                if text[start + matched] == wanted[matched] { (start, matched + 1) } else { (start + 1, 0) };
+        }
+        Helper { header: self, name }
+    }
+}
+
+impl Row {
+    pub fn support_header(&self) -> Option<SupportHeader> {
+        SupportHeader::named(self.support.as_deref()?)
+    }
+}
 
 /// Each name with its text.
 pub fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -25,7 +68,7 @@ static FILES: LazyLock<Vec<File>> =
     LazyLock::new(|| all().map(|(name, text)| File { name, text, includes: OnceLock::new() }).collect());
 
 fn index_of(name: &str) -> Option<usize> {
-    FILES.iter().position(|file| file.name == name)
+    HEADERS.binary_search_by_key(&name, |(name, _)| name).ok()
 }
 
 impl File {

@@ -156,7 +156,7 @@ fn check_source(
     let mut analysis = analyze(&text, tree.files[file].language, options, &context, &Site::default());
     // A toolkit takes the branches for the source vendor's compiler.
     let is_reached = |finding: &Finding| {
-        !finding.is_guarded || options.goal.keeps_source_macros && finding.severity == Severity::Error
+        !finding.is_guarded || options.mode.keeps_source_macros() && finding.severity == Severity::Error
     };
     analysis.findings.retain(|finding| is_reached(finding) && finding.rule.name != ALREADY_PORTED.name);
     Ok((analysis.converted, analysis.diagnostics_before(&target.name(), &text)))

@@ -215,14 +215,15 @@ impl Tree {
     /// Reads the tree as far as the files of `wanted` need. Fails if one of those can't be read.
     pub fn project<'a>(&'a self, wanted: &[usize], reach: Reach, goal: &'a Goal) -> Result<Project<'a>> {
         let failures = std::sync::Mutex::new(BTreeMap::new());
-        let project = Project::new(&self.files, wanted, reach, goal, &|file| {
-            let text = self
-                .asked_for(file)
-                .map(Target::read)
-                .unwrap_or_else(|| Ok(read(&self.files[file].path).unwrap_or_default()));
-            text.map_err(|failure| failures.lock().map(|mut failures| failures.insert(file, failure)))
-                .unwrap_or_default()
-        });
+        let project =
+            Project::new(&self.files, wanted, reach, goal, &crate::rules::trigger_set(goal.target), &|file| {
+                let text = self
+                    .asked_for(file)
+                    .map(Target::read)
+                    .unwrap_or_else(|| Ok(read(&self.files[file].path).unwrap_or_default()));
+                text.map_err(|failure| failures.lock().map(|mut failures| failures.insert(file, failure)))
+                    .unwrap_or_default()
+            });
         failures
             .into_inner()
             .ok()

@@ -1,4 +1,4 @@
-//! CMake: languages, packages, targets, architectures and flags. `support/hip.cmake` and `cuda.cmake` do what needs
+//! CMake: languages, packages, targets, architectures and flags. The modules in `support/cmake/` do what needs
 //! the final list of sources.
 
 mod dual;

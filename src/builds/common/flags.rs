@@ -4,7 +4,7 @@ use super::porter::Porter;
 use super::words::Word;
 use crate::base::Vendor;
 use crate::base::general_lints::{BUILD_STEP, DROPPED_FLAG};
-use crate::table::names::{GCC_ONLY_FLAGS, HOST_MATH_FLAGS, KERNEL_FLAGS};
+use crate::table::names::{GCC_ONLY_FLAGS, HOST_MATH_FLAGS, KERNEL_FLAGS, NVCC_FLAGS};
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 use serde::Deserialize;
@@ -364,4 +364,9 @@ pub fn translate(arguments: &[String], options: &crate::lower::Options) -> Vec<S
     let translated =
         crate::base::edit::Edits::of_groups(porter.edits.into_iter().enumerate().collect()).0.apply(text.as_bytes());
     String::from_utf8_lossy(&translated).split('\0').filter(|argument| !argument.is_empty()).map(String::from).collect()
+}
+
+/// Every compilation of kernels for a target passes these flags.
+pub fn flags_for(target: Vendor) -> &'static [&'static str] {
+    target.pick(&NVCC_FLAGS, &KERNEL_FLAGS).spellings
 }

@@ -15,9 +15,6 @@ use rustc_hash::FxHashMap;
 use script::{Role, Statement, parse};
 use variables::{Variables, has, is_compiler, is_message};
 
-/// What hipcc takes with no flag.
-const NVCC_LENIENCY: &str = "--extended-lambda --expt-relaxed-constexpr";
-
 pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surroundings) {
     let (source, target) = (porter.options.goal.source(), porter.options.goal.target);
     let own = parse(porter.text, system);
@@ -208,7 +205,7 @@ fn complete(
     } else {
         early.push("-forward-unknown-to-host-compiler".into());
         if has_sources {
-            early.push(NVCC_LENIENCY.into());
+            early.push(flags::flags_for(Vendor::Cuda).join(" "));
         }
         let hides_kernels =
             bits & has::HIP_SOURCE != 0 || bits & has::DISGUISED_KERNEL != 0 && surroundings.needs.has_kernels_in_cpp;
@@ -241,8 +238,11 @@ fn complete(
 
 /// make's own rule would have nvcc hand a `.cpp` file with kernels to the host compiler.
 fn replace_builtin_rule(porter: &mut Porter, assignment: &Statement) {
-    let flags =
-        format!("{} -forward-unknown-to-host-compiler {NVCC_LENIENCY} -x cu", porter.arch_flags(&assignment.span));
+    let flags = format!(
+        "{} -forward-unknown-to-host-compiler {} -x cu",
+        porter.arch_flags(&assignment.span),
+        flags::flags_for(Vendor::Cuda).join(" ")
+    );
     let gap = if porter.text.ends_with(b"\n") { "\n" } else { "\n\n" };
     porter
         .insert(porter.text.len(), &format!("{gap}%.o: %.cpp\n\t$(CXX) {flags} $(CPPFLAGS) $(CXXFLAGS) -c $< -o $@\n"));

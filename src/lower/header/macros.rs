@@ -10,15 +10,33 @@ pub fn body(header: &Header, entries: &[Entry], vendor: Vendor) -> String {
 }
 
 pub fn names(header: &Header, entries: &[Entry], vendor: Vendor) -> String {
-    let lines = entries.iter().map(|entry| {
-        let text = definition(header, entry, vendor);
+    let definitions = Vec::from_iter(entries.iter().map(|entry| (entry, definition(header, entry, vendor))));
+    let has_functions = definitions.iter().any(|(_, it)| matches!(it, Definition::Functions(_)));
+    let names = sections(definitions.into_iter().map(|(entry, definition)| match definition {
         // A macro costs nothing where its counterpart is missing, and a function wouldn't compile.
-        let condition =
-            if text.starts_with("#define") { String::new() } else { frame::condition_of(header, entry.row, vendor) };
-        (entry, condition, text)
-    });
-    let names = sections(lines);
-    typedefs_for_c(header, &names, vendor) + &without_deprecation_warnings(&names)
+        Definition::Macro(name, rest) => (entry, String::new(), format!("#define {name}{rest}\n")),
+        Definition::Functions(text) | Definition::Other(_, text) => {
+            (entry, frame::condition_of(header, entry.row, vendor), text)
+        }
+    }));
+    typedefs_for_c(header, &names, vendor) + &if has_functions { without_deprecation_warnings(&names) } else { names }
+}
+
+/// These are the names that `names` makes macros of.
+pub fn macro_names(header: &Header, entries: &[Entry], vendor: Vendor) -> Vec<String> {
+    let name = |entry| match definition(header, entry, vendor) {
+        Definition::Macro(name, _) | Definition::Other(Some(name), _) => Some(name),
+        _ => None,
+    };
+    entries.iter().filter_map(name).collect()
+}
+
+enum Definition {
+    /// The name is followed by any parameters and the body.
+    Macro(String, String),
+    Functions(String),
+    /// The lines may define a macro among other things.
+    Other(Option<String>, String),
 }
 
 /// C can't name a tag without its keyword. The model vendor's code has the keywords that it needs.
@@ -38,63 +56,59 @@ fn typedefs_for_c(header: &Header, names: &str, vendor: Vendor) -> String {
 
 /// A function that only passes a call on shouldn't warn those who never call it.
 pub fn without_deprecation_warnings(names: &str) -> String {
-    if !names.contains("inline ") {
-        return names.into();
-    }
     let ignore = "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"";
     format!("#pragma GCC diagnostic push\n{ignore}\n{names}#pragma GCC diagnostic pop\n")
 }
 
-fn definition(header: &Header, entry: &Entry, vendor: Vendor) -> String {
+fn definition(header: &Header, entry: &Entry, vendor: Vendor) -> Definition {
     let (Entry { name, row }, is_native) = (entry, vendor == header.style.model());
-    let to = if is_native { Some(&row.name) } else { helper_for_any_call(header, row).or(row.to.as_ref()) };
-    let Some(to) = to else {
+    let (nothing, last) = (Definition::Other(None, String::new()), |name: &str| {
+        name.rsplit([':', '.']).next().unwrap_or_default().to_owned()
+    });
+    let rename = |name: String, to: &str| Definition::Macro(name, format!(" {to}"));
+    let Some(to) = (if is_native { Some(&row.name) } else { helper_for_any_call(header, row).or(row.to.as_ref()) })
+    else {
         let is_nameable = !row.is_qualified && !matches!(row.kind, Kind::Field | Kind::Header | Kind::Version);
-        return if is_nameable {
-            format!("#define {name} _Pragma(\"GCC error \\\"{}\\\"\") {name}\n", explanation(entry, vendor))
-        } else {
-            String::new()
-        };
+        let error = format!("_Pragma(\"GCC error \\\"{}\\\"\") {name}", explanation(entry, vendor));
+        return if is_nameable { rename(name.clone(), &error) } else { nothing };
     };
-    let last = |name: &str| name.rsplit([':', '.']).next().unwrap_or_default().to_owned();
+    let functions = if !is_native && needs_function(row) {
+        wrappers::functions(header, entry, vendor, "static inline")
+    } else {
+        String::new()
+    };
     match row.kind {
-        Kind::Header => String::new(),
-        Kind::Keyword if row.support.is_some() && header.style != Style::Prefix => String::new(),
-        _ if to == name => String::new(),
-        Kind::Field if is_native || row.support.is_some() || last(name) == *to => String::new(),
-        Kind::Field => format!("#define {} {to}\n", last(name)),
-        _ if row.is_qualified && last(name) == last(to) => String::new(),
-        Kind::Namespace if row.is_qualified => format!(
-            "namespace {} {{ namespace {} = {to}; }}\n",
-            name.rsplit_once("::").map_or("", |(owner, _)| owner),
-            last(name)
-        ),
-        _ if row.is_qualified => format!("#define {} {}\n", last(name), last(to)),
-        Kind::Guard => format!(
-            "#if defined({to}) && !defined({name})\n#define {name} {}\n#endif\n",
-            if row.name == "__CUDA_ARCH__" && vendor == Vendor::Hip {
-                "900"
-            } else if row.name == "__CUDA_ARCH__" {
-                to
-            } else {
-                "1"
-            }
-        ),
-        _ if !is_native && needs_function(row) => {
-            let functions = wrappers::functions(header, entry, vendor, "static inline");
-            let plain = format!("#define {name} {to}\n");
-            match functions {
-                _ if functions.is_empty() => plain,
-                // C has one function of each name, which may take other arguments than this one.
-                _ if !adapts(row) && vendor == Vendor::Cuda => {
-                    format!("#if defined(__cplusplus)\n{functions}#else\n{plain}#endif\n")
-                }
-                _ => functions,
-            }
+        Kind::Header => nothing,
+        Kind::Keyword if row.support.is_some() && header.style != Style::Prefix => nothing,
+        _ if to == name => nothing,
+        Kind::Field if is_native || row.support.is_some() || last(name) == *to => nothing,
+        Kind::Field => rename(last(name), to),
+        _ if row.is_qualified && last(name) == last(to) => nothing,
+        Kind::Namespace if row.is_qualified => {
+            let owner = name.rsplit_once("::").map_or("", |(owner, _)| owner);
+            Definition::Other(None, format!("namespace {owner} {{ namespace {} = {to}; }}\n", last(name)))
         }
+        _ if row.is_qualified => rename(last(name), &last(to)),
+        Kind::Guard => {
+            let value = if row.name == "__CUDA_ARCH__" { vendor.pick(to.as_str(), "900") } else { "1" };
+            Definition::Other(
+                Some(name.clone()),
+                format!("#if defined({to}) && !defined({name})\n#define {name} {value}\n#endif\n"),
+            )
+        }
+        // C has one function of each name, which may take other arguments than this one.
+        _ if !functions.is_empty() && !adapts(row) && vendor == Vendor::Cuda => {
+            Definition::Functions(format!("#if defined(__cplusplus)\n{functions}#else\n#define {name} {to}\n#endif\n"))
+        }
+        _ if !functions.is_empty() => Definition::Functions(functions),
         // The other vendor's headers may define a name of the kernel language too.
-        _ if name.starts_with("__") => format!("#undef {name}\n#define {name} {to}\n"),
-        _ => format!("#define {name} {to}\n"),
+        _ if name.starts_with("__") && (is_native || !needs_function(row)) => {
+            Definition::Other(Some(name.clone()), format!("#undef {name}\n#define {name} {to}\n"))
+        }
+        _ if header.selection.only_called.contains(name) => {
+            Definition::Macro(name.clone(), format!("(...) {to}(__VA_ARGS__)"))
+        }
+        _ => rename(name.clone(), to),
     }
 }
 

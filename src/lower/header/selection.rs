@@ -16,6 +16,8 @@ pub struct Selection {
     pub spellings: BTreeMap<String, String>,
     /// The parts that sources include.
     pub parts: BTreeSet<&'static str>,
+    /// The project has these names for something else too, so their macros rename only calls.
+    pub only_called: BTreeSet<String>,
 }
 
 /// The library that `--library` knows a row by. The runtime's headers also declare the device's functions.

@@ -3,15 +3,15 @@
 
 use super::{Builds, Mode};
 use crate::base::general_lints::{NEEDS_EDIT, STALE_GENERATED};
-use crate::base::spelling::map_identifiers;
-use crate::base::{Finding, Language, Vendor};
+use crate::base::{Finding, Language, Severity, Vendor};
 use crate::lower::text::Draft;
 use crate::lower::toolkit::Contents;
-use crate::model::Goal;
+use crate::rules::lints::AMBIGUOUS_NAME;
 use crate::rules::{Intent, Rewrite, Step};
 use crate::syntax::Directive;
 use crate::table::names::{SYNTAX_MACROS, TESTED_BY_SUPPORT};
-use crate::table::{Adapter, Kind, Row, support};
+use crate::table::support::{self, SupportHeader};
+use crate::table::{Adapter, Kind, Row};
 
 #[derive(Default)]
 pub struct Both {
@@ -28,12 +28,17 @@ impl Mode for Both {
                 rows.for_each(|row| self.hold(Some(row), &rewrite, draft));
                 None
             }
-            Intent::Spare(row) => return draft.note_name(&Contents::only_called(&row.name)),
+            Intent::Own(row) => return keep_apart(rewrite, row, draft),
             Intent::PasteRest | Intent::Runtime { .. } | Intent::Flag => return,
-            Intent::Edit => None,
+            Intent::Edit | Intent::Shield | Intent::Types => None,
         };
+        if let Some(error) = rewrite.if_bridged.take() {
+            rewrite.steps.clear();
+            rewrite.findings.push(*error);
+        }
         // The toolkit's own call for the device's properties gives the modelled values.
-        let is_modelled = rewrite.support == Some("device_model") && row.is_some_and(|row| row.kind == Kind::Field);
+        let is_modelled =
+            rewrite.support == Some(support::DEVICE_MODEL) && row.is_some_and(|row| row.kind == Kind::Field);
         let edit =
             rewrite.beyond_headers.or(rewrite.if_left_out.as_ref().map(|_| "a number that means something else"));
         let edit =
@@ -42,7 +47,7 @@ impl Mode for Both {
             _ if is_modelled => (rewrite.steps, rewrite.support) = (Vec::new(), None),
             Some(_) => {}
             // A header that brings a library's names doesn't belong in every file.
-            None if row.is_none() && rewrite.support.is_some_and(|name| brings_library(name, draft)) => {}
+            None if row.is_none() && rewrite.support.is_some_and(|header| brings_library(header.name(), draft)) => {}
             None => {
                 if !row.is_some_and(|row| SYNTAX_MACROS.has(&row.name)) {
                     self.hold(row, &rewrite, draft);
@@ -77,9 +82,6 @@ impl Mode for Both {
         if goal.target == Vendor::Hip && draft.model.context.role.is_in_gpu_unit && source.directives().any(is_openmp) {
             draft.note_name(Contents::OPENMP);
         }
-        for (_, text) in draft.texts().filter(|(_, text)| !text.contains('"')) {
-            *text = Both::respelled(text, goal);
-        }
     }
 
     fn leaves_ported_code(&self) -> bool {
@@ -96,14 +98,6 @@ impl Mode for Both {
 }
 
 impl Both {
-    /// Rules write the target's names, which the source vendor lacks.
-    pub(super) fn respelled(text: &str, goal: &Goal) -> String {
-        let is_respelled = |row: &&Row| {
-            matches!(row.kind, Kind::Type | Kind::Guard) && row.support.is_none() && !TESTED_BY_SUPPORT.has(&row.name)
-        };
-        map_identifiers(text, |ident| goal.target_table.get(ident.as_bytes()).filter(is_respelled)?.to.clone())
-    }
-
     /// Writes what is left of a rewrite. In a check, that is reported.
     pub(super) fn write<'a>(&self, mut rewrite: Rewrite<'a>, what: &str, draft: &mut Draft<'a>) {
         if let Some((_, command)) = self.checked.as_ref().filter(|_| !rewrite.steps.is_empty()) {
@@ -114,7 +108,10 @@ impl Both {
 
     /// Notes what the toolkit must hold for a rewrite, or reports that it doesn't.
     pub(super) fn hold(&self, row: Option<&Row>, rewrite: &Rewrite, draft: &mut Draft) {
-        let Some(entry) = Contents::entry(draft.model.goal.source(), row, rewrite.support) else { return };
+        let Some(entry) = Contents::entry(draft.model.goal.source(), row, rewrite.support.map(SupportHeader::name))
+        else {
+            return;
+        };
         if let Some((_, command)) = self.checked.as_ref().filter(|(contents, _)| !contents.uses.contains(&entry)) {
             let message = format!("the toolkit doesn't cover `{}` yet", rewrite.token.shown());
             let finding = draft.model.finding(&STALE_GENERATED, rewrite.token.alone(), message);
@@ -154,4 +151,16 @@ fn keep_steps_beyond_a_macro(rewrite: &mut Rewrite, row: Option<&Row>, draft: &D
         Step::Wrap(code, ..) => is_bare && code.first() != name,
         _ => false,
     });
+}
+
+/// The toolkit's macro would rename the project's own name too, unless only calls need it.
+fn keep_apart<'a>(mut rewrite: Rewrite<'a>, row: &Row, draft: &mut Draft<'a>) {
+    if row.kind == Kind::Function && rewrite.token.call().is_none() {
+        return draft.note_name(&Contents::only_called(&row.name));
+    }
+    let (name, to) = (&row.name, row.to.as_deref().unwrap_or_default());
+    let message = format!("the project declares both `{name}` and `{to}`, and the toolkit makes them one name");
+    let finding = rewrite.report(&AMBIGUOUS_NAME, message);
+    (finding.severity, finding.help) = (Severity::Error, "rename one of them".into());
+    draft.write(rewrite);
 }

@@ -15,12 +15,17 @@ use crate::base::Vendor;
 use crate::base::failure::{Result, refuse};
 use crate::lower::header::Style;
 use crate::lower::text::Draft;
+use crate::lower::text::Spelling;
 use crate::rules::Rewrite;
 use std::sync::Arc;
 
 pub trait Mode: Send + Sync {
     /// Writes a rewrite, writes something else for it, or reports it.
     fn lower<'a>(&self, rewrite: Rewrite<'a>, draft: &mut Draft<'a>);
+
+    fn spelling(&self) -> Spelling<'_> {
+        if self.keeps_source_names() { Spelling::Source } else { Spelling::Target }
+    }
 
     /// Runs after a file's last rewrite.
     fn finish(&self, _: &mut Draft) {}

@@ -3,16 +3,15 @@
 //! The neutral names follow CUDA's. So CUDA code only has its names respelled, and HIP code goes by way of CUDA.
 
 use super::{HeaderPlan, Mode};
-use crate::base::spelling::map_identifiers;
 use crate::base::{Finding, Vendor};
-use crate::lower::header::naming::{is_common, prefixed};
+use crate::lower::header::naming::prefixed;
 use crate::lower::header::{Style, parts};
-use crate::lower::text::Draft;
+use crate::lower::text::{Draft, Spelling};
 use crate::model::Use;
 use crate::rules::lints::PASTED_NAME;
 use crate::rules::{Intent, Rewrite};
 use crate::syntax::Include;
-use crate::table::{Kind, Row};
+use crate::table::Row;
 
 pub struct Neutral {
     pub prefix: String,
@@ -49,31 +48,8 @@ impl Mode for Neutral {
         draft.write(rewrite);
     }
 
-    fn finish(&self, draft: &mut Draft) {
-        let goal = draft.model.goal;
-        // Rules write the target's names.
-        let cuda_row = |ident: &str| {
-            let row = goal.target_table.get(ident.as_bytes())?;
-            let is_written = matches!(row.kind, Kind::Type | Kind::Namespace) && row.support.is_none();
-            goal.target
-                .pick(Some(row), row.to.as_ref().filter(|_| is_written).and_then(|to| goal.table.get(to.as_bytes())))
-        };
-        let has_neutral_name = |row: &&Row| {
-            row.to.is_some() && !is_common(row) && !matches!(row.kind, Kind::Field | Kind::Namespace)
-                || row.name == "cub"
-        };
-        let mut used = Vec::new();
-        for (offset, text) in draft.texts().filter(|(_, text)| !text.contains('"')) {
-            *text = map_identifiers(text, |ident| {
-                let row = cuda_row(ident).filter(has_neutral_name)?;
-                used.push((offset, row));
-                Some(prefixed(&self.prefix, row))
-            });
-        }
-        for (offset, row) in used {
-            draft.note_name(&row.name);
-            draft.need_header(parts::of(row), draft.model.source.token_from(offset));
-        }
+    fn spelling(&self) -> Spelling<'_> {
+        Spelling::Neutral(&self.prefix)
     }
 
     fn header(&self) -> Option<HeaderPlan<'_>> {

@@ -4,8 +4,11 @@
 use super::{Both, Builds, Mode};
 use crate::lower::text::Draft;
 use crate::model::gates::ARCH;
-use crate::rules::{Intent, Rewrite, Step};
+use crate::rules::{Intent, Part, Rewrite, Step};
+use crate::table::support::{GATES, Helper};
 use crate::table::{Kind, Row};
+
+const CUDA_ARCH: Helper = GATES.helper("GPUPORT_CUDA_ARCH");
 
 #[derive(Default)]
 pub struct Pytorch(pub Both);
@@ -18,13 +21,13 @@ impl Mode for Pytorch {
                 rewrite.steps.clear();
             }
             Intent::Rename(row) if row.name == ARCH && rewrite.beyond_headers.is_none() => {
-                rewrite.steps = vec![Step::Replace(rewrite.token.span(), "GPUPORT_CUDA_ARCH".into())];
-                rewrite.support = Some("gates");
+                rewrite.steps = vec![Step::Replace(rewrite.token.span(), CUDA_ARCH.into())];
+                rewrite.support = Some(CUDA_ARCH.header);
             }
             Intent::Rename(row) | Intent::Use(row) if row.kind != Kind::Guard => {
                 self.keep_name(row, &mut rewrite, draft)
             }
-            Intent::Edit => {
+            Intent::Edit | Intent::Types => {
                 rewrite.steps.retain(|step| rewrite.beyond_headers.is_some() || !matches!(step, Step::IncludeFirst(_)))
             }
             Intent::Rename(_) | Intent::Use(_) | Intent::Include(_) => {}
@@ -32,7 +35,7 @@ impl Mode for Pytorch {
         }
         let text = draft.model.source.text;
         let is_change = |step: &Step| match step {
-            Step::Replace(span, new) => text[span.clone()] != *Both::respelled(new, draft.model.goal).as_bytes(),
+            Step::Replace(span, new) => text[span.clone()] != *draft.spell(new, span.start).as_bytes(),
             Step::Launch(_) => rewrite.beyond_headers.is_some(),
             _ => true,
         };
@@ -62,7 +65,7 @@ impl Pytorch {
     /// The toolkit has the names that PyTorch doesn't know.
     fn keep_name(&self, row: &Row, rewrite: &mut Rewrite, draft: &mut Draft) {
         let (name, is_edit) = (rewrite.token.span(), rewrite.beyond_headers.is_some());
-        let is_targets = |step: &Step| matches!(step, Step::Replace(span, new) if *span == name && !is_edit && !new.to_lowercase().starts_with("gpuport"));
+        let is_targets = |step: &Step| matches!(step, Step::Replace(span, new) if *span == name && !is_edit && !matches!(new.0[..], [Part::Helper(_), ..]));
         if rewrite.steps.extract_if(.., |step| is_targets(step)).count() > 0 && row.support.is_none() {
             let support = rewrite.support.take();
             self.0.hold(Some(row), rewrite, draft);

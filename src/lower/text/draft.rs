@@ -1,12 +1,13 @@
 //! The edits and findings of one file so far.
 
-use super::{Layout, Site};
+use super::{Layout, Site, Spelling};
 use crate::base::Finding;
 use crate::base::edit::{Edit, Edits};
 use crate::base::general_lints::EDIT_CONFLICT;
 use crate::model::Model;
 use crate::rules::Rewrite;
 use crate::syntax::Tokens;
+use crate::table::support::SupportHeader;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -40,6 +41,7 @@ pub struct Draft<'a> {
     /// The keys of the rows that the mode's header must hold.
     pub names: BTreeSet<String>,
     pub(super) layout: Layout,
+    pub(super) spelling: Spelling<'a>,
     pub(super) site: &'a Site,
     /// Each support header in use, with the run of tokens that holds its uses.
     pub(super) support: BTreeMap<&'a str, Tokens>,
@@ -54,20 +56,36 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(model: &'a Model<'a>, layout: Layout, site: &'a Site) -> Draft<'a> {
+    pub fn new(model: &'a Model<'a>, layout: Layout, spelling: Spelling<'a>, site: &'a Site) -> Draft<'a> {
         let (findings, names, support, included, removed, libraries, pieces, subjects) = Default::default();
-        Draft { model, findings, names, layout, site, support, included, removed, libraries, pieces, subjects }
+        Draft {
+            model,
+            findings,
+            names,
+            layout,
+            spelling,
+            site,
+            support,
+            included,
+            removed,
+            libraries,
+            pieces,
+            subjects,
+        }
     }
 
     /// Writes a rewrite in the target's own names.
     pub fn write(&mut self, mut rewrite: Rewrite<'a>) {
         self.findings.append(&mut rewrite.findings);
         if let Some(header) = rewrite.support {
-            self.need(header, rewrite.token.at);
+            self.need(header.name(), rewrite.token.at);
         }
         if !rewrite.steps.is_empty() {
             self.begin(rewrite.token.at);
-            rewrite.steps.into_iter().for_each(|step| self.step(step, &rewrite.token, rewrite.support));
+            rewrite
+                .steps
+                .into_iter()
+                .for_each(|step| self.step(step, &rewrite.token, rewrite.support.map(SupportHeader::name)));
         }
     }
 
@@ -75,11 +93,6 @@ impl<'a> Draft<'a> {
         if !self.names.contains(name) {
             self.names.insert(name.into());
         }
-    }
-
-    /// Each text that is to be written, with its offset.
-    pub fn texts(&mut self) -> impl Iterator<Item = (usize, &mut String)> {
-        self.pieces.iter_mut().map(|piece| (piece.span.start as usize, &mut piece.text))
     }
 
     /// Starts a group of edits about a token.

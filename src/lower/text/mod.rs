@@ -5,6 +5,7 @@ mod includes;
 mod launches;
 mod needs;
 mod placement;
+mod spelling;
 mod steps;
 
 pub use draft::Draft;
@@ -36,4 +37,13 @@ pub struct Site {
     pub header_path: String,
     /// That header holds the libraries' names too.
     pub has_whole_header: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Spelling<'a> {
+    Target,
+    /// The sources keep their own vendor's names.
+    Source,
+    /// The names start with this prefix.
+    Neutral(&'a str),
 }

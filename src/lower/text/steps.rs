@@ -2,6 +2,7 @@
 
 use super::draft::{Draft, Order};
 use crate::base::Vendor;
+use crate::rules::Part;
 use crate::rules::Step;
 use crate::syntax::{Token, TokenKind, TokenRange};
 use std::cmp::Reverse;
@@ -10,10 +11,19 @@ impl<'a> Draft<'a> {
     pub(super) fn step(&mut self, step: Step<'a>, subject: &Token, support: Option<&'a str>) {
         let (source, newline) = (self.model.source, self.model.source.newline());
         match step {
-            Step::Replace(span, text) => self.replace(span, text),
-            Step::Insert(offset, text) => self.insert(offset, Order::Inline, text),
-            Step::Wrap(code, before, after) => self.wrap(code, before, after),
-            Step::Block(statements, head) => self.block(statements, &head),
+            Step::Replace(span, code) => {
+                let text = self.spell(&code, span.start);
+                self.replace(span, text);
+            }
+            Step::Insert(offset, code) => {
+                let text = self.spell(&code, offset);
+                self.insert(offset, Order::Inline, text);
+            }
+            Step::Wrap(code, before, after) => {
+                let [before, after] = [before, after].map(|part| self.spell(&part, code.span().start));
+                self.wrap(code, before, &after);
+            }
+            Step::Block(statements, head) => self.block(statements, head.name),
             Step::FirstStatement(brace, statement) => {
                 let next = brace.next();
                 let gap = if brace.ends_line() && !brace.in_directive() {
@@ -23,11 +33,14 @@ impl<'a> Draft<'a> {
                 } else {
                     " ".into()
                 };
-                self.insert(brace.span().end, Order::Inline, format!("{gap}{statement}"));
+                self.insert(brace.span().end, Order::Inline, format!("{gap}{};", statement.name));
             }
             Step::KeepFor(Vendor::Hip, code) => self.surround(code, "#ifdef __HIP_PLATFORM_AMD__"),
             Step::KeepFor(_, code) => self.surround(code, "#ifndef __HIP_PLATFORM_AMD__"),
-            Step::OnDevice(code) => self.surround(code, "#ifdef __HIP_DEVICE_COMPILE__"),
+            Step::OnDevice(code) => {
+                let name = self.spell(&Part::Api("__HIP_DEVICE_COMPILE__".into()).into(), code.span().start);
+                self.surround(code, &format!("#ifdef {name}"));
+            }
             Step::Substitute(statement, lines) => self.substitute(statement, &lines),
             Step::Launch(launch) => self.launch(launch),
             Step::IncludeSupport(include) => {

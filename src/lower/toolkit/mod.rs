@@ -212,7 +212,10 @@ impl Writer<'_> {
     }
 
     fn definitions(&mut self, rows: &[&Row]) -> String {
-        let selection = Selection { names: rows.iter().map(|row| row.name.clone()).collect(), ..Selection::default() };
+        let names = BTreeSet::from_iter(rows.iter().map(|row| row.name.clone()));
+        let only_called =
+            names.iter().filter(|name| self.contents.uses.contains(&Contents::only_called(name))).cloned().collect();
+        let selection = Selection { names, only_called, ..Selection::default() };
         let style = if self.goal.source() == Vendor::Cuda { Style::Cuda } else { Style::Hip };
         let header = Header {
             style,
@@ -222,19 +225,14 @@ impl Writer<'_> {
             table: &self.goal.table,
             selection: &selection,
         };
-        let mut text = macros::names(&header, &header.entries(), self.goal.target);
-        for row in rows.iter().filter(|row| self.contents.uses.contains(&Contents::only_called(&row.name))) {
-            let (name, to) = (&row.name, row.to.as_deref().unwrap_or_default());
-            text = text.replace(&format!("#define {name} {to}\n"), &format!("#define {name}(...) {to}(__VA_ARGS__)\n"));
-        }
+        let (entries, target) = (header.entries(), self.goal.target);
         let is_api = |name: &str| {
             let row = self.goal.table.get(name.as_bytes());
             !name.starts_with("__")
                 && row.is_some_and(|row| !matches!(row.kind, Kind::Guard | Kind::Version | Kind::Field))
         };
-        let defined = text.lines().filter_map(|line| line.strip_prefix("#define ")?.split([' ', '(']).next());
-        self.hidden.extend(defined.filter(|name| !is_api(name)).map(String::from));
-        text
+        self.hidden.extend(macros::macro_names(&header, &entries, target).into_iter().filter(|name| !is_api(name)));
+        macros::names(&header, &entries, target)
     }
 
     /// What goes before an SDK's header, and what goes after it. They nest.

@@ -1,6 +1,6 @@
 //! Works out which files each file sees, and indexes what they declare and include.
 
-use super::{Graph, Project, Summary, is_forced};
+use super::{Graph, Project, Summary};
 use crate::model::closure::{Closures, Fact, Facts, Files, Index};
 use crate::model::outline::{Declaration, Key};
 use crate::table::Kind;
@@ -26,7 +26,7 @@ impl Project<'_> {
                 let has_outline =
                     self.index_outline(&mut index, (file, count), std::mem::take(&mut declarations[file]));
                 if self.add_facts(&mut index, file, count) || has_outline {
-                    if is_forced(self.files, graph, file) && self.summaries[file].declares() {
+                    if graph.is_forced(self.files, file) && self.summaries[file].declares() {
                         forced.entry(&self.files[file].program).or_default().push(count..count + 1);
                     }
                     count += 1;

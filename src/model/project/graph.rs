@@ -2,6 +2,7 @@
 
 use super::resolver::Resolver;
 use super::{File, Summary};
+use crate::base::Language;
 use crate::model::Goal;
 use rustc_hash::FxHashSet;
 
@@ -34,6 +35,16 @@ impl Graph {
         let mut is_named = vec![false; files.len()];
         resolved.iter().flatten().flatten().for_each(|&header| is_named[header] = true);
         Graph { resolved, includes, includers, is_named }
+    }
+
+    /// A header that nothing includes may be forced on the compiler's command line.
+    pub fn is_forced(&self, files: &[File], file: usize) -> bool {
+        files[file].language == Language::Header && !files[file].is_odd && !self.is_named[file]
+    }
+
+    /// A file passes if any file of one of its translation units passes the test.
+    pub fn across_units(&self, test: impl Fn(usize) -> bool) -> Vec<bool> {
+        self.spread(self.gather((0..self.includes.len()).map(test).collect()))
     }
 
     /// `files` and all that include them, however indirectly.

@@ -3,18 +3,16 @@
 use super::pastes::{Paste, find_pastes};
 use crate::base::{Language, Vendor, generated, unreadable};
 use crate::model::closure::{Name, OwnName};
-use crate::model::runtime::RuntimeUse;
 use crate::model::space::{ExecutionSpace, Prototype};
 use crate::model::{Choices, Goal, Scan, SourceFile, Use};
 use crate::syntax::identifiers::Sketch;
-use crate::syntax::scopes::Scope;
 use crate::syntax::sizes::is_vector_type;
-use crate::syntax::{Function, Token, TokenKind};
-use crate::table::names::{
-    ARRAY_MARKS, COMPLEX_VECTORS, DEVICE_POINTER, INTEGER_HANDLES, SHARED_MEMORY_USERS, UNTYPED_HANDLES,
-};
+use crate::syntax::{Function, Node, Token, TokenKind};
+use crate::table::names::{CAPABILITY_QUERIES, COMPLEX_VECTORS, DEVICE_POINTER, INTEGER_HANDLES};
+use crate::table::support::SupportHeader;
 use crate::table::{HeaderSet, Kind};
 use bstr::ByteSlice;
+use std::any::Any;
 
 pub struct Include {
     pub at: usize,
@@ -73,37 +71,29 @@ pub struct Summary {
     pub open_namespaces: Vec<Name>,
     pub prototypes: Vec<(Name, Prototype)>,
     pub constructed_classes: Vec<Name>,
-    pub classes_of_one_pass: Vec<(Name, ExecutionSpace)>,
-    /// Each untyped handle that a function or a specialisation takes, after what tells that place from others.
-    pub handle_places: Vec<(Name, Name)>,
     /// Where it starts to define CUDA's names as HIP's, or the reverse, as an offset.
     pub bridge: Option<usize>,
     /// It has a branch for the target's compiler.
     pub knows_target: bool,
     /// The target's headers that the converted names come from.
     pub needs: HeaderSet,
-    pub runtime: RuntimeUse,
     pub has_device_code: bool,
     pub author: Author,
     pub names_source: bool,
     pub names_target: bool,
     pub uses_warps: bool,
     pub has_wavefront_width: bool,
-    pub declares_handles: bool,
     pub counts_on_cuda_types: bool,
     /// It names a vector type, so those who include it must agree on what that is.
     pub names_vectors: bool,
-    pub uses_arrays: bool,
-    pub indexes_fragments: bool,
-    pub shares_host_memory: bool,
     pub reads_capability: bool,
     pub compares_arch: bool,
-    pub uses_warp_groups: bool,
-    pub has_static_shared_memory: bool,
     pub pastes: Vec<Paste>,
     pub called: Sketch,
     /// False if no rule can have anything to say of the file.
     pub has_candidates: bool,
+    /// This is what the file gives to each fact that a rule declares.
+    pub evidence: Vec<Box<dyn Any + Send + Sync>>,
 }
 
 impl Summary {
@@ -128,8 +118,20 @@ impl Summary {
         }
     }
 
+    /// An earlier run may have added such an include.
+    pub fn includes_support(&self, header: SupportHeader) -> bool {
+        let path = format!("{}/{}.h", generated::FOLDER, header.name());
+        self.includes.iter().any(|include| include.path.ends_with(path.as_bytes()))
+    }
+
     /// Also returns the scan, if the file can be read.
-    pub fn new<'a>(text: &[u8], file_id: usize, language: Language, goal: &'a Goal) -> (Summary, Option<Scan<'a>>) {
+    pub fn new<'a>(
+        text: &[u8],
+        file_id: usize,
+        language: Language,
+        goal: &'a Goal,
+        complete: &dyn Fn(&SourceFile, &mut Summary),
+    ) -> (Summary, Option<Scan<'a>>) {
         if unreadable::check(text).is_some() {
             return (Summary { has_candidates: true, ..Summary::default() }, None);
         }
@@ -137,7 +139,10 @@ impl Summary {
             return (Summary { author: Author::of(text), ..Summary::default() }, None);
         }
         let scan = Scan::new(text, goal);
-        let summary = Summary::of(&SourceFile::new(text, &scan, language, goal, &Choices::default()), file_id, goal);
+        let file = SourceFile::new(text, &scan, language, goal, &Choices::default());
+        let mut summary = Summary::of(&file, file_id, goal);
+        complete(&file, &mut summary);
+        drop(file);
         (summary, Some(scan))
     }
 
@@ -157,28 +162,26 @@ impl Summary {
             names_source,
             names_target: !names_source && file.names_target(goal),
             includes: includes.collect(),
-            runtime: RuntimeUse::new(file, goal, |used| !file.declarations.contains_key(used.name())),
+
             has_device_code: file.has_device_code(),
             uses_warps: file.uses_warps(),
             has_wavefront_width: goal.target == Vendor::Hip && file.own_wavefront_width().is_some(),
-            indexes_fragments: file.has_fragments() && file.telling_fragment_use().is_some(),
-            shares_host_memory: file.shares_host_memory(),
-            reads_capability: file.reads_capability(),
+
+            reads_capability: reads_capability(file),
             compares_arch: (0..file.conditionals.chains.len()).any(|chain| file.gate(chain).compares_arch()),
-            uses_warp_groups: goal.target == Vendor::Hip && file.uses_warp_groups(),
+
             bridge: file.bridge(goal).map(|name| name.span().start),
             knows_target: file.knows_target(goal),
             pastes,
             called: Sketch::of_calls(source),
-            has_candidates: (goal.trigger_set.wants_text)(file, goal),
+
             ..Summary::default()
         };
         if goal.target == Vendor::Hip {
             (summary.prototypes, summary.constructed_classes) = (file.prototypes(), file.constructed_classes());
             summary.counts_on_cuda_types = file.counts_on_cuda_types().is_some();
-            summary.classes_of_one_pass = file.classes_of_one_pass();
         }
-        summary.declares_handles = file.declared_handles().next().is_some();
+
         summary.add_names(file, file_id);
         summary.add_uses(file, goal);
         summary
@@ -207,9 +210,7 @@ impl Summary {
     fn add_uses(&mut self, file: &SourceFile, goal: &Goal) {
         for used @ Use { token, row } in file.live_uses() {
             let name = used.name();
-            self.uses_arrays |= row.library != "device" && ARRAY_MARKS.has(name);
-            self.has_static_shared_memory |=
-                name == b"__shared__" && !token.statement().has_identifier("extern") || SHARED_MEMORY_USERS.has(name);
+
             let is_aliased =
                 || token.previous().reads("typedef") || token.assigned_to().is_some() || token.in_directive();
             let is_vector = row.kind == Kind::Keyword && is_vector_type(name);
@@ -221,9 +222,7 @@ impl Summary {
             {
                 self.typed_names.extend(token.shared_name().map(|typed| (typed.spelling().into(), name.into())));
             }
-            if UNTYPED_HANDLES.has(name) {
-                self.handle_places.extend(overloading_place(token).map(|place| (place, name.into())));
-            }
+
             if row.kind == Kind::Namespace {
                 self.add_namespace(used, file, goal);
             } else if (row.to_header.is_some() || row.define.is_some())
@@ -265,13 +264,10 @@ fn is_standard(Use { token, row }: Use) -> bool {
     row.library != "std" || token.is_qualified() && token.previous().previous().reads("std")
 }
 
-/// The declaration that a type is a parameter or a template's argument of, without that type.
-fn overloading_place(r#type: Token) -> Option<Name> {
-    if r#type.previous().is_any(b"<") && r#type.statement_so_far().squeezed().starts_with(b"template<>") {
-        return Some(r#type.previous().previous().spelling().into());
-    }
-    let list = r#type.parameter_list().filter(|list| list.name.scope() != Scope::Code)?;
-    let head = crate::syntax::Head { name: list.name, parameters: list.inside };
-    let signature = head.signature().replace(r#type.spelling(), "");
-    Some([head.owner().unwrap_or_default(), b":", list.name.spelling(), b":", &signature].concat().into())
+/// Whether it asks for the compute capability in a way that gpuport answers.
+fn reads_capability(file: &SourceFile) -> bool {
+    let is_read = |field: Token| field.is_member_access() && !field.expression().is_some_and(Node::is_printed);
+    file.live_uses().any(|used| CAPABILITY_QUERIES.has(used.name()))
+        || file.live_uses().any(|used| used.token.reads("major") && is_read(used.token))
+            && file.live_uses().any(|used| used.token.reads("cudaDeviceProp"))
 }

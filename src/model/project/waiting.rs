@@ -104,7 +104,6 @@ impl Project<'_> {
         let mut helpers = BTreeSet::new();
         for of_file in kernels.chunk_by(|&left, &right| routines[left].file == routines[right].file) {
             helpers.extend(self.may_be_called_by(of_file));
-            self.summaries[routines[of_file[0]].file].uses_warp_groups = true;
         }
         for &kernel in &kernels {
             self.waiting.entry(routines[kernel].file).or_default().kernels.push(routines[kernel].routine.start);

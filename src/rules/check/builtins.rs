@@ -5,8 +5,8 @@ use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::BUILTINS;
 
-pub static RULE: Rule =
-    Rule::new(Phase::Check, &[Trigger::SourceIdentifier(&BUILTINS, check)]).reports(&[&INLINE_ASSEMBLY]);
+pub static RULE: Rule = Rule::new(Phase::Check, &[Trigger::SourceIdentifier(|source| BUILTINS.of(source), check)])
+    .reports(&[&INLINE_ASSEMBLY]);
 
 fn check(pass: &mut Pass, name: Token) {
     let is_tested = name.directive().is_some_and(|line| line.is_condition());

@@ -3,7 +3,7 @@
 use crate::base::{Concern, Lint, Severity};
 use crate::model::{Meaning, Use};
 use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Trigger};
-use crate::syntax::{Expr, NumericUse, Token};
+use crate::syntax::{Expr, Form, Loop, Node, Token, TokenRange};
 use crate::table::names::{LAUNCH_LIST_ENDS, LAUNCH_LIST_STARTS, STATUS_TYPES};
 use crate::table::{Kind, Row};
 
@@ -41,18 +41,39 @@ fn report(pass: &mut Pass, token: Token, name: &str, how: &str, changes_result: 
 }
 
 /// `differs` tells whether a number means something else in the counterpart.
-fn check_use(pass: &mut Pass, value: Token, row: &Row, differs: &dyn Fn(i64) -> bool) {
+fn check_use(pass: &mut Pass, name: Token, row: &Row, differs: &dyn Fn(i64) -> bool) {
+    let is_passed_on =
+        name.is_whole_argument() && !name.enclosing_call().is_some_and(|it| it.spelling().ends_with(b"printf"));
+    let Some(mut value) = (!is_passed_on).then(|| name.expression()).flatten() else { return };
+    let is_integer = |to: TokenRange| matches!(to.last().spelling(), b"int" | b"unsigned" | b"size_t");
+    let cast = value.user().and_then(|user| if value.is_argument() { user.parent() } else { Some(user) });
+    value = cast.filter(|it| matches!(it.form(), Form::Cast { to, .. } if is_integer(to))).unwrap_or(value);
     let is_ordinal = row.kind == Kind::Constant || (0..SMALL).any(differs);
-    let is_status = STATUS_TYPES.has(&row.name);
-    let (how, changes_result) = match value.numeric_use() {
-        Some(NumericUse::Truth) if differs(0) => ("this tests it for zero", true),
-        Some(NumericUse::Against(number)) if differs(number) => ("this pairs it with a number", true),
-        Some(NumericUse::Index) if is_ordinal => ("this indexes by it", true),
-        Some(NumericUse::Arithmetic) if is_ordinal && !is_status => ("this computes with it", true),
-        Some(NumericUse::Printed) if is_ordinal && !is_status => ("this prints its number", false),
+    let is_counted = is_ordinal && !STATUS_TYPES.has(&row.name);
+    let number = |other: Node| other.integer().or((other.tokens().squeezed() == b"{}").then_some(0));
+    let (how, changes_result) = match (value.user().map(Node::form), value.operation()) {
+        (_, Some(("!" | "&&" | "||", _))) if differs(0) => ("this tests it for zero", true),
+        (Some(Form::If { test, .. } | Form::Loop(Loop { test: Some(test), .. })), _)
+            if test.contains(value) && differs(0) =>
+        {
+            ("this tests it for zero", true)
+        }
+        (Some(Form::Initialization { value: other, .. }), _) | (_, Some(("==" | "!=" | "=", Some(other))))
+            if number(other).is_some_and(differs) =>
+        {
+            ("this pairs it with a number", true)
+        }
+        (Some(Form::Subscript { index, .. }), _) if index.contains(value) && is_ordinal => ("this indexes by it", true),
+        _ if value.is_printed() && is_counted => ("this prints its number", false),
+        (_, Some(("+" | "-" | "/" | "%" | "++" | "--" | "+=" | "-=", _) | ("*", Some(_)))) if is_counted => {
+            ("this computes with it", true)
+        }
+        (_, Some(("<" | ">" | "<=" | ">=", Some(other)))) if other.integer().is_some() && is_counted => {
+            ("this computes with it", true)
+        }
         _ => return,
     };
-    report(pass, value, &row.name, how, changes_result);
+    report(pass, name, &row.name, how, changes_result);
 }
 
 fn check_constant(pass: &mut Pass, used @ Use { token, row }: Use) {
@@ -78,7 +99,7 @@ fn check_type(pass: &mut Pass, used @ Use { token, row }: Use) {
         return;
     }
     let differs = |number: i64| row.renumbered.contains(&number);
-    if let Some(value) = token.cast_operand() {
+    if let Some(value) = token.expression().or(token.node()).and_then(Node::cast_value).map(|it| Expr(it.tokens())) {
         match pass.file.constant(value) {
             Some(number) if differs(number) => report(pass, token, &row.name, "this makes one from a number", true),
             None if (0..SMALL).any(differs) && !STATUS_TYPES.has(&row.name) && !has_enum(pass, value) => {
@@ -88,7 +109,9 @@ fn check_type(pass: &mut Pass, used @ Use { token, row }: Use) {
         }
     }
     let file = pass.file;
-    for variable in token.declarators().filter(|found| !found.is_indirect && !found.name.is_called()) {
+    for variable in
+        token.typed_variables().into_iter().filter(|it| !it.is_indirect() && !it.is_alias && !it.name.is_called())
+    {
         let is_it = |other: &Token| {
             !other.is_member_access() && file.resolve(*other).is_some_and(|found| found.at == variable.name.at)
         };

@@ -4,6 +4,7 @@ use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Use;
 use crate::model::variation::Varies;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
+use crate::syntax::{Form, Node};
 use crate::table::Kind;
 use crate::table::names::MASKED_FUNCTIONS;
 use rustc_hash::FxHashSet;
@@ -36,13 +37,14 @@ fn check_meetings(pass: &mut Pass, functions: &[Use]) {
     {
         let mask =
             name.arguments().and_then(|arguments| arguments.first().map_or(Some(-1), |&mask| file.constant(mask)));
-        let Some(condition) = name.conditions().next().filter(|_| matches!(mask, Some(-1 | 0xffff_ffff))) else {
-            continue;
-        };
-        let key = (condition.test.first().at, name.spelling());
-        if !condition.is_else {
+        // Only a function with two branches is worth a parse.
+        let has_else = || name.function().is_none_or(|it| it.body().has_identifier("else"));
+        let node = (matches!(mask, Some(-1 | 0xffff_ffff)) && has_else()).then(|| file.node_at(name)).flatten();
+        let Some((test, is_else)) = node.and_then(innermost_condition) else { continue };
+        let key = (test.tokens().first().at, name.spelling());
+        if !is_else {
             waiting.insert(key);
-        } else if waiting.contains(&key) && divides_warps(pass, *condition.test) {
+        } else if waiting.contains(&key) && pass.model.variation(test) >= Varies::AsIndex {
             pass.report(
                 &DIVERGENT_SYNC,
                 name,
@@ -52,7 +54,12 @@ fn check_meetings(pass: &mut Pass, functions: &[Use]) {
     }
 }
 
-fn divides_warps(pass: &Pass, test: crate::syntax::TokenRange) -> bool {
-    let parentheses = pass.file.node_at(test.first().previous());
-    parentheses.is_some_and(|test| pass.model.variation(test) >= Varies::AsIndex)
+/// This gives the test of the innermost branch around a node, and tells whether that is the second branch.
+fn innermost_condition(node: Node) -> Option<(Node, bool)> {
+    node.ancestors().find_map(|it| match it.form() {
+        Form::If { test, then, .. } | Form::Switch { test, body: then } if !test.contains(node) => {
+            Some((test, !then.contains(node)))
+        }
+        _ => None,
+    })
 }

@@ -6,6 +6,7 @@ use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::Kind;
 use crate::table::names::DEVICE_HEAP_FUNCTIONS;
+use crate::table::support::DEVICE_HEAP;
 
 pub static RULE: Rule =
     Rule::new(Phase::Check, &[Trigger::Row(&[Kind::Function], check_call), Trigger::Launch(check_launch)])
@@ -30,7 +31,7 @@ fn check_call<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
         return;
     }
     if DEVICE_HEAP_FUNCTIONS.has(used.name()) {
-        pass.require("device_heap", token, &format!("`{}` in a kernel", token.shown()));
+        pass.require(DEVICE_HEAP, token, &format!("`{}` in a kernel", token.shown()));
     } else {
         let message = format!("device code calls `{}`, which HIP has on the host only", token.shown());
         pass.report(&DYNAMIC_PARALLELISM, token, message);

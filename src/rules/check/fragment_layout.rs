@@ -1,13 +1,22 @@
 //! Code that counts on where a fragment's elements are, under the support header that moves them.
 
 use crate::base::{Concern, Lint, Severity, Vendor};
+use crate::model::project::Fact;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::Names;
+use crate::table::support::FAST_WMMA;
 
 pub static RULE: Rule = Rule::new(Phase::Check, &[Trigger::Identifier(&Names::new(&["fragment"]), check)])
     .to(Vendor::Hip)
-    .reports(&[&FRAGMENT_LAYOUT]);
+    .reports(&[&FRAGMENT_LAYOUT])
+    .needs(&[&FAST_FRAGMENTS]);
+
+/// A translation unit of the file has the support header that arranges a fragment's elements in its own way.
+static FAST_FRAGMENTS: Fact<()> = Fact::new(
+    |_, _| (),
+    |project, _| project.graph.across_units(|file| project.summaries[file].includes_support(FAST_WMMA)),
+);
 
 static FRAGMENT_LAYOUT: Lint = Lint {
     name: "fragment-layout",
@@ -25,7 +34,7 @@ static FRAGMENT_LAYOUT: Lint = Lint {
 fn check(pass: &mut Pass, ident: Token) {
     let file = pass.file;
     let is_first = || file.occurrences(b"fragment").find(|&it| file.is_live(it)) == Some(ident);
-    if pass.model.context.role.has_fast_fragments
+    if FAST_FRAGMENTS.holds(&pass.model.context.role)
         && is_first()
         && let Some(telling) = file.telling_fragment_use()
     {

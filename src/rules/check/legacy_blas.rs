@@ -19,7 +19,7 @@ fn check(pass: &mut Pass, Use { token, row }: Use) {
         |count: usize| row.signatures().next().is_some_and(|signature| count < signature.parameters.len());
     let is_served = LEGACY_BLAS_FUNCTIONS.has(token.spelling()) && !context.role.is_compiled_as_c;
     if !is_served && token.arguments().is_some_and(|arguments| lacks_handle(arguments.len())) {
-        pass.report(&CALL_SHAPE, token, format!("`{}` has the arguments of cuBLAS's first interface", token.shown()))
-            .help = "call it as <cublas_v2.h> declares it, with a handle".into();
+        pass.report(&CALL_SHAPE, token, format!("`{}` has the arguments of cuBLAS's legacy API", token.shown())).help =
+            "call it as <cublas_v2.h> declares it, with a handle".into();
     }
 }

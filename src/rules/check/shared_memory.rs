@@ -4,7 +4,7 @@ use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Use;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::sizes::size_of;
-use crate::syntax::{Expr, Launch, Token};
+use crate::syntax::{Expr, Launch, Token, Variable};
 use crate::table::Kind;
 use crate::table::facts::GPU_FAMILY;
 use crate::table::names::{DYNAMIC_SHARED_ATTRIBUTE, SHARED_MEMORY_LIMITS};
@@ -70,14 +70,17 @@ fn has_written_size(keyword: Token) -> bool {
     statement.last().is_any(b"]") && statement.identifiers().all(|ident| ident.bracket() == keyword.bracket())
 }
 
-/// The bytes of the arrays that a `__shared__` statement declares.
+/// This adds up the bytes of the arrays that a `__shared__` statement declares.
 fn static_size(pass: &Pass, keyword: Token) -> Option<i64> {
-    let arrays = keyword.arrays()?;
-    let element = size_of(arrays.element.spelling())?;
-    let bytes = |lengths: &Vec<Expr>| {
-        lengths.iter().try_fold(element, |size, &length| size.checked_mul(pass.file.constant(length)?))
+    let bytes = |array: &Variable| {
+        let element = size_of(array.r#type?.tokens().last().spelling()).filter(|_| !array.is_pointer)?;
+        array
+            .lengths
+            .iter()
+            .try_fold(element, |size, length| size.checked_mul(pass.file.constant(Expr((*length)?.tokens()))?))
     };
-    arrays.lengths.iter().try_fold(0i64, |total, lengths| total.checked_add(bytes(lengths)?))
+    let has_arrays = keyword.rest_of_statement().outer().any(|token| token.is_any(b"["));
+    has_arrays.then(|| keyword.variables())?.iter().try_fold(0i64, |total, array| total.checked_add(bytes(array)?))
 }
 
 fn check_request<'a>(pass: &mut Pass<'a, '_>, Use { token: attribute, .. }: Use<'a>) {

@@ -9,7 +9,10 @@ use crate::table::names::{FREE_NAMES, FREE_OVERLOADS, OVERLOADED_BY_CUDA};
 
 pub static RULE: Rule = Rule::new(
     Phase::Check,
-    &[Trigger::SourceIdentifier(&FREE_NAMES, check_name), Trigger::Identifier(&OVERLOADED_BY_CUDA, check_overload)],
+    &[
+        Trigger::SourceIdentifier(|source| FREE_NAMES.of(source), check_name),
+        Trigger::Identifier(&OVERLOADED_BY_CUDA, check_overload),
+    ],
 )
 .reports(&[&TAKEN_NAME]);
 

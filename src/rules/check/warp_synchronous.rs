@@ -29,7 +29,7 @@ const WIDEST_STEP: usize = 100;
 fn check<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>) {
     let is_lane_distance = |offset: i64| offset <= Vendor::Hip.default_family().lanes && offset.count_ones() == 1;
     let mut steps = uses_in_kernel(pass, keyword);
-    steps.retain(|array| array.subscript().and_then(|index| index.offset()).is_some_and(is_lane_distance));
+    steps.retain(|&array| offset_of(array).is_some_and(is_lane_distance));
     let is_unsynchronized = |pair: &&[Token]| {
         let between = pair[0].until(pair[1]);
         between.len() < WIDEST_STEP
@@ -38,7 +38,7 @@ fn check<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>) {
     };
     if let Some(pair) = steps.windows(2).find(is_unsynchronized) {
         let lanes = pass.goal.target.default_family().lanes;
-        let spans_warps = pair[0].subscript().and_then(|index| index.offset()).is_some_and(|offset| offset > lanes);
+        let spans_warps = offset_of(pair[0]).is_some_and(|offset| offset > lanes);
         let message = "lanes read each other's memory with no barrier between the steps".into();
         let finding = pass.report(&WARP_SYNCHRONOUS, pair[0], message);
         if spans_warps {
@@ -49,10 +49,17 @@ fn check<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>) {
 
 /// The uses of the local variable that a qualifier declares, if the GPU runs them.
 fn uses_in_kernel<'a>(pass: &Pass<'a, '_>, qualifier: Token<'a>) -> Vec<Token<'a>> {
-    let name = qualifier.qualified_variable().filter(|name| pass.model.space(*name).device);
+    let name = pass.model.space(qualifier).device.then(|| Some(qualifier.variables().first()?.name)).flatten();
     let local_scope = name.and_then(|name| pass.model.source.declaration_at(name.at)?.local_scope).unwrap_or_default();
     name.into_iter()
         .flat_map(|name| pass.file.later_occurrences(name))
         .take_while(|later| local_scope.contains(&later.at))
         .collect()
+}
+
+/// This finds the number in `array[index + 16]` and `array[index - 16]`.
+fn offset_of(array: Token) -> Option<i64> {
+    let index = array.subscript().filter(|index| index.last().integer().is_some())?;
+    let offset = index.last().node()?;
+    matches!(offset.operation()?, ("+" | "-", Some(_))).then(|| offset.integer())?
 }

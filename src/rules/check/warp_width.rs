@@ -2,7 +2,7 @@
 
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
-use crate::syntax::{Token, TokenKind, TokenRange};
+use crate::syntax::{Form, Token, TokenKind, TokenRange};
 use crate::table::names::{SHUFFLES, THREAD_INDEX_NAMES, WARP_SIZE_NAMES};
 use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
@@ -62,18 +62,26 @@ fn named_width(name: Token<'_>, width: i64) -> Option<Token<'_>> {
 /// The numbers that split a thread's index into a warp and a lane.
 fn lane_arithmetic(body: TokenRange<'_>, width: i64) -> impl Iterator<Item = Token<'_>> {
     body.tokens().filter(move |number| {
-        let Some((operator, left)) = (number.kind() == TokenKind::Number).then(|| number.operator_before()).flatten()
-        else {
-            return false;
-        };
+        let shift = i64::from(width.trailing_zeros());
+        let value = (number.kind() == TokenKind::Number)
+            .then(|| number.integer())
+            .flatten()
+            .filter(|it| [width, width - 1, shift].contains(it));
+        let Some((operator, Some(mut index))) = value.and_then(|_| number.node()?.operation()) else { return false };
+        while let Form::Binary { right, .. } = index.form()
+            && index.outer() == index
+        {
+            index = right;
+        }
         let wanted = match operator {
-            b"%" | b"/" => width,
-            b"&" => width - 1,
-            b">>" => width.trailing_zeros().into(),
+            "%" | "/" => width,
+            "&" => width - 1,
+            ">>" => shift,
             _ => return false,
         };
-        number.integer() == Some(wanted)
-            && left.identifiers().any(|ident| THREAD_INDEX_NAMES.has(ident.spelling().to_ascii_lowercase()))
+        value == Some(wanted)
+            && index.tokens().last().at < number.at
+            && index.tokens().identifiers().any(|name| THREAD_INDEX_NAMES.has(name.spelling().to_ascii_lowercase()))
     })
 }
 

@@ -1,12 +1,15 @@
 //! What a call needs besides its new name.
 
 use super::lints::CALL_SHAPE;
-use super::{Pass, Rewrite};
+use super::{Part, Pass, Rewrite, code};
 use crate::base::spelling::map_identifiers;
-use crate::base::{Language, Severity, Vendor};
-use crate::syntax::{Expr, Token};
+use crate::base::{Finding, Language, Severity, Vendor};
+use crate::syntax::{Expr, Form, Node, Token};
 use crate::table::names::DEVICE_POINTER;
+use crate::table::support::{self, Helper, SupportHeader};
 use crate::table::{Adapter, DRIVER_CALLS, Kind, Parameter, Row, Signature, forwarding_call, wider_type};
+
+const DRIVER_CALL: Helper = support::DRIVER_CALLS.helper(DRIVER_CALLS.1);
 
 /// Adapts the call of the rewrite's token. Returns false, having reported why, if the name must stay.
 pub fn adapt<'a>(
@@ -41,21 +44,21 @@ pub fn adapt<'a>(
         match adapter {
             Adapter::Wrap { wrap, function } => {
                 if let Some(value) = argument(wrap).filter(|value| !value.is_empty()) {
-                    rewrite.wrap(*value, format!("{function}("), ")");
+                    rewrite.wrap(*value, code![Part::counterpart(function), "("], ")");
                 }
             }
             Adapter::Insert { only_in_c: true, .. } if pass.file.language != Language::C => {}
             Adapter::Insert { insert, text, .. } => match argument(insert) {
-                Some(next) => rewrite.insert_before(next.first(), format!("{text}, ")),
-                None if arguments.is_empty() => rewrite.insert_before(call.close(), text),
-                None => rewrite.insert_after(call.inside.last(), format!(", {text}")),
+                Some(next) => rewrite.insert_before(next.first(), code![Part::Api(text.clone()), ", "]),
+                None if arguments.is_empty() => rewrite.insert_before(call.close(), Part::Api(text.clone())),
+                None => rewrite.insert_after(call.inside.last(), code![", ", Part::Api(text.clone())]),
             },
-            Adapter::Drop { drop, .. } => drop_argument(pass, rewrite, arguments, drop - 1),
-            Adapter::Result { .. } if rewrite.support == Some(DRIVER_CALLS.0) => {
-                rewrite.wrap(*call.whole(), format!("{}(", DRIVER_CALLS.1), ")")
+            Adapter::Drop { drop, .. } => drop_argument(rewrite, arguments, drop - 1),
+            Adapter::Result { .. } if rewrite.support == Some(DRIVER_CALL.header) => {
+                rewrite.call(DRIVER_CALL, *call.whole())
             }
             Adapter::Result { result } if !call.discards_result() => {
-                rewrite.prefix(*call.whole(), format!("({result})"))
+                rewrite.prefix(*call.whole(), code!["(", Part::Api(result.clone()), ")"])
             }
             Adapter::Cast { .. } | Adapter::Result { .. } => {}
         }
@@ -66,8 +69,7 @@ pub fn adapt<'a>(
 /// Converts a function that is passed as a value, where its counterpart's type is another. False if it isn't.
 pub fn as_value<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> bool {
     let name = rewrite.token;
-    let value = if name.previous().is_any(b"&") { name.previous() } else { name }.through(name);
-    let is_value = value.first().previous().is_any(b"=(,{") && value.following().is_any(b";,)}");
+
     // A macro that gets the name may call it, paste it or print it.
     let is_macro = |callee: Token| {
         callee.is_identifier() && !callee.spelling().iter().any(u8::is_ascii_lowercase) || callee.reads("decltype")
@@ -76,34 +78,37 @@ pub fn as_value<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> boo
         || !row.adapt.is_empty()
         || row.calls.iter().any(|call| call.to != row.to || !call.adapt.is_empty());
     if !differs
-        || !is_value
+        || name.call().is_some()
         || name.in_directive()
         || name.enclosing_call().is_some_and(is_macro)
         || pass.model.context.role.is_compiled_as_c
     {
         return false;
     }
+    let address = |it: Node<'a>| it.user().filter(|_| matches!(it.operation(), Some(("&", None)))).unwrap_or(it);
+    let is_listed =
+        |it: &Node| it.destination().is_some() || it.user().is_some_and(|list| matches!(list.form(), Form::List));
+    let Some(value) = name.expression().map(address).filter(is_listed) else { return false };
     // A toolkit has a function for each signature and number of arguments. A pointer's type picks one, and `auto` can't.
     let forms: usize = row.signatures().filter(Signature::is_spellable).map(|it| it.arities().count()).sum();
-    let is_deduced = name.statement_so_far().has_identifier("auto") || value.first().previous().is_any(b"(,");
-    let is_ambiguous = pass.goal.keeps_source_macros
-        && (forms != 1 && is_deduced || row.overloaded && row.support.is_some() && row.adapt.is_empty());
-    match lambda(pass, row).filter(|_| !is_ambiguous) {
-        Some((lambda, support)) => {
-            rewrite.support = rewrite.support.or(support);
-            rewrite.replace_bytes(value.span(), lambda);
-        }
-        None => {
-            let finding =
-                rewrite.report(&CALL_SHAPE, format!("`{}` has no one function in {}", name.shown(), pass.goal.target));
-            finding.help = "pass a lambda that calls it".into();
-        }
-    }
+    let is_deduced = name.statement_so_far().has_identifier("auto") || value.is_argument();
+    let message = format!("`{}` has no one function in {}", name.shown(), pass.goal.target);
+    let error = Finding {
+        help: "pass a lambda that calls it".into(),
+        ..pass.model.finding(&CALL_SHAPE, name.alone(), message)
+    };
+    let Some((lambda, support)) = lambda(pass, row) else {
+        rewrite.findings.push(error);
+        return true;
+    };
+    let is_ambiguous = forms != 1 && is_deduced || row.overloaded && row.support.is_some() && row.adapt.is_empty();
+    (rewrite.support, rewrite.if_bridged) = (rewrite.support.or(support), is_ambiguous.then(|| error.into()));
+    rewrite.replace_bytes(value.tokens().span(), Part::Api(lambda));
     true
 }
 
 /// A lambda with a function's signature that calls its counterpart, and the support header that the call needs.
-fn lambda<'a>(pass: &Pass, row: &'a Row) -> Option<(String, Option<&'a str>)> {
+fn lambda(pass: &Pass, row: &Row) -> Option<(String, Option<SupportHeader>)> {
     let signature = row.signatures().find(|it| !it.is_template && it.is_spellable())?;
     let count = signature.parameters.len();
     let chosen = row.for_call(count, |index, r#type| signature.parameters[index].r#type.contains(r#type));
@@ -122,7 +127,7 @@ fn lambda<'a>(pass: &Pass, row: &'a Row) -> Option<(String, Option<&'a str>)> {
     };
     let parameters = Vec::from_iter(signature.parameters.iter().enumerate().map(declared)).join(", ");
     let result = map_identifiers(signature.result, converted);
-    Some((format!("+[]({parameters}) -> {result} {{ return {call}; }}"), chosen.support.as_deref()))
+    Some((format!("+[]({parameters}) -> {result} {{ return {call}; }}"), chosen.support_header()))
 }
 
 /// With the arguments out of sight, a use is safe if a wrong guess can only fail to compile or changes nothing.
@@ -162,15 +167,12 @@ fn obstacle(pass: &Pass, row: &Row, adapter: &Adapter, arguments: &[Expr]) -> Op
     }
 }
 
-fn drop_argument(pass: &Pass, rewrite: &mut Rewrite, arguments: &[Expr], index: usize) {
+fn drop_argument(rewrite: &mut Rewrite, arguments: &[Expr], index: usize) {
     let Some(argument) = arguments.get(index) else { return };
     if arguments.len() > 1 {
-        let comma = if index == 0 { argument.following() } else { argument.first().previous() };
-        rewrite.replace_bytes(comma.span(), "");
+        rewrite.replace(arguments[index.saturating_sub(1)].following(), "");
     }
-    let mut span = argument.span();
-    span.start -= usize::from(pass.file.source.text[..span.start].ends_with(b" "));
-    rewrite.replace_bytes(span, "");
+    rewrite.remove_last(**argument);
 }
 
 /// Casts the device pointers that a call passes to CUDA's runtime, which takes real pointers.
@@ -186,7 +188,7 @@ pub fn cast_device_pointers(pass: &Pass, rewrite: &mut Rewrite, row: &Row) {
     let Some((signature, arguments)) = row.signatures().next().zip(rewrite.token.arguments()) else { return };
     for (parameter, argument) in signature.parameters.iter().zip(arguments) {
         let value = argument.without_address();
-        let is_cast = DEVICE_POINTER.hip.has(argument.first().next().spelling());
+        let is_cast = argument.cast_type().is_some_and(|to| DEVICE_POINTER.hip.has(to.first().spelling()));
         if parameter.r#type.contains("void *")
             && (is_cast || value.is_postfix() && model.is_device_pointer(value.last()))
         {

@@ -1,12 +1,15 @@
 //! What rules are made of, and what several of them share.
 
 pub mod adapters;
+mod code;
 pub mod lints;
 mod pass;
 pub mod rename;
 mod rewrite;
 mod rule;
 
+pub(super) use code::code;
+pub use code::{Code, Part};
 pub use pass::{Pass, Report, Sink};
 pub use rewrite::{Intent, Rewrite, Step};
 pub use rule::{Phase, Rule, Trigger};

@@ -4,6 +4,7 @@ use super::{Intent, Rewrite};
 use crate::base::{Finding, Lint};
 use crate::model::{Goal, Model, SourceFile};
 use crate::syntax::{Token, TokenRange};
+use crate::table::support::SupportHeader;
 
 /// Takes the rewrites.
 pub trait Sink<'a> {
@@ -29,7 +30,7 @@ pub struct Pass<'a, 's> {
     lints: &'static [&'static Lint],
     sink: &'s mut dyn Sink<'a>,
     /// The support headers that every build of the file has by now.
-    required: Vec<&'static str>,
+    required: Vec<SupportHeader>,
 }
 
 impl<'a, 's> Pass<'a, 's> {
@@ -54,7 +55,7 @@ impl<'a, 's> Pass<'a, 's> {
     }
 
     /// Asks for a support header for the code at a token. Without helpers, reports `what` needs it and returns false.
-    pub fn require(&mut self, header: &'static str, token: Token<'a>, what: &str) -> bool {
+    pub fn require(&mut self, header: SupportHeader, token: Token<'a>, what: &str) -> bool {
         let mut rewrite = self.rewrite(token, Intent::Edit);
         let is_allowed = rewrite.require(header, what);
         if is_allowed && self.file.is_unconditional(token) && !self.has_required(header) {
@@ -65,7 +66,7 @@ impl<'a, 's> Pass<'a, 's> {
     }
 
     /// Whether asking for a header again would change nothing, which saves working out if it is needed.
-    pub fn has_required(&self, header: &str) -> bool {
+    pub fn has_required(&self, header: SupportHeader) -> bool {
         self.required.contains(&header)
     }
 

@@ -3,11 +3,25 @@
 use super::lints::{DEPRECATED_NAME, NEEDS_VERSION, REFUSED_WHEN_RUN, TEXTURE, UNSUPPORTED_NAME};
 use super::{Intent, Pass, Rewrite, adapters};
 use crate::base::{Severity, Vendor};
+use crate::model::project::Fact;
 use crate::model::{Use, Warp};
-use crate::table::names::{COPIES_OF_ANY_MEMORY, CPP_NAMES, CPP_SUPPORT, HARDWARE_FETCHES, TEXTURE_SUPPORT};
+use crate::table::names::{ARRAY_MARKS, COPIES_OF_ANY_MEMORY, CPP_NAMES, HARDWARE_FETCHES};
+use crate::table::support::{
+    ARRAYS, BLASLT, CUB_UTILITIES, CUB_WARPS, DEVICE_MODEL, DRIVER_TEXTURES, MASKLESS, SOLVER, SURFACES, SupportHeader,
+    TEXTURE_OBJECTS, TEXTURE_REFERENCES, TEXTURES, WARP, WARP_NATIVE,
+};
 use crate::table::{Kind, Row};
 use bstr::ByteSlice;
 use std::borrow::Cow;
+
+/// Some file of the tree may have arrays of texels.
+pub static ARRAYS_IN_TREE: Fact<bool> = Fact::new(
+    |file, _| file.live_uses().any(|used| used.row.library != "device" && ARRAY_MARKS.has(used.name())),
+    |project, uses| vec![!project.is_whole || uses.contains(&&true); uses.len()],
+);
+
+const TEXTURE_SUPPORT: [SupportHeader; 6] =
+    [ARRAYS, TEXTURE_OBJECTS, TEXTURES, SURFACES, TEXTURE_REFERENCES, DRIVER_TEXTURES];
 
 /// Converts a name that is known to be the vendor's. Of a qualified name, the token is the last part.
 pub fn rename<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
@@ -34,7 +48,7 @@ pub fn renaming<'a>(pass: &mut Pass<'a, '_>, Use { token, row: general }: Use<'a
             rewrite.replace_bytes(scope.span(), "");
         }
         adapters::cast_device_pointers(pass, &mut rewrite, row);
-        rewrite.replace(token, if general.is_qualified { to.rsplit("::").next().unwrap_or(&to) } else { &to });
+        rewrite.rename(token, if general.is_qualified { to.rsplit("::").next().unwrap_or(&to) } else { &to });
         remark(pass, &mut rewrite, if row.needs.is_some() { row } else { general });
     }
     rewrite
@@ -43,7 +57,7 @@ pub fn renaming<'a>(pass: &mut Pass<'a, '_>, Use { token, row: general }: Use<'a
 /// One vendor's type may be a tag where the other's is a typedef.
 fn adapt_tag(pass: &Pass, rewrite: &mut Rewrite, row: &Row, to: &str) {
     match rewrite.token.tag() {
-        Some(tag) if row.untagged => rewrite.replace(tag, ""),
+        Some(tag) if row.untagged => rewrite.remove(tag),
         None if row.kind == Kind::Type && row.tag.is_none() && pass.model.context.role.is_compiled_as_c => {
             if let Some(tag) = pass.goal.target_table.get(to.as_bytes()).and_then(|other| other.tag.as_ref()) {
                 rewrite.prefix(rewrite.token.alone(), format!("{tag} "));
@@ -61,7 +75,8 @@ pub fn counterpart<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> 
         let near = row.near.as_ref().map(|near| format!("`{near}` is close, and takes other arguments"));
         rewrite
             .report(lint, format!("`{}` has no counterpart in {target}", token.shown()))
-            .help(row.help.clone().or(near));
+            .help(row.help.clone().or(near))
+            .subject = Some(token.shown().into());
         return None;
     };
     let is_native = pass.model.warp() == Warp::Native && target == Vendor::Hip;
@@ -70,8 +85,8 @@ pub fn counterpart<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> 
             call.inside.identifiers().any(|ident| ident.spelling().to_ascii_lowercase().ends_with(b"size"))
         })
     };
-    let is_for_cpp = match row.support.as_deref() {
-        Some(header) => CPP_SUPPORT.has(header) && row.plain.is_none(),
+    let is_for_cpp = match row.support_header() {
+        Some(header) => [SOLVER, BLASLT].contains(&header) && row.plain.is_none(),
         None => CPP_NAMES.has(token.spelling()),
     };
     if is_for_cpp && pass.model.context.role.is_compiled_as_c {
@@ -79,21 +94,21 @@ pub fn counterpart<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> 
         finding.help = "compile this file as C++".into();
         return None;
     }
-    let (header, to) = match row.support.as_deref() {
+    let (header, to) = match row.support_header() {
         None => return Some(to.into()),
-        Some(header) if TEXTURE_SUPPORT.has(header) && is_served_by_hip(pass, row) => {
+        Some(header) if TEXTURE_SUPPORT.contains(&header) && is_served_by_hip(pass, row) => {
             return Some(row.plain.as_ref().unwrap_or(to).into());
         }
-        Some("cub_warps") if is_native => return Some(to.into()),
-        Some("cub_utilities") if is_native && to.contains("gpuport_") => {
+        Some(CUB_WARPS) if is_native => return Some(to.into()),
+        Some(CUB_UTILITIES) if is_native && to.contains("gpuport_") => {
             return Some(to.replace("gpuport_", "").into());
         }
-        Some("maskless") if is_native => return None,
-        Some("device_model") if is_native && row.plain.is_some() && (asks_for_size() || !row.calls.is_empty()) => {
+        Some(MASKLESS) if is_native => return None,
+        Some(DEVICE_MODEL) if is_native && row.plain.is_some() && (asks_for_size() || !row.calls.is_empty()) => {
             return row.plain.as_deref().map(Cow::from);
         }
-        Some("warp") if is_native && row.kind == Kind::Keyword => return None,
-        Some("warp") if is_native => ("warp_native", to.replace("gpuport_", "gpuport_wave_").into()),
+        Some(WARP) if is_native && row.kind == Kind::Keyword => return None,
+        Some(WARP) if is_native => (WARP_NATIVE, to.replace("gpuport_", "gpuport_wave_").into()),
         Some(header) => (header, Cow::from(to)),
     };
     if rewrite.require(header, format_args!("`{}`", token.spelling().as_bstr())) {
@@ -108,7 +123,7 @@ pub fn counterpart<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> 
 /// Whether HIP's own function or type will do in place of a helper for textures.
 fn is_served_by_hip(pass: &Pass, row: &Row) -> bool {
     let goal = pass.goal;
-    COPIES_OF_ANY_MEMORY.has(&row.name) && !pass.model.context.role.tree_uses_arrays
+    COPIES_OF_ANY_MEMORY.has(&row.name) && !ARRAYS_IN_TREE.holds(&pass.model.context.role)
         || !goal.has_helpers && goal.has_textures() && (row.plain.is_some() || row.same)
 }
 

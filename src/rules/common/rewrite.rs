@@ -1,10 +1,12 @@
 //! A change to the code, in terms of what it means.
 
 use super::lints::NEEDS_SUPPORT;
+use super::{Code, Part, code};
 use crate::base::{Finding, Lint, Vendor};
 use crate::model::Model;
 use crate::syntax::{Expr, Include, Launch, Token, TokenRange};
 use crate::table::Row;
+use crate::table::support::{Helper, SupportHeader};
 use std::ops::Range;
 
 /// Its steps stand or fall together.
@@ -16,13 +18,15 @@ pub struct Rewrite<'a> {
     /// How it is done in the target's own names.
     pub steps: Vec<Step<'a>>,
     /// The support header that the result needs.
-    pub support: Option<&'a str>,
+    pub support: Option<SupportHeader>,
     /// What is to say of the result.
     pub findings: Vec<Finding>,
     /// Set if no macro or function of a header could do the same: what the code has that needs it.
     pub beyond_headers: Option<&'static str>,
     /// Set if the code builds without it: what is to say then.
     pub if_left_out: Option<Box<Finding>>,
+    /// This is the error to give where a header defines the token's name, and the steps are left to that.
+    pub if_bridged: Option<Box<Finding>>,
 }
 
 /// Why the code changes.
@@ -39,8 +43,12 @@ pub enum Intent<'a> {
     PastePrefix(&'a [String]),
     /// The token is pasted after such a prefix, and the target's prefix alone doesn't give the counterpart.
     PasteRest,
-    /// The token is the project's own, and no call, so a macro for the row of that name must leave it.
-    Spare(&'a Row),
+    /// The project declares the token and the row's counterpart too, so a macro for the row would merge the two.
+    Own(&'a Row),
+    /// The token starts a condition that comes out wrong if the source vendor's macros are defined for the target.
+    Shield,
+    /// The code needs CUDA's types in place of HIP's, or the conversions that come with those.
+    Types,
     /// A flag of the target's compiler would do in place of the steps.
     Flag,
     /// The steps say it all.
@@ -49,15 +57,15 @@ pub enum Intent<'a> {
 
 /// No step reprints code that it doesn't change, so rewrites nest.
 pub enum Step<'a> {
-    Replace(Range<usize>, String),
+    Replace(Range<usize>, Code),
     /// Text at an offset, outside of whatever wraps the code on either side.
-    Insert(usize, String),
+    Insert(usize, Code),
     /// Text before some code, and text after it.
-    Wrap(TokenRange<'a>, String, &'static str),
+    Wrap(TokenRange<'a>, Code, Code),
     /// Some statements become a block, with this text before it.
-    Block(TokenRange<'a>, String),
+    Block(TokenRange<'a>, Helper),
     /// A statement comes first in the block that this brace opens.
-    FirstStatement(Token<'a>, &'static str),
+    FirstStatement(Token<'a>, Helper),
     /// Only this vendor compiles the code.
     KeepFor(Vendor, TokenRange<'a>),
     /// Only the device pass compiles the code.
@@ -82,8 +90,8 @@ pub enum Step<'a> {
 
 impl<'a> Rewrite<'a> {
     pub(super) fn new(model: &'a Model<'a>, token: Token<'a>, intent: Intent<'a>) -> Rewrite<'a> {
-        let (steps, support, findings, beyond_headers, if_left_out) = Default::default();
-        Rewrite { model, token, intent, steps, support, findings, beyond_headers, if_left_out }
+        let (steps, support, findings, beyond_headers, if_left_out, if_bridged) = Default::default();
+        Rewrite { model, token, intent, steps, support, findings, beyond_headers, if_left_out, if_bridged }
     }
 
     pub fn with(mut self, step: Step<'a>) -> Rewrite<'a> {
@@ -91,16 +99,36 @@ impl<'a> Rewrite<'a> {
         self
     }
 
-    pub fn replace_bytes(&mut self, span: Range<usize>, text: impl Into<String>) {
+    pub fn replace_bytes(&mut self, span: Range<usize>, text: impl Into<Code>) {
         self.steps.push(Step::Replace(span, text.into()));
     }
 
-    /// Puts text in a token's place. Empty text also takes a space after the token.
-    pub fn replace(&mut self, token: Token, text: impl Into<String>) {
-        let (text, bytes, mut span) = (text.into(), self.model.source.text, token.span());
+    pub fn replace(&mut self, token: Token, text: impl Into<Code>) {
+        self.replace_bytes(token.span(), text);
+    }
+
+    /// A space after the token goes with it, if a space or a parenthesis stands before it.
+    pub fn remove(&mut self, token: Token) {
+        let (bytes, mut span) = (self.model.source.text, token.span());
         let follows_space = span.start == 0 || b" (".contains(&bytes[span.start - 1]);
-        span.end += usize::from(text.is_empty() && follows_space && bytes.get(span.end) == Some(&b' '));
-        self.replace_bytes(span, text);
+        span.end += usize::from(follows_space && bytes.get(span.end) == Some(&b' '));
+        self.replace_bytes(span, "");
+    }
+
+    /// A space before the code goes with it.
+    pub fn remove_last(&mut self, code: TokenRange) {
+        let Range { start, end } = code.span();
+        self.replace_bytes(start - usize::from(self.model.source.text[..start].ends_with(b" "))..end, "");
+    }
+
+    /// The token becomes a row's counterpart, which may be nothing.
+    pub fn rename(&mut self, token: Token, to: &str) {
+        if to.is_empty() { self.remove(token) } else { self.replace(token, Part::counterpart(to)) }
+    }
+
+    /// The code becomes the argument of a helper.
+    pub fn call(&mut self, helper: Helper, argument: TokenRange<'a>) {
+        self.wrap(argument, code![helper, "("], ")");
     }
 
     /// Puts text in the place of a token and of a space that separates it from the next on its line.
@@ -110,19 +138,19 @@ impl<'a> Rewrite<'a> {
         self.replace_bytes(span, text);
     }
 
-    pub fn insert_before(&mut self, token: Token, text: impl Into<String>) {
+    pub fn insert_before(&mut self, token: Token, text: impl Into<Code>) {
         self.steps.push(Step::Insert(token.span().start, text.into()));
     }
 
-    pub fn insert_after(&mut self, token: Token, text: impl Into<String>) {
+    pub fn insert_after(&mut self, token: Token, text: impl Into<Code>) {
         self.steps.push(Step::Insert(token.span().end, text.into()));
     }
 
-    pub fn wrap(&mut self, code: TokenRange<'a>, before: impl Into<String>, after: &'static str) {
-        self.steps.push(Step::Wrap(code, before.into(), after));
+    pub fn wrap(&mut self, code: TokenRange<'a>, before: impl Into<Code>, after: impl Into<Code>) {
+        self.steps.push(Step::Wrap(code, before.into(), after.into()));
     }
 
-    pub fn prefix(&mut self, code: TokenRange<'a>, text: impl Into<String>) {
+    pub fn prefix(&mut self, code: TokenRange<'a>, text: impl Into<Code>) {
         self.wrap(code, text, "");
     }
 
@@ -133,20 +161,20 @@ impl<'a> Rewrite<'a> {
         if value.is_empty() || converted == Some(to) || written.as_deref() == Some(to.replace(' ', "").as_bytes()) {
             return;
         }
-        if value.takes_bare_cast() {
-            self.prefix(*value, format!("({to})"))
-        } else {
-            self.wrap(*value, format!("({to})("), ")")
-        }
+        let (open, close) = if value.takes_bare_cast() { (")", "") } else { (")(", ")") };
+        self.wrap(*value, code!["(", Part::Api(to.into()), open], close);
     }
 
     /// Asks for a support header. Without helpers, reports that `what` needs it and returns false.
-    pub fn require(&mut self, header: &'a str, what: impl std::fmt::Display) -> bool {
+    pub fn require(&mut self, header: SupportHeader, what: impl std::fmt::Display) -> bool {
         let goal = self.model.goal;
         if goal.has_helpers {
             self.support = Some(header);
         } else {
-            self.report(&NEEDS_SUPPORT, format!("{what} needs the support header {header}.h in {}", goal.target));
+            self.report(
+                &NEEDS_SUPPORT,
+                format!("{what} needs the support header {}.h in {}", header.name(), goal.target),
+            );
         }
         goal.has_helpers
     }

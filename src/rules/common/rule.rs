@@ -2,26 +2,33 @@
 
 use super::Pass;
 use crate::base::{Finding, Lint, Vendor};
+use crate::model::project::fact::AnyFact;
 use crate::model::{Choices, Goal, Model, Role, SourceFile, Use};
 use crate::syntax::{Asm, Token};
 use crate::table::Kind;
-use crate::table::names::{ByVendor, Names};
+use crate::table::names::Names;
 
 pub struct Rule {
     pub phase: Phase,
     pub triggers: &'static [Trigger],
     pub target: Option<Vendor>,
     pub lints: &'static [&'static Lint],
+    pub facts: &'static [&'static dyn AnyFact],
 }
 
 impl Rule {
     pub const fn new(phase: Phase, triggers: &'static [Trigger]) -> Rule {
-        Rule { phase, triggers, target: None, lints: &[] }
+        Rule { phase, triggers, target: None, lints: &[], facts: &[] }
     }
 
     /// The rule runs only on the way to this vendor.
     pub const fn to(self, target: Vendor) -> Rule {
         Rule { target: Some(target), ..self }
+    }
+
+    /// These facts are settled for every file before any rule runs.
+    pub const fn needs(self, facts: &'static [&'static dyn AnyFact]) -> Rule {
+        Rule { facts, ..self }
     }
 
     /// The page of rules is made from the lints that rules list here.
@@ -58,7 +65,7 @@ pub enum Trigger {
     /// Each of these words, which need no rows.
     Identifier(&'static Names, for<'a> fn(&mut Pass<'a, '_>, Token<'a>)),
     /// The same, for words that depend on the vendor that the code comes from.
-    SourceIdentifier(&'static ByVendor, for<'a> fn(&mut Pass<'a, '_>, Token<'a>)),
+    SourceIdentifier(fn(Vendor) -> &'static Names, for<'a> fn(&mut Pass<'a, '_>, Token<'a>)),
     /// The first `<` of each `<<<`.
     Launch(for<'a> fn(&mut Pass<'a, '_>, Token<'a>)),
     /// All `asm` statements at once.

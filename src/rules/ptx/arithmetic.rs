@@ -65,7 +65,8 @@ impl Translator {
             let mut text = code.replace("$T", &reader(element)).replace("$W", &reader(&wide));
             text = text.replace("$D", instruction.modifiers().find_map(direction).unwrap_or_default());
             text = crate::base::spelling::map_identifiers(&text, |word| (word == "carry").then(|| CARRY.into()));
-            for (index, (operand, symbol)) in operands.iter().zip(inputs.split(' ')).enumerate() {
+            let all = operands.iter().zip(inputs.split(' ')).enumerate();
+            for (index, (operand, symbol)) in all.filter(|(index, _)| code.contains(&format!("${}", index + 1))) {
                 let r#type = named(symbol)?;
                 let read = if shift.is_empty() {
                     self.read_flushed(instruction, operand, &r#type)?
@@ -87,8 +88,10 @@ impl Translator {
         } else {
             format!("{} | unsigned({}) << 16", value("")?, value(" >> 16")?)
         };
-        self.result.reads_carry |= code.contains("carry");
-        self.result.sets_carry |= instruction.has("cc");
+        let needs = self.needs.get_mut();
+        needs.calls_helpers |= code.contains("ptx::");
+        needs.reads_carry |= code.contains("carry");
+        needs.sets_carry |= instruction.has("cc");
         target.map_or(Some(format!("{value};")), |target| self.write(target, &value))
     }
 

@@ -2,6 +2,7 @@
 
 use super::Translator;
 use crate::syntax::ptx::{Instruction, Operand};
+use crate::table::support::BARRIERS;
 
 /// Every operation here is as strong as these ask, within a block.
 const IMPLIED: [&str; 8] = ["cta", "aligned", "shared", "shared::cta", "release", "acquire", "relaxed", "noComplete"];
@@ -11,12 +12,17 @@ fn operations<'a>(instruction: &Instruction<'a>) -> Vec<&'a str> {
 }
 
 impl Translator {
+    fn call(&self, name: &str, arguments: &[String]) -> String {
+        self.needs.borrow_mut().headers.insert(BARRIERS);
+        format!("gpuport::barriers::{name}({})", arguments.join(", "))
+    }
+
     pub(super) fn barrier(&mut self, instruction: &Instruction) -> Option<String> {
         match (&operations(instruction)[..], &instruction.operands[..]) {
             (["sync"], [_]) => Some("__syncthreads();".into()),
             (&[way @ ("sync" | "arrive")], [name, threads]) => {
                 let (name, threads) = (self.read(name, "u32")?, self.read(threads, "u32")?);
-                Some(format!("gpuport::barriers::named({name}, {threads}, {});", way == "sync"))
+                Some(self.call("named", &[name, threads, (way == "sync").to_string()]) + ";")
             }
             (&["red", way @ ("popc" | "and" | "or")], [target, _, vote]) => {
                 let way = way.replace("popc", "count");
@@ -31,7 +37,7 @@ impl Translator {
     }
 
     pub(super) fn mbarrier(&mut self, instruction: &Instruction) -> Option<String> {
-        let call = |name: &str, arguments: &[String]| format!("gpuport::barriers::{name}({})", arguments.join(", "));
+        let call = |name: &str, arguments: &[String]| self.call(name, arguments);
         match (&operations(instruction)[..], &instruction.operands[..]) {
             (["init"], [at, count]) => {
                 Some(format!("*{} = {};", self.state(instruction, at)?, call("expecting", &[self.read(count, "u32")?])))
@@ -60,7 +66,7 @@ impl Translator {
         match (&operations(instruction)[..], &instruction.operands[..]) {
             (["async", "mbarrier", "arrive"], [_]) => Some(String::new()),
             (["async", "mbarrier", "arrive", "noinc"], [at]) => {
-                Some(format!("gpuport::barriers::arrive({}, 1);", self.state(instruction, at)?))
+                Some(self.call("arrive", &[self.state(instruction, at)?, "1".into()]) + ";")
             }
             _ => None,
         }

@@ -1,4 +1,4 @@
-//! Turns the text of an inline PTX statement into C++ that calls `support/ptx.h`.
+//! Turns the text of an inline PTX statement into C++ that calls `support/device/ptx.h`.
 
 mod arithmetic;
 mod barriers;
@@ -13,8 +13,11 @@ pub use registers::Registers;
 use crate::syntax::Source;
 use crate::syntax::conditionals::{Macro, evaluate};
 use crate::syntax::ptx::{Instruction, Operand, Statement, parse, width};
+use crate::table::names::{PTX_OF_MATRICES, PTX_OF_WARPS};
+use crate::table::support::{PTX_MATRIX, SupportHeader};
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 #[derive(Deserialize)]
@@ -23,10 +26,8 @@ struct Table {
     instructions: BTreeMap<String, [String; 3]>,
     comparisons: BTreeMap<String, String>,
     registers: BTreeMap<String, String>,
-    /// By a piece of C++: how it differs from the PTX that it stands for.
+    /// These say how a register differs from the one that it stands for.
     cautions: BTreeMap<String, String>,
-    /// By a support header: the pieces of C++ that need it.
-    support: BTreeMap<String, Vec<String>>,
 }
 
 static TABLE: LazyLock<Table> =
@@ -38,37 +39,29 @@ pub const OPERAND: &str = "gpuport_";
 
 #[derive(Default)]
 pub struct Translation {
-    /// C++ statements, in which `operand0` and so on are the operands and `ptx` is the helpers' namespace.
+    /// These are C++ statements, in which `gpuport_0` and so on are the operands and `ptx` is the helpers' namespace.
     pub lines: Vec<String>,
+    pub needs: Needs,
+}
+
+/// The translator notes these as it goes.
+#[derive(Default)]
+pub struct Needs {
+    pub operands: BTreeSet<usize>,
+    /// These come on top of `ptx.h`.
+    pub headers: BTreeSet<SupportHeader>,
+    pub calls_helpers: bool,
     pub sets_carry: bool,
     pub reads_carry: bool,
     pub caution: Option<&'static String>,
-    /// It takes a warp for 32 lanes.
+    /// The code takes a warp for 32 lanes.
     pub uses_lanes: bool,
-}
-
-impl Translation {
-    /// The support headers that its lines call.
-    pub fn support(&self) -> Vec<&'static str> {
-        let has = |marks: &[String]| self.lines.iter().any(|line| marks.iter().any(|mark| line.contains(mark)));
-        let others = TABLE.support.iter().filter(|(_, marks)| has(marks)).map(|(name, _)| name.as_str());
-        ["ptx"].into_iter().chain(others).collect()
-    }
-
-    /// Adds another text's translation, under a condition.
-    pub fn add_form(&mut self, condition: &str, form: Translation) {
-        self.lines.push(format!("if ({condition}) {{ {} }}", form.lines.join(" ")));
-        self.sets_carry |= form.sets_carry;
-        self.reads_carry |= form.reads_carry;
-        self.caution = self.caution.or(form.caution);
-        self.uses_lanes |= form.uses_lanes;
-    }
 }
 
 struct Translator {
     operand_count: usize,
     registers: Registers,
-    result: Translation,
+    needs: RefCell<Needs>,
 }
 
 /// Fails with the instruction or the register that has no C++. `is_used_later` tells of a register's name whether a
@@ -78,14 +71,19 @@ pub fn translate(
     operand_count: usize,
     registers: &mut Registers,
     is_used_later: &dyn Fn(&str) -> bool,
+    needs: Needs,
 ) -> Result<Translation, String> {
     let statements = parse(text)?;
     let labels = labels::targets(&statements)?;
-    let mut translator = Translator { operand_count, registers: registers.clone(), result: Translation::default() };
+    let mut translator = Translator { operand_count, registers: registers.clone(), needs: needs.into() };
     let (is_paired, mut paired_depth) = (paired_braces(&statements), 0);
-    let mut fault = None;
+    // The statement gets a block of its own anyway.
+    let is_open = |statement: &Statement| matches!(statement, Statement::Open);
+    let is_one_block =
+        matches!(&statements[..], [Statement::Open, inner @ .., Statement::Close] if !inner.iter().any(is_open));
+    let (mut lines, mut fault) = (Vec::new(), None);
     for (statement, is_paired) in statements.into_iter().zip(is_paired) {
-        let brace = |text: &str| if is_paired { text.into() } else { String::new() };
+        let brace = |text: &str| if is_paired && !is_one_block { text.into() } else { String::new() };
         let line = match statement {
             Statement::Open => {
                 paired_depth += usize::from(is_paired);
@@ -98,33 +96,21 @@ pub fn translate(
             }
             Statement::Declare(r#type, names) => {
                 let is_shared = |name: &str| paired_depth == 0 && is_used_later(name);
-                let declaration = translator.registers.declare(r#type, names, is_shared).ok_or(format!(".reg.{type}"));
                 // No jump may pass a variable that has a first value.
-                declaration.map(|code| if labels.is_empty() { code } else { code.replace(" = 0", "") })
+                let first_value = if labels.is_empty() { " = 0" } else { "" };
+                translator.registers.declare(r#type, names, first_value, is_shared).ok_or(format!(".reg.{type}"))
             }
             Statement::Label(name) => Ok(labels::mark(name, &labels)),
             Statement::Instruction(instruction) => translator.run(&instruction),
         };
         // The registers stay in step, so that no later statement is blamed for this one.
         match line {
-            Ok(line) => translator.result.lines.extend(Some(line).filter(|line| !line.is_empty())),
+            Ok(line) => lines.extend(Some(line).filter(|line| !line.is_empty())),
             Err(name) => fault = fault.or(Some(name)),
         }
     }
-    let mut result = translator.result;
     *registers = translator.registers;
-    if let [first, inner @ .., last] = &result.lines[..]
-        && first == "{"
-        && last == "}"
-        && !inner.iter().any(|line| line == "{")
-    {
-        result.lines = inner.to_vec();
-    }
-    result.lines = labels::enclose(result.lines, &labels);
-    let has = |mark: &str| result.lines.iter().any(|line| line.contains(mark));
-    let caution = TABLE.cautions.iter().find(|(code, _)| has(code)).map(|(_, caution)| caution);
-    let uses_lanes = ["lane()", "_sync", "shfl", "thread()", "activemask", "matrix", "mma"].into_iter().any(has);
-    fault.map_or(Ok(Translation { caution, uses_lanes, ..result }), Err)
+    fault.map_or(Ok(Translation { lines: labels::enclose(lines, &labels), needs: translator.needs.into_inner() }), Err)
 }
 
 /// By statement: whether it is a brace whose partner is among them too.
@@ -167,6 +153,9 @@ impl Translator {
         if let Some(Operand::Name(name)) = operands.into_iter().find(is_unknown) {
             return Err(format!("%{name}"));
         }
+        let needs = self.needs.get_mut();
+        needs.uses_lanes |= PTX_OF_WARPS.has(instruction.opcode);
+        needs.headers.extend(PTX_OF_MATRICES.has(instruction.opcode).then_some(PTX_MATRIX));
         let code = match instruction.name() {
             _ if TABLE.instructions.contains_key(instruction.opcode) => self.compute(instruction),
             "bra" => labels::jump(instruction),
@@ -193,18 +182,25 @@ impl Translator {
         }
     }
 
-    /// An operand's C++, whatever its type.
+    /// This gives an operand's C++, whatever its type.
     fn raw(&self, operand: &Operand) -> Option<String> {
-        match operand {
-            Operand::Argument(index) => (*index < self.operand_count).then(|| format!("{OPERAND}{index}")),
-            Operand::Name(name) => {
-                self.registers.variable(name).map(String::from).or(TABLE.registers.get(*name).cloned())
+        let mut needs = self.needs.borrow_mut();
+        match *operand {
+            Operand::Argument(index) if index < self.operand_count => {
+                needs.operands.insert(index);
+                Some(format!("{OPERAND}{index}"))
             }
+            Operand::Name(name) => self.registers.variable(name).map(String::from).or_else(|| {
+                needs.uses_lanes |= PTX_OF_WARPS.has(name);
+                needs.caution = needs.caution.or(TABLE.cautions.get(name));
+                TABLE.registers.get(name).cloned()
+            }),
             _ => None,
         }
     }
 
     fn read(&self, operand: &Operand, r#type: &str) -> Option<String> {
+        self.needs.borrow_mut().calls_helpers = true;
         let value = match operand {
             Operand::Not(inner) if r#type == "pred" => return Some(format!("!{}", self.read(inner, r#type)?)),
             Operand::Number(text) => literal(text, r#type)?,
@@ -214,6 +210,7 @@ impl Translator {
     }
 
     fn write(&self, operand: &Operand, value: &str) -> Option<String> {
+        self.needs.borrow_mut().calls_helpers = true;
         match operand {
             Operand::Name("_") => Some(format!("(void)({value});")),
             Operand::Name(name) if self.registers.variable(name).is_none() => None,

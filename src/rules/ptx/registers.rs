@@ -40,7 +40,13 @@ impl Registers {
     }
 
     /// Returns the C++ that declares those that only this statement has.
-    pub fn declare(&mut self, r#type: &str, names: Vec<String>, is_shared: impl Fn(&str) -> bool) -> Option<String> {
+    pub fn declare(
+        &mut self,
+        r#type: &str,
+        names: Vec<String>,
+        first_value: &str,
+        is_shared: impl Fn(&str) -> bool,
+    ) -> Option<String> {
         let holder = match width(r#type)? {
             1 => "bool",
             8 => "unsigned char",
@@ -55,7 +61,7 @@ impl Registers {
                 variable = format!("ptx{}_{name}", self.shared.len() + 1);
                 self.shared.push((variable.clone(), holder));
             } else {
-                own.push(format!("{variable} = 0"));
+                own.push(format!("{variable}{first_value}"));
             }
             self.blocks.last_mut()?.push((name, variable, holder));
         }

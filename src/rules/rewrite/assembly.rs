@@ -24,9 +24,10 @@ use crate::model::types::Origin;
 use crate::model::{Use, Warp};
 use crate::rules::common::lints::{DIFFERENT_RESULT, INLINE_ASSEMBLY};
 use crate::rules::common::{Pass, Phase, Rule, Step, Trigger};
-use crate::rules::ptx::{self, CARRY, OPERAND, Registers, Translation};
+use crate::rules::ptx::{self, CARRY, Needs, OPERAND, Registers, Translation};
 use crate::syntax::asm::{AsmOperand, KEYWORDS, joined};
 use crate::syntax::{Asm, Token, TokenKind, TokenRange};
+use crate::table::support::PTX;
 use rustc_hash::FxHashMap;
 
 pub static RULE: Rule =
@@ -72,18 +73,18 @@ fn convert<'a>(
         Ok(translation) => translation,
         Err(_) if is_in_idle_macro(pass, keyword) => return false,
         Err(obstacle) => {
-            pass.report(&INLINE_ASSEMBLY, keyword, obstacle);
+            pass.report(&INLINE_ASSEMBLY, keyword, obstacle.message).subject = obstacle.instruction;
             return false;
         }
     };
-    let support = translation.support();
-    if !pass.file.is_active(keyword.at) || !support.iter().all(|header| pass.require(header, keyword, "inline PTX")) {
+    let mut support = [PTX].into_iter().chain(translation.needs.headers.iter().copied());
+    if !pass.file.is_active(keyword.at) || !support.all(|header| pass.require(header, keyword, "inline PTX")) {
         return false;
     }
     pass.report.converted += 1;
     let mut rewrite = pass.reshape(keyword, "inline PTX");
-    rewrite.support = Some("ptx");
-    if let Some(caution) = translation.caution {
+    rewrite.support = Some(PTX);
+    if let Some(caution) = translation.needs.caution {
         rewrite.report(&DIFFERENT_RESULT, "this PTX behaves differently in HIP".into()).help(Some(caution));
     }
     if pass.model.context.role.is_included && has_text_from_parameters(pass, statement) {
@@ -109,13 +110,16 @@ fn translate(
     registers: &mut Registers,
     is_used_later: &dyn Fn(&str) -> bool,
 ) -> Result<Translation, String> {
-    let mut translate = |text: &str| ptx::translate(text, statement.operands.len(), registers, is_used_later);
+    let mut translate =
+        |text: &str, needs| ptx::translate(text, statement.operands.len(), registers, is_used_later, needs);
     if statement.expansions.is_empty() {
-        return translate(&statement.text);
+        return translate(&statement.text, Default::default());
     }
     let (mut whole, mut tests) = (Translation::default(), String::new());
     for (number, strings) in (1..).zip(&statement.expansions) {
-        whole.add_form(&format!("ptx_form == {number}"), translate(&joined(strings))?);
+        let form = translate(&joined(strings), whole.needs)?;
+        whole.lines.push(format!("if (ptx_form == {number}) {{ {} }}", form.lines.join(" ")));
+        whole.needs = Needs { calls_helpers: true, ..form.needs };
         tests += &format!("ptx::is_text(ptx_text, {}) ? {number} : ", strings.join(" "));
     }
     let choice = [
@@ -129,26 +133,36 @@ fn translate(
 
 /// Whether the statement is in a macro that outlasts the file, and whose arguments are part of the text.
 fn has_text_from_parameters(pass: &Pass, statement: &Asm) -> bool {
-    let undefined = |name: Token| pass.file.later_occurrences(name).any(|later| later.previous().reads("undef"));
+    let undefined = |name: Token| pass.file.later_occurrences(name).any(|later| later.is_undefined_here());
     statement.template.identifiers().any(Token::is_macro_parameter)
         && !statement.template.first().enclosing_macro().is_some_and(undefined)
 }
 
+struct Obstacle {
+    message: String,
+    /// This is set if gpuport has no C++ for an instruction or a register.
+    instruction: Option<Box<str>>,
+}
+
 /// The translation, unless the statement has an obstacle.
-fn checked(pass: &Pass, statement: &Asm, translated: Result<Translation, String>) -> Result<Translation, String> {
+fn checked(pass: &Pass, statement: &Asm, translated: Result<Translation, String>) -> Result<Translation, Obstacle> {
     let first = statement.instruction_for(pass.goal.source()).unwrap_or_default();
     let (target, tokens) = (pass.goal.target, statement.tokens);
-    let unknown = |name: &str| format!("`{name}` is assembly that gpuport can't write for {target}");
+    let unknown = |name: &str| Obstacle {
+        message: format!("`{name}` is assembly that gpuport can't write for {target}"),
+        instruction: Some(name.into()),
+    };
+    let refuse = |message| Err(Obstacle { message, instruction: None });
     let values = || statement.operands.iter().map(|operand| operand.value.0);
     if target != Vendor::Hip {
         return Err(unknown(first));
     }
     let is_known = statement.has_own_operands && (statement.has_own_text() || !statement.expansions.is_empty());
     if !is_known || !tokens.first().in_directive() && !tokens.following().is_any(b";") {
-        return Err(format!("a macro supplies part of this statement with `{first}`"));
+        return refuse(format!("a macro supplies part of this statement with `{first}`"));
     }
     if values().any(|value| value.tokens().any(|ident| KEYWORDS.has(ident.spelling()))) {
-        return Err(format!("an operand of `{first}` has assembly of its own: put its value in a variable first"));
+        return refuse(format!("an operand of `{first}` has assembly of its own: put its value in a variable first"));
     }
     let mut uses = values().flat_map(|value| pass.file.uses_in(value));
     let must_change = |Use { token, .. }: Use| {
@@ -156,7 +170,9 @@ fn checked(pass: &Pass, statement: &Asm, translated: Result<Translation, String>
         !token.reads("warpSize") || token.is_member_access() && !is_own_field()
     };
     if uses.any(|used| used.is_renamed() && must_change(used)) {
-        return Err(format!("an operand of `{first}` has a name that must change: put its value in a variable first"));
+        return refuse(format!(
+            "an operand of `{first}` has a name that must change: put its value in a variable first"
+        ));
     }
     let translation = translated.map_err(|name| unknown(&name))?;
     let code = translation.lines.iter().filter(|line| !line.contains("ptx_text") && !line.contains('"'));
@@ -164,30 +180,28 @@ fn checked(pass: &Pass, statement: &Asm, translated: Result<Translation, String>
         code.clone().any(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|ident| ident == name))
     };
     if let Some(name) = tokens.first().macro_parameters().find(|name| is_written(&name.shown())) {
-        return Err(format!(
+        return refuse(format!(
             "the C++ for `{first}` has the word `{}`: give the macro's parameter another name",
             name.shown()
         ));
     }
-    if translation.uses_lanes && pass.model.warp() == Warp::Native {
-        return Err(format!("`{first}` works on warps of 32 lanes"));
+    if translation.needs.uses_lanes && pass.model.warp() == Warp::Native {
+        return refuse(format!("`{first}` works on warps of 32 lanes"));
     }
     Ok(translation)
 }
 
-/// Some code on one line, as HIP needs it.
+/// This puts some code on one line, as HIP needs it.
 fn spelled(code: TokenRange) -> String {
-    let spaced = |token: Token| {
-        let ident = if token.reads("warpSize") && !token.is_member_access() { "32".into() } else { token.shown() };
-        format!("{}{ident}", if token.previous().span().end == token.span().start { "" } else { " " })
-    };
-    String::from_iter(code.tokens().map(spaced)).trim_start().into()
+    code.on_one_line(
+        |token| if token.reads("warpSize") && !token.is_member_access() { "32".into() } else { token.shown() },
+    )
 }
 
 fn lines(statement: &Asm, translation: Translation) -> Vec<String> {
-    let mentions = |text: &str| translation.lines.iter().any(|line| line.contains(text));
+    let needs = translation.needs;
     let declare = |(index, operand): (usize, &AsmOperand)| {
-        let attribute = if mentions(&format!("{OPERAND}{index}")) { "" } else { "__attribute__((unused)) " };
+        let attribute = if needs.operands.contains(&index) { "" } else { "__attribute__((unused)) " };
         format!(
             "{attribute}auto {}{OPERAND}{index} = {};",
             if operand.is_written { "&" } else { "" },
@@ -195,9 +209,9 @@ fn lines(statement: &Asm, translation: Translation) -> Vec<String> {
         )
     };
     let mut lines = Vec::from_iter(statement.operands.iter().enumerate().map(declare));
-    lines.extend(mentions("ptx::").then(|| "namespace ptx = gpuport::ptx;".into()));
-    lines.extend(translation.reads_carry.then(|| format!("unsigned {CARRY} = ptx::carry();")));
+    lines.extend(needs.calls_helpers.then(|| "namespace ptx = gpuport::ptx;".into()));
+    lines.extend(needs.reads_carry.then(|| format!("unsigned {CARRY} = ptx::carry();")));
     lines.extend(translation.lines);
-    lines.extend(translation.sets_carry.then(|| format!("ptx::carry() = {CARRY};")));
+    lines.extend(needs.sets_carry.then(|| format!("ptx::carry() = {CARRY};")));
     lines
 }

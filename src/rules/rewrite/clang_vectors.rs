@@ -9,14 +9,17 @@
 
 use crate::base::Vendor;
 use crate::rules::common::lints::UNSUPPORTED_NAME;
-use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Trigger};
-use crate::syntax::{Token, TokenRange};
+use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Trigger, code};
+use crate::syntax::{Token, TokenRange, Variable};
 use crate::table::names::{SWIZZLES, VECTOR_ATTRIBUTES};
+use crate::table::support::{Helper, VECTORS};
 use bstr::ByteSlice;
 
 pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Identifier(&VECTOR_ATTRIBUTES, convert)])
     .to(Vendor::Cuda)
     .reports(&[&UNSUPPORTED_NAME]);
+
+const VECTOR: Helper = VECTORS.helper("gpuport::Vector");
 
 /// The parts of `typedef element name attribute;` or `using name = element attribute;`, with the attribute anywhere.
 struct Alias<'a> {
@@ -29,33 +32,21 @@ struct Alias<'a> {
 fn alias(ident: Token) -> Option<Alias> {
     let (size, inner) = (ident.call()?.inside, ident.bracket()?);
     let outer = inner.bracket()?;
-    let start = if outer.is_any(b"(") { outer.previous() } else { outer };
+    let start = if outer.is_any(b"(") { inner.enclosing_call()? } else { outer };
     let attribute = start.through(outer.contents()?.following());
     let is_alone = inner.contents()?.len() <= size.len() + 5 && !inner.contents()?.has_bare_comma();
-    let statement = start.statement_so_far().first().through(start.rest_of_statement().last());
-    let rest = Vec::from_iter(
-        statement.tokens().filter(|token| !attribute.range().contains(&token.at) && !token.is_any(b";")),
-    );
-    let keyword = rest.iter().position(|token| token.reads("typedef") || token.reads("using"))?;
-    let (name, element) = match &rest[keyword..] {
-        [using, name, _, element @ ..] if using.reads("using") => (*name, element),
-        [_, element @ .., name] => (*name, element),
-        _ => return None,
-    };
-    let whole = element.first()?.through(*element.last()?);
-    (is_alone && name.is_identifier() && whole.len() == element.len() && !whole.has_bare_comma()).then_some(Alias {
-        name,
-        element: whole,
-        attribute,
-        size,
-    })
+    let keyword = start.statement().outer().find(|it| it.reads("typedef") || it.reads("using"))?;
+    let [Variable { name, r#type: Some(element), .. }] = &keyword.variables()[..] else { return None };
+    let (name, element) = (*name, element.tokens());
+    let is_plain = !name.variable()?.is_indirect() && !element.range().contains(&ident.at) && !element.has_bare_comma();
+    (is_alone && is_plain).then_some(Alias { name, element, attribute, size })
 }
 
 fn convert<'a>(pass: &mut Pass<'a, '_>, ident: Token<'a>) {
     // GCC's own vectors work on the host, and nvcc refuses them in kernels.
     let is_in_bytes = !ident.spelling().contains_str("ext_");
     if !ident.is_called()
-        || ident.bracket().is_none_or(|open| !open.previous().is_any(b"(["))
+        || ident.bracket().and_then(Token::bracket).is_none()
         || is_in_bytes && !pass.model.context.role.sees_device_code
     {
         return;
@@ -66,18 +57,16 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, ident: Token<'a>) {
         return;
     };
     let mut rewrite = pass.reshape(ident, "a vector of clang's");
-    if rewrite.require("vectors", "this vector") {
+    if rewrite.require(VECTORS, "this vector") {
         let text = |code: TokenRange| code.text().to_str_lossy().into_owned();
         let count = if is_in_bytes { format!("({}) / sizeof({})", text(size), text(element)) } else { text(size) };
-        rewrite.prefix(element, "gpuport::Vector<");
+        rewrite.prefix(element, code![VECTOR, "<"]);
         rewrite.insert_after(element.last(), format!(", {count}>"));
-        let mut span = attribute.span();
-        span.start -= usize::from(pass.file.source.text[..span.start].ends_with(b" "));
-        rewrite.replace_bytes(span, "");
+        rewrite.remove_last(attribute);
     }
     pass.emit(rewrite);
     let file = pass.file;
-    for variable in file.later_occurrences(name).flat_map(Token::declarators) {
+    for variable in file.later_occurrences(name).flat_map(Token::typed_variables) {
         let members = file.later_occurrences(variable.name).take(MOST_USES).filter_map(Token::member);
         if let Some(member) = members.into_iter().find(|member| is_swizzle(member.spelling())) {
             let finding = pass.report(&UNSUPPORTED_NAME, member, format!("CUDA has no swizzle `{}`", member.shown()));

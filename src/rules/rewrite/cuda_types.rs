@@ -11,25 +11,43 @@
 
 use crate::base::{Language, Vendor};
 use crate::model::context::Evidence;
+use crate::model::project::Fact;
 use crate::rules::common::lints::DIALECT;
 use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Trigger};
+use crate::table::support::TYPES;
 
 pub static RULE: Rule = Rule::new(Phase::Includes, &[Trigger::Role(|role| role.has_cuda_types, include)])
     .to(Vendor::Hip)
-    .reports(&[&DIALECT]);
+    .reports(&[&DIALECT])
+    .needs(&[&SHARED_WITH_HIP]);
+
+/// A file that is written for HIP names the vector types, and must agree with this one on what they are.
+static SHARED_WITH_HIP: Fact<()> = Fact::new(
+    |_, _| (),
+    |project, files| {
+        let includes_types = project.graph.across_units(|file| project.summaries[file].includes_support(TYPES));
+        let disagrees = |file: usize| {
+            let role = &project.roles[file];
+            role.has_cuda_types
+                && role.already_ported != Evidence::None
+                && project.summaries[file].names_vectors
+                && !includes_types[file]
+        };
+        vec![(0..files.len()).any(disagrees); files.len()]
+    },
+);
 
 const WHAT: &str = "code that counts on CUDA's vector types";
 
 fn include(pass: &mut Pass) {
     let (file, role, goal) = (pass.file, pass.model.context.role, pass.goal);
-    // A toolkit that keeps CUDA's macros always has its types.
-    if !role.has_cuda_types || goal.keeps_source_macros || role.already_ported != Evidence::None {
+    if !role.has_cuda_types || role.already_ported != Evidence::None {
         return;
     }
     let cause = file.counts_on_cuda_types();
-    if let Some(cause) = cause.filter(|_| role.shares_types_with_hip) {
-        pass.report(&DIALECT, cause, format!("this is {WHAT}, and other files of its program are HIP's already"))
-            .help =
+    let mut rewrite = pass.rewrite(cause.unwrap_or(file.source.token(0)), Intent::Types);
+    if cause.is_some() && SHARED_WITH_HIP.holds(&role) {
+        rewrite.report(&DIALECT, format!("this is {WHAT}, and other files of its program are HIP's already")).help =
             "include gpuport/types.h first in those files too, if they don't count on HIP's vector types".into();
     }
     let is_vendors =
@@ -38,9 +56,9 @@ fn include(pass: &mut Pass) {
     let is_compiled = !role.is_included || file.language == Language::Kernel;
     let must_include =
         has_vendor_include || is_compiled && (role.is_in_gpu_unit || role.sees_any_sdk || cause.is_some());
-    let mut rewrite = pass.rewrite(cause.unwrap_or(file.source.token(0)), Intent::Edit);
+
     if (goal.has_helpers && must_include && !role.is_nested || !goal.has_helpers && cause.is_some())
-        && rewrite.require("types", WHAT)
+        && rewrite.require(TYPES, WHAT)
     {
         rewrite.steps.push(Step::SupportFirst);
     }

@@ -12,7 +12,7 @@
 use crate::base::Vendor;
 use crate::model::Use;
 use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Trigger};
-use crate::syntax::Token;
+use crate::syntax::{Token, TokenRange};
 use crate::table::names::Names;
 
 pub static RULE: Rule =
@@ -30,7 +30,7 @@ fn widen<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
     let is_plain = body
         .is_some_and(|body| !body.identifiers().any(|ident| ident.is_called() || ident.spelling().ends_with(b"Idx")));
     let is_for_device =
-        pass.model.context.closure.space(head).is_some_and(|space| !space.host) && !head.name.previous().is_any(b"~");
+        pass.model.context.closure.space(head).is_some_and(|space| !space.host) && !head.lead().last().is_any(b"~");
     if is_plain && is_for_device && pass.file.is_active(token.at) && is_made_on_host(pass, head.name, true) {
         let mut rewrite = pass.reshape(token, "a constructor for the device that the host calls");
         rewrite.insert_before(token, "__host__ ");
@@ -44,11 +44,14 @@ fn is_made_on_host(pass: &Pass, class: Token, follows_aliases: bool) -> bool {
         head.is_some_and(|head| pass.model.context.closure.space(head).is_some_and(|space| !space.device))
     };
     pass.file.later_occurrences(class).take(MOST_USES).any(|name| {
-        let after = name.template_arguments().map_or(name, |arguments| arguments.following()).next();
-        let is_made = after.is_any(b"({") || after.is_identifier() && after.next().is_any(b"({;");
-        match name.assigned_to().filter(|alias| alias.previous().reads("using")) {
-            Some(alias) => follows_aliases && is_made_on_host(pass, alias, false),
-            None => is_made && is_on_host(name),
+        let variables = name.typed_variables();
+        match variables.first().filter(|it| it.is_alias) {
+            Some(alias) => follows_aliases && is_made_on_host(pass, alias.name, false),
+            None => {
+                let is_temporary = name.template_arguments().map_or(name, TokenRange::following).next().is_any(b"({");
+                (is_temporary || variables.iter().any(|it| !it.is_pointer && it.name.parameter_list().is_none()))
+                    && is_on_host(name)
+            }
         }
     })
 }

@@ -8,74 +8,84 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::rules::common::{Pass, Phase, Rule, Trigger};
-use crate::syntax::{Expr, Operation, Token};
+use crate::rules::common::{Part, Pass, Phase, Rule, Trigger, code};
+use crate::syntax::{Expr, Form, Node, Token};
 use crate::table::names::{ADDRESS_INTEGERS, DEVICE_POINTER};
-use bstr::ByteSlice;
+use crate::table::support::{self, Helper};
 
 pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::File(convert)]).to(Vendor::Hip);
+
+const ADVANCE: Helper = support::DEVICE_POINTER.helper("gpuportAdvance");
 
 fn convert(pass: &mut Pass) {
     let (model, file) = (pass.model, pass.file);
     if !model.has_device_pointers() {
         return;
     }
-    for token in file.source.all().tokens().filter(|&token| file.is_live(token)) {
-        if let Some(operation) =
-            token.arithmetic_after().filter(|found| model.is_device_pointer(token) && !found.left.is_cast())
+    let ends_value = |token: &Token| (token.is_identifier() || token.is_any(b"]")) && file.is_live(*token);
+    for token in file.source.all().tokens().filter(ends_value) {
+        if model.is_device_pointer(token) {
+            token.expression().into_iter().for_each(|pointer| convert_arithmetic(pass, pointer));
+        } else if model.declared_type(token).is_some_and(|of| ADDRESS_INTEGERS.has(of.last_identifier()))
+            && !model.is_indirect(token)
         {
-            convert_arithmetic(pass, operation);
-        }
-        if let Some(target) = token.assigned_to().filter(|_| token.is_identifier() && token.next().is_any(b";")) {
-            convert_assignment(pass, target, token);
+            convert_assignment(pass, token);
         }
     }
 }
 
-fn convert_arithmetic<'a>(pass: &mut Pass<'a, '_>, Operation { left, operator, is_assignment, right }: Operation<'a>) {
-    let is_pointee = is_assignment && left.first().previous().is_any(b"*");
-    let left = if is_pointee { Expr(left.first().previous().through(left.last())) } else { left };
+fn convert_arithmetic<'a>(pass: &mut Pass<'a, '_>, pointer: Node<'a>) {
+    let pointer = pointer.user().filter(|_| matches!(pointer.operation(), Some(("*", None)))).unwrap_or(pointer);
+    let Some(mut whole) = pointer.user() else { return };
+    let (Form::Binary { operator, left, right } | Form::Assignment { operator, left, right }) = whole.form() else {
+        return;
+    };
+    let (sign, is_assignment) = (operator.trim_end_matches('='), matches!(whole.form(), Form::Assignment { .. }));
+    if !left.contains(pointer) || !matches!(sign, "+" | "-" | "%" | "&" | "/" | ">>" | "|") {
+        return;
+    }
+    let (left, right) = (left.tokens(), right.tokens());
+    let (signs, data_type) = (left.following().until(right.first()), Part::Api(DEVICE_POINTER.hip.spellings[0].into()));
     let mut rewrite = pass.reshape(left.first(), "arithmetic on a device pointer");
-    let sign = operator.first();
-    if !sign.is_any(b"+-") {
-        rewrite.prefix(*left, "(size_t)");
-    } else if is_assignment && !is_repeatable(pass, left) {
-        if rewrite.require("device_pointer", "this step of a device pointer") {
-            rewrite.prefix(*left, "gpuportAdvance(&");
-            rewrite
-                .replace_bytes(left.span().end..operator.span().end, if sign.is_any(b"-") { ", 0ll -" } else { "," });
-            rewrite.wrap(*right, "(long long)(", "))");
+    if !matches!(sign, "+" | "-") {
+        rewrite.prefix(left, "(size_t)");
+    } else if is_assignment && !is_repeatable(pass, pointer) {
+        if rewrite.require(ADVANCE.header, "this step of a device pointer") {
+            rewrite.prefix(left, code![ADVANCE, "(&"]);
+            rewrite.replace_bytes(left.span().end..signs.span().end, if sign == "-" { ", 0ll -" } else { "," });
+            rewrite.wrap(right, "(long long)(", "))");
         }
     } else if is_assignment {
-        let text = format!("= (hipDeviceptr_t)((char *){} {}", left.text().as_bstr(), sign.shown());
-        rewrite.replace_bytes(operator.span(), text);
-        rewrite.wrap(*right, "(", "))");
-    } else if sign.is_any(b"-") && right.is_postfix() && pass.model.is_device_pointer(right.last()) {
-        [left, right].into_iter().for_each(|operand| rewrite.prefix(*operand, "(size_t)"));
-    } else if !right.is_empty() {
-        rewrite.wrap(left.first().through(right.last()), "(hipDeviceptr_t)((char *)", ")");
+        rewrite.replace_bytes(signs.span(), code!["= (", data_type, ")((char *)", left, " ", sign]);
+        rewrite.wrap(right, "(", "))");
+    } else if sign == "-" && Expr(right).is_postfix() && pass.model.is_device_pointer(right.last()) {
+        [left, right].into_iter().for_each(|operand| rewrite.prefix(operand, "(size_t)"));
+    } else {
+        while let Some(sum) = whole
+            .parent()
+            .filter(|it| matches!(it.form(), Form::Binary { operator: "+" | "-", left, .. } if left == whole))
+        {
+            whole = sum;
+        }
+        rewrite.wrap(whole.tokens(), code!["(", data_type, ")((char *)"], ")");
     }
     pass.emit(rewrite);
 }
 
-/// Whether a copy of some code means the same, and does nothing more.
-fn is_repeatable(pass: &Pass, code: Expr) -> bool {
-    let acts = |token: Token| token.is_any(b"(=") || token.is_any(b"+-") && token.next().kind() == token.kind();
-    !code.tokens().any(acts) && pass.file.uses_in(*code).next().is_none()
+/// A copy of such code means the same, and does nothing more.
+fn is_repeatable(pass: &Pass, code: Node) -> bool {
+    code.is_pure() && pass.file.uses_in(code.tokens()).next().is_none()
 }
 
-/// Casts an integer variable that is assigned to a device pointer.
-fn convert_assignment<'a>(pass: &mut Pass<'a, '_>, target: Token<'a>, value: Token<'a>) {
-    let model = pass.model;
-    let pointee = Expr(value.statement_so_far()).dereferenced_cast();
-    let is_pointer =
-        pointee.is_some_and(|name| DEVICE_POINTER.cuda.has(name.spelling())) || model.is_device_pointer(target);
-    if is_pointer
-        && model.declared_type(value).is_some_and(|of| ADDRESS_INTEGERS.has(of.last_identifier()))
-        && !model.is_indirect(value)
-    {
-        let mut rewrite = pass.reshape(value, "an integer that is assigned to a device pointer");
-        rewrite.prefix(value.alone(), "(hipDeviceptr_t)");
+/// An integer variable that is given to a device pointer needs a cast.
+fn convert_assignment<'a>(pass: &mut Pass<'a, '_>, integer: Token<'a>) {
+    let Some(value) = integer.expression().filter(|it| it.tokens().len() == 1 && !it.is_argument()) else { return };
+    let Some(target) = value.destination() else { return };
+    let is_pointee =
+        target.first().is_any(b"*") && target.identifiers().any(|name| DEVICE_POINTER.cuda.has(name.spelling()));
+    if is_pointee || pass.model.is_device_pointer(target.last()) {
+        let mut rewrite = pass.reshape(integer, "an integer that is assigned to a device pointer");
+        rewrite.prefix(value.tokens(), code!["(", Part::Api(DEVICE_POINTER.hip.spellings[0].into()), ")"]);
         pass.emit(rewrite);
     }
 }

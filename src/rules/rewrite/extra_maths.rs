@@ -14,6 +14,7 @@ use crate::model::{Meaning, Use};
 use crate::rules::common::lints::OF_ROWS;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::table::names::{EXTRA_MATHS, GLIBC_MATHS};
+use crate::table::support::HOST_MATHS;
 
 pub static RULE: Rule =
     Rule::new(Phase::Names, &[Trigger::Name(&EXTRA_MATHS, require)]).to(Vendor::Hip).reports(OF_ROWS);
@@ -24,7 +25,7 @@ fn require<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
         return;
     }
     let space = pass.model.space(name);
-    if let Some(header) = row.support.as_deref().filter(|_| space.device || name.in_directive()) {
+    if let Some(header) = row.support_header().filter(|_| space.device || name.in_directive()) {
         let mut rewrite = pass.rewrite(name, crate::rules::Intent::Rename(row));
         rewrite.require(header, format_args!("`{}`", name.shown()));
         pass.emit(rewrite);
@@ -33,8 +34,8 @@ fn require<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     if is_for_host
         && pass.model.context.role.is_in_gpu_unit
         && !GLIBC_MATHS.has(name.spelling())
-        && !pass.has_required("host_maths")
+        && !pass.has_required(HOST_MATHS)
     {
-        pass.require("host_maths", name, &format!("`{}` on the host", name.shown()));
+        pass.require(HOST_MATHS, name, &format!("`{}` on the host", name.shown()));
     }
 }

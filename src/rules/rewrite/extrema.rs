@@ -14,13 +14,14 @@ use crate::model::{Meaning, Use};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::declarations::Declared;
 use crate::table::names::EXTREMA;
+use crate::table::support;
 
 pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Name(&EXTREMA, require)]).to(Vendor::Hip);
 
 fn require<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     let (model, file, name) = (pass.model, pass.file, used.token);
     let is_call = || name.function().is_some() || name.in_directive() || name.assigned_to().is_some();
-    if pass.has_required("extrema")
+    if pass.has_required(support::EXTREMA)
         || !model.context.role.is_in_gpu_unit
         || !file.is_active(name.at)
         || !is_call()
@@ -40,7 +41,7 @@ fn require<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
         (first, second) => first == second && first != Number::Unknown,
     };
     if !is_right {
-        pass.require("extrema", name, &format!("`{}` on these types", name.shown()));
+        pass.require(support::EXTREMA, name, &format!("`{}` on these types", name.shown()));
     }
 }
 

@@ -17,19 +17,33 @@
 
 use crate::base::{Concern, Finding, Lint, Severity, Vendor};
 use crate::model::backends::sign_of;
-use crate::model::gates::{ARCH, Gate, header_of_level, newest_level};
+use crate::model::gates::{ARCH, Gate, header_of_level, level_of_header, newest_level};
+use crate::model::project::Fact;
 use crate::model::{Choices, Model};
 use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Trigger};
 use crate::syntax::conditionals::Macro;
 use crate::syntax::{Token, TokenKind, TokenRange};
 use crate::table::facts::{ARCH_LEVEL, Sign};
 use crate::table::names::IDLE_CALLS;
+use crate::table::support::{CAPABILITY, Helper};
 
 pub static RULE: Rule = Rule::new(
     Phase::Structure,
     &[Trigger::Afterwards(choose), Trigger::File(report_frozen), Trigger::File(mark_left_out)],
 )
-.reports(&[&VENDOR_BRANCH]);
+.reports(&[&VENDOR_BRANCH])
+.needs(&[&EARLIER_ARCH]);
+
+/// An earlier run has had the whole tree count as this older architecture. It is 0 if none has.
+static EARLIER_ARCH: Fact<(), u16> = Fact::new(
+    |_, _| (),
+    |project, files| {
+        let levels = project.summaries.iter().flat_map(|it| &it.includes).filter_map(|it| level_of_header(&it.path));
+        vec![levels.min().unwrap_or(0) as u16; files.len()]
+    },
+);
+
+const LEFT_OUT: Helper = CAPABILITY.helper("GPUPORT_LEFT_OUT");
 
 static VENDOR_BRANCH: Lint = Lint {
     name: "vendor-branch",
@@ -60,7 +74,8 @@ fn choose<'a>(model: &'a Model<'a>, findings: &[Finding], choices: &mut Choices)
             has_error[branch] = !backends.statuses[branch].is_foreign;
         }
     }
-    let tree_arch = [model.context.role.tree_arch, model.context.surroundings.arch].into_iter().flatten().min();
+    let earlier = Some(EARLIER_ARCH.value(&model.context.role).into()).filter(|&level| level != 0);
+    let tree_arch = [earlier, model.context.surroundings.arch].into_iter().flatten().min();
     if !has_error.contains(&true) && tree_arch.is_none() {
         return;
     }
@@ -172,7 +187,7 @@ fn is_stub(model: &Model, code: TokenRange) -> bool {
         b"return" => token.rest_of_statement().tokens().any(|it| it.is_identifier() && it != token),
         b"asm" | b"__asm__" => !token.rest_of_statement().text().windows(5).any(|text| text == b"\"trap"),
         ident if token.kind() == TokenKind::Identifier => {
-            let is_statement = token.previous().is_any(b";{}") && token.next().is_any(b";");
+            let is_statement = token.statement().len() == 1 && token.statement().following().is_any(b";");
             (token.is_called() || is_statement) && !IDLE_CALLS.has(ident) && ident != b"volatile" || token.is_assigned()
         }
         _ => token.is_any(b"=+"),
@@ -209,7 +224,7 @@ fn mark_left_out(pass: &mut Pass) {
         for brace in emptied_functions(model, model.file.gate(chain), level) {
             let mut rewrite = pass.reshape(brace, "a function that has no code for AMD's GPUs");
             rewrite.support = header_of_level(level);
-            pass.emit(rewrite.with(Step::FirstStatement(brace, "GPUPORT_LEFT_OUT;")));
+            pass.emit(rewrite.with(Step::FirstStatement(brace, LEFT_OUT)));
         }
     }
 }

@@ -8,21 +8,31 @@
 //! ```
 
 use crate::base::{Concern, Finding, Lint, Severity, Vendor};
+use crate::model::project::Fact;
 use crate::model::types::Origin;
 use crate::model::{Use, Warp};
 use crate::rules::common::lints::UNSUPPORTED_NAME;
 use crate::rules::common::rename::{counterpart, remark};
-use crate::rules::common::{Intent, Pass, Phase, Rewrite, Rule, Trigger};
-use crate::syntax::{Token, TokenKind};
+use crate::rules::common::{Intent, Part, Pass, Phase, Rewrite, Rule, Trigger, code};
+use crate::syntax::{Node, Token, TokenKind};
 use crate::table::names::CAPABILITY_FIELDS;
 use crate::table::{Adapter, Kind, Row};
 
 // `warpSize` is a keyword too.
-pub static RULE: Rule = Rule::new(Phase::Names, &[Trigger::Row(&[Kind::Field, Kind::Keyword], convert)]).reports(&[
-    &COMPUTE_CAPABILITY,
-    &UNKNOWN_RECEIVER,
-    &UNSUPPORTED_NAME,
-]);
+pub static RULE: Rule = Rule::new(Phase::Names, &[Trigger::Row(&[Kind::Field, Kind::Keyword], convert)])
+    .reports(&[&COMPUTE_CAPABILITY, &UNKNOWN_RECEIVER, &UNSUPPORTED_NAME])
+    .needs(&[&WARPS_IN_TREE]);
+
+/// Kernels of some file of the tree may count on warps of 32 lanes.
+static WARPS_IN_TREE: Fact<()> = Fact::new(
+    |_, _| (),
+    |project, files| {
+        vec![
+            !project.is_whole || project.roles.iter().any(|role| role.uses_warps && !role.has_wavefront_width);
+            files.len()
+        ]
+    },
+);
 
 static COMPUTE_CAPABILITY: Lint = Lint {
     name: "compute-capability",
@@ -49,7 +59,7 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, Use { token: field, row }: Use<'a>) {
     if row.kind != Kind::Field && !is_warp_size || !field.is_member_access() || field.is_called() {
         return;
     }
-    let uses_warps = pass.model.context.role.tree_uses_warps;
+    let uses_warps = WARPS_IN_TREE.holds(&pass.model.context.role);
     match field.receiver().map_or(Origin::Unknown, |last| pass.model.origin_of(last)) {
         Origin::Vendors(owner) => {
             let Some(row) = pass.goal.table.member(&owner, ".", field.spelling()) else { return };
@@ -57,7 +67,7 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, Use { token: field, row }: Use<'a>) {
             let is_wanted = if is_warp_size {
                 uses_warps && pass.model.warp() == Warp::Cuda && !field.is_assigned()
             } else if field.reads("maxGridSize") {
-                pass.goal.has_helpers && !field.next().next().next().postfix().is_some_and(|value| value.is_printed())
+                pass.goal.has_helpers && !field.expression().is_some_and(|sizes| sizes.element().is_printed())
             } else {
                 !CAPABILITY_FIELDS.has(field.spelling()) || models_capability(pass, &mut rewrite)
             };
@@ -88,7 +98,7 @@ fn is_own_member(pass: &Pass, field: Token) -> bool {
 /// Whether a field that numbers the GPU's generation is to read as NVIDIA's would.
 fn models_capability(pass: &mut Pass, rewrite: &mut Rewrite) -> bool {
     let (field, goal) = (rewrite.token, pass.goal);
-    if field.is_assigned() || field.postfix().is_some_and(|value| value.is_printed()) {
+    if field.is_assigned() || field.expression().is_some_and(Node::is_printed) {
         return false;
     }
     let message = format!("`{}` numbers another instruction set in {}", field.shown(), goal.target);
@@ -107,13 +117,13 @@ fn models_capability(pass: &mut Pass, rewrite: &mut Rewrite) -> bool {
 
 fn convert_field<'a>(pass: &mut Pass<'a, '_>, mut rewrite: Rewrite<'a>, row: &'a Row) {
     let field = rewrite.token;
-    if let ([Adapter::Wrap { function, .. }], Some(header)) = (&row.adapt[..], &row.support) {
+    if let ([Adapter::Wrap { function, .. }], Some(header)) = (&row.adapt[..], row.support_header()) {
         let value = field
             .initializer()
             .filter(|value| field.is_assigned() && !value.first().reads(function) && !value.first().is_any(b"{"));
         if let Some(value) = value.filter(|_| rewrite.require(header, format_args!("`{}`", field.shown()))) {
             rewrite.beyond_headers = Some("a field of another type");
-            rewrite.wrap(*value, format!("{function}("), ")");
+            rewrite.wrap(*value, code![Part::counterpart(function), "("], ")");
         }
         return pass.emit(rewrite);
     }
@@ -134,12 +144,13 @@ fn convert_field<'a>(pass: &mut Pass<'a, '_>, mut rewrite: Rewrite<'a>, row: &'a
         // The helper takes a pointer to the struct.
         Some(value) => {
             rewrite.beyond_headers = Some("a field that a function replaces");
-            let address = if field.previous().kind() == TokenKind::Arrow { "" } else { "&" };
-            rewrite.prefix(*value, format!("{to}({address}"));
-            rewrite.replace(field.previous(), "");
+            let operator = field.previous();
+            let address = if operator.kind() == TokenKind::Arrow { "" } else { "&" };
+            rewrite.prefix(*value, code![Part::counterpart(&to), "(", address]);
+            rewrite.remove(operator);
             rewrite.replace(field, ")");
         }
-        None => rewrite.replace(field, to),
+        None => rewrite.rename(field, &to),
     }
     remark(pass, &mut rewrite, row);
     pass.emit(rewrite);

@@ -15,14 +15,17 @@ use crate::model::Model;
 use crate::model::outline::key;
 use crate::model::ranges::Interval;
 use crate::model::scalars::{Scalar, floating_bits, maths_stem};
-use crate::rules::common::{Pass, Phase, Rule, Trigger, is_cuda_device_code};
+use crate::rules::common::{Pass, Phase, Rule, Trigger, code, is_cuda_device_code};
 use crate::syntax::sizes::size_of;
 use crate::syntax::{Body, Expr, Form, Node, Token, TokenRange, WrittenType};
+use crate::table::support::{CASTS, Helper};
 use std::cell::LazyCell;
 
 pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Role(|role| role.has_device_routines, convert_all)])
     .to(Vendor::Hip)
     .reports(&[&FLOAT_CAST]);
+
+const CAST: Helper = CASTS.helper("gpuport_cast");
 
 static FLOAT_CAST: Lint = Lint {
     name: "float-cast",
@@ -127,9 +130,7 @@ fn conversions_at<'a>(model: &Model<'a>, node: Node<'a>, body: &Body) -> Vec<Con
     let declared = |name: Token<'a>| model.scalar_written(&name.written_type(), name);
     let implicit = |value, to| Conversion { value, to, whole: None };
     match node.form() {
-        Form::Cast { to, .. } if to.first().previous().previous().reads("gpuport_cast") || to.last().is_any(b"&") => {
-            Vec::new()
-        }
+        Form::Cast { to, .. } if node.tokens().first().reads(CAST.name) || to.last().is_any(b"&") => Vec::new(),
         Form::Cast { to, value } => {
             vec![Conversion {
                 value,
@@ -188,34 +189,26 @@ fn fits<'a>(model: &Model<'a>, conversion: &Conversion<'a>) -> bool {
 fn convert<'a>(pass: &mut Pass<'a, '_>, Conversion { value, to, whole }: Conversion<'a>) {
     let code = value.tokens();
     let mut rewrite = pass.reshape(code.first(), WHAT);
-    let cast = format!("gpuport_cast<{}>", spelled(to));
+    let cast = |after: &str| code![CAST, format!("<{}>{after}", spelled(to))];
     match whole.map(|whole| (whole.tokens(), whole.form())) {
-        _ if !rewrite.require("casts", WHAT) => {}
-        None if value.inner() != value => rewrite.prefix(code, cast),
-        None => rewrite.wrap(code, cast + "(", ")"),
+        _ if !rewrite.require(CASTS, WHAT) => {}
+        None if value.inner() != value => rewrite.prefix(code, cast("")),
+        None => rewrite.wrap(code, cast("("), ")"),
         Some((_, Form::Assignment { operator, left, .. })) => {
-            let is_pure = |part: Node| {
-                !matches!(
-                    part.form(),
-                    Form::Call { .. } | Form::Assignment { .. } | Form::Unary { operator: "++" | "--", .. }
-                )
-            };
             let text = str::from_utf8(left.tokens().text()).ok().filter(|text| !text.contains('\n'));
-            let Some(text) = text.filter(|_| left.descendants().all(is_pure)) else {
+            let Some(text) = text.filter(|_| left.is_pure()) else {
                 pass.report(&FLOAT_CAST, code.first(), "this value may not fit the integer that it changes".into());
                 return;
             };
-            rewrite.replace(left.tokens().following(), "");
+            rewrite.remove(left.tokens().following());
             let is_term = !matches!(value.form(), Form::Binary { .. } | Form::If { .. } | Form::Assignment { .. });
             let (open, close) = if is_term { ("", ")") } else { ("(", "))") };
-            rewrite.wrap(code, format!("{cast}({text} {} {open}", &operator[..1]), close);
+            rewrite.wrap(code, cast(&format!("({text} {} {open}", &operator[..1])), close);
         }
-        Some((all, Form::Cast { .. })) if all.first().reads("static_cast") => {
-            rewrite.replace(all.first(), "gpuport_cast")
-        }
+        Some((all, Form::Cast { .. })) if all.first().reads("static_cast") => rewrite.replace(all.first(), CAST),
         // `(type)value`
         Some((all, Form::Cast { to, .. })) if all.first().is_any(b"(") => {
-            rewrite.replace(all.first(), "gpuport_cast<");
+            rewrite.replace(all.first(), code![CAST, "<"]);
             rewrite.replace_bytes(to.following().span().start..code.span().start, ">");
             if value.inner() == value {
                 rewrite.wrap(code, "(", ")");
@@ -223,12 +216,12 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, Conversion { value, to, whole }: Convers
         }
         // `type(value)` and `(type)(value)`
         Some((all, _)) => {
-            let r#type = Expr(all.first().until(code.first().previous()));
+            let r#type = whole.and_then(|call| call.children().next()).map_or(all, Node::tokens);
             if r#type.first().is_any(b"(") {
-                rewrite.replace(r#type.first(), "gpuport_cast<");
+                rewrite.replace(r#type.first(), code![CAST, "<"]);
                 rewrite.replace(r#type.last(), ">");
             } else {
-                rewrite.wrap(*r#type, "gpuport_cast<", ">");
+                rewrite.wrap(r#type, code![CAST, "<"], ">");
             }
         }
     }

@@ -14,16 +14,19 @@ use crate::model::gates::{ARCH, Gate, header_of_level, newest_level};
 use crate::model::{Meaning, Use};
 use crate::rules::common::lints::{UNSUPPORTED_NAME, VERSION_GATE};
 use crate::rules::common::rename::rename;
-use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
+use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger, code};
 use crate::syntax::Token;
 use crate::table::Kind;
 use crate::table::names::SPACE_ATTRIBUTES;
+use crate::table::support::{GATES, Helper};
 
 pub static RULE: Rule = Rule::new(Phase::Names, &[Trigger::Row(&[Kind::Guard, Kind::Version], convert)]).reports(&[
     &ARCH_GATE,
     &UNSUPPORTED_NAME,
     &VERSION_GATE,
 ]);
+
+const CUDA_ARCH: Helper = GATES.helper("GPUPORT_CUDA_ARCH");
 
 static ARCH_GATE: Lint = Lint {
     name: "arch-gate",
@@ -47,7 +50,7 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
         _ if token.reads(ARCH) => convert_arch(pass, used, gate),
         Some(to) => {
             let mut rewrite = pass.rewrite(token, Intent::Rename(row));
-            rewrite.replace(token, to);
+            rewrite.rename(token, to);
             pass.emit(rewrite);
         }
         None => drop(pass.report(&UNSUPPORTED_NAME, token, undefined(pass, token))),
@@ -58,7 +61,7 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
 fn is_projects(pass: &Pass, used: Use) -> bool {
     let conditionals = &pass.file.conditionals;
     let own_guard = conditionals.guard.map(|guard| pass.file.gate(conditionals.branches[guard].chain));
-    let is_defined = || pass.file.occurrences(used.name()).any(|ident| ident.previous().reads("define"));
+    let is_defined = || pass.file.occurrences(used.name()).any(|ident| ident.is_defined_here());
     own_guard.is_some_and(|guard| guard.tested().any(|ident| ident.spelling() == used.name()) && is_defined())
         || used.row.kind == Kind::Version && pass.model.meaning(used) != Meaning::Vendors
 }
@@ -76,7 +79,7 @@ fn convert_version<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     let Use { token, row } = used;
     let lint = row.rule.as_deref().and_then(|name| pass.lint_named(name)).unwrap_or(&VERSION_GATE);
     let Some(value) = row.value.filter(|_| pass.goal.has_helpers) else { return report_undefined(pass, token, lint) };
-    if !token.previous().reads("undef") {
+    if !token.is_undefined_here() {
         rename(pass, used);
         pass.report(lint, token, format!("`{}` counts as {value} in {}", token.shown(), pass.goal.target));
     }
@@ -90,15 +93,14 @@ fn convert_arch<'a>(pass: &mut Pass<'a, '_>, Use { token, row }: Use<'a>, gate: 
         let picks_attributes = gate.is_some_and(only_defines_attributes);
         rewrite.intent = Intent::Rename(row);
         rewrite.beyond_headers = picks_attributes.then_some("attributes that only the device pass gets");
-        rewrite.replace(token, if picks_attributes { "__HIPCC__" } else { "__HIP_DEVICE_COMPILE__" });
+        rewrite.rename(token, if picks_attributes { "__HIPCC__" } else { "__HIP_DEVICE_COMPILE__" });
     } else if pass.goal.has_helpers {
         let level = gate.map_or(newest_level(), |gate| pass.model.choices.level(gate.index));
         let is_lowered = level != newest_level();
         let is_agreed = gate.is_some_and(|gate| pass.model.choices.agreed.binary_search(&gate.index).is_ok());
-        rewrite.support = header_of_level(level).filter(|_| is_agreed).or(Some("gates"));
+        rewrite.support = header_of_level(level).filter(|_| is_agreed).or(Some(CUDA_ARCH.header));
         rewrite.beyond_headers = is_lowered.then_some("a test whose branch for recent GPUs doesn't convert");
-        rewrite
-            .replace(token, if is_lowered { format!("GPUPORT_CUDA_ARCH_{level}") } else { "GPUPORT_CUDA_ARCH".into() });
+        rewrite.replace(token, code![CUDA_ARCH, if is_lowered { format!("_{level}") } else { String::new() }]);
         if is_compared {
             let reason = match (is_lowered, is_agreed) {
                 (_, true) => ", and the host reads that compute capability, since a newer branch doesn't convert",

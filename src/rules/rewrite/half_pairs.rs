@@ -11,14 +11,16 @@
 
 use crate::base::Vendor;
 use crate::rules::common::lints::DIALECT;
-use crate::rules::common::{Pass, Phase, Rule, Trigger};
+use crate::rules::common::{Part, Pass, Phase, Rule, Trigger};
 use crate::syntax::sizes::size_of;
 use crate::syntax::{Token, TokenKind};
 use crate::table::names::{HALF_PAIR_MAKERS, HALF_PAIRS};
+use crate::table::support::{self, Helper};
 use bstr::ByteSlice;
 
 pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::File(convert)]).reports(&[&DIALECT]);
 
+const RAW_BITS: Helper = support::HALF_PAIRS.helper("gpuport::raw_bits");
 const RAW_PAIR: &str = "__half2_raw";
 
 fn convert(pass: &mut Pass) {
@@ -50,8 +52,8 @@ fn convert_raw_fields(pass: &mut Pass) {
         if pass.goal.target == Vendor::Cuda {
             rewrite.report(&DIALECT, format!("{WHAT} is a number in CUDA")).help =
                 "use __low2half, __high2half and __halves2half2".into();
-        } else if rewrite.require("half_pairs", WHAT) {
-            rewrite.wrap(*value, "gpuport::raw_bits(", ")");
+        } else if rewrite.require(support::HALF_PAIRS, WHAT) {
+            rewrite.call(RAW_BITS, *value);
         }
         pass.emit(rewrite);
     }
@@ -64,7 +66,7 @@ fn name_braces(pass: &mut Pass) {
         if let Some(of) = assigned.and_then(|name| model.declared_type(name)).filter(|of| HALF_PAIRS.has(of.base())) {
             let name = pass.goal.table.get(of.base()).and_then(|row| row.to.clone());
             let mut rewrite = pass.reshape(list.open(), "braces that HIP's pairs of halves don't take");
-            rewrite.insert_before(list.open(), name.unwrap_or(of.base().to_str_lossy().into()));
+            rewrite.insert_before(list.open(), Part::Api(name.unwrap_or(of.base().to_str_lossy().into())));
             pass.emit(rewrite);
         }
     }
@@ -86,6 +88,6 @@ fn require_comparisons(pass: &mut Pass) {
             && file.is_active(equals.at)
     };
     if let Some(equals) = file.source.all_of(TokenKind::Punct(b'=')).find(may_compare_pairs) {
-        pass.require("half_pairs", equals, "a comparison of pairs of halves");
+        pass.require(support::HALF_PAIRS, equals, "a comparison of pairs of halves");
     }
 }

@@ -10,14 +10,29 @@
 //! __global__ void offer(int value) { atomicMax(&best, value); }
 //! ```
 
-use crate::base::{Concern, Lint, Severity, Vendor};
+use crate::base::{Concern, Language, Lint, Severity, Vendor};
+use crate::model::project::{Fact, Project};
+use crate::model::{Goal, SourceFile};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
-use crate::table::names::LOCAL_ATOMICS;
+use crate::table::names::{HOST_VISIBLE_MEMORY, LOCAL_ATOMICS, PINNED_ALLOCATORS};
+use crate::table::support::HOST_ATOMICS;
+use rustc_hash::FxHashSet;
 
 pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Identifier(&LOCAL_ATOMICS, require)])
     .to(Vendor::Hip)
-    .reports(&[&HOST_MEMORY_ATOMIC]);
+    .reports(&[&HOST_MEMORY_ATOMIC])
+    .needs(&[&HOST_MEMORY]);
+
+/// The file's kernels may be given managed or pinned memory. Memory from a translation unit with no kernels may go to any
+/// kernel of the tree, and other memory stays in its program.
+static HOST_MEMORY: Fact<bool> = Fact::new(shares_host_memory, |Project { files, graph, roles, .. }, shares| {
+    let shares = graph.gather(shares.iter().map(|it| **it).collect());
+    let units = || (0..files.len()).filter(|&file| shares[file] && graph.includers[file].is_empty());
+    let programs = FxHashSet::from_iter(units().map(|file| &files[file].program));
+    let is_anywhere = units().any(|file| !roles[file].sees_device_code && files[file].language != Language::Header);
+    graph.spread(files.iter().map(|file| is_anywhere || programs.contains(&file.program)).collect())
+});
 
 static HOST_MEMORY_ATOMIC: Lint = Lint {
     name: "host-memory-atomic",
@@ -34,10 +49,10 @@ static HOST_MEMORY_ATOMIC: Lint = Lint {
 };
 
 fn require<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
-    let is_needed = pass.model.context.role.may_reach_host_memory && name.is_called() && pass.file.is_active(name.at);
+    let is_needed = HOST_MEMORY.holds(&pass.model.context.role) && name.is_called() && pass.file.is_active(name.at);
     if is_needed
-        && !pass.has_required("host_atomics")
-        && pass.require("host_atomics", name, "an atomic on the host's memory")
+        && !pass.has_required(HOST_ATOMICS)
+        && pass.require(HOST_ATOMICS, name, "an atomic on the host's memory")
     {
         pass.report(
             &HOST_MEMORY_ATOMIC,
@@ -45,4 +60,16 @@ fn require<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
             format!("`{}` is now a loop, since it may get the host's memory", name.shown()),
         );
     }
+}
+
+/// Whether it has memory of the host's that kernels reach. Most pinned memory is only copied from.
+fn shares_host_memory(file: &SourceFile, _: &Goal) -> bool {
+    const MOST_LAUNCHES: usize = 256;
+    let is_launched = |allocator: Token| {
+        let pointer = allocator.first_argument().and_then(|address| address.identifiers().last());
+        let mut launches = file.launch_openers().take(MOST_LAUNCHES).filter_map(|open| open.launch()?.arguments());
+        pointer.is_some_and(|pointer| launches.any(|arguments| arguments.has_identifier(&pointer.shown())))
+    };
+    let mut pinned = file.live_uses().filter(|used| PINNED_ALLOCATORS.has(used.name())).take(MOST_LAUNCHES);
+    file.live_uses().any(|used| HOST_VISIBLE_MEMORY.has(used.name())) || pinned.any(|used| is_launched(used.token))
 }

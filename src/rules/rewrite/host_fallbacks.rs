@@ -18,14 +18,17 @@
 
 use crate::base::Vendor;
 use crate::model::Use;
+use crate::model::closure::Name;
 use crate::model::gates::{ARCH, newest_level};
-use crate::rules::common::{Pass, Phase, Rule, Step, Trigger};
+use crate::model::project::Fact;
+use crate::model::space::ExecutionSpace;
+use crate::rules::common::{Pass, Phase, Rule, Step, Trigger, code};
 use crate::syntax::conditionals::Macro;
-use crate::syntax::declarations::is_keyword;
 use crate::syntax::scopes::Scope;
 use crate::syntax::sizes::size_of;
-use crate::syntax::{Function, Head, Token};
+use crate::syntax::{Head, Node, Token};
 use crate::table::names::Names;
+use crate::table::support::{DIALECT, Helper};
 use rustc_hash::FxHashSet;
 
 pub static RULE: Rule = Rule::new(
@@ -36,10 +39,23 @@ pub static RULE: Rule = Rule::new(
         Trigger::Name(&Names::new(&["__global__", "__device__"]), hide_body),
     ],
 )
-.to(Vendor::Hip);
+.to(Vendor::Hip)
+.needs(&[&FALLBACK_CLASS]);
+
+/// A translation unit of the file has a class for the device pass, and another of that name for the host pass.
+static FALLBACK_CLASS: Fact<Vec<(Name, ExecutionSpace)>> = Fact::new(
+    |file, _| file.classes_of_one_pass(),
+    |project, classes| {
+        let for_device =
+            FxHashSet::from_iter(classes.iter().copied().flatten().filter(|(_, it)| it.device).map(|(name, _)| name));
+        project.graph.across_units(|file| classes[file].iter().any(|(name, it)| it.host && for_device.contains(name)))
+    },
+);
+
+const MARK: Helper = DIALECT.helper("GPUPORT_STAND_IN");
 
 fn mark<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
-    const WHAT: &str = "a stand-in for the host pass, which kernels use";
+    const WHAT: &str = "a fallback for the host pass, which kernels use";
     let (file, closure) = (pass.file, &pass.model.context.closure);
     let Some(gate) =
         file.gate_testing(token).filter(|gate| gate.tested().find(|ident| ident.reads(ARCH)) == Some(token))
@@ -62,15 +78,15 @@ fn mark<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
         for_device.iter().filter(|head| closure.space(**head).is_some_and(|space| space.device)).map(key),
     );
     for head in heads_where(&on_device).into_iter().filter(|head| replaced.contains(&key(head))) {
-        let is_marked = head.specifiers().has_identifier("GPUPORT_STAND_IN");
+        let is_marked = head.specifiers().has_identifier(MARK.name);
         if !is_marked
             && closure.space(head).is_some_and(|space| !space.device)
             && file.is_active(head.name.at)
-            && pass.require("dialect", token, WHAT)
+            && pass.require(MARK.header, token, WHAT)
         {
             let mut rewrite = pass.reshape(head.name, WHAT);
-            rewrite.support = Some("dialect");
-            rewrite.insert_before(head.specifiers().first(), "GPUPORT_STAND_IN ");
+            rewrite.support = Some(MARK.header);
+            rewrite.insert_before(head.specifiers().first(), code![MARK, " "]);
             pass.emit(rewrite);
         }
     }
@@ -80,7 +96,9 @@ fn mark<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
 fn open_to_host<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
     const PRAGMA: &str = "#pragma clang force_cuda_host_device";
     let (file, source) = (pass.file, &pass.file.source);
-    let Some(gate) = file.gate_testing(token).filter(|_| pass.model.context.role.has_fallback_class) else { return };
+    let Some(gate) = file.gate_testing(token).filter(|_| FALLBACK_CLASS.holds(&pass.model.context.role)) else {
+        return;
+    };
     let body = source.slice(file.conditionals.branches[gate.chain().branches[0]].body.clone());
     let classes = file.classes_of_one_pass();
     let has_both = |name: Token| {
@@ -104,7 +122,9 @@ fn open_to_host<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
 
 fn hide_body<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
     let file = pass.file;
-    let Some(function) = token.headed_function().filter(|_| pass.model.context.role.has_fallback_class) else { return };
+    let Some(function) = token.headed_function().filter(|_| FALLBACK_CLASS.holds(&pass.model.context.role)) else {
+        return;
+    };
     let has = |ident: &str| function.head.has_identifier(ident);
     // Any other template is instantiated only where a kernel's body calls it.
     let is_lazy = !token.reads("__global__") && (token.is_in_template() || has("template"));
@@ -120,26 +140,23 @@ fn hide_body<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
                 .identifiers()
                 .find(|ident| !ident.in_directive())
                 .is_none_or(|ident| file.only_pass(ident).is_some());
-    let has_own_types =
-        || body.identifiers().chain(function.head.identifiers()).any(|ident| is_plain_type(ident, &function));
+    // Such a type is neither built in nor a parameter of the template.
+    let is_own = |name: Token| {
+        size_of(name.spelling()).is_none()
+            && !name.reads("std")
+            && !name.spelling().starts_with(b"__")
+            && !body.first().has_template_parameter(name.spelling())
+    };
+    let has_own_types = || {
+        let trees = [token.statement_node(), file.root_at(token)];
+        trees.into_iter().any(|tree| tree.is_none_or(|root| root.descendants().filter_map(Node::type_name).any(is_own)))
+    };
     if !is_hidden
         && file.is_active(token.at)
         && (!is_lazy || has_own_types())
         && (token.reads("__global__") || has_own_types())
     {
-        let rewrite = pass.reshape(token, "a kernel that uses a stand-in for a class in the host pass");
+        let rewrite = pass.reshape(token, "a kernel that uses a fallback for a class in the host pass");
         pass.emit(rewrite.with(Step::OnDevice(body)));
     }
-}
-
-/// Whether a word declares something, and is neither built in nor a parameter of the template.
-fn is_plain_type(ident: Token, function: &Function) -> bool {
-    let name = ident.spelling();
-    (ident.next().is_identifier() || ident.next().is_any(b"&") || ident.scoped_member().is_some())
-        && !is_keyword(name)
-        && size_of(name).is_none()
-        && !matches!(name, b"void" | b"auto" | b"template" | b"std")
-        && !name.starts_with(b"__")
-        && !ident.in_directive()
-        && !function.brace.next().has_template_parameter(name)
 }

@@ -17,8 +17,9 @@ pub static RULE: Rule =
         .to(Vendor::Hip);
 
 fn remove<'a>(pass: &mut Pass<'a, '_>, hint: Token<'a>) {
-    let qualified = if hint.previous().reads("const") { hint.previous().previous() } else { hint.previous() };
-    if hint.next().is_any(b"*") && !qualified.is_any(b"*") && !hint.is_directive_operand() {
+    let is_pointer =
+        || hint.statement_so_far().tokens().rfind(|it| !it.reads("const")).is_some_and(|it| it.is_any(b"*"));
+    if hint.next().is_any(b"*") && !is_pointer() && !hint.is_directive_operand() {
         let mut rewrite = pass.reshape(hint, "`__restrict__` on what is no pointer");
         rewrite.replace_spaced(hint, "");
         pass.emit(rewrite);

@@ -41,7 +41,7 @@ fn place_tables(pass: &mut Pass) {
     if !file.has_device_code() {
         return;
     }
-    let tables = file.source.braced_lists().filter_map(|list| list.target).filter(|name| name.next().is_any(b"["));
+    let tables = file.source.braced_lists().filter_map(|list| list.target).filter(|name| name.subscript().is_some());
     for name in tables.filter(|name| name.scope() == Scope::Namespace && file.is_active(name.at)) {
         let lead = name.specifiers();
         // A word that is neither a keyword nor the type is a macro, which may say where the table is.

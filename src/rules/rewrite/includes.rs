@@ -9,15 +9,45 @@
 
 use crate::base::{Concern, Language, Lint, Severity, Vendor};
 use crate::model::Use;
+use crate::model::project::Fact;
 use crate::rules::common::rename::remark;
 use crate::rules::common::{Intent, MOST_USES, Pass, Phase, Rewrite, Rule, Step, Trigger};
 use crate::syntax::{Include, Token};
 use crate::table::names::AMBIGUOUS_HEADERS;
+use crate::table::support::SMALL_FLOATS;
+use crate::table::support::{C_VECTORS, FAST_WMMA, FFT_XT, GROUPS, RAND, WMMA};
 use crate::table::{HeaderSet, Kind, Row};
 use bstr::ByteSlice;
 
-pub static RULE: Rule =
-    Rule::new(Phase::Names, &[Trigger::Rows(&[Kind::Header], convert_all)]).reports(&[&SLOW_PATH, &UNSUPPORTED_HEADER]);
+pub static RULE: Rule = Rule::new(Phase::Names, &[Trigger::Rows(&[Kind::Header], convert_all)])
+    .reports(&[&SLOW_PATH, &UNSUPPORTED_HEADER])
+    .needs(&[&INDEXES_FRAGMENTS, &WARP_GROUPS]);
+
+/// A translation unit of the file may count on which lane has which element of a wmma fragment.
+static INDEXES_FRAGMENTS: Fact<bool> = Fact::new(
+    |file, _| file.has_fragments() && file.telling_fragment_use().is_some(),
+    |project, indexes| project.graph.across_units(|file| *indexes[file] || !project.is_whole),
+);
+
+/// The file takes the support header's cooperative groups. A translation unit can't mix those with HIP's.
+static WARP_GROUPS: Fact<bool> = Fact::new(
+    |file, goal| goal.target == Vendor::Hip && file.uses_warp_groups(),
+    |project, uses| {
+        let includes_groups =
+            |file: usize| project.summaries[file].includes.iter().any(|it| *it.path == *b"cooperative_groups.h");
+        let has_wave_per_warp = |file: usize| project.waiting.get(&file).is_some_and(|it| !it.kernels.is_empty());
+        let mut users = project.graph.across_units(|file| *uses[file] || has_wave_per_warp(file));
+        loop {
+            let widened = project
+                .graph
+                .across_units(|file| *uses[file] || has_wave_per_warp(file) || users[file] && includes_groups(file));
+            if widened == users {
+                return users;
+            }
+            users = widened;
+        }
+    },
+);
 
 static SLOW_PATH: Lint = Lint {
     name: "slow-path",
@@ -62,7 +92,8 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>, headers: &[Use<'a>]) {
             pass.emit(rewrite);
         } else if !include.is_test() && !is_tested_for(pass, include) {
             let message = format!("`{}` has no counterpart in {}", include.path().as_bstr(), pass.goal.target);
-            pass.report(&UNSUPPORTED_HEADER, token, message).help(row.help.as_ref());
+            pass.report(&UNSUPPORTED_HEADER, token, message).help(row.help.as_ref()).subject =
+                Some(include.path().to_str_lossy().into());
         }
     }
 }
@@ -103,19 +134,19 @@ fn is_tested_for(pass: &Pass, include: Include) -> bool {
 fn convert<'a>(pass: &Pass<'a, '_>, include: Include<'a>, row: &'a Row, unmet: &mut HeaderSet) -> Rewrite<'a> {
     let (role, to) = (pass.model.context.role, row.to.as_deref().unwrap_or_default());
     let mut rewrite = pass.rewrite(include.name, Intent::Include(row));
-    let stand_in = match include.path() {
-        b"cooperative_groups.h" if role.uses_warp_groups => Some("groups"),
-        b"curand.h" if role.is_compiled_as_c => Some("rand"),
-        b"cuda_bf16.h" if role.is_in_host_unit || role.is_compiled_as_c => Some("small_floats"),
-        b"cufftXt.h" if role.is_compiled_as_c => Some("fft_xt"),
-        b"vector_types.h" if role.is_compiled_as_c => Some("c_vectors"),
+    let replacement = match include.path() {
+        b"cooperative_groups.h" if WARP_GROUPS.holds(&role) => Some(GROUPS),
+        b"curand.h" if role.is_compiled_as_c => Some(RAND),
+        b"cuda_bf16.h" if role.is_in_host_unit || role.is_compiled_as_c => Some(SMALL_FLOATS),
+        b"cufftXt.h" if role.is_compiled_as_c => Some(FFT_XT),
+        b"vector_types.h" if role.is_compiled_as_c => Some(C_VECTORS),
         _ => None,
     };
     let own =
-        row.support.as_deref().map(|own| if own == "wmma" && !role.indexes_fragments { "fast_wmma" } else { own });
-    match own.or(stand_in).filter(|_| !include.is_test()) {
+        row.support_header().map(|own| if own == WMMA && !INDEXES_FRAGMENTS.holds(&role) { FAST_WMMA } else { own });
+    match own.or(replacement).filter(|_| !include.is_test()) {
         Some(header) if rewrite.require(header, format_args!("`{}`", include.path().as_bstr())) => {
-            if header.ends_with("wmma") && !pass.goal.gpus().all(|gpu| gpu.has_matrix_cores) {
+            if [WMMA, FAST_WMMA].contains(&header) && !pass.goal.gpus().all(|gpu| gpu.has_matrix_cores) {
                 rewrite.report(&SLOW_PATH, "`nvcuda::wmma` runs as portable code on a GPU that `--arch` names".into());
             }
             rewrite.steps.push(Step::IncludeSupport(include));
@@ -158,7 +189,7 @@ fn add_companions<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row, unme
         if *unmet & goal.table.target_header_set(header) != 0 && !is_implied {
             // GCC can't read HIP's own header for bfloat16.
             if header == "hip/hip_bf16.h" && pass.model.context.role.is_in_host_unit && goal.has_helpers {
-                rewrite.support = Some("small_floats");
+                rewrite.support = Some(SMALL_FLOATS);
             } else {
                 rewrite.steps.push(Step::IncludeAfter(include, header));
             }

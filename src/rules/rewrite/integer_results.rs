@@ -14,13 +14,14 @@ use crate::model::scalars::Scalar;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::{Form, Node, Token};
 use crate::table::names::INTEGER_RESULTS;
+use crate::table::support;
 
 pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Identifier(&INTEGER_RESULTS, require)]).to(Vendor::Hip);
 
 fn require<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
     let model = pass.model;
     let may_matter = model.goal.has_helpers && name.is_called() && !name.is_member_access() && model.space(name).device;
-    if pass.has_required("integer_results") || !may_matter {
+    if pass.has_required(support::INTEGER_RESULTS) || !may_matter {
         return;
     }
     let argument = pass.file.node_at(name).and_then(Node::parent).and_then(|call| match call.form() {
@@ -33,6 +34,6 @@ fn require<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
                 && model.range_of(value).is_some_and(|it| it.is_within(Interval::new(-i32::MAX, i32::MAX)))
     };
     if !argument.is_some_and(fits) {
-        pass.require("integer_results", name, "an integer result that may not fit");
+        pass.require(support::INTEGER_RESULTS, name, "an integer result that may not fit");
     }
 }

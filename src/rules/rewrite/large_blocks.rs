@@ -11,7 +11,7 @@ use crate::base::Vendor;
 use crate::model::Use;
 use crate::model::outline::key;
 use crate::rules::common::{Intent, MOST_USES, Pass, Phase, Rule, Trigger};
-use crate::syntax::{Expr, Token, TokenRange};
+use crate::syntax::{Expr, Form, Node, Token, Variable};
 use crate::table::names::{LAUNCHING_FUNCTIONS, Names};
 use bstr::ByteSlice;
 
@@ -57,8 +57,7 @@ fn bound<'a>(pass: &mut Pass<'a, '_>, Use { token: attribute, .. }: Use<'a>) {
 
 /// The block's size, if a kernel's name stands in a launch.
 fn block_of(name: Token<'_>) -> Option<Expr<'_>> {
-    let after = name.template_arguments().map_or(name, TokenRange::following).next();
-    match after.launch().filter(|_| after.is_any(b"<")) {
+    match name.launch_of_kernel() {
         Some(launch) => launch.configuration().split().get(1).copied(),
         None => name.enclosing_calls().find(|it| LAUNCHING_FUNCTIONS.has(it.spelling()))?.arguments()?.get(2).copied(),
     }
@@ -70,28 +69,28 @@ fn threads<'a>(pass: &Pass<'a, '_>, size: Expr<'a>, depth: usize) -> Option<i64>
     let product = |sizes: Vec<Expr<'a>>| {
         sizes.into_iter().try_fold(1i64, |all, size| all.checked_mul(threads(pass, size, depth.checked_sub(1)?)?))
     };
+    let listed_after = |name: Token<'a>| Some(name.next().contents()?.split());
     let of_variable = || {
         let earlier = file.occurrences(first.spelling()).take_while(|it| it.at < first.at);
-        let constructed = earlier.filter(|it| it.previous().reads("dim3") && it.next().is_any(b"(")).last();
+        let is_dim3 = |it: Variable| it.r#type.is_some_and(|of| of.tokens().last().reads("dim3"));
+        let constructed = earlier.filter(|it| it.is_called() && it.variable().is_some_and(is_dim3)).last();
         let declared = file.resolve(first).map(|it| file.source.token(it.at));
         let name = constructed.into_iter().chain(declared).max_by_key(|it| it.at).filter(|_| size.len() == 1)?;
         let is_fixed = name.parameter_list().is_none() && !file.later_occurrences(name).take(MOST_USES).any(is_changed);
-        product(
-            name.initializer()
-                .map(|value| vec![value])
-                .or_else(|| Some(name.next().contents()?.split()))
-                .filter(|_| is_fixed)?,
-        )
+        product(name.initializer().map(|value| vec![value]).or_else(|| listed_after(name)).filter(|_| is_fixed)?)
     };
     match first.spelling() {
-        b"dim3" => product(first.next().contents()?.split()),
+        b"dim3" => product(listed_after(first)?),
         b"{" => product(first.contents()?.split()),
         _ => file.constant(size).or_else(of_variable),
     }
 }
 
+/// A use that doesn't parse may change the variable too.
 fn is_changed(name: Token) -> bool {
-    let last = if name.next().is_any(b".") { name.next().next() } else { name };
-    let is_updated = last.next().is_any(b"+-*<") && last.next().next().is_any(b"+-=<");
-    last.is_assigned() || is_updated || name.previous().is_any(b"&") || name.previous().previous().is_any(b"+-")
+    let changes = |value: Node| match value.user().map(Node::form) {
+        Some(Form::Assignment { left, .. }) => left.contains(value),
+        form => matches!(form, Some(Form::Unary { operator: "++" | "--" | "&", .. })),
+    };
+    name.statement_node().is_none() || name.member().unwrap_or(name).expression().is_some_and(changes)
 }

@@ -12,9 +12,13 @@ use crate::model::{Meaning, Use};
 use crate::rules::common::lints::CLUSTER;
 use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
 use crate::table::names::Names;
+use crate::table::support::{self, Helper};
 
 pub static RULE: Rule = Rule::new(Phase::Names, &[Trigger::Name(&Names::new(&["__launch_bounds__"]), rescale)])
     .reports(&[&CLUSTER, &LAUNCH_BOUNDS]);
+
+const BLOCK_BOUNDS: Helper = support::LAUNCH_BOUNDS.helper("GPUPORT_BLOCK_BOUNDS");
+const WAVE_BOUNDS: Helper = support::LAUNCH_BOUNDS.helper("GPUPORT_WAVE_BOUNDS");
 
 static LAUNCH_BOUNDS: Lint = Lint {
     name: "launch-bounds",
@@ -43,8 +47,8 @@ fn rescale<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
         return;
     }
     let mut rewrite = pass.rewrite(token, Intent::Edit);
-    (rewrite.support, rewrite.if_left_out) = (Some("launch_bounds"), Some(warning.into()));
-    rewrite.replace(token, target.pick("GPUPORT_WAVE_BOUNDS", "GPUPORT_BLOCK_BOUNDS"));
+    (rewrite.support, rewrite.if_left_out) = (Some(BLOCK_BOUNDS.header), Some(warning.into()));
+    rewrite.replace(token, target.pick(WAVE_BOUNDS, BLOCK_BOUNDS));
     rewrite.report(&LAUNCH_BOUNDS, format!("the second launch bound is rescaled for {target}"));
     pass.emit(rewrite);
 }

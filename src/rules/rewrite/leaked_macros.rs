@@ -13,6 +13,7 @@ use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::syntax::declarations::Declared;
 use crate::table::names::LEAKED_MACROS;
+use crate::table::support::PLAIN_NAMES;
 
 pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Identifier(&LEAKED_MACROS, free)]).to(Vendor::Hip);
 
@@ -21,6 +22,6 @@ fn free<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
     let first =
         file.declarations_of(name.spelling()).first().map(|declared| (declared.at, declared.what != Declared::Macro));
     if first == Some((name.at, true)) && (role.is_in_gpu_unit || role.sees_source_sdk) {
-        pass.require("plain_names", name, "a name that HIP has a macro for");
+        pass.require(PLAIN_NAMES, name, "a name that HIP has a macro for");
     }
 }

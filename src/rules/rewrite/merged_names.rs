@@ -17,7 +17,8 @@ use crate::rules::common::{Pass, Phase, Rule, Step, Trigger};
 use crate::syntax::scopes::Scope;
 use crate::syntax::{Token, TokenRange, Tokens};
 use crate::table::Kind;
-use crate::table::names::{LATE_WARP_FUNCTIONS, POLYFILLED_SUPPORT};
+use crate::table::names::LATE_WARP_FUNCTIONS;
+use crate::table::support::{BFLOAT16, DIRECTED, MIN_MAX, PACKED};
 use rustc_hash::FxHashMap;
 
 pub static RULE: Rule =
@@ -90,9 +91,10 @@ fn find_polyfills(model: &Model) -> Vec<Tokens> {
     let source = model.source;
     let polyfill = |name: Token| {
         let row = model.goal.target_table.get(name.spelling())?;
-        row.support
-            .as_ref()
-            .filter(|header| row.same && POLYFILLED_SUPPORT.has(header) || LATE_WARP_FUNCTIONS.has(&row.name))?;
+        // HIP code often defines the functions of these support headers itself.
+        row.support_header().filter(|header| {
+            row.same && [BFLOAT16, PACKED, MIN_MAX, DIRECTED].contains(header) || LATE_WARP_FUNCTIONS.has(&row.name)
+        })?;
         let definition = name.call()?.definition().filter(|found| !found.head.first().reads("template"))?.whole()?;
         (name.scope() == Scope::Namespace && model.file.is_active(name.at)).then(|| definition.range())
     };
@@ -108,7 +110,7 @@ fn fence(pass: &mut Pass) {
     for code in model.choices.fenced.iter().map(|tokens| model.source.slice(tokens.clone())) {
         let what = goal.target.pick("a function that CUDA has too", "names that HIP merges or lacks");
         let mut rewrite = pass.reshape(code.first(), what).with(Step::KeepFor(goal.source(), code));
-        let label = code.first().reads("case").then(|| code.first().next());
+        let label = code.identifiers().nth(1).filter(|_| code.first().reads("case"));
         let is_absent =
             |name: &Token| goal.table.get(name.spelling()).is_some_and(|row| row.to.is_none() || row.needs.is_some());
         let message = match label {

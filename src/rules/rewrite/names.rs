@@ -12,7 +12,6 @@ use crate::model::{Meaning, Use};
 use crate::rules::common::lints::{AMBIGUOUS_NAME, OF_ROWS};
 use crate::rules::common::rename::rename;
 use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
-use crate::syntax::TokenKind;
 use crate::table::Kind;
 use crate::table::names::HOST_BUILTINS;
 
@@ -40,8 +39,10 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
         token.is_macro_name() && (row.kind == Kind::Keyword || !row.to.as_deref().is_some_and(is_identifier));
     let is_fine = HOST_BUILTINS.has(used.name()) && !pass.model.space(token).is_device_only();
     // The constant's own rewrite removes an enum that its counterpart isn't in.
-    let is_removed = token.next().kind() == TokenKind::Scope
-        && pass.goal.table.get(token.next().next().spelling()).is_some_and(|it| it.unqualified && it.to.is_some());
+    let is_removed = token
+        .scoped_member()
+        .and_then(|member| pass.goal.table.get(member.spelling()))
+        .is_some_and(|it| it.unqualified && it.to.is_some());
     if is_variable || is_misplaced || is_fine || is_removed {
         return;
     }
@@ -51,20 +52,14 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
             let message = format!("both the project and {} declare `{}`", pass.goal.source(), token.shown());
             pass.report(&AMBIGUOUS_NAME, token, message);
         }
-        Meaning::Projects if pass.goal.keeps_source_macros && used.is_renamed() => keep_apart(pass, used),
+        Meaning::Projects if used.is_renamed() && is_declared_with_counterpart(pass, used) => {
+            pass.emit(pass.rewrite(token, Intent::Own(row)))
+        }
         Meaning::Projects | Meaning::Unclear => {}
     }
 }
 
-/// A toolkit's macro renames the project's own name too, which does harm only if the project has the new name as well.
-fn keep_apart<'a>(pass: &mut Pass<'a, '_>, Use { token, row }: Use<'a>) {
-    let is_declared_here = pass.file.declarations_of(token.spelling()).iter().any(|declared| declared.at == token.at);
-    let Some(to) = row.to.as_ref().filter(|to| is_declared_here && pass.file.declares(to.as_bytes())) else { return };
-    if row.kind == Kind::Function && token.call().is_none() {
-        return pass.emit(pass.rewrite(token, Intent::Spare(row)));
-    }
-    let message =
-        format!("the project declares both `{}` and `{to}`, and the toolkit makes them one name", token.shown());
-    let finding = pass.report(&AMBIGUOUS_NAME, token, message);
-    (finding.severity, finding.help) = (crate::base::Severity::Error, "rename one of them".into());
+fn is_declared_with_counterpart(pass: &Pass, Use { token, row }: Use) -> bool {
+    pass.file.declarations_of(token.spelling()).iter().any(|declared| declared.at == token.at)
+        && row.to.as_ref().is_some_and(|to| pass.file.declares(to.as_bytes()))
 }

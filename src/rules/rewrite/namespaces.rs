@@ -13,15 +13,18 @@ use crate::model::closure::Name;
 use crate::model::{Meaning, Use, Warp};
 use crate::rules::common::lints::OF_ROWS;
 use crate::rules::common::rename::{rename, renaming};
-use crate::rules::common::{Pass, Phase, Rule, Trigger};
+use crate::rules::common::{Part, Pass, Phase, Rule, Trigger, code};
 use crate::syntax::{Token, TokenKind, TokenRange};
 use crate::table::facts::{WARP_CLASS, WarpClass};
 use crate::table::names::{BARRIER_CLASSES, THRUST_SYSTEM_MEMBERS};
+use crate::table::support::{CUB_SORT, CUB_WARPS, Helper};
 use crate::table::{Kind, Row, Table};
 
 pub static RULE: Rule =
     Rule::new(Phase::Names, &[Trigger::Row(&[Kind::Namespace], convert), Trigger::File(convert_unqualified)])
         .reports(OF_ROWS);
+
+const KEY_PARTS: Helper = CUB_SORT.helper("gpuport::key_parts");
 
 /// No row's qualified name is longer.
 const LONGEST_PATH: usize = 200;
@@ -31,8 +34,8 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     if let Some(name) = decomposers_tuple(pass, used.token) {
         const WHAT: &str = "the tuple that a decomposer returns";
         let mut rewrite = pass.reshape(used.token, WHAT);
-        if rewrite.require("cub_sort", WHAT) {
-            rewrite.replace_bytes(name.span(), "gpuport::key_parts");
+        if rewrite.require(CUB_SORT, WHAT) {
+            rewrite.replace_bytes(name.span(), KEY_PARTS);
             return pass.emit(rewrite);
         }
         pass.emit(rewrite);
@@ -52,7 +55,8 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
 fn decomposers_tuple<'a>(pass: &Pass, first: Token<'a>) -> Option<TokenRange<'a>> {
     let tuple = first.scoped_member()?.scoped_member().filter(|name| first.reads("cuda") && name.reads("tuple"))?;
     let parts = tuple.template_arguments()?;
-    let is_result = parts.following().next().reads("operator") && parts.split().iter().all(|it| it.last().is_any(b"&"));
+    let is_result = tuple.specified_function().is_some_and(|it| it.name.reads("operator"))
+        && parts.split().iter().all(|it| it.last().is_any(b"&"));
     (is_result && pass.goal.target == Vendor::Hip && pass.model.context.closure.includes_library("cub"))
         .then(|| first.through(tuple))
 }
@@ -85,10 +89,10 @@ fn convert_unqualified(pass: &mut Pass) {
         return;
     }
     let may_be_member = |ident: Token| {
-        ident.next().is_any(b"(<") || ident.next().is_identifier() || ident.spelling().starts_with(b"BLOCK_")
+        matches!(ident.next().kind(), TokenKind::Identifier | TokenKind::Punct(b'(' | b'<'))
+            || ident.spelling().starts_with(b"BLOCK_")
     };
-    let may_count =
-        |ident: &Token| ident.next().kind() == TokenKind::Scope || !open.is_empty() && may_be_member(*ident);
+    let may_count = |ident: &Token| ident.scoped_member().is_some() || !open.is_empty() && may_be_member(*ident);
     let is_bare = |ident: &Token| !ident.is_qualified() && !ident.is_member_access() && file.is_live(*ident);
     for token in file.source.identifiers().map(|(at, _)| file.source.token(at)).filter(may_count).filter(is_bare) {
         let ident = token.spelling();
@@ -140,7 +144,7 @@ fn may_span_one_wavefront<'a>(pass: &Pass<'a, '_>, used: Use<'a>) -> bool {
 fn convert_member<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     let mut rewrite = renaming(pass, used);
     if pass.model.keeps_warp_width() && may_span_one_wavefront(pass, used) {
-        rewrite.support = Some("cub_warps");
+        rewrite.support = Some(CUB_WARPS);
     }
     pass.emit(rewrite);
     let Some(class) = warp_class(used.row).filter(|_| pass.model.warp() == Warp::Cuda) else { return };
@@ -148,8 +152,10 @@ fn convert_member<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     let (given, lanes) = (arguments.count_template_arguments(), Vendor::Cuda.default_family().lanes);
     if given <= class.leading {
         let mut rewrite = pass.reshape(used.token, "the default width of CUB's warp classes");
-        let default = if given < class.leading { format!(", {}", class.last_default) } else { String::new() };
-        rewrite.insert_after(arguments.last(), format!("{default}, {lanes}"));
+        if given < class.leading {
+            rewrite.insert_after(arguments.last(), code![", ", Part::Api(class.last_default.into())]);
+        }
+        rewrite.insert_after(arguments.last(), format!(", {lanes}"));
         pass.emit(rewrite);
     }
 }

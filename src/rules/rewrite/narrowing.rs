@@ -14,6 +14,7 @@ use crate::model::types::{Number, Type};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::sizes::{is_vector_type, size_of};
 use crate::syntax::{BracedList, Expr, Token, TokenKind};
+use crate::table::support::DIALECT;
 
 pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::File(allow)]).to(Vendor::Hip);
 
@@ -22,17 +23,17 @@ fn allow(pass: &mut Pass) {
     if !role.is_in_gpu_unit && !role.sees_source_sdk || role.is_compiled_as_c {
         return;
     }
-    let is_idle =
-        |keyword: &Token| (keyword.is_qualified() || keyword.is_member_access()) && !keyword.next().next().is_any(b"<");
+    let is_idle = |keyword: &Token| {
+        (keyword.is_qualified() || keyword.is_member_access()) && keyword.next().template_arguments().is_none()
+    };
     let idle = source.places_of(b"template").map(|at| source.token(at)).filter(is_idle);
-    let touching = source.all_of(TokenKind::String).map(Token::next).filter(|ident| {
-        matches!(ident.spelling(), [b'P', b'R', b'I', ..] | [b'S', b'C', b'N', ..])
-            && ident.previous().span().end == ident.span().start
-    });
+    let prefixed =
+        source.identifiers_starting("PRI").chain(source.identifiers_starting("SCN")).map(|at| source.token(at));
+    let touching = prefixed.filter(|name| source.text[..name.span().start].ends_with(b"\""));
     let narrowing = source.braced_lists().filter(|list| may_narrow(pass, list)).map(|list| list.open());
     let firsts = [first_active(pass, idle), first_active(pass, touching), first_active(pass, narrowing)];
     if let Some(first) = firsts.into_iter().flatten().min_by_key(|token| token.at) {
-        pass.require("dialect", file.source.token(first.at), "code that clang is stricter with");
+        pass.require(DIALECT, file.source.token(first.at), "code that clang is stricter with");
     }
 }
 
@@ -49,7 +50,10 @@ fn may_narrow(pass: &Pass, list: &BracedList) -> bool {
         .target
         .map(|name| model.declared_type(name).filter(|of| !of.base().is_empty()).unwrap_or(Type::named(name)));
     let narrows = |value: Expr| {
-        let is_size = value.last().is_any(b")") && value.last().previous().previous().reads("size");
+        let is_size = value
+            .identifiers()
+            .last()
+            .is_some_and(|it| it.reads("size") && it.call().is_some_and(|call| call.close() == value.last()));
         let number = if is_size { Number::Named(b"size_t".into()) } else { model.number_type(value) };
         let element = destination.as_ref().and_then(|of| of.element());
         match (number, element.clone()) {

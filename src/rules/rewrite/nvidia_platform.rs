@@ -33,7 +33,7 @@ fn invert<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
         match (test.operator.spelling(), test.negation) {
             (b"ifdef", _) => rewrite.replace(test.operator, "ifndef"),
             (b"ifndef", _) => rewrite.replace(test.operator, "ifdef"),
-            (_, Some(negation)) => rewrite.replace(negation, ""),
+            (_, Some(negation)) => rewrite.remove(negation),
             (_, None) => rewrite.insert_before(test.operator, "!"),
         }
     }

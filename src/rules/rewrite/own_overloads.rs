@@ -8,11 +8,12 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::rules::common::{Pass, Phase, Rule, Trigger};
+use crate::rules::common::{Pass, Phase, Rule, Trigger, code};
 use crate::syntax::scopes::Scope;
 use crate::syntax::sizes::is_vector_type;
 use crate::syntax::{Expr, Token};
 use crate::table::names::{COMPLEX_VECTORS, EXTREMA, FREE_NAMES, Names, SMALL_FLOATS, WIDER_ATOMICS};
+use crate::table::support::{DIALECT, Helper};
 use bstr::ByteSlice;
 
 pub static RULE: Rule = Rule::new(
@@ -20,13 +21,13 @@ pub static RULE: Rule = Rule::new(
     &[
         Trigger::Name(&EXTREMA, |pass, used| prefer_function(pass, used.token)),
         Trigger::Identifier(&WIDER_ATOMICS, prefer_function),
-        Trigger::SourceIdentifier(&FREE_NAMES, prefer_function),
+        Trigger::SourceIdentifier(|source| FREE_NAMES.of(source), prefer_function),
         Trigger::Identifier(&Names::new(&["operator"]), prefer_operator),
     ],
 )
 .to(Vendor::Hip);
 
-const MARK: &str = "GPUPORT_PREFERRED";
+const MARK: Helper = DIALECT.helper("GPUPORT_PREFERRED");
 
 fn prefer_function<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
     if !name.declares_global_function() {
@@ -64,10 +65,10 @@ fn prefer_operator<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>) {
 }
 
 fn prefer<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, what: &'static str) {
-    if !name.specifiers().has_identifier(MARK) && pass.require("dialect", name, what) {
+    if !name.specifiers().has_identifier(MARK.name) && pass.require(DIALECT, name, what) {
         let mut rewrite = pass.reshape(name, what);
-        rewrite.support = Some("dialect");
-        rewrite.prefix(name.specifiers().first().through(name), format!("{MARK} "));
+        rewrite.support = Some(DIALECT);
+        rewrite.prefix(name.specifiers().first().through(name), code![MARK, " "]);
         pass.emit(rewrite);
     }
 }

@@ -49,7 +49,7 @@ fn convert(pass: &mut Pass) {
         let mut rewrite = pass.rewrite(token, intent);
         rewrite.findings.extend(finding);
         match new.map(|new| (new, replaced.insert(span.start, new))) {
-            Some((new, None)) => rewrite.replace_bytes(span.clone(), new),
+            Some((new, None)) => rewrite.replace_bytes(span.clone(), new.as_str()),
             Some((new, Some(earlier))) if earlier != new => {
                 rewrite.report(&PASTED_NAME, "this argument is pasted into names that need different changes".into());
             }

@@ -20,12 +20,9 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, ident: Token<'a>) {
     let Some(body) = source.define_at(ident.at).map(|define| source.slice(define.body)) else { return };
     let lead = body.first().until(ident);
     if lead.squeezed() == b"#pragma" && !body.text().contains(&b'"') {
-        let spaced = |token: Token| {
-            format!("{}{}", token.shown(), if token.span().end == token.next().span().start { "" } else { " " })
-        };
-        let text = String::from_iter(ident.through(body.last()).tokens().map(spaced));
+        let text = ident.through(body.last()).on_one_line(Token::shown);
         let mut rewrite = pass.reshape(ident, "a macro that expands to `#pragma`");
-        rewrite.replace_bytes(body.span(), format!("_Pragma(\"{}\")", text.trim_end()));
+        rewrite.replace_bytes(body.span(), format!("_Pragma(\"{text}\")"));
         pass.emit(rewrite);
     }
 }

@@ -93,7 +93,7 @@ fn add<'a>(pass: &mut Pass<'a, '_>, head: Head<'a>, present: ExecutionSpace, wan
 
 /// nvcc also merges the default arguments of a class template's member.
 fn check_defaults(pass: &mut Pass, head: Head) {
-    let is_of_template = head.name.is_qualified() && head.name.previous().previous().is_any(b">") && head.is_template();
+    let is_of_template = head.name.owner().is_some_and(|class| class.last().is_any(b">")) && head.is_template();
     if let Some(sign) = head.parameters.outer().find(|token| is_of_template && token.is_any(b"=")) {
         let message = "clang takes no default argument here, outside the class template".into();
         pass.report(&DIALECT, sign, message).help = "move it to the declaration in the class".into();

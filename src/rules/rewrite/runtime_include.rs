@@ -9,13 +9,53 @@
 //! ```
 
 use crate::base::{Language, Vendor};
+use crate::model::project::{Author, Fact, Summary, flow};
 use crate::model::runtime::{RuntimeUse, need};
 use crate::model::{Meaning, Use};
 use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Trigger};
 use crate::syntax::Include;
 use crate::table::Kind;
 
-pub static RULE: Rule = Rule::new(Phase::Includes, &[Trigger::Role(|role| role.runtime_need != 0, add)]);
+pub static RULE: Rule = Rule::new(Phase::Includes, &[Trigger::Role(|role| RUNTIME_NEED.holds(role), add)]).needs(&[
+    &OWN_HANDLES,
+    &BRINGS_RUNTIME,
+    &RUNTIME_NEED,
+]);
+
+/// The file includes a header that declares the vendor's handles itself.
+static OWN_HANDLES: Fact<bool> = Fact::new(
+    |file, _| file.declared_handles().next().is_some(),
+    |project, declares| project.graph.gather(declares.iter().map(|it| **it).collect()),
+);
+
+/// Once it is converted, the file includes the target's runtime.
+static BRINGS_RUNTIME: Fact<bool> = Fact::new(
+    |file, goal| file.runtime_include(goal).is_some(),
+    |project, includes| {
+        let brings = |(summary, includes): (&Summary, &&bool)| **includes || summary.author == Author::NeutralHeader;
+        project.graph.gather(project.summaries.iter().zip(includes).map(brings).collect())
+    },
+);
+
+/// This says how much the file counts on the runtime before anything that it includes has brought that.
+static RUNTIME_NEED: Fact<RuntimeUse, u8> = Fact::new(
+    |file, goal| RuntimeUse::new(file, goal, |used| !file.declarations.contains_key(used.name())),
+    |project, uses| {
+        let mut early_includers = vec![Vec::new(); uses.len()];
+        let own_need = |(file, used): (usize, &&RuntimeUse)| {
+            let mut brought = used.include.unwrap_or(usize::MAX);
+            for (include, header) in project.summaries[file].includes.iter().zip(&project.graph.resolved[file]) {
+                if let Some(header) = header.filter(|_| include.is_active && include.at < brought) {
+                    early_includers[header].push(file);
+                    brought = if BRINGS_RUNTIME.holds(&project.roles[header]) { include.at } else { brought };
+                }
+            }
+            if used.first.is_some_and(|first| first < brought) { used.need } else { 0 }
+        };
+        let needs = uses.iter().enumerate().map(own_need).collect();
+        flow(needs, &early_includers)
+    },
+);
 
 fn add(pass: &mut Pass) {
     let (model, file, context, target) = (pass.model, pass.file, pass.model.context, pass.goal.target);
@@ -25,17 +65,17 @@ fn add(pass: &mut Pass) {
     }
     let own_header = |at: usize| context.own_headers.get(Include { name: file.source.token(at) }.path());
     let is_declared =
-        |used: Use| context.role.sees_own_handles && used.row.kind == Kind::Type && !context.role.is_in_gpu_unit;
+        |used: Use| OWN_HANDLES.holds(&context.role) && used.row.kind == Kind::Type && !context.role.is_in_gpu_unit;
     let mut used =
         RuntimeUse::new(file, pass.goal, |used| !is_declared(used) && model.meaning(used) == Meaning::Vendors);
     used.include = used.include.filter(|&at| own_header(at).is_none());
     for include @ Include { name } in file.source.includes().filter(|include| file.is_active(include.name.at)) {
         let Some(header) = own_header(name.at) else { continue };
-        if header.brings_runtime && file.always_includes(include) {
+        if BRINGS_RUNTIME.holds(header) && file.always_includes(include) {
             used.include = Some(used.include.map_or(name.at, |other| other.min(name.at)));
         }
-        if header.runtime_need != 0 {
-            used.add(name, if file.is_unconditional(name) { header.runtime_need } else { need::WEAK });
+        if RUNTIME_NEED.holds(header) {
+            used.add(name, if file.is_unconditional(name) { RUNTIME_NEED.value(header) as u8 } else { need::WEAK });
         }
     }
     if context.role.has_pasted_parts {

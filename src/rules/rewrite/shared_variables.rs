@@ -10,14 +10,17 @@
 use crate::base::Vendor;
 use crate::model::Use;
 use crate::rules::common::lints::DIALECT;
-use crate::rules::common::{Pass, Phase, Rule, Trigger};
+use crate::rules::common::{Pass, Phase, Rule, Trigger, code};
 use crate::syntax::scopes::Scope;
-use crate::syntax::{Token, TokenRange};
+use crate::syntax::{Token, TokenRange, Variable};
 use crate::table::names::{CONSTRUCTED_TYPES, Names};
+use crate::table::support::{Helper, SHARED};
 
 pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Name(&Names::new(&["__shared__"]), convert)])
     .to(Vendor::Hip)
     .reports(&[&DIALECT]);
+
+const UNBUILT: Helper = SHARED.helper("GPUPORT_SHARED");
 
 fn convert<'a>(pass: &mut Pass<'a, '_>, Use { token: keyword, .. }: Use<'a>) {
     let statement = keyword.statement();
@@ -25,7 +28,8 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, Use { token: keyword, .. }: Use<'a>) {
         return;
     }
     let ident = |text: &str| statement.outer().find(|ident| ident.reads(text));
-    let is_unsized = statement.outer().any(|token| token.is_any(b"[") && token.next().is_any(b"]"));
+    let is_unsized =
+        statement.outer().any(|token| token.is_any(b"[") && token.contents().is_some_and(TokenRange::is_empty));
     let surplus = match ident("extern") {
         Some(_) if is_unsized => return,
         Some(_) if pass.model.context.surroundings.is_separable => {
@@ -34,7 +38,7 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, Use { token: keyword, .. }: Use<'a>) {
                 "remove `extern`, or pass a pointer from the file that defines it".into();
             return;
         }
-        None if is_constructed(pass, statement) => return leave_unbuilt(pass, keyword, statement),
+        None if is_constructed(pass, keyword) => return leave_unbuilt(pass, keyword, statement),
         found => found.or(ident("__device__").filter(|_| keyword.scope() == Scope::Code && ident("static").is_none())),
     };
     if let Some(ident) = surplus {
@@ -44,36 +48,28 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, Use { token: keyword, .. }: Use<'a>) {
     }
 }
 
-/// The first variable's name, and the last word of its type outside any template's arguments.
-fn parts(statement: TokenRange) -> Option<(Token, Token)> {
-    let mut depth = 0;
-    let mut outside = statement.outer().filter(|token| {
-        depth += i32::from(token.is_any(b"<")) - i32::from(token.is_any(b">"));
-        depth == 0 && !token.is_any(b">")
-    });
-    let mut previous = outside.next()?;
-    outside.find_map(|token| {
-        let lead = std::mem::replace(&mut previous, token);
-        (token.is_identifier() && token.next().is_any(b"[;,")).then_some((token, lead))
-    })
-}
-
-fn is_constructed(pass: &Pass, statement: TokenRange) -> bool {
-    let Some((_, class)) = parts(statement).filter(|(_, class)| !class.has_template_parameter(class.spelling())) else {
-        return false;
+fn is_constructed(pass: &Pass, keyword: Token) -> bool {
+    let is_known = |class: &Token| {
+        (CONSTRUCTED_TYPES.has(class.spelling()) || pass.model.context.closure.is_constructed(class.spelling()))
+            && !class.has_template_parameter(class.spelling())
     };
-    let is_known = |name: &[u8]| CONSTRUCTED_TYPES.has(name) || pass.model.context.closure.is_constructed(name);
-    is_known(class.spelling())
+    keyword
+        .statement()
+        .identifiers()
+        .filter(is_known)
+        .any(|class| class.typed_variables().iter().any(|it| !it.is_pointer))
 }
 
 fn leave_unbuilt<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>, statement: TokenRange<'a>) {
     const WHAT: &str = "a shared object with a constructor";
-    let Some((name, _)) = parts(statement) else { return };
+    let variables = keyword.variables();
+    let Some(&Variable { name, .. }) = variables.first() else { return };
     let lead = statement
         .outer()
         .take_while(|ident| matches!(ident.spelling(), b"__shared__" | b"static" | b"__device__"))
         .last();
-    let is_plain = name.rest_of_statement().outer().skip(1).all(|token| token.is_any(b"["))
+    let is_plain = variables.len() == 1
+        && variables[0].value.is_none()
         && !statement.first().until(name).outer().any(|token| token.is_any(b"("));
     let Some(lead) = lead.filter(|lead| is_plain && lead.at >= keyword.at && !keyword.in_directive()) else {
         pass.report(&DIALECT, keyword, format!("clang refuses {WHAT}")).help =
@@ -81,9 +77,9 @@ fn leave_unbuilt<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>, statement: Tok
         return;
     };
     let mut rewrite = pass.reshape(keyword, WHAT);
-    if rewrite.require("shared", WHAT) {
-        rewrite.replace_bytes(statement.first().through(lead).span(), format!("GPUPORT_SHARED({},", name.shown()));
-        rewrite.replace_bytes(name.previous().span().end..name.span().end, "");
+    if rewrite.require(SHARED, WHAT) {
+        rewrite.replace_bytes(statement.first().through(lead).span(), code![UNBUILT, "(", name, ","]);
+        rewrite.replace_bytes(name.statement_so_far().span().end..name.span().end, "");
         rewrite.insert_before(statement.following(), ")");
     }
     pass.emit(rewrite);

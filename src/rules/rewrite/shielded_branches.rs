@@ -3,17 +3,15 @@
 
 use crate::base::Vendor;
 use crate::model::backends::sign_of;
-use crate::rules::common::{Pass, Phase, Rule, Trigger};
+use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
 use crate::syntax::Directive;
 use crate::syntax::conditionals::{Macro, evaluate};
 use crate::table::Kind;
 use crate::table::facts::Sign;
 use crate::table::names::TESTED_BY_SUPPORT;
 
-pub static RULE: Rule = Rule::new(
-    Phase::Structure,
-    &[Trigger::Text(|file, goal| goal.keeps_source_macros && file.backends.is_dual.contains(&true), shield_all)],
-);
+pub static RULE: Rule =
+    Rule::new(Phase::Structure, &[Trigger::Text(|file, _| file.backends.is_dual.contains(&true), shield_all)]);
 
 fn shield_all(pass: &mut Pass) {
     let (file, goal) = (pass.file, pass.goal);
@@ -28,8 +26,7 @@ fn shield_all(pass: &mut Pass) {
         _ => Macro::Unknown,
     };
     let dual = file.conditionals.chains.iter().zip(&file.backends.is_dual).filter(|(_, is_dual)| **is_dual);
-    for (chain, _) in dual.filter(|(chain, _)| goal.keeps_source_macros && !file.status(chain.tokens.start).is_foreign)
-    {
+    for (chain, _) in dual.filter(|(chain, _)| !file.status(chain.tokens.start).is_foreign) {
         for line in chain.branches.iter().map(|&branch| file.conditionals.branches[branch].directive) {
             let holds = |kept| holds(pass, line, &|name| value(name, kept));
             let (wanted, actual) = (holds(Macro::Undefined), holds(Macro::Unknown));
@@ -60,9 +57,10 @@ fn shield<'a>(pass: &mut Pass<'a, '_>, line: Directive<'a>, wanted: bool) {
     let target = if pass.goal.target == Vendor::Hip { "__HIP_PLATFORM_AMD__" } else { "__HIP_PLATFORM_NVIDIA__" };
     let lead = if wanted { format!("defined({target}) || ") } else { format!("!defined({target}) && ") };
     let mut rewrite = pass.reshape(condition.first(), "a test that the stand-in toolkit would pass too");
+    rewrite.intent = Intent::Shield;
     match line.name.strip_suffix(b"def") {
         Some(name) => {
-            rewrite.replace(condition.first().previous(), if name.starts_with(b"el") { "elif" } else { "if" });
+            rewrite.replace(pass.file.source.name_of(line), if name.starts_with(b"el") { "elif" } else { "if" });
             rewrite.wrap(condition, format!("{lead}{}defined(", if name.ends_with(b"n") { "!" } else { "" }), ")");
         }
         None => rewrite.wrap(condition, format!("{lead}("), ")"),

@@ -13,10 +13,13 @@ use crate::model::ranges::Interval;
 use crate::model::scalars::Scalar;
 use crate::rules::common::{Pass, Phase, Rule, Trigger, is_cuda_device_code};
 use crate::syntax::{Expr, Form, Node, Token, TokenKind, TokenRange};
+use crate::table::support::{Helper, SHIFTS};
+use bstr::ByteSlice;
 
 pub static RULE: Rule =
     Rule::new(Phase::Structure, &[Trigger::Role(|role| role.has_device_routines, convert_all)]).to(Vendor::Hip);
 
+const COUNT: Helper = SHIFTS.helper("gpuport_count");
 const WHAT: &str = "a shift that may be by the whole width";
 
 fn convert_all<'a>(pass: &mut Pass<'a, '_>) {
@@ -79,23 +82,22 @@ fn may_overflow<'a>(model: &Model<'a>, value: Node<'a>, count: Node<'a>) -> bool
 }
 
 fn wrap<'a>(pass: &mut Pass<'a, '_>, operator: Token<'a>, count: TokenRange<'a>, assigned: Option<Node<'a>>) {
-    if count.is_empty() || count.first().reads("gpuport_count") {
+    if count.is_empty() || count.first().reads(COUNT.name) {
         return;
     }
     let mut rewrite = pass.reshape(operator, WHAT);
-    if rewrite.require("shifts", WHAT) {
+    if rewrite.require(SHIFTS, WHAT) {
         // No reference binds to a bit-field, so a member is written out twice.
         let is_plain = |path: &Node| {
             path.descendants().all(|it| matches!(it.form(), Form::Member { .. } | Form::Name(_) | Form::Other))
         };
         if let Some(member) = assigned.filter(|it| matches!(it.form(), Form::Member { .. })).filter(is_plain) {
-            let signs = operator.through(operator.next());
-            let text = [b"= ", &member.tokens().squeezed()[..], b" ", signs.text()].concat();
-            rewrite.replace_bytes(operator.through(signs.following()).span(), String::from_utf8_lossy(&text));
+            let (signs, member) = (member.tokens().following().until(count.first()), member.tokens().squeezed());
+            let text = format!("= {} {1}{1}", member.as_bstr(), operator.shown());
+            rewrite.replace_bytes(signs.span(), text);
         }
         let is_enclosed = Expr(count).without_parentheses().len() < count.len() && !count.has_bare_comma();
-        let (before, after) = if is_enclosed { ("gpuport_count", "") } else { ("gpuport_count(", ")") };
-        rewrite.wrap(count, before, after);
+        if is_enclosed { rewrite.prefix(count, COUNT) } else { rewrite.call(COUNT, count) }
     }
     pass.emit(rewrite);
 }

@@ -15,8 +15,9 @@
 
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Use;
+use crate::model::gates::ARCH;
 use crate::model::space::is_space_attribute;
-use crate::rules::common::{Pass, Phase, Rule, Trigger};
+use crate::rules::common::{Part, Pass, Phase, Rule, Trigger, code};
 use crate::syntax::sizes::is_vector_type;
 use crate::syntax::{Function, Token};
 use crate::table::Kind;
@@ -60,8 +61,11 @@ fn check_unmarked_overload<'a>(pass: &mut Pass<'a, '_>, Use { token: space, .. }
     let is_overload =
         |other: Function<'a>| !other.head.tokens().any(is_space_attribute) && signature(other) == signature(function);
     if let Some(other) = others.find(|&other| other.headed_function().is_some_and(is_overload) && may_meet(other)) {
-        let finding =
-            pass.report(&SPACE_OVERLOAD, other, "nvcc takes this and its `__device__` twin for one function".into());
+        let finding = pass.report(
+            &SPACE_OVERLOAD,
+            other,
+            "nvcc takes this and its `__device__` overload for one function".into(),
+        );
         // Their conditions may exclude each other.
         finding.severity = if is_same_branch(other) { Severity::Error } else { Severity::Warning };
     }
@@ -96,11 +100,11 @@ fn join_all<'a>(pass: &mut Pass<'a, '_>, keywords: &[Use<'a>]) {
         earlier.remove(&key);
         let newline = pass.file.source.newline();
         let unless = |is_there: bool| if is_there { "" } else { newline };
-        let test = if first_space.reads("__host__") { "#ifndef" } else { "#ifdef" };
+        let test = if first_space.reads("__host__") { "#ifndef " } else { "#ifdef " };
         let (start, close) = (second.head.first(), second_whole.last());
         let mut rewrite = pass.reshape(space, "a function with one body for the host and one for the device");
         rewrite.replace(first_space, "__host__ __device__");
-        rewrite.insert_before(first.brace, format!("{newline}{test} __CUDA_ARCH__{newline}"));
+        rewrite.insert_before(first.brace, code![newline, test, Part::Api(ARCH.into()), newline]);
         rewrite.replace_bytes(
             start.span().start..second.brace.span().start,
             format!("{}#else{newline}", unless(start.starts_line())),

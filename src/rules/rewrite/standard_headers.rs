@@ -10,6 +10,7 @@
 
 use crate::base::{Language, Vendor};
 use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Trigger};
+use crate::table::facts::Loss;
 use crate::table::facts::{IMPLICIT_HEADER, ImplicitHeader};
 use crate::table::names::TEMPLATE_LIBRARY_HEADERS;
 
@@ -27,18 +28,15 @@ fn add(pass: &mut Pass) {
             || context.closure.includes_header("cooperative_groups.h")
             || file.source.includes().any(|it| TEMPLATE_LIBRARY_HEADERS.has(it.path()))
     };
-    let is_lost = |header: &&ImplicitHeader| match header.name {
-        // hipcc's runtime has it too.
-        "stdio.h" if goal.target == Vendor::Hip => {
+    let is_lost = |header: &&ImplicitHeader| match goal.target.pick(header.lost_to_cuda, header.lost_to_hip) {
+        Loss::Everywhere => true,
+        Loss::HostUnits => !context.role.is_in_gpu_unit,
+        Loss::C => context.role.is_compiled_as_c,
+        Loss::Templates => has_templates(),
+        Loss::HostLibraries => {
             file.language != Language::Kernel
                 && ["sparse", "solver"].iter().any(|it| context.closure.includes_library(it))
         }
-        // Any other header that brought these gets them beside it.
-        name if name.starts_with("hip") || name == "assert.h" && goal.target == Vendor::Hip => has_templates(),
-        // nvcc brings these to every source of its own, and CUDA's header brings the first to C++.
-        "stdlib.h" => context.role.is_compiled_as_c,
-        "math.h" | "time.h" | "limits" if goal.target == Vendor::Cuda => !context.role.is_in_gpu_unit,
-        _ => true,
     };
     let is_needed =
         |header: &&ImplicitHeader| goal.table.target_header_set(header.name) & context.role.unmet_needs != 0;

@@ -20,12 +20,11 @@ fn add_all(pass: &mut Pass) {
         return;
     }
     let is_dependent = |member: Token| {
-        let owner = member.previous().previous().postfix();
-        file.is_live(member) && member.is_in_template() && owner.is_some_and(|owner| file.is_dependent(*owner))
+        file.is_live(member) && member.is_in_template() && member.owner().is_some_and(|owner| file.is_dependent(*owner))
     };
     for name in source.member_templates().filter(|&name| is_dependent(name)) {
         let mut rewrite = pass.reshape(name, "a missing `template` keyword");
-        rewrite.insert_after(name.previous(), "template ");
+        rewrite.insert_before(name, "template ");
         pass.emit(rewrite);
     }
     let members = source.all_of(TokenKind::Scope).map(Token::next);
@@ -42,6 +41,6 @@ fn add_all(pass: &mut Pass) {
 /// Traits have constants that are called `type` too.
 fn is_only_a_type(pass: &Pass, name: Token) -> bool {
     let all = pass.file.declarations_of(name.spelling());
-    let is_alias = |at| pass.file.source.token(at).previous().reads("using");
+    let is_alias = |at| pass.file.source.token(at).names_alias();
     !all.is_empty() && all.iter().all(|declared| declared.what == Declared::Typedef || is_alias(declared.at))
 }

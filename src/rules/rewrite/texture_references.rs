@@ -13,10 +13,11 @@ use crate::base::Vendor;
 use crate::model::{Meaning, Use};
 use crate::rules::common::lints::{NEEDS_SUPPORT, UNSUPPORTED_NAME};
 use crate::rules::common::rename::renaming;
-use crate::rules::common::{Pass, Phase, Rule, Trigger};
+use crate::rules::common::{Part, Pass, Phase, Rule, Trigger, code};
 use crate::syntax::scopes::Scope;
-use crate::syntax::{Token, TokenRange};
+use crate::syntax::{Token, TokenRange, Variable};
 use crate::table::names::{REFERENCE_FUNCTIONS, REFERENCE_TYPES};
+use crate::table::support::TEXTURE_REFERENCES;
 
 pub static RULE: Rule = Rule::new(
     Phase::Names,
@@ -35,27 +36,29 @@ fn convert_function<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
 }
 
 fn convert_type<'a>(pass: &mut Pass<'a, '_>, ident: Token<'a>) {
-    let Some(arguments) = ident.template_arguments().filter(|&arguments| is_vendors(pass, ident, arguments)) else {
+    if !ident.template_arguments().is_some_and(|arguments| is_vendors(pass, ident, arguments)) {
         return;
-    };
+    }
     let goal = pass.goal;
     if goal.target == Vendor::Hip && !goal.has_helpers && goal.has_textures() {
         return;
     }
     let mut rewrite = pass.reshape(ident, WHAT);
-    let name = arguments.following().next();
+
     let is_global = (ident.scope() == Scope::Namespace || ident.in_directive()) && ident.enclosing_call().is_none();
-    let is_variable = is_global && name.is_identifier() && (name.next().is_any(b";,") || ident.in_directive());
-    let is_alias = ident.statement_so_far().has_identifier("typedef") || ident.assigned_to().is_some();
-    if is_alias || is_global && name.is_identifier() && name.next().is_any(b"(=[{") && !is_variable {
+    let first = ident.typed_variables().into_iter().next().filter(|it| !it.is_pointer);
+    let is_plain = |it: &Variable| it.value.is_none() && it.lengths.is_empty() && !it.has_parameters;
+    let is_variable = is_global && first.as_ref().is_some_and(is_plain);
+    let is_other = first.as_ref().is_some_and(|it| it.is_alias || is_global && !is_variable);
+    if is_other || is_global && ident.statement_node().is_none() {
         let message = format!("a `{}` converts only where it declares a plain variable or a parameter", ident.shown());
         rewrite.report(&UNSUPPORTED_NAME, message).help =
             "write the type out, and set the reference's fields before it is bound".into();
-    } else if rewrite.require("texture_references", WHAT) {
+    } else if rewrite.require(TEXTURE_REFERENCES, WHAT) {
         let space = if is_variable { "__constant__ " } else { "" };
         let spaces = ident.statement_so_far().identifiers().filter(|ident| is_variable && ident.reads("__device__"));
         spaces.for_each(|ident| rewrite.replace_spaced(ident, ""));
-        rewrite.prefix(ident.alone(), format!("{space}gpuport::"));
+        rewrite.prefix(ident.alone(), code![space, Part::Helper("gpuport::".into())]);
     }
     pass.emit(rewrite);
 }
@@ -63,7 +66,10 @@ fn convert_type<'a>(pass: &mut Pass<'a, '_>, ident: Token<'a>) {
 /// Graphics libraries have templates of these names too.
 fn is_vendors(pass: &Pass, ident: Token, arguments: TokenRange) -> bool {
     let role = &pass.model.context.role;
-    let is_defined = |it: Token| (it.tag().is_some() || it.previous().reads("class")) && !it.next().is_any(b"<");
+    let is_defined = |it: Token| {
+        matches!(it.previous().spelling(), b"struct" | b"class" | b"union" | b"enum")
+            && it.template_arguments().is_none()
+    };
     let is_own =
         ident.is_qualified() || ident.is_member_access() || pass.file.occurrences(ident.spelling()).any(is_defined);
     let is_shaped = !ident.reads("surface") || arguments.first().reads("void");

@@ -12,6 +12,7 @@ use crate::rules::common::lints::WAVEFRONT_WIDTH;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::names::{Names, TORCH_REDUCTIONS, TORCH_WARP_FUNCTIONS};
+use crate::table::support::{Helper, TORCH_WARP};
 
 pub static RULE: Rule = Rule::new(
     Phase::Structure,
@@ -24,6 +25,18 @@ pub static RULE: Rule = Rule::new(
 .to(Vendor::Hip)
 .reports(&[&WAVEFRONT_WIDTH]);
 
+/// Each has PyTorch's name in lower case, after a prefix of this length.
+const PREFIX: usize = "gpuport_".len();
+const FUNCTIONS: [Helper; 7] = [
+    TORCH_WARP.helper("gpuport_warp_shfl"),
+    TORCH_WARP.helper("gpuport_warp_shfl_up"),
+    TORCH_WARP.helper("gpuport_warp_shfl_down"),
+    TORCH_WARP.helper("gpuport_warp_shfl_xor"),
+    TORCH_WARP.helper("gpuport_warp_ballot"),
+    TORCH_WARP.helper("gpuport_warp_sync"),
+    TORCH_WARP.helper("gpuport_active_mask"),
+];
+
 fn is_torchs(pass: &Pass, name: Token) -> bool {
     pass.model.keeps_warp_width()
         && !name.is_macro_name()
@@ -33,10 +46,12 @@ fn is_torchs(pass: &Pass, name: Token) -> bool {
 }
 
 fn convert_function<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
-    if is_torchs(pass, name) && !name.is_qualified() {
+    let helper =
+        FUNCTIONS.into_iter().find(|helper| helper.name.as_bytes()[PREFIX..].eq_ignore_ascii_case(name.spelling()));
+    if let Some(helper) = helper.filter(|_| is_torchs(pass, name) && !name.is_qualified()) {
         let mut rewrite = pass.reshape(name, "a warp function of PyTorch's");
-        rewrite.support = Some("torch_warp");
-        rewrite.replace(name, format!("gpuport_{}", name.shown().to_lowercase()));
+        rewrite.support = Some(TORCH_WARP);
+        rewrite.replace(name, helper);
         pass.emit(rewrite);
     }
 }
@@ -52,7 +67,7 @@ fn convert_size<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
 }
 
 fn check_reduction(pass: &mut Pass, name: Token) {
-    if is_torchs(pass, name) && name.is_qualified() && name.previous().previous().reads("cuda_utils") {
+    if is_torchs(pass, name) && name.owner().is_some_and(|scope| scope.last().reads("cuda_utils")) {
         pass.report(&WAVEFRONT_WIDTH, name, format!("PyTorch's `{}` takes a warp for 64 lanes", name.shown()));
     }
 }

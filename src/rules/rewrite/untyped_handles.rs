@@ -10,18 +10,38 @@
 //! ```
 
 use crate::base::Vendor;
+use crate::model::closure::Name;
+use crate::model::project::Fact;
 use crate::model::{Meaning, Use};
 use crate::rules::common::lints::OF_ROWS;
 use crate::rules::common::rename::rename;
-use crate::rules::common::{Pass, Phase, Rule, Trigger};
+use crate::rules::common::{Part, Pass, Phase, Rule, Trigger};
 use crate::table::Kind;
 use crate::table::names::UNTYPED_HANDLES;
+use crate::table::support::{HANDLES, Helper};
+use rustc_hash::FxHashMap;
 
 pub static RULE: Rule =
     Rule::new(Phase::Names, &[Trigger::Name(&UNTYPED_HANDLES, convert), Trigger::Row(&[Kind::Function], cast_results)])
         .to(Vendor::Hip)
-        .reports(OF_ROWS);
+        .reports(OF_ROWS)
+        .needs(&[&OVERLOADS_HANDLES]);
 
+/// The tree tells two handles apart by their types. Its evidence is each handle, after what tells its place from others.
+static OVERLOADS_HANDLES: Fact<Vec<(Name, Name)>> = Fact::new(
+    |file, _| {
+        let handles = file.live_uses().filter(|used| UNTYPED_HANDLES.has(used.name()));
+        handles.filter_map(|used| Some((used.token.overloading_place()?.into(), used.name().into()))).collect()
+    },
+    |project, places| {
+        let mut seen = FxHashMap::default();
+        let has_two =
+            places.iter().copied().flatten().any(|(place, handle)| *seen.entry(place).or_insert(handle) != handle);
+        vec![has_two || project.summaries.iter().any(|it| it.includes_support(HANDLES)); places.len()]
+    },
+);
+
+const HANDLE_AT: Helper = HANDLES.helper("GPUPORT_HANDLE_AT");
 const WHAT: &str = "overloads on handles that HIP doesn't tell apart";
 
 fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
@@ -29,8 +49,8 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
         return;
     }
     let mut rewrite = pass.reshape(used.token, WHAT);
-    if pass.model.context.role.tree_overloads_handles && rewrite.require("handles", WHAT) {
-        rewrite.replace(used.token, format!("gpuport_{}", used.row.name));
+    if OVERLOADS_HANDLES.holds(&pass.model.context.role) && rewrite.require(HANDLES, WHAT) {
+        rewrite.replace(used.token, Part::Helper(format!("gpuport_{}", used.row.name)));
     } else {
         rewrite.beyond_headers = None;
         rename(pass, used);
@@ -42,16 +62,16 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
 
 /// The functions that make a handle take the address of HIP's own type.
 fn cast_results<'a>(pass: &mut Pass<'a, '_>, Use { token, row }: Use<'a>) {
-    if !pass.model.context.role.tree_overloads_handles || !pass.goal.has_helpers {
+    if !OVERLOADS_HANDLES.holds(&pass.model.context.role) || !pass.goal.has_helpers {
         return;
     }
     let Some((signature, arguments)) = row.signatures().next().zip(token.arguments()) else { return };
     for (parameter, argument) in signature.parameters.iter().zip(arguments) {
         let is_result = parameter.r#type.strip_suffix(" *").is_some_and(|name| UNTYPED_HANDLES.has(name));
-        if is_result && !argument.first().reads("GPUPORT_HANDLE_AT") {
+        if is_result && !argument.first().reads(HANDLE_AT.name) {
             let mut rewrite = pass.reshape(argument.first(), WHAT);
-            rewrite.support = Some("handles");
-            rewrite.wrap(*argument, "GPUPORT_HANDLE_AT(", ")");
+            rewrite.support = Some(HANDLES);
+            rewrite.call(HANDLE_AT, *argument);
             pass.emit(rewrite);
         }
     }

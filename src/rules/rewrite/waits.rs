@@ -10,12 +10,20 @@
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Warp;
 use crate::model::remedies::{Remedy, Wait};
-use crate::rules::common::{MOST_USES, Pass, Phase, Rewrite, Rule, Trigger};
-use crate::syntax::{TokenRange, Tokens};
+use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Step, Trigger, code};
+use crate::syntax::Tokens;
+use crate::table::support::{Helper, WAITS, WAVE_PER_WARP};
 
 pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Role(|role| role.has_waits, convert_all)])
     .to(Vendor::Hip)
     .reports(&[&DIVERGENT_BARRIER, &SPIN_WAIT, &WAITING_THREADS]);
+
+const CONVERGE: Helper = WAITS.helper("GPUPORT_CONVERGE");
+const IN_TURN: Helper = WAITS.helper("GPUPORT_IN_TURN");
+const UNTIL_DONE: Helper = WAITS.helper("GPUPORT_UNTIL_DONE");
+const FOR_NOW: Helper = WAITS.helper("GPUPORT_FOR_NOW");
+const TRY_LATER: Helper = WAITS.helper("GPUPORT_TRY_LATER");
+const WHOLE_WARPS: Helper = WAVE_PER_WARP.helper("GPUPORT_WHOLE_WARPS");
 
 static WAITING_THREADS: Lint = Lint {
     name: "waiting-threads",
@@ -77,7 +85,10 @@ fn convert(pass: &mut Pass, Wait { at, remedy }: &Wait) {
     let mut rewrite = pass.reshape(token, WHAT);
     let note = match remedy {
         Remedy::Converge(statement)
-            if source.token(statement.start - 1 - usize::from(statement.is_empty())).reads("GPUPORT_CONVERGE") =>
+            if code(&(0..statement.start))
+                .tokens()
+                .rfind(|it| !it.is_any(b";"))
+                .is_some_and(|it| it.reads(CONVERGE.name)) =>
         {
             return;
         }
@@ -100,32 +111,31 @@ fn convert(pass: &mut Pass, Wait { at, remedy }: &Wait) {
                 "see that no thread of the same block is to end it".into();
         }
         Remedy::WavePerWarp { guarded } => {
-            let test = guarded.as_ref().map(code).filter(|test| !test.first().reads("GPUPORT_WHOLE_WARPS"));
-            if let Some(test) = test.filter(|_| rewrite.require("wave_per_warp", WHAT)) {
-                rewrite.wrap(test, "GPUPORT_WHOLE_WARPS(", ")");
+            let test = guarded.as_ref().map(code).filter(|test| !test.first().reads(WHOLE_WARPS.name));
+            if let Some(test) = test.filter(|_| rewrite.require(WAVE_PER_WARP, WHAT)) {
+                rewrite.call(WHOLE_WARPS, test);
             }
             "warps wait for each other here, so each gets a wavefront of its own"
         }
-        _ if !rewrite.require("waits", WHAT) => return pass.emit(rewrite),
+        _ if !rewrite.require(WAITS, WHAT) => return pass.emit(rewrite),
         Remedy::Converge(statement) => {
             if statement.is_empty() {
-                rewrite.insert_before(source.token(statement.start), "GPUPORT_CONVERGE; ");
+                rewrite.insert_before(source.token(statement.start), code![CONVERGE, "; "]);
             } else {
-                rewrite.prefix(code(statement), "GPUPORT_CONVERGE ");
+                rewrite.prefix(code(statement), code![CONVERGE, " "]);
             }
             "lanes that have something to write for this wait now do so before the others go on"
         }
         Remedy::InTurn(region) => {
-            enclose(&mut rewrite, code(region), "GPUPORT_IN_TURN");
+            rewrite.steps.push(Step::Block(code(region), IN_TURN));
             "the lanes of a wavefront now take this lock in turn"
         }
         Remedy::Retry { region, loops } => {
-            enclose(&mut rewrite, code(region), "GPUPORT_UNTIL_DONE");
+            rewrite.steps.push(Step::Block(code(region), UNTIL_DONE));
             for (spin, test, is_listed) in loops {
-                rewrite.wrap(code(test), "GPUPORT_FOR_NOW(", ")");
-                let (before, after) =
-                    if *is_listed { ("", " GPUPORT_TRY_LATER;") } else { ("{ ", " GPUPORT_TRY_LATER; }") };
-                rewrite.wrap(code(spin), before, after);
+                rewrite.call(FOR_NOW, code(test));
+                let (open, close) = if *is_listed { ("", ";") } else { ("{ ", "; }") };
+                rewrite.wrap(code(spin), open, code![" ", TRY_LATER, close]);
             }
             "a lane that waits here now lets the others of its wavefront go on"
         }
@@ -134,8 +144,4 @@ fn convert(pass: &mut Pass, Wait { at, remedy }: &Wait) {
         rewrite.report(&WAITING_THREADS, note.into());
     }
     pass.emit(rewrite);
-}
-
-fn enclose<'a>(rewrite: &mut Rewrite<'a>, statements: TokenRange<'a>, head: &str) {
-    rewrite.steps.push(crate::rules::Step::Block(statements, head.into()));
 }

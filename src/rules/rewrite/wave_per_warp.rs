@@ -13,10 +13,11 @@ use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Warp;
 use crate::model::effects::Effects;
 use crate::model::outline::key;
-use crate::rules::common::{MOST_USES, Pass, Phase, Rewrite, Rule, Step, Trigger};
+use crate::rules::common::{MOST_USES, Pass, Phase, Rewrite, Rule, Step, Trigger, code};
 use crate::syntax::scopes::Scope;
-use crate::syntax::{Expr, Token, TokenRange};
+use crate::syntax::{Expr, Form, Token, Variable};
 use crate::table::names::{KERNEL_QUERIES, LAUNCHING_FUNCTIONS, Names, OCCUPANCY_FUNCTIONS};
+use crate::table::support::{self, Helper};
 
 pub static RULE: Rule = Rule::new(
     Phase::Structure,
@@ -27,6 +28,12 @@ pub static RULE: Rule = Rule::new(
 )
 .to(Vendor::Hip)
 .reports(&[&WAVE_PER_WARP]);
+
+const START: Helper = support::WAVE_PER_WARP.helper("GPUPORT_WAVE_PER_WARP");
+const BLOCK: Helper = support::WAVE_PER_WARP.helper("GPUPORT_WAVE_PER_WARP_BLOCK");
+const INDICES: Helper = support::WAVE_PER_WARP.helper("GPUPORT_WAVE_PER_WARP_INDICES");
+const SCOPE: Helper = support::WAVE_PER_WARP.helper("GPUPORT_WAVE_PER_WARP_SCOPE");
+const THREADS: Helper = support::WAVE_PER_WARP.helper("GPUPORT_WAVE_PER_WARP_THREADS");
 
 static WAVE_PER_WARP: Lint = Lint {
     name: "wave-per-warp",
@@ -43,12 +50,11 @@ static WAVE_PER_WARP: Lint = Lint {
 };
 
 const WHAT: &str = "a kernel whose warps wait for each other";
-const BLOCK: &str = "GPUPORT_WAVE_PER_WARP_BLOCK";
 const MOST_THREADS: i64 = 512;
 
 fn edit<'a>(pass: &mut Pass<'a, '_>, token: Token<'a>, change: impl FnOnce(&mut Rewrite<'a>)) {
     let mut rewrite = pass.reshape(token, WHAT);
-    if rewrite.require("wave_per_warp", WHAT) {
+    if rewrite.require(START.header, WHAT) {
         change(&mut rewrite);
     }
     pass.emit(rewrite);
@@ -58,7 +64,7 @@ fn convert_all(pass: &mut Pass) {
     let (model, file) = (pass.model, pass.file);
     let Some(waiting) = model.context.waiting.filter(|_| model.warp() == Warp::Cuda) else { return };
     for start in waiting.kernels.iter().map(|&at| file.source.token(at)) {
-        add_first(pass, start, "GPUPORT_WAVE_PER_WARP;");
+        add_first(pass, start, START);
         let routine = model.context.calls.at(model.context.file, start.at).map(|it| &model.context.calls.routines[it]);
         if routine.is_some_and(|it| it.effects.has(Effects::BLOCK_ALGORITHM)) {
             let message =
@@ -85,8 +91,8 @@ fn convert_all(pass: &mut Pass) {
     }
 }
 
-fn add_first<'a>(pass: &mut Pass<'a, '_>, brace: Token<'a>, statement: &'static str) {
-    if !brace.next().reads(statement.trim_end_matches(';')) {
+fn add_first<'a>(pass: &mut Pass<'a, '_>, brace: Token<'a>, statement: Helper) {
+    if !brace.contents().is_some_and(|code| code.first().reads(statement.name)) {
         edit(pass, brace, |rewrite| rewrite.steps.push(Step::FirstStatement(brace, statement)));
     }
 }
@@ -96,36 +102,38 @@ fn map_indices<'a>(pass: &mut Pass<'a, '_>, start: Token<'a>) {
     let Some(body) = pass.file.body_at(start).filter(|_| pass.file.is_live(start)) else { return };
     let is_function = !body.is_macro && pass.model.space(start).device;
     if is_function {
-        add_first(pass, start, "GPUPORT_WAVE_PER_WARP_INDICES;");
+        add_first(pass, start, INDICES);
     }
     let rest = pass.model.source.slice(if is_function { body.head.clone() } else { body.whole() });
-    for index in rest.tokens().filter(|ident| {
-        matches!(ident.spelling(), b"threadIdx" | b"blockDim") && !ident.previous().reads("GPUPORT_WAVE_PER_WARP_SCOPE")
-    }) {
+    for index in rest
+        .tokens()
+        .filter(|ident| matches!(ident.spelling(), b"threadIdx" | b"blockDim") && !ident.previous().reads(SCOPE.name))
+    {
         if pass.model.space(index).device && pass.file.resolve(index).is_none() {
-            edit(pass, index, |rewrite| rewrite.insert_before(index, "GPUPORT_WAVE_PER_WARP_SCOPE "));
+            edit(pass, index, |rewrite| rewrite.insert_before(index, code![SCOPE, " "]));
         }
     }
 }
 
 fn convert_use<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, follows_alias: bool) {
-    let last = name.template_arguments().map_or(name, TokenRange::following);
     let is_ignored = |callee: &Token| callee.is_any(b"()") || callee.is_any(b">") || callee.reads("HIP_KERNEL_NAME");
     let callee = name
         .enclosing_calls()
         .find(|callee| !is_ignored(callee) && !callee.is_any(b",="))
         .filter(|it| it.is_identifier());
     let third = || callee?.arguments()?.get(2).copied();
-    let alias = name.statement_so_far().outer().find(|sign| sign.is_assignment_sign()).map(Token::previous);
-    if let Some(launch) = last.next().launch().filter(|_| last.next().is_any(b"<")) {
+    let is_deduced = |it: &Variable| {
+        it.r#type.is_some_and(|of| of.tokens().text() == b"auto")
+            && it.value.is_some_and(|value| !value.descendants().any(|part| matches!(part.form(), Form::Call { .. })))
+    };
+    let alias = name.statement().first().variables().into_iter().find(is_deduced).map(|it| it.name);
+    if let Some(launch) = name.launch_of_kernel() {
         spread(pass, name, launch.configuration().split().get(1).copied());
     } else if callee.is_some_and(|it| LAUNCHING_FUNCTIONS.has(it.spelling())) {
         spread(pass, name, third());
     } else if let Some(threads) = third().filter(|_| callee.is_some_and(|it| OCCUPANCY_FUNCTIONS.has(it.spelling()))) {
         double(pass, threads);
-    } else if let Some(alias) =
-        alias.filter(|it| follows_alias && last.next().is_any(b";") && it.previous().reads("auto"))
-    {
+    } else if let Some(alias) = alias.filter(|_| follows_alias) {
         let file = pass.file;
         let is_same = |later: &Token| file.resolve(*later).is_some_and(|declaration| declaration.at == alias.at);
         file.later_occurrences(alias).take(MOST_USES).filter(is_same).for_each(|later| convert_use(pass, later, false));
@@ -136,7 +144,7 @@ fn convert_use<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, follows_alias: bool
 
 fn spread<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, block: Option<Expr<'a>>) {
     let outermost = name.enclosing_calls().last().unwrap_or(name);
-    if outermost.statement().has_identifier(BLOCK) {
+    if outermost.statement().has_identifier(BLOCK.name) {
         return;
     }
     let calls = pass.model.context.calls;
@@ -157,12 +165,12 @@ fn spread<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, block: Option<Expr<'a>>)
         pass.report(&WAVE_PER_WARP, block.first(), message).help =
             format!("launch {MOST_THREADS} at most, or give each role whole groups of 64 threads");
     }
-    edit(pass, name, |rewrite| rewrite.wrap(*block, format!("{BLOCK}("), ")"));
+    edit(pass, name, |rewrite| rewrite.call(BLOCK, *block));
 }
 
 fn double<'a>(pass: &mut Pass<'a, '_>, threads: Expr<'a>) {
-    if !threads.first().reads("GPUPORT_WAVE_PER_WARP_THREADS") {
-        edit(pass, threads.first(), |rewrite| rewrite.wrap(*threads, "GPUPORT_WAVE_PER_WARP_THREADS(", ")"));
+    if !threads.first().reads(THREADS.name) {
+        edit(pass, threads.first(), |rewrite| rewrite.call(THREADS, *threads));
     }
 }
 

@@ -110,8 +110,10 @@ impl Port<'_> {
         };
         output.write(self.upgrade_support(&project, &sources, scripts, &mut ported)?)?;
         let goal = &self.options.goal;
-        let takes_all =
-            self.takes_all || self.rename || goal.keeps_source_macros || !self.options.mode.leaves_ported_code();
+        let takes_all = self.takes_all
+            || self.rename
+            || self.options.mode.keeps_source_macros()
+            || !self.options.mode.leaves_ported_code();
         let mut left =
             if takes_all { LeftAlone::default() } else { LeftAlone::find(self.tree, &project, &sources, goal.target)? };
         if self.options.levels.iter().all(|&(rule, level)| rule != LEFT_ALONE.name || level.severity().is_some()) {

@@ -34,14 +34,16 @@ impl Port<'_> {
         }
         let mut contents = existing.map_or(Contents::new(goal.source()), |found| found.contents);
         contents.is_for_builds = !keeps_names;
-        contents.is_for_pytorch |=
-            goal.target == Vendor::Hip && !goal.keeps_source_macros && (keeps_names || scripts.has_pytorch());
+        contents.is_for_pytorch |= goal.target == Vendor::Hip
+            && !self.options.mode.keeps_source_macros()
+            && (keeps_names || scripts.has_pytorch());
         let has_markers = ported.needs.values().any(|needs| needs.libraries.contains("roctx64"));
         contents.uses.extend(has_markers.then(|| "<nvtx3/nvToolsExt.h>".into()));
         let has_target_folder =
             goal.target == Vendor::Hip && scripts.texts.iter().any(|text| text.contains_str(TARGET_FOLDER));
         contents.uses.extend(has_target_folder.then(|| TARGET_FOLDER.into()));
-        let has_types = !goal.keeps_source_macros && sources.iter().any(|&file| project.roles[file].has_cuda_types);
+        let has_types =
+            !self.options.mode.keeps_source_macros() && sources.iter().any(|&file| project.roles[file].has_cuda_types);
         contents.uses.extend(has_types.then(|| Contents::TYPES.into()));
         contents.uses.append(&mut ported.names);
         contents.uses.extend(sources.iter().flat_map(|&file| toolkit::shared_headers(project, file, goal)));

@@ -192,13 +192,8 @@ impl<'a> Verification<'a> {
             arguments.extend(is_hip.then(|| "-D__HIP_PLATFORM_AMD__".into()));
         } else {
             arguments.extend((!has(&arguments, "-std")).then(|| "-std=c++17".into()));
-            let own: &[&str] = if is_hip {
-                &["-x", "hip", "-fdiagnostics-parseable-fixits"]
-            } else {
-                &["-x", "cu", "--extended-lambda", "--expt-relaxed-constexpr"]
-            };
-            let meaning = compiler.vendor.pick(&[][..], crate::table::names::KERNEL_FLAGS.spellings);
-            arguments.extend(own.iter().chain(meaning).map(|&flag| flag.into()));
+            let own: &[&str] = if is_hip { &["-x", "hip", "-fdiagnostics-parseable-fixits"] } else { &["-x", "cu"] };
+            arguments.extend(own.iter().chain(flags::flags_for(compiler.vendor)).map(|&flag| flag.into()));
         }
         let mut command = Command::new(&compiler.path);
         command

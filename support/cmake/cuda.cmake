@@ -38,7 +38,7 @@ function(gpuport_prepare_target target folder)
   string(REPLACE ";" " " flags "${flags}")
   set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:${flags}>")
 
-  set(leniency --extended-lambda --expt-relaxed-constexpr)
+  set(leniency @NVCC_FLAGS@)
   set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:CUDA>:${leniency}>")
   set_property(TARGET ${target} APPEND PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 

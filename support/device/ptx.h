@@ -6,7 +6,7 @@
 #include "cache_hints.h"
 #include "conversions.h"
 #include "directed.h"
-#include "intrinsics.h"
+#include "address_spaces.h"
 #include "ordering.h"
 #include "packed.h"
 #include "warp.h"
