@@ -1,6 +1,6 @@
 //! `gpuport check`
 
-use super::{Outcome, TreeArguments, print_results, say};
+use super::common::{Outcome, TreeArguments, print_results, say};
 use crate::base::failure::{Result, refuse};
 use crate::base::text::counted;
 use crate::base::{Diagnostic, Vendor};

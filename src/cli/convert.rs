@@ -1,7 +1,7 @@
 //! `gpuport convert`
 
+use super::common::{Outcome, print_results, say};
 use super::convert_arguments::Arguments;
-use super::{Outcome, print_results, say};
 use crate::base::failure::{Result, refuse};
 use crate::base::general_lints::BUILD_STEP;
 use crate::base::paths::as_argument;
@@ -156,7 +156,7 @@ fn convert_standard_input(arguments: &Arguments, here: &Path) -> Result<Outcome>
     }
     let support = if arguments.support == Support::Inline { Support::Inline } else { Support::None };
     let options = arguments.options(&Config::find(here)?, Builds::Ported, false, None)?.with_support(support);
-    let text = super::read_standard_input()?;
+    let text = super::common::read_standard_input()?;
     let conversion = crate::lower::convert_alone("<stdin>", &text, &options);
     std::io::stdout().write_all(&conversion.text).and_then(|()| std::io::stdout().flush())?;
     report::print(&mut anstream::stderr().lock(), arguments.format, &conversion.diagnostics, serde_json::json!({}))?;

@@ -1,6 +1,6 @@
 //! The options of `gpuport convert`, and what they mean together with `gpuport.toml`.
 
-use super::TreeArguments;
+use super::common::TreeArguments;
 use crate::base::Vendor;
 use crate::base::failure::{Result, refuse};
 use crate::base::generated::is_generated;

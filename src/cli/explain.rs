@@ -1,6 +1,6 @@
 //! `gpuport explain`
 
-use super::{Outcome, print_results};
+use super::common::{Outcome, print_results};
 use crate::base::Vendor;
 use crate::base::failure::{Result, refuse};
 use crate::base::spelling::near_names;

@@ -1,6 +1,6 @@
 //! `gpuport header`
 
-use super::{Outcome, TreeArguments, print_results, say};
+use super::common::{Outcome, TreeArguments, print_results, say};
 use crate::base::Diagnostic;
 use crate::base::failure::{OnFile, Result, refuse};
 use crate::base::paths::{normalize, relative};
@@ -11,9 +11,10 @@ use crate::lower::header::{Header, Style, shims};
 use crate::report::{self, Format};
 use crate::table::names::CPP_RESERVED;
 use crate::tree::config::Config;
-use crate::tree::output::files::write_named;
+use crate::tree::output::files::{read_if_present, write_named};
 use crate::tree::walk::{Tree, current_folder, root_of};
-use clap::ValueEnum;
+use bstr::ByteSlice;
+use clap::{Parser, ValueEnum};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{ErrorKind, Write};
@@ -198,7 +199,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     }
     // With nothing else to go by, a check repeats the command that wrote the header.
     let is_bare = arguments.check && shlex::split(&arguments.command()?).is_some_and(|words| words.len() == 4);
-    let recorded = if is_bare { super::header_audit::recorded(&normalize(&here.join(&arguments.emit)))? } else { None };
+    let recorded = if is_bare { recorded(&normalize(&here.join(&arguments.emit)))? } else { None };
     let (origin, folder) = recorded.as_ref().map_or((arguments, &here), |(origin, folder)| (origin, folder));
     let Generated { files, diagnostics, skipped, .. } = origin.generate(folder, &here)?;
     say(skipped);
@@ -248,4 +249,23 @@ fn stale_files(files: &BTreeMap<PathBuf, String>, may_be_foreign: bool) -> Resul
         }
     }
     Ok(stale)
+}
+
+#[derive(Parser)]
+struct Recorded {
+    #[command(flatten)]
+    arguments: Arguments,
+}
+
+/// The command that wrote a header, and the folder that it ran in.
+pub fn recorded(header: &Path) -> Result<Option<(Arguments, PathBuf)>> {
+    let text = read_if_present(header)?.unwrap_or_default();
+    let parse = || {
+        let (_, line) = text.lines().next()?.to_str().ok()?.split_once("To regenerate: gpuport ")?;
+        let Recorded { arguments } = Recorded::try_parse_from(shlex::split(line)?).ok()?;
+        let folder = header.ancestors().find(|folder| normalize(&folder.join(&arguments.emit)) == header)?;
+        let is_there = arguments.paths.iter().all(|path| folder.join(path).exists());
+        (is_there && arguments.emit.is_relative()).then(|| (arguments, folder.into()))
+    };
+    Ok(parse())
 }

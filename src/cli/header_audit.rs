@@ -1,6 +1,6 @@
 //! What `check` says of the headers that `gpuport header` wrote: each is made again by the command on its first line.
 
-use super::header::{Arguments, Generated};
+use super::header::{Generated, recorded};
 use crate::base::failure::Result;
 use crate::base::general_lints::STALE_GENERATED;
 use crate::base::generated::{holds, is_generated};
@@ -12,28 +12,8 @@ use crate::tree::output::files::read_if_present;
 use crate::tree::toolkit::about_files;
 use crate::tree::walk::current_folder;
 use bstr::ByteSlice;
-use clap::Parser;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-
-#[derive(Parser)]
-struct Recorded {
-    #[command(flatten)]
-    arguments: Arguments,
-}
-
-/// The command that wrote a header, and the folder that it ran in.
-pub fn recorded(header: &Path) -> Result<Option<(Arguments, PathBuf)>> {
-    let text = read_if_present(header)?.unwrap_or_default();
-    let parse = || {
-        let (_, line) = text.lines().next()?.to_str().ok()?.split_once("To regenerate: gpuport ")?;
-        let Recorded { arguments } = Recorded::try_parse_from(shlex::split(line)?).ok()?;
-        let folder = header.ancestors().find(|folder| normalize(&folder.join(&arguments.emit)) == header)?;
-        let is_there = arguments.paths.iter().all(|path| folder.join(path).exists());
-        (is_there && arguments.emit.is_relative()).then(|| (arguments, folder.into()))
-    };
-    Ok(parse())
-}
 
 /// What the headers of `gpuport header` add to the findings of some sources.
 pub fn audit_all(

@@ -1,6 +1,6 @@
 //! `gpuport hipify`: hipify-perl's command line. docs/hipify.md lists the differences.
 
-use super::{Outcome, print_results, say};
+use super::common::{Outcome, print_results, say};
 use crate::base::failure::{Failure, Result, refuse};
 use crate::base::{Language, Vendor};
 use crate::lower::text::{LaunchStyle, Site};
@@ -111,7 +111,8 @@ pub fn run(words: &[OsString]) -> Result<Outcome> {
         .transpose()?;
     for shown in files {
         let target = Target { path: fs::canonicalize(&shown).unwrap_or(shown.clone()), shown, text: None };
-        let text = if target.shown.as_os_str() == "-" { super::read_standard_input()? } else { target.read()? };
+        let text =
+            if target.shown.as_os_str() == "-" { super::common::read_standard_input()? } else { target.read()? };
         let known = project.as_ref().and_then(|project| {
             Some((
                 project,

@@ -1,6 +1,7 @@
 //! The command line. Each command has a file.
 
 mod check;
+mod common;
 mod convert;
 mod convert_arguments;
 mod explain;
@@ -10,13 +11,10 @@ mod hipify;
 mod undo;
 mod verify;
 
-use crate::base::Vendor;
-use crate::base::failure::{Failure, OnFile, Result, refuse};
-use crate::lower::Options;
-use crate::tree::config::Config;
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use crate::base::failure::{Failure, Result};
+use clap::{CommandFactory, Parser, Subcommand};
+use common::{Outcome, print_results, say};
 use std::ffi::OsString;
-use std::io::{Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -58,59 +56,6 @@ enum Command {
     Explain(explain::Arguments),
 }
 
-/// What every command that reads a tree takes.
-#[derive(Args, Default)]
-struct TreeArguments {
-    /// Skip the files that match this pattern, written as in .gitignore
-    #[arg(long, value_name = "PATTERN")]
-    exclude: Vec<String>,
-    /// The one ROCm version that must work [default: 6.4 and 7.2]
-    #[arg(long, value_name = "VERSION", value_parser = |text: &str| Vendor::Hip.parse_version(text))]
-    rocm: Option<String>,
-    /// The one CUDA version that must work [default: 12.9 and 13]
-    #[arg(long, value_name = "VERSION", value_parser = |text: &str| Vendor::Cuda.parse_version(text))]
-    cuda: Option<String>,
-    /// The GPUs to build for, like gfx942 or sm_90 [default: gfx942, or sm_80]
-    #[arg(long, value_name = "GPU", value_delimiter = ',', value_parser = crate::base::vendor::parse_arch)]
-    arch: Vec<String>,
-    /// How wide a warp is in HIP [default: 32]
-    #[arg(long)]
-    warp: Option<crate::model::Warp>,
-}
-
-impl TreeArguments {
-    fn options(&self, config: &Config, target: Vendor) -> Options {
-        let mut options = config.options(target);
-        options.goal.version =
-            if target == Vendor::Hip { &self.rocm } else { &self.cuda }.clone().or(options.goal.version);
-        options.goal.warp = self.warp.unwrap_or(options.goal.warp);
-        if !self.arch.is_empty() {
-            options.goal.arch.clone_from(&self.arch);
-        }
-        options.goal.arch.retain(|name| name.starts_with("gfx") == (target == Vendor::Hip));
-        options
-    }
-}
-
-/// How a command that ran ended.
-#[derive(Clone, Copy, PartialEq)]
-enum Outcome {
-    Done,
-    WorkRemains,
-}
-
-impl Outcome {
-    fn of(diagnostics: &[crate::base::Diagnostic]) -> Outcome {
-        if crate::report::has_errors(diagnostics) { Outcome::WorkRemains } else { Outcome::Done }
-    }
-}
-
-/// Writes to standard error. If that is closed, the work still goes on.
-fn say(text: impl AsRef<str>) {
-    let lines = text.as_ref().lines().map(crate::base::diagnostic::printable);
-    let _ = lines.into_iter().try_for_each(|line| writeln!(std::io::stderr(), "{line}"));
-}
-
 /// Runs the `gpuport` command. The first argument is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     match dispatch(arguments.into_iter().collect()) {
@@ -144,24 +89,6 @@ fn dispatch(arguments: Vec<OsString>) -> Result<Outcome> {
         Command::Header(arguments) => header::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
     }
-}
-
-/// Prints results. A reader that has seen enough doesn't change the exit status.
-fn print_results(print: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
-    match print(&mut anstream::stdout().lock()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
-}
-
-fn read_standard_input() -> Result<Vec<u8>> {
-    let mut text = Vec::new();
-    let limit = crate::base::unreadable::LARGEST_FILE;
-    std::io::stdin().take(limit as u64 + 1).read_to_end(&mut text).on_file("read", Path::new("standard input"))?;
-    if text.len() > limit {
-        return refuse(format!("standard input is over the limit of {} MiB", limit >> 20));
-    }
-    Ok(text)
 }
 
 /// One page, with a section for each command.

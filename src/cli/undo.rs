@@ -1,6 +1,6 @@
 //! `gpuport undo`
 
-use super::{Outcome, say};
+use super::common::{Outcome, say};
 use crate::base::failure::{OnFile, Result};
 use crate::base::text::counted;
 use crate::tree::output::restore::restore;

@@ -1,6 +1,6 @@
 //! `gpuport verify`
 
-use super::{Outcome, TreeArguments, print_results, say};
+use super::common::{Outcome, TreeArguments, print_results, say};
 use crate::base::Vendor;
 use crate::base::failure::Result;
 use crate::report::{self, Format};

@@ -193,17 +193,17 @@ fn confirm_rows(vendor: Vendor) {
 }
 
 #[test]
-fn every_cuda_row_compiles_for_both_vendors() {
+fn with_sdk_every_cuda_row_compiles_for_both_vendors() {
     confirm_rows(Vendor::Cuda);
 }
 
 #[test]
-fn every_hip_row_compiles_for_both_vendors() {
+fn with_sdk_every_hip_row_compiles_for_both_vendors() {
     confirm_rows(Vendor::Hip);
 }
 
 #[test]
-fn every_row_for_amds_own_libraries_compiles() {
+fn with_sdk_every_row_for_amds_own_libraries_compiles() {
     let mut options = Options::new(Vendor::Hip);
     options.goal.table.add_roc_rows(true, true);
     let converts = |row: &Row| {

@@ -1,7 +1,8 @@
 //! Which functions and macros call which, by name, and what each does once its calls are counted.
 
 use super::effects::Effects;
-use super::outline::{Key, Routine};
+use super::name::Key;
+use super::outline::Routine;
 use super::space::ExecutionSpace;
 use std::ops::Range;
 

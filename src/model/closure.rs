@@ -3,16 +3,14 @@
 //! Each fact is stored once, under its name and the number of its file. Files are numbered so that all that one includes
 //! makes few runs of numbers, and a file's view is just those runs. So memory and time don't grow with what it sees.
 
-use super::outline::{Declaration, Key, key};
+use super::name::{Key, NEAREST_DECLARATIONS, Name, key};
+use super::outline::Declaration;
 use super::space::{ExecutionSpace, Prototype};
-use super::variables::NEAREST_DECLARATIONS;
 use crate::syntax::Head;
 use crate::syntax::declarations::Declared;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::sync::Arc;
-
-pub type Name = Box<[u8]>;
 
 /// A set of files by their numbers: runs in order, none touching another.
 #[derive(Clone, Default)]

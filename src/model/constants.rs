@@ -1,7 +1,7 @@
 //! The values of integer expressions.
 
 use super::SourceFile;
-use super::variables::NEAREST_DECLARATIONS;
+use super::name::NEAREST_DECLARATIONS;
 use crate::syntax::Expr;
 use crate::syntax::conditionals::{Macro, evaluate};
 use crate::syntax::declarations::Declared;

@@ -1,8 +1,8 @@
 //! What the rest of the tree tells about one file, by who knows it.
 
 use super::calls::CallGraph;
-use super::closure::{IncludeClosure, Name};
-use super::outline::Key;
+use super::closure::IncludeClosure;
+use super::name::{Key, Name};
 use super::remedies::Waiting;
 use super::scan::Scanned;
 use crate::table::HeaderSet;

@@ -1,7 +1,7 @@
 //! Whether a word that is spelled like the vendor's name is the vendor's.
 
 use super::closure::OwnName;
-use super::variables::NEAREST_DECLARATIONS;
+use super::name::NEAREST_DECLARATIONS;
 use super::{Model, Use};
 use crate::base::{Language, Vendor};
 use crate::syntax::declarations::Declared;

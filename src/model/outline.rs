@@ -1,19 +1,12 @@
 //! A file's functions, macros and other shared names, in as much detail as other files' kernels need.
 
-use super::closure::Name;
+use super::SourceFile;
 use super::effects::Effects;
+use super::name::{Key, Name, key};
 use super::space::{ExecutionSpace, macros_in};
 use crate::syntax::conditionals::{Macro, evaluate};
-use crate::syntax::is_keyword;
-use crate::syntax::{Body, Source, Token, TokenKind, TokenRange, WrittenType};
+use crate::syntax::{Body, Source, Token, TokenKind, TokenRange, WrittenType, is_keyword};
 use crate::table::names::ATOMIC_CLASSES;
-
-/// A name's hash. An outline has every name of a file, and so can't keep their text.
-pub type Key = u64;
-
-pub fn key(name: &[u8]) -> Key {
-    xxhash_rust::xxh3::xxh3_64(name)
-}
 
 #[derive(Default)]
 pub struct Outline {
@@ -81,6 +74,12 @@ pub struct Declaration {
     pub is_alias: bool,
     /// Of a constant or a macro that is a whole number by itself.
     pub value: Option<i64>,
+}
+
+impl SourceFile<'_> {
+    pub fn has_atomic_classes(&self) -> bool {
+        *self.has_atomic_classes.get_or_init(|| has_atomic_classes(&self.source))
+    }
 }
 
 impl Outline {
@@ -246,7 +245,7 @@ fn declarations(source: &Source, bodies: &[Body]) -> Vec<(Key, Declaration)> {
 /// The type of an expression of literals alone, if that is floating.
 fn literal_type(code: TokenRange) -> WrittenType {
     let widths =
-        code.tokens().filter(|_| code.identifiers().next().is_none()).filter_map(super::scalars::floating_bits);
+        code.tokens().filter(|_| code.identifiers().next().is_none()).filter_map(crate::syntax::sizes::floating_bits);
     let idents = widths.max().map_or("", |bits| if bits == 32 { "float" } else { "double" });
     WrittenType { identifiers: idents.as_bytes().into(), ..WrittenType::default() }
 }

@@ -1,7 +1,7 @@
 //! The least and the greatest value of an expression, where the code around it shows them.
 
 use super::Model;
-use super::outline::key;
+use super::name::key;
 use super::scalars::{Scalar, maths_stem};
 use crate::syntax::sizes::size_of;
 use crate::syntax::{Expr, Form, Loop, Node, Token};

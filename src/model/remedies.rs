@@ -1,6 +1,6 @@
 //! The waits of a file's threads for each other, and what lets each end.
 
-use super::outline::Key;
+use super::name::Key;
 use crate::syntax::Tokens;
 use rustc_hash::FxHashSet;
 

@@ -1,9 +1,9 @@
 //! Whether an expression of a syntax tree is an integer or a floating-point number, and how wide.
 
 use super::Model;
-use super::outline::key;
+use super::name::key;
 use crate::syntax::declarations::Declared;
-use crate::syntax::sizes::{is_vector_type, size_of};
+use crate::syntax::sizes::{floating_bits, is_vector_type, size_of};
 use crate::syntax::{Form, Node, Token, TokenKind, WrittenType};
 use crate::table::names::*;
 
@@ -102,14 +102,6 @@ impl<'a> Type<'a> {
             _ => Scalar::Unknown.into(),
         }
     }
-}
-
-/// The width of a literal, if it is floating.
-pub fn floating_bits(literal: Token) -> Option<u32> {
-    let text = literal.spelling().to_ascii_lowercase();
-    let marks: &[u8] = if text.starts_with(b"0x") { b".p" } else { b".e" };
-    let is_floating = literal.kind() == TokenKind::Number && text.iter().any(|byte| marks.contains(byte));
-    is_floating.then(|| if text.ends_with(b"f") { 32 } else { 64 })
 }
 
 /// The `floor` of `floor`, `floorf` and `__floorf`, and whether it has the `f`.

@@ -5,16 +5,25 @@ use super::choices::any_holds;
 use super::comments::Comments;
 use super::gates::Gate;
 use super::hits::Hit;
-use super::variables::Variables;
 use super::{Choices, Goal, Scan, Use};
 use crate::base::Language;
 use crate::syntax::conditionals::Conditionals;
 use crate::syntax::declarations::{Declaration, Declared};
+use crate::syntax::identifiers::IdentifierIndex;
 use crate::syntax::sizes::is_vector_type;
 use crate::syntax::{Asm, Body, Node, Source, Token, TokenKind, TokenRange, Tree, asm, before};
 use crate::table::Kind;
+use crate::table::support::BESIDE_PTX;
 use rustc_hash::FxHashMap;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+/// The declarations of any name in a file, found when they are first asked for.
+#[derive(Default)]
+pub struct Variables<'a> {
+    pub(super) idents: OnceCell<IdentifierIndex<'a>>,
+    pub(super) declarations: RefCell<FxHashMap<&'a [u8], Rc<[Declaration<'a>]>>>,
+}
 
 pub struct SourceFile<'a> {
     pub source: Source<'a>,
@@ -28,7 +37,7 @@ pub struct SourceFile<'a> {
     has_one_status: bool,
     pub(super) variables: Variables<'a>,
     pub(super) has_device_pointers: OnceCell<bool>,
-    has_atomic_classes: OnceCell<bool>,
+    pub(super) has_atomic_classes: OnceCell<bool>,
     pub(super) handles: OnceCell<Vec<usize>>,
     /// A body is parsed when its tree is first asked for.
     trees: OnceCell<Vec<(Body, OnceCell<Tree>)>>,
@@ -116,7 +125,7 @@ impl<'a> SourceFile<'a> {
 
     /// The `asm` statements that the target would compile.
     pub fn assembly(&self) -> impl Iterator<Item = Asm<'_>> {
-        let is_kept = |keyword: &Token| keyword.enclosing_call().is_some_and(|name| name.reads("GPUPORT_PTX"));
+        let is_kept = |keyword: &Token| keyword.enclosing_call().is_some_and(|name| name.reads(BESIDE_PTX.name));
         self.live_triggers()
             .filter(move |ident| asm::KEYWORDS.has(ident.spelling()) && !is_kept(ident))
             .filter_map(Token::asm)
@@ -184,10 +193,6 @@ impl<'a> SourceFile<'a> {
     /// The innermost node that holds a token.
     pub fn node_at(&self, token: Token) -> Option<Node<'_>> {
         self.root_at(token)?.at(token)
-    }
-
-    pub fn has_atomic_classes(&self) -> bool {
-        *self.has_atomic_classes.get_or_init(|| super::outline::has_atomic_classes(&self.source))
     }
 
     fn own_declaration(&self, hit: Use) -> Option<Declaration<'a>> {

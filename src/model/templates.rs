@@ -26,7 +26,7 @@ impl SourceFile<'_> {
         let is_seen =
             |local_scope: &Option<std::ops::Range<usize>>| local_scope.as_ref().is_none_or(|it| it.contains(&place.at));
         let Some(declared) =
-            all.iter().rev().take(super::variables::NEAREST_DECLARATIONS).find(|it| is_seen(&it.local_scope))
+            all.iter().rev().take(super::name::NEAREST_DECLARATIONS).find(|it| is_seen(&it.local_scope))
         else {
             return depth > 0
                 && self.constructed_type(place, name).is_some_and(|it| self.starts_dependent(it, depth - 1));

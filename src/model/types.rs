@@ -1,7 +1,7 @@
 //! The types of expressions, as far as declarations tell. All inference is here.
 
 use super::Model;
-use super::closure::Name;
+use super::name::Name;
 use crate::base::text::is_identifier_byte;
 use crate::syntax::declarations::Declared;
 use crate::syntax::sizes::{is_vector_type, size_of};

@@ -1,7 +1,7 @@
 //! What a variable or a parameter may hold, as the expressions that give it values.
 
 use super::Model;
-use super::outline::key;
+use super::name::key;
 use crate::syntax::declarations::{Declaration, Declared};
 use crate::syntax::{Form, Node, Token};
 

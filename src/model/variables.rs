@@ -1,23 +1,12 @@
 //! Which declaration a name refers to.
 
 use super::SourceFile;
+use super::name::NEAREST_DECLARATIONS;
 use crate::syntax::declarations::Declaration;
 use crate::syntax::identifiers::IdentifierIndex;
 use crate::syntax::{Expr, LOOKAROUND, Token};
-use rustc_hash::FxHashMap;
 use std::borrow::Cow;
-use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
-
-/// The declarations of any name in a file, found when they are first asked for.
-#[derive(Default)]
-pub struct Variables<'a> {
-    idents: OnceCell<IdentifierIndex<'a>>,
-    declarations: RefCell<FxHashMap<&'a [u8], Rc<[Declaration<'a>]>>>,
-}
-
-/// How many earlier declarations of a name are tried for one that is still in scope. It keeps time linear.
-pub const NEAREST_DECLARATIONS: usize = 64;
 
 /// In tokens. Up to here, searching for the few words that are asked for is quicker than indexing them all.
 const LARGEST_UNINDEXED_FILE: usize = 30_000;

@@ -1,7 +1,7 @@
 //! How a value differs between the threads of a block, and which threads reach a statement.
 
 use super::effects::{Atomic, Effects};
-use super::outline::key;
+use super::name::key;
 use super::{Model, Warp};
 use crate::syntax::{Form, Node, Token};
 use crate::table::names::{BARRIERS, BROADCASTS, WARP_UNIFORM_RESULTS};

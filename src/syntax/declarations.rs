@@ -2,12 +2,10 @@
 //!
 //! Neighbouring tokens settle nearly every candidate. tree-sitter reads the statements of the rest.
 
-use super::Token;
-use super::keywords::is_keyword;
-use super::keywords::is_qualifier;
+use super::keywords::{is_keyword, is_qualifier};
 use super::plain_readings::Reading;
 use super::scopes::Scope;
-use super::{Source, TokenKind, Tokens, before};
+use super::{Source, Token, TokenKind, Tokens, before};
 use std::ops::RangeInclusive;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -65,7 +65,49 @@ impl<'a> Include<'a> {
     }
 }
 
+/// `defined NAME`, `!defined(NAME)`, `#ifdef NAME` and their like.
+pub struct DefinedTest<'a> {
+    pub operator: Token<'a>,
+    pub negation: Option<Token<'a>>,
+}
+
 impl<'a> Token<'a> {
+    pub fn directive(self) -> Option<Directive<'a>> {
+        self.source.directive_at(self.at)
+    }
+
+    /// Whether it is no name by itself: `##` joins it to another, or it is in the prose of `#error` or `#warning`.
+    pub fn is_inert(self) -> bool {
+        self.next().kind() == TokenKind::Paste
+            || self.previous().kind() == TokenKind::Paste
+            || self.directive().is_some_and(|line| matches!(line.name, b"error" | b"warning"))
+    }
+
+    /// Whether it is in a directive, outside any macro's body.
+    pub fn is_directive_operand(self) -> bool {
+        self.directive().is_some_and(|line| self.source.define(line).is_none_or(|define| self.at < define.body.start))
+    }
+
+    pub fn defined_test(self) -> Option<DefinedTest<'a>> {
+        let operator = if self.previous().is_any(b"(") { self.previous().previous() } else { self.previous() };
+        let negation = Some(operator.previous()).filter(|mark| mark.is_any(b"!"));
+        matches!(operator.spelling(), b"defined" | b"ifdef" | b"ifndef" | b"elifdef" | b"elifndef")
+            .then_some(DefinedTest { operator, negation })
+    }
+
+    /// Whether a directive defines, removes or tests a macro of this name.
+    pub fn is_macro_name(self) -> bool {
+        self.defined_test().is_some() || self.is_defined_here() || self.is_undefined_here()
+    }
+
+    pub fn is_defined_here(self) -> bool {
+        self.previous().reads("define")
+    }
+
+    pub fn is_undefined_here(self) -> bool {
+        self.previous().reads("undef")
+    }
+
     /// The name of the macro whose line holds it.
     pub fn enclosing_macro(self) -> Option<Token<'a>> {
         self.source.define_at(self.at).map(|define| self.to(define.name))

@@ -8,8 +8,7 @@ use super::{Body, Source, Token, TokenKind, Tokens, asm};
 use crate::table::names::STATEMENT_PREFIXES;
 use std::cell::RefCell;
 use std::ops::ControlFlow;
-use tree_sitter::Parser;
-use tree_sitter::{ParseOptions, ParseState};
+use tree_sitter::{ParseOptions, ParseState, Parser};
 
 /// A body of more tokens is a table, or was written by a program.
 const LONGEST_BODY: usize = 200_000;

@@ -1,7 +1,6 @@
 //! The commonest statements around a name, which can be read in one way only. They spare the parser, which is slow.
 
-use super::keywords::is_attribute;
-use super::keywords::{is_keyword, is_qualifier};
+use super::keywords::{is_attribute, is_keyword, is_qualifier};
 use super::scopes::Scope;
 use super::{LOOKAROUND, Source, Token, TokenKind, before};
 

@@ -1,7 +1,7 @@
 //! Statements, and what kind of scope a brace opens.
 
 use super::keywords::is_keyword;
-use super::{LOOKAROUND, Source, TokenKind, Tokens, before};
+use super::{LOOKAROUND, Source, Token, TokenKind, Tokens, before};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
@@ -115,5 +115,11 @@ impl<'a> Source<'a> {
         });
         let starts_statement = self.statement_start(start) == start && !self.is_any(previous, b"([");
         self.is(close + 1, b';') && (starts_statement || follows_condition || self.spelling(previous) == b"else")
+    }
+}
+
+impl Token<'_> {
+    pub fn scope(self) -> Scope {
+        self.source.scope_at(self.at)
     }
 }

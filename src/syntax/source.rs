@@ -1,6 +1,5 @@
 //! A source answers by the index of a token, for the views and the model.
 
-use super::Token;
 use super::keywords::is_keyword;
 use super::lexer::{FIRST_IDENTIFIER_TAG, Lexed, Lexeme, NO_TOKEN, Tag, TokenKind, identifier_tag};
 use super::tree::Tree;
@@ -105,17 +104,6 @@ impl<'a> Source<'a> {
     /// Every identifier and keyword, with its index.
     pub fn identifiers(&self) -> impl Iterator<Item = (usize, &'a [u8])> {
         (0..self.len()).filter(|&at| self.is_identifier(at)).map(|at| (at, self.spelling(at)))
-    }
-
-    /// Of any kind but words.
-    pub fn all_of(&self, kind: TokenKind) -> impl Iterator<Item = Token<'_>> {
-        debug_assert!(kind != TokenKind::Identifier);
-        memchr::memchr_iter(kind.tag(), self.tags).map(|at| self.token(at))
-    }
-
-    /// The first of each two marks in a row.
-    pub fn doubled(&self, marks: &'static [u8; 2]) -> impl Iterator<Item = Token<'_>> {
-        memchr::memmem::find_iter(self.tags, marks).map(|at| self.token(at))
     }
 
     /// Each place of one word.

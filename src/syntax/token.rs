@@ -1,7 +1,6 @@
 //! One token, and the part that it plays among its neighbours.
 
-use super::scopes::Scope;
-use super::{Directive, Source, TokenKind, TokenRange, before};
+use super::{Source, TokenKind, before};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -18,13 +17,18 @@ impl PartialEq for Token<'_> {
     }
 }
 
-/// `defined NAME`, `!defined(NAME)`, `#ifdef NAME` and their like.
-pub struct DefinedTest<'a> {
-    pub operator: Token<'a>,
-    pub negation: Option<Token<'a>>,
-}
-
 impl Source<'_> {
+    /// Of any kind but words.
+    pub fn all_of(&self, kind: TokenKind) -> impl Iterator<Item = Token<'_>> {
+        debug_assert!(kind != TokenKind::Identifier);
+        memchr::memchr_iter(kind.tag(), self.tags).map(|at| self.token(at))
+    }
+
+    /// The first of each two marks in a row.
+    pub fn doubled(&self, marks: &'static [u8; 2]) -> impl Iterator<Item = Token<'_>> {
+        memchr::memmem::find_iter(self.tags, marks).map(|at| self.token(at))
+    }
+
     pub fn token(&self, at: usize) -> Token<'_> {
         Token { source: self, at }
     }
@@ -79,32 +83,9 @@ impl<'a> Token<'a> {
         super::integer(self.spelling())
     }
 
-    /// From this token to a later one, both included.
-    pub fn through(self, last: Token) -> TokenRange<'a> {
-        self.source.slice(self.at..last.at.wrapping_add(1))
-    }
-
-    /// From this token up to a later one.
-    pub fn until(self, end: Token) -> TokenRange<'a> {
-        self.source.slice(self.at..end.at)
-    }
-
-    pub fn alone(self) -> TokenRange<'a> {
-        self.through(self)
-    }
-
     /// The innermost bracket that is open here.
     pub fn bracket(self) -> Option<Token<'a>> {
         self.source.parent(self.at).map(|open| self.to(open))
-    }
-
-    /// What the bracket that opens here holds.
-    pub fn contents(self) -> Option<TokenRange<'a>> {
-        self.source.closer(self.at).map(|close| self.next().until(self.to(close)))
-    }
-
-    pub fn scope(self) -> Scope {
-        self.source.scope_at(self.at)
     }
 
     pub fn starts_line(self) -> bool {
@@ -121,14 +102,6 @@ impl<'a> Token<'a> {
 
     pub fn is_qualified(self) -> bool {
         self.source.is_qualified(self.at)
-    }
-
-    /// The `Name::` before it, with a leading `::`.
-    pub fn qualifier(self) -> Option<TokenRange<'a>> {
-        let name = self.previous().previous();
-        let first =
-            if name.previous().kind() == TokenKind::Scope && !name.is_qualified() { name.previous() } else { name };
-        self.is_qualified().then(|| first.until(self))
     }
 
     /// Whether a `(` follows.
@@ -161,44 +134,8 @@ impl<'a> Token<'a> {
         self.source.in_directive(self.at)
     }
 
-    pub fn directive(self) -> Option<Directive<'a>> {
-        self.source.directive_at(self.at)
-    }
-
-    /// Whether it is no name by itself: `##` joins it to another, or it is in the prose of `#error` or `#warning`.
-    pub fn is_inert(self) -> bool {
-        self.next().kind() == TokenKind::Paste
-            || self.previous().kind() == TokenKind::Paste
-            || self.directive().is_some_and(|line| matches!(line.name, b"error" | b"warning"))
-    }
-
-    /// Whether it is in a directive, outside any macro's body.
-    pub fn is_directive_operand(self) -> bool {
-        self.directive().is_some_and(|line| self.source.define(line).is_none_or(|define| self.at < define.body.start))
-    }
-
     /// Whether it stands for any number of a macro's arguments.
     pub fn is_variadic(self) -> bool {
         self.source.is_variadic(self.at)
-    }
-
-    pub fn defined_test(self) -> Option<DefinedTest<'a>> {
-        let operator = if self.previous().is_any(b"(") { self.previous().previous() } else { self.previous() };
-        let negation = Some(operator.previous()).filter(|mark| mark.is_any(b"!"));
-        matches!(operator.spelling(), b"defined" | b"ifdef" | b"ifndef" | b"elifdef" | b"elifndef")
-            .then_some(DefinedTest { operator, negation })
-    }
-
-    /// Whether a directive defines, removes or tests a macro of this name.
-    pub fn is_macro_name(self) -> bool {
-        self.defined_test().is_some() || self.is_defined_here() || self.is_undefined_here()
-    }
-
-    pub fn is_defined_here(self) -> bool {
-        self.previous().reads("define")
-    }
-
-    pub fn is_undefined_here(self) -> bool {
-        self.previous().reads("undef")
     }
 }

@@ -114,3 +114,32 @@ impl<'a> TokenRange<'a> {
             .any(|at| source.is(at, b','))
     }
 }
+
+impl<'a> Token<'a> {
+    /// From this token to a later one, both included.
+    pub fn through(self, last: Token) -> TokenRange<'a> {
+        self.source.slice(self.at..last.at.wrapping_add(1))
+    }
+
+    /// From this token up to a later one.
+    pub fn until(self, end: Token) -> TokenRange<'a> {
+        self.source.slice(self.at..end.at)
+    }
+
+    pub fn alone(self) -> TokenRange<'a> {
+        self.through(self)
+    }
+
+    /// What the bracket that opens here holds.
+    pub fn contents(self) -> Option<TokenRange<'a>> {
+        self.source.closer(self.at).map(|close| self.next().until(self.to(close)))
+    }
+
+    /// The `Name::` before it, with a leading `::`.
+    pub fn qualifier(self) -> Option<TokenRange<'a>> {
+        let name = self.previous().previous();
+        let first =
+            if name.previous().kind() == TokenKind::Scope && !name.is_qualified() { name.previous() } else { name };
+        self.is_qualified().then(|| first.until(self))
+    }
+}

@@ -1,7 +1,6 @@
 //! The type of a declared name, as its declaration writes it.
 
-use super::keywords::is_attribute;
-use super::keywords::is_keyword;
+use super::keywords::{is_attribute, is_keyword};
 use super::{Token, TokenKind, TokenRange};
 
 #[derive(Clone, Default)]

@@ -42,6 +42,9 @@ impl SupportHeader {
     }
 }
 
+/// In a macro, this holds the C++ and then the PTX that it stands for.
+pub const BESIDE_PTX: Helper = PTX.helper("GPUPORT_PTX");
+
 impl Row {
     pub fn support_header(&self) -> Option<SupportHeader> {
         SupportHeader::named(self.support.as_deref()?)

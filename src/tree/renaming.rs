@@ -5,7 +5,7 @@ use crate::base::edit::Edit;
 use crate::base::failure::{Result, refuse};
 use crate::base::language::{EXTENSIONS, renamed};
 use crate::base::text::is_identifier_byte;
-use crate::model::closure::Name;
+use crate::model::name::Name;
 use crate::model::project::Project;
 use crate::tree::walk::Tree;
 use bstr::{ByteSlice, ByteVec};

@@ -16,6 +16,7 @@ pub struct Compiler {
 
 /// The SDKs for `vendor`, which is "cuda" or "hip": the first alone, or with GPUPORT_ALL_SDKS set, both.
 pub fn compilers(vendor: &str) -> Vec<Compiler> {
+    refuse_in_quick_run();
     let (variable, names) =
         if vendor == "hip" { ("HIPCC", ["rocm-7.2", "rocm-6.4"]) } else { ("NVCC", ["cuda-12.9", "cuda-13"]) };
     let Some(command) = env::var_os(variable) else {
@@ -32,7 +33,13 @@ pub fn compilers(vendor: &str) -> Vec<Compiler> {
     vec![Compiler { name: names[usize::from(is_second)], command: command.into() }]
 }
 
+/// `cargo quick` skips tests by their names, so one that lacks the mark must not pass there.
+fn refuse_in_quick_run() {
+    assert!(env::var_os("GPUPORT_QUICK").is_none(), "this test needs a compiler: start its name with `with_sdk_`");
+}
+
 pub fn install(name: &'static str) -> Option<Compiler> {
+    refuse_in_quick_run();
     static INSTALLED: LazyLock<Mutex<HashMap<&str, Result<PathBuf, String>>>> = LazyLock::new(Mutex::default);
     let run = || {
         let output = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/toolchain"))

@@ -19,8 +19,8 @@ pub fn build(tree: &Tree, compiler: &Compiler, arch: &str, arguments: &str) -> O
 }
 
 pub fn kernel_flags() -> Vec<String> {
-    let text = std::fs::read_to_string(repository("mappings/facts/kernel_flags.toml")).unwrap();
-    toml::from_str::<std::collections::BTreeMap<String, Vec<String>>>(&text).unwrap().remove("kernel_flags").unwrap()
+    let text = std::fs::read_to_string(repository("mappings/facts/compiler_flags.toml")).unwrap();
+    text.parse::<toml::Table>().unwrap()["kernel_flags"].clone().try_into().unwrap()
 }
 
 /// Runs a script whose builds are for the simulator, and whose programs run on it. None if that can't be installed.

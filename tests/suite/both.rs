@@ -26,7 +26,7 @@ fn build_for_both(tree: &Tree, script: &str) -> Result<(), String> {
 }
 
 #[test]
-fn a_project_builds_for_both_vendors_with_no_change() {
+fn with_sdk_a_project_builds_for_both_vendors_with_no_change() {
     let cmake = "rm -rf build; cmake -B build; cmake --build build; test -x build/app/app";
     check_all(&[("", cmake), ("", "make -B"), ("convert . --to hip --rename", "make -B")], |(first, script)| {
         let tree = Tree::copy_of("examples/library");
@@ -40,7 +40,7 @@ fn a_project_builds_for_both_vendors_with_no_change() {
 }
 
 #[test]
-fn the_old_cmake_module_builds_in_a_folder_with_a_blank() {
+fn with_sdk_the_old_cmake_module_builds_in_a_folder_with_a_blank() {
     let lists = "cmake_minimum_required(VERSION 3.10)\nproject(old C CXX)\nfind_package(CUDA REQUIRED)\n\
                  set(CMAKE_CXX_FLAGS \"-DFROM_HOST -O2\")\ninclude_directories(${CUDA_INCLUDE_DIRS})\ncuda_add_executable(old a.cu b.c)\n";
     let (kernel, plain) = (
@@ -54,7 +54,7 @@ fn the_old_cmake_module_builds_in_a_folder_with_a_blank() {
 }
 
 #[test]
-fn each_build_system_builds_for_both_vendors() {
+fn with_sdk_each_build_system_builds_for_both_vendors() {
     let Some(old_cmake) = install("build-tools") else { return };
     let tools = old_cmake.command.parent().unwrap().display();
     let native = "cmake_minimum_required(VERSION 3.21)\nproject(a CXX CUDA)\nfind_package(CUDAToolkit REQUIRED)\n\
@@ -130,7 +130,7 @@ fn the_stand_in_reads_a_command_line_as_nvcc_does() {
 }
 
 #[test]
-fn dependency_files_archives_and_a_device_link_work() {
+fn with_sdk_dependency_files_archives_and_a_device_link_work() {
     let tree = converted(&[
         ("a.cu", "#include \"b.h\"\n__global__ void k(int *p) { *p = one(); }\nint main() { k<<<1, 1>>>(nullptr); }\n"),
         ("b.h", "__device__ int one();\n"),
@@ -144,7 +144,7 @@ fn dependency_files_archives_and_a_device_link_work() {
 }
 
 #[test]
-fn plain_cpp_in_a_hip_tree_goes_to_the_host_compiler() {
+fn with_sdk_plain_cpp_in_a_hip_tree_goes_to_the_host_compiler() {
     let tree = converted(&[
         ("kernel.h", "#include <hip/hip_runtime.h>\n__global__ void clear(float *p) { *p = 0; }\n"),
         ("a.cpp", "#include \"kernel.h\"\nint main() { clear<<<1, 1>>>(nullptr); return hipDeviceSynchronize(); }\n"),
@@ -154,7 +154,7 @@ fn plain_cpp_in_a_hip_tree_goes_to_the_host_compiler() {
 }
 
 #[test]
-fn each_vendor_takes_its_own_branch() {
+fn with_sdk_each_vendor_takes_its_own_branch() {
     let source = "#ifdef __CUDACC__\n#define WHO 1\n#elif defined(__HIPCC__)\n#define WHO 2\n#endif\n\
                   #ifdef USE_HIP\n#include <hip/hip_fp16.h>\n#else\n#include <cuda_fp16.h>\n#endif\n\
                   #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 500 || !defined(__CUDACC__) || CUDART_VERSION < 12000\n#error\n#endif\n\
@@ -175,7 +175,7 @@ fn each_vendor_takes_its_own_branch() {
 }
 
 #[test]
-fn the_host_learns_the_width_that_kernels_assume() {
+fn with_sdk_the_host_learns_the_width_that_kernels_assume() {
     let source = "#include <cuda_runtime.h>\n\
         extern \"C\" hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t, int) { *value = 64; return hipSuccess; }\n\
         extern \"C\" hipError_t hipGetDeviceProperties(hipDeviceProp_t *p, int) { p->warpSize = 64; return hipSuccess; }\n\
@@ -255,7 +255,7 @@ fn a_row_that_no_header_can_follow_is_reported() {
 }
 
 #[test]
-fn verifying_a_conversion_uses_the_toolkit() {
+fn with_sdk_verifying_a_conversion_uses_the_toolkit() {
     for compiler in compilers("hip") {
         let tree = Tree::copy_of("examples/saxpy");
         tree.shell(&format!("HIPCC={} gpuport convert . --to both --verify", compiler.command.display()))
@@ -265,7 +265,7 @@ fn verifying_a_conversion_uses_the_toolkit() {
 }
 
 #[test]
-fn code_from_both_host_compilers_shares_one_openmp_runtime() {
+fn with_sdk_code_from_both_host_compilers_shares_one_openmp_runtime() {
     let inner = "#include <cuda_runtime.h>\nextern \"C\" void once(int *n) {\n#pragma omp master\n++*n;\n}\n";
     let outer = "void once(int *);\nint main() {\nint n = 0;\n#pragma omp parallel num_threads(4)\nonce(&n);\nreturn n != 1;\n}\n";
     let tree = converted(&[("a.cu", inner), ("b.c", outer)]);
@@ -277,7 +277,7 @@ fn code_from_both_host_compilers_shares_one_openmp_runtime() {
 }
 
 #[test]
-fn the_whole_runtime_and_driver_compile_in_c_and_with_a_stream_for_each_thread() {
+fn with_sdk_the_whole_runtime_and_driver_compile_in_c_and_with_a_stream_for_each_thread() {
     let source =
         "#include <cuda.h>\n#include <cuda_runtime.h>\nint start(void) { return cuInit(0) + cudaDeviceReset(); }\n";
     let tree = converted(&[("a.cu", KERNEL)]);

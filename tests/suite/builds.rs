@@ -13,7 +13,7 @@ pub fn build(tree: &Tree, compiler: &Compiler, script: &str) -> Result<(), Strin
 }
 
 #[test]
-fn the_bundled_projects_build_there_and_back() {
+fn with_sdk_the_bundled_projects_build_there_and_back() {
     let (cmake, make) = ("rm -rf build; cmake -B build; cmake --build build; test -x build/app/app", "make -B");
     let cases = [
         ("examples/library", cmake, ""),
@@ -35,7 +35,7 @@ fn the_bundled_projects_build_there_and_back() {
 }
 
 #[test]
-fn a_project_with_the_old_cmake_module_builds() {
+fn with_sdk_a_project_with_the_old_cmake_module_builds() {
     let tree = Tree::copy_of("examples/library");
     tree.write(
         "CMakeLists.txt",
@@ -136,7 +136,7 @@ fn a_makefile_that_is_handed_its_compiler_has_its_flags_ported() {
 }
 
 #[test]
-fn an_old_standard_a_static_constant_and_a_c_source_build() {
+fn with_sdk_an_old_standard_a_static_constant_and_a_c_source_build() {
     let tree = Tree::new(&[
         (
             "CMakeLists.txt",
@@ -196,7 +196,7 @@ const KERNEL: &str = "__device__ void absent();\n__device__ inline int one() { r
     __global__ void k() { if (one() != WANTED) absent(); }\nint main() { k<<<1, 1>>>(); }\n";
 
 #[test]
-fn kernels_are_optimised_and_get_the_old_modules_host_macros() {
+fn with_sdk_kernels_are_optimised_and_get_the_old_modules_host_macros() {
     let lists = "cmake_minimum_required(VERSION 3.21)\nproject(a CXX)\nfind_package(CUDA)\nset(CMAKE_CXX_FLAGS -DWANTED=1)\n\
                  cuda_add_executable(a a.cu)\ninclude(cmake/link.cmake)\nlink(a)\n";
     let link = "function(link name)\n  find_package(CUDAToolkit)\n  target_link_libraries(${name} CUDA::cudart)\nendfunction()\n";
@@ -206,7 +206,7 @@ fn kernels_are_optimised_and_get_the_old_modules_host_macros() {
 }
 
 #[test]
-fn a_build_that_is_not_understood_stays_whole_and_gets_the_toolkit() {
+fn with_sdk_a_build_that_is_not_understood_stays_whole_and_gets_the_toolkit() {
     let lists = "cmake_minimum_required(VERSION 3.21)\nlist(APPEND KINDS CXX CUDA)\nproject(a LANGUAGES ${KINDS})\n\
                  add_executable(a a.cu b.cpp)\ntarget_compile_definitions(a PRIVATE WANTED=1)\n";
     let host = "#include <cuda_runtime.h>\ncudaStream_t queue;\n";
@@ -228,7 +228,7 @@ fn a_build_that_is_not_understood_stays_whole_and_gets_the_toolkit() {
 }
 
 #[test]
-fn kernels_under_makes_own_rule_reach_nvcc() {
+fn with_sdk_kernels_under_makes_own_rule_reach_nvcc() {
     let source =
         format!("#include <hip/hip_runtime.h>\n#define WANTED 1\n{}", KERNEL.replace("absent();\n_", "absent() {}\n_"));
     let tree = Tree::new(&[("Makefile", "CXX = hipcc\na: a.o\n\t$(CXX) a.o -o a\n"), ("a.cpp", &source)]);
@@ -244,7 +244,7 @@ fn a_gpu_that_both_branches_name_is_not_repeated_in_the_recipes() {
 }
 
 #[test]
-fn cmake_finds_the_compiler_where_amd_installs_it() {
+fn with_sdk_cmake_finds_the_compiler_where_amd_installs_it() {
     let tree = Tree::new(&[("CMakeLists.txt", "cmake_minimum_required(VERSION 3.21)\nproject(a CUDA)\n")]);
     tree.run("convert . --to hip").exits(0);
     let script = "mkdir -p rocm/llvm/bin off; ln -s $(hipconfig --hipclangpath)/clang++ rocm/llvm/bin; ln -s /bin/false off/hipconfig
@@ -253,7 +253,7 @@ fn cmake_finds_the_compiler_where_amd_installs_it() {
 }
 
 #[test]
-fn the_old_hip_modules_sources_and_flags_reach_nvcc() {
+fn with_sdk_the_old_hip_modules_sources_and_flags_reach_nvcc() {
     let lists = "cmake_minimum_required(VERSION 3.21)\nproject(a CXX)\nfind_package(HIP REQUIRED)\n\
         set_source_files_properties(a.cpp PROPERTIES HIP_SOURCE_PROPERTY_FORMAT TRUE)\n\
         list(APPEND HIP_HIPCC_FLAGS \"-O3 -DWANTED=1\" --offload-arch=gfx90a)\nhip_add_executable(a a.cpp)\n";

@@ -18,11 +18,11 @@ fn sample(target: &str) {
 }
 
 #[test]
-fn what_cudas_headers_allow_compiles_for_amd_or_is_reported() {
+fn with_sdk_what_cudas_headers_allow_compiles_for_amd_or_is_reported() {
     sample("rocm-7.2");
 }
 
 #[test]
-fn what_hips_headers_allow_compiles_for_nvidia_or_is_reported() {
+fn with_sdk_what_hips_headers_allow_compiles_for_nvidia_or_is_reported() {
     sample("cuda-12.9");
 }

@@ -100,7 +100,7 @@ fn comments_turn_conversion_off() {
 }
 
 #[test]
-fn native_warps_keep_the_width_and_report_each_assumption() {
+fn with_sdk_native_warps_keep_the_width_and_report_each_assumption() {
     let kernel = "__global__ void k(int *p) {\n  unsigned votes = __ballot_sync(0xffffffff, *p);\n  p[threadIdx.x % 32] = votes + warpSize;\n}\n";
     let tree = Tree::new(&[("a.cu", kernel)]);
     let findings = tree.run("convert . --to hip --warp native --format json").exits(1).findings();
@@ -128,7 +128,7 @@ fn a_named_version_decides_what_only_one_has() {
 }
 
 #[test]
-fn c_gets_the_keywords_that_cudas_types_need() {
+fn with_sdk_c_gets_the_keywords_that_cudas_types_need() {
     let shared = "#include <hip/hip_runtime_api.h>\nvoid copy(hipMemcpyKind kind, struct hipDeviceProp_t *device);\n";
     let tree =
         Tree::new(&[("a.h", shared), ("a.c", "#include \"a.h\"\nhipDeviceProp_t device;\nhipStream_t queue;\n")]);

@@ -12,7 +12,7 @@ fn rules_of(code: &str) -> Vec<String> {
 }
 
 #[test]
-fn what_cannot_be_made_the_same_is_reported_and_its_harmless_twin_is_not() {
+fn what_cannot_be_made_the_same_is_reported_and_its_harmless_form_is_not() {
     let gemm = |from: &str, to: &str| {
         format!(
             "void f(cublasHandle_t h, void *p) {{ cublasGemmEx(h, CUBLAS_OP_N, CUBLAS_OP_N, 4, 4, 4, p, p, {from}, 4, p, \

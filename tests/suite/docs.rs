@@ -24,7 +24,7 @@ fn the_table_has_at_least_4600_pairs() {
 
 /// Each `sh` block runs in a fresh copy of the examples.
 #[test]
-fn the_commands_of_the_manual_work() {
+fn with_sdk_the_commands_of_the_manual_work() {
     let pages =
         fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path()).chain([repository("README.md")]);
     let found = [("NVCC", "cuda"), ("HIPCC", "hip")].map(|(variable, vendor)| {

@@ -14,7 +14,7 @@ impl Fixture {
     }
 
     /// The target, the way back and the input's name.
-    fn sides(&self) -> (&str, &str, &str) {
+    fn direction(&self) -> (&str, &str, &str) {
         if self.values("to").next() == Some("hip") { ("hip", "cuda", "input.cu") } else { ("cuda", "hip", "input.hip") }
     }
 
@@ -32,7 +32,12 @@ fn fixtures() -> Vec<Fixture> {
             .collect();
         Fixture { name: folder.file_name().into_string().unwrap(), expected }
     };
-    std::fs::read_dir(repository("fixtures")).unwrap().map(Result::unwrap).map(read).collect()
+    let mut all = Vec::from_iter(std::fs::read_dir(repository("fixtures")).unwrap().map(Result::unwrap).map(read));
+    if let Ok(wanted) = std::env::var("GPUPORT_FIXTURE") {
+        all.retain(|fixture| fixture.name == wanted);
+        assert!(!all.is_empty(), "there is no folder fixtures/{wanted}");
+    }
+    all
 }
 
 #[test]
@@ -42,7 +47,7 @@ fn fixtures_convert_as_expected_and_only_once() {
 }
 
 fn convert_as_expected(fixture: &Fixture) {
-    let (tree, (target, _, input), name) = (fixture.tree(), fixture.sides(), &fixture.name);
+    let (tree, (target, _, input), name) = (fixture.tree(), fixture.direction(), &fixture.name);
     let findings = tree.run(&format!("check --to {target} --format json")).findings();
     for line in fixture.values("quiet") {
         assert!(!findings.iter().any(|finding| finding.starts_with(&format!("{input}:{line} "))), "{name}");
@@ -68,10 +73,10 @@ fn convert_as_expected(fixture: &Fixture) {
 }
 
 #[test]
-fn fixtures_compile_there_and_back() {
+fn with_sdk_fixtures_compile_there_and_back() {
     let compiled = Vec::from_iter(fixtures().into_iter().filter(|fixture| fixture.values("compiles").next().is_some()));
     check_all(&compiled, |fixture| {
-        let (tree, (target, back, input)) = (fixture.tree(), fixture.sides());
+        let (tree, (target, back, input)) = (fixture.tree(), fixture.direction());
         let is_one_way = fixture.values("compiles").eq(["one way"]);
         for vendor in [target].into_iter().chain((!is_one_way).then_some(back)) {
             tree.run(&format!("convert . --to {vendor}"));
@@ -95,7 +100,7 @@ fn a_file_converts_alike_however_it_was_saved() {
         |text| [text.as_bytes(), b"/* caf\xE9 \x95\x5C */ const char *name = \"\xE9\";"].concat(),
     ];
     for fixture in fixtures() {
-        let (clean, (target, _, input)) = (fixture.tree(), fixture.sides());
+        let (clean, (target, _, input)) = (fixture.tree(), fixture.direction());
         let original = clean.read(input);
         clean.run(&format!("convert . --to {target}"));
         for (index, save) in savings.iter().enumerate() {
@@ -127,26 +132,31 @@ fn state_of(folder: &std::path::Path) -> Vec<(String, bstr::BString, u32)> {
 fn every_way_of_writing_gives_the_same_tree_and_a_second_run_changes_nothing() {
     crate::harness::install_host_tools();
     check_all(&fixtures(), |fixture| {
-        let (target, _, input) = fixture.sides();
-        for destination in [target, &format!("{target} --rename"), "both", "neutral"] {
-            for support in ["headers", "inline", "none"] {
-                let (tree, work) = (fixture.tree(), Tree::new(&[]));
-                let convert = format!("gpuport convert . --to {destination} --support {support}");
-                work.shell(&format!(
-                    "chmod +x {0}/{input}; cp -r {0} place; cp -r {0} patched; cd place
+        let (target, _, input) = fixture.direction();
+        let destinations = [target, &format!("{target} --rename"), "both", "neutral"];
+        let ways = destinations
+            .into_iter()
+            .flat_map(|destination| ["headers", "inline", "none"].map(|support| (destination, support)));
+        // A quick run gives each fixture one of the twelve ways.
+        let only = std::env::var_os("GPUPORT_QUICK").map(|_| fixture.name.bytes().map(usize::from).sum::<usize>() % 12);
+        for (_, (destination, support)) in ways.enumerate().filter(|(index, _)| only.is_none_or(|only| only == *index))
+        {
+            let (tree, work) = (fixture.tree(), Tree::new(&[]));
+            let convert = format!("gpuport convert . --to {destination} --support {support}");
+            work.shell(&format!(
+                "chmod +x {0}/{input}; cp -r {0} place; cp -r {0} patched; cd place
                      {convert} --out ../copy || test $? = 1; {convert} --diff >../patch || test $? = 1
                      {convert} || test $? = 1; cp -r . ../twice; cd ../twice; {convert} || test $? = 1
                      cd ../patched; git apply --allow-empty ../patch",
-                    tree.path().display()
-                ))
-                .exits(0);
-                let wanted = state_of(&work.path().join("place"));
-                if let Some(way) =
-                    ["copy", "patched", "twice"].iter().find(|way| state_of(&work.path().join(way)) != wanted)
-                {
-                    let difference = work.shell(&format!("diff -r -x .gpuport place {way}")).stdout;
-                    return Err(format!("{}: `{convert}` differs as {way}\n{difference}", fixture.name));
-                }
+                tree.path().display()
+            ))
+            .exits(0);
+            let wanted = state_of(&work.path().join("place"));
+            if let Some(way) =
+                ["copy", "patched", "twice"].iter().find(|way| state_of(&work.path().join(way)) != wanted)
+            {
+                let difference = work.shell(&format!("diff -r -x .gpuport place {way}")).stdout;
+                return Err(format!("{}: `{convert}` differs as {way}\n{difference}", fixture.name));
             }
         }
         Ok(())
@@ -161,7 +171,7 @@ fn check_and_convert_give_the_same_errors() {
         Vec::from_iter(errors.map(ToString::to_string))
     };
     for fixture in fixtures() {
-        let (tree, flags) = (fixture.tree(), format!(". --to {} --format json", fixture.sides().0));
+        let (tree, flags) = (fixture.tree(), format!(". --to {} --format json", fixture.direction().0));
         let [checked, converted] = ["check", "convert --diff"].map(|command| tree.run(&format!("{command} {flags}")));
         assert_eq!(errors(&checked.stdout), errors(&converted.stderr), "{}", fixture.name);
     }
@@ -169,13 +179,13 @@ fn check_and_convert_give_the_same_errors() {
 
 #[test]
 #[cfg(unix)]
-fn fixtures_compile_for_both_vendors_from_one_tree() {
+fn with_sdk_fixtures_compile_for_both_vendors_from_one_tree() {
     let compiled = Vec::from_iter(fixtures().into_iter().filter(|fixture| fixture.values("compiles").next().is_some()));
     check_all(&compiled, |fixture| {
-        let (tree, (target, source, input)) = (fixture.tree(), fixture.sides());
+        let (tree, (target, source, input)) = (fixture.tree(), fixture.direction());
         let (original, run) = (tree.read(input), tree.run("convert . --to both"));
-        if run.stdout.contains("error[ambiguous-name]") {
-            return Ok(());
+        if run.stdout.contains("error[") {
+            return Err(format!("{}: {}", fixture.name, run.stdout));
         }
         let in_fixture = |log| format!("{}: {log}", fixture.name);
         let stand_in =

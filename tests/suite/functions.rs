@@ -40,7 +40,7 @@ fn agree(kind: &str, [recorded, found]: [u64; 2], ulps: u64, absolute: Option<f6
 }
 
 #[test]
-fn device_functions_differ_only_as_the_manual_says() {
+fn with_sdk_device_functions_differ_only_as_the_manual_says() {
     let tree = Tree::copy_of("tests/functions");
     let (allowed, recorded): (Allowed, _) =
         (toml::from_str(&tree.read("allowed.toml")).unwrap(), tree.read("recorded.txt"));

@@ -60,7 +60,7 @@ fn strict(is_hip: bool) -> Vec<&'static str> {
 }
 
 #[test]
-fn a_program_in_each_style_builds_and_links_with_no_warning() {
+fn with_sdk_a_program_in_each_style_builds_and_links_with_no_warning() {
     check_all(&cases(), |(style, compiler)| {
         let library = if compiler.is_hip() { "-lhipblas" } else { "-lcublas" };
         let arguments =
@@ -70,7 +70,7 @@ fn a_program_in_each_style_builds_and_links_with_no_warning() {
 }
 
 #[test]
-fn the_whole_table_compiles_in_each_style() {
+fn with_sdk_the_whole_table_compiles_in_each_style() {
     check_all(&cases(), |(style, compiler)| {
         let tree = Tree::new(&[("a.cu", "#include \"compat.h\"\n")]);
         tree.run(&format!("header --emit compat.h --style {style} --library all")).exits(0);
@@ -83,7 +83,7 @@ fn the_whole_table_compiles_in_each_style() {
 }
 
 #[test]
-fn the_macro_styles_are_c() {
+fn with_sdk_the_macro_styles_are_c() {
     check_all(
         &Vec::from_iter(cases().into_iter().filter(|(style, _)| STYLES[..3].contains(style))),
         |(style, compiler)| {
@@ -169,7 +169,7 @@ fn a_header_for_sources_holds_only_their_names_and_is_checked() {
 }
 
 #[test]
-fn a_name_with_no_counterpart_is_an_error_that_explains_itself() {
+fn with_sdk_a_name_with_no_counterpart_is_an_error_that_explains_itself() {
     let tree = Tree::new(&[("a.cu", "#include \"compat.h\"\nvoid f() { cudaCtxResetPersistingL2Cache(); }\n")]);
     tree.run("header --emit compat.h .").exits(1).says("a.cu:2:12: error[unsupported-name]");
     for compiler in compilers("hip") {
@@ -183,7 +183,7 @@ fn a_name_with_no_counterpart_is_an_error_that_explains_itself() {
 }
 
 #[test]
-fn shims_build_a_tree_with_no_edit() {
+fn with_sdk_shims_build_a_tree_with_no_edit() {
     for (fixture, input, style, vendor) in [
         ("missing-runtime-include", "input.cu", "cuda", "hip"),
         ("shuffle-32-bit-mask", "input.cu", "cuda", "hip"),
@@ -197,7 +197,7 @@ fn shims_build_a_tree_with_no_edit() {
 }
 
 #[test]
-fn a_neutral_tree_builds_for_both_vendors() {
+fn with_sdk_a_neutral_tree_builds_for_both_vendors() {
     for (folder, input) in [
         ("examples/saxpy", "saxpy.cu"),
         ("fixtures/hip-launch-macro", "input.hip"),
@@ -260,7 +260,7 @@ fn a_bare_check_of_a_header_repeats_its_command() {
 }
 
 #[test]
-fn a_header_for_no_sources_launches_shuffles_and_lets_errors_be_thrown() {
+fn with_sdk_a_header_for_no_sources_launches_shuffles_and_lets_errors_be_thrown() {
     let source = "#define GPUPORT_ON_ERROR(status, file, line) throw line\n#include \"gpu.h\"\n\
         __global__ void k(int *p) { *p = gpu::shfl_sync(~0u, *p, 0); }\n\
         void run(int *p) { gpu::launch(k, 1, 32, 0, nullptr, p); gpu::check(gpu::device_synchronize()); }\n";
@@ -273,7 +273,7 @@ fn a_header_for_no_sources_launches_shuffles_and_lets_errors_be_thrown() {
 }
 
 #[test]
-fn neutral_code_has_no_vendors_names_and_no_helper_twice() {
+fn with_sdk_neutral_code_has_no_vendors_names_and_no_helper_twice() {
     let tree = Tree::copy_of("fixtures/device-pointer-arithmetic");
     tree.write(
         "low.cu",
@@ -285,7 +285,7 @@ fn neutral_code_has_no_vendors_names_and_no_helper_twice() {
 }
 
 #[test]
-fn only_the_neutral_files_that_use_a_library_include_it() {
+fn with_sdk_only_the_neutral_files_that_use_a_library_include_it() {
     let plain = "#include <cuda_runtime.h>\nvoid wait() { cudaDeviceSynchronize(); }\n";
     let blas = "#include <cublas_v2.h>\n#include <cuda_runtime.h>\nvoid end(cublasHandle_t h) { cudaFree(0); cublasDestroy(h); }\n";
     let tree = Tree::new(&[("plain.cu", plain), ("blas.cu", blas)]);
@@ -306,7 +306,7 @@ fn only_the_neutral_files_that_use_a_library_include_it() {
 }
 
 #[test]
-fn a_project_keeps_its_own_spellings() {
+fn with_sdk_a_project_keeps_its_own_spellings() {
     let config = "[spellings]\npinned = \"cudaHostAlloc\"\nunpin = \"hipHostFree\"\nmapped = \"hipHostMallocMapped\"\nQueue = \"cudaStream_t\"\n";
     let cases = cases().into_iter().filter(|(style, _)| ["hip", "traits"].contains(style));
     check_all(&Vec::from_iter(cases), |(style, compiler)| {

@@ -36,7 +36,7 @@ fn the_binary_answers_to_the_other_tools_name() {
 }
 
 #[test]
-fn helpers_stand_in_the_file_itself() {
+fn with_sdk_helpers_stand_in_the_file_itself() {
     check_all(&["shuffle-32-bit-mask", "cooperative-groups-reduce", "missing-device-intrinsics"], |fixture| {
         let tree = Tree::copy_of(&format!("fixtures/{fixture}"));
         tree.run("hipify -inplace input.cu").exits(0);

@@ -3,6 +3,7 @@
 use crate::harness::{Tree, files_under, repository};
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 /// Each imports only from those before it.
 const LAYERS: [&str; 10] = ["base", "table", "syntax", "model", "rules", "lower", "builds", "tree", "report", "cli"];
@@ -41,44 +42,59 @@ fn paths_at(text: &str) -> Vec<String> {
     vec![path]
 }
 
-/// Each file, with a folder other than its own that it imports from. The crate's root is the empty folder.
-fn imports(sources: &Sources) -> BTreeSet<(&str, String)> {
-    let folder_of = |path: &str| path.rsplit_once('/').unwrap().0.to_owned();
-    let folders = BTreeSet::from_iter(sources.keys().map(|path| folder_of(path)));
-    let start = Regex::new(r"(?:^|[^:\w])(\w+::)").unwrap();
-    let mut found = BTreeSet::new();
-    for (file, code) in sources {
-        for path in start.captures_iter(code).flat_map(|first| paths_at(&code[first.get(1).unwrap().start()..])) {
-            let mut module = Vec::from_iter(file.trim_end_matches(".rs").trim_end_matches("/mod").split('/'));
-            for part in path.split("::") {
-                match part {
-                    "crate" => module.clear(),
-                    "super" => drop(module.pop()),
-                    _ => module.push(part),
-                }
-            }
-            let mut around = (1..=module.len()).rev().map(|length| module[..length].join("/"));
-            found.insert((&file[..], around.find(|folder| folders.contains(folder)).unwrap_or_default()));
+fn module_of(file: &str) -> &str {
+    file.trim_end_matches(".rs").trim_end_matches("/mod")
+}
+
+/// This follows a path, and any `pub use` on the way, to the module that defines it. The crate's root is empty.
+fn defining_module(modules: &BTreeMap<&str, &str>, from: &str, path: &str) -> String {
+    let mut parts = Vec::from_iter(from.split('/'));
+    for part in path.split("::") {
+        match part {
+            "crate" => parts.clear(),
+            "super" => drop(parts.pop()),
+            _ => parts.push(part),
         }
     }
-    found.retain(|(file, folder)| folder_of(file) != *folder);
+    let Some(length) = (1..=parts.len()).rfind(|&length| modules.contains_key(&*parts[..length].join("/"))) else {
+        return String::new();
+    };
+    let module = parts[..length].join("/");
+    match exports(modules[&*module]).find(|export| export.rsplit("::").next() == parts.get(length).copied()) {
+        Some(export) => defining_module(modules, &module, &export),
+        None => module,
+    }
+}
+
+static EXPORT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)^pub\S* use ([^;]+::[^;]+);|^.*mod \w+;").unwrap());
+
+fn exports(code: &str) -> impl Iterator<Item = String> {
+    EXPORT.captures_iter(code).filter_map(|found| found.get(1)).flat_map(|path| paths_at(path.as_str()))
+}
+
+/// Each pair is a module and another that it imports from. A `pub use` counts only if the module itself uses the name.
+fn imports(sources: &Sources) -> BTreeSet<(String, String)> {
+    let modules = BTreeMap::from_iter(sources.iter().map(|(file, code)| (module_of(file), &code[..])));
+    let start = Regex::new(r"(?:^|[^:\w$])(\w+::)").unwrap();
+    let mut found = BTreeSet::new();
+    for (&module, whole) in &modules {
+        let code = EXPORT.replace_all(whole, "");
+        let names = BTreeSet::from_iter(code.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let used = exports(whole).filter(|path| names.contains(path.rsplit("::").next().unwrap()));
+        let paths = start.captures_iter(&code).flat_map(|first| paths_at(&code[first.get(1).unwrap().start()..]));
+        found.extend(paths.chain(used).map(|path| (module.to_owned(), defining_module(&modules, module, &path))));
+    }
+    found.retain(|(importer, imported)| importer != imported);
     found
 }
 
-fn imports_against_layers(sources: &Sources) -> Vec<String> {
+fn imports_against_layers(sources: &Sources) -> Vec<(String, String)> {
     let rank = |path: &str| LAYERS.iter().position(|layer| path.split('/').next() == Some(layer));
-    let is_wrong = |(file, folder): &(&str, String)| rank(folder).is_none() || rank(folder) > rank(file);
-    imports(sources)
-        .into_iter()
-        .filter(is_wrong)
-        .map(|(file, folder)| format!("{file} imports from {folder}/"))
-        .collect()
+    imports(sources).into_iter().filter(|(from, to)| rank(to).is_none() || rank(to) > rank(from)).collect()
 }
 
-fn folders_in_circles(sources: &Sources) -> BTreeSet<String> {
-    let edges =
-        imports(sources).into_iter().map(|(file, folder)| (file.rsplit_once('/').unwrap().0.to_owned(), folder));
-    let mut edges = BTreeSet::from_iter(edges);
+fn modules_in_circles(sources: &Sources) -> BTreeSet<String> {
+    let mut edges = imports(sources);
     loop {
         let (from, to): (BTreeSet<_>, BTreeSet<_>) = edges.iter().cloned().unzip();
         let count = edges.len();
@@ -91,12 +107,12 @@ fn folders_in_circles(sources: &Sources) -> BTreeSet<String> {
 
 #[test]
 fn no_import_goes_against_the_layers() {
-    assert_eq!(imports_against_layers(&sources()), [""; 0]);
+    assert_eq!(imports_against_layers(&sources()), []);
 }
 
 #[test]
-fn no_circle_of_imports_crosses_a_folder() {
-    assert_eq!(folders_in_circles(&sources()), BTreeSet::new());
+fn no_imports_form_a_circle() {
+    assert_eq!(modules_in_circles(&sources()), BTreeSet::new());
 }
 
 #[test]
@@ -114,16 +130,65 @@ fn a_wrong_import_is_found_however_it_is_written() {
         assert!(!imports_against_layers(&sources).is_empty(), "{code}");
     }
     let mut sources = sources();
-    sources.insert("rules/common/new.rs".into(), "use crate::rules::all_lints;".into());
-    assert!(folders_in_circles(&sources).contains("rules/common"));
+    sources.get_mut("syntax/token.rs").unwrap().push_str("use super::TokenRange;");
+    assert!(modules_in_circles(&sources).contains("syntax/token_range"));
 }
 
+const DISK: &str = r"\bfs::|File::(open|create)|\.(exists|is_file|is_dir|canonicalize)\(\)";
+
+/// Each row has some layers, the pattern of what they must not know, and code that the pattern must find.
+const FORBIDDEN: [(&[&str], &str, &str); 11] = [
+    (&["base", "table"], r"tree_sitter", "use tree_sitter::Parser;"),
+    (&["table", "syntax", "model", "rules", "lower"], DISK, "std::fs::read(path)"),
+    (&["syntax"], r"\b(Table|Row)\b", "use crate::table::Row;"),
+    (&["model"], r": Lint\b|\bseverity\b", "static MINE: Lint = todo!();"),
+    (&["rules"], r"keeps_source_|\b(Mode|Options|Spelling|clap)\b", "goal.keeps_source_macros"),
+    (
+        &["rules"],
+        r"\b(at|start|end)\)? [-+] \d|wrapping_(sub|add)|\bbefore\(\w*at\)|\.take\(\d",
+        "source.token(range.start - 1)",
+    ),
+    (
+        &["rules"],
+        r#"(reads|has_identifier|require|has_required|prefix|wrap|replace|insert_\w+)\([^;]*"GPUPORT_"#,
+        r#"rewrite.prefix(code, "GPUPORT_X ")"#,
+    ),
+    (
+        &["model", "rules", "lower", "builds"],
+        r"\.(message|help)\.(contains|starts|ends|strip|split|find)",
+        "finding.message.contains(mark)",
+    ),
+    (&["builds"], r"crate::syntax|\b(SourceFile|Model|Project)\b", "use crate::model::SourceFile;"),
+    (&["tree"], r"annotate_snippets|\bprintln!", "println!(\"{message}\")"),
+    (&["report"], r"\b(SourceFile|Model|Project|Finding|analyze)\b", "lower::analyze(text)"),
+];
+
 #[test]
-fn rules_leave_token_indices_and_limits_to_the_views() {
-    let by_hand = Regex::new(r"\bat\)? [-+] \d|wrapping_(?:sub|add)|\bbefore\(\w*at\)|\.take\(\d").unwrap();
-    for (file, code) in sources().iter().filter(|(file, _)| file.starts_with("rules/")) {
-        assert_eq!(by_hand.find(code).map(|found| found.as_str()), None, "{file}");
+fn no_layer_knows_what_it_must_not() {
+    let mut found = Vec::new();
+    for (layers, pattern, example) in FORBIDDEN {
+        let pattern = Regex::new(pattern).unwrap();
+        assert!(pattern.is_match(example), "{example}");
+        for (file, code) in sources().iter().filter(|(file, _)| layers.contains(&file.split('/').next().unwrap())) {
+            found.extend(
+                pattern.find(code).filter(|_| !file.ends_with("tests.rs")).map(|it| format!("{file}: {}", it.as_str())),
+            );
+        }
     }
+    assert_eq!(found, [""; 0]);
+}
+
+/// An iterator has a `next` too, which gives an `Option`. What follows the call tells the two apart.
+#[test]
+fn rules_take_few_steps_through_tokens() {
+    let step = Regex::new(
+        r"Token::(next|previous)|\.(next|previous)\(\)(\?| ==|\.(is_none|is_some|zip|unwrap|filter|map|and_then))?",
+    )
+    .unwrap();
+    let sources = sources();
+    let rules = sources.iter().filter(|(file, _)| file.starts_with("rules/"));
+    let count = rules.flat_map(|(_, code)| step.captures_iter(code)).filter(|found| found.get(3).is_none()).count();
+    assert!((1..=30).contains(&count), "{count} steps: ask for a node, or add a view to syntax/");
 }
 
 #[test]
@@ -136,22 +201,19 @@ fn every_rule_is_in_the_registry() {
     }
 }
 
-/// A rewrite's file opens with some code, and then the lines that its conversion ends with.
+/// A rewrite's file opens with any other files that it needs, some code, and the lines that its conversion ends with.
 #[test]
 fn the_example_at_the_top_of_each_rewrite_is_true() {
-    let mut count = 0;
     for (file, text) in files_under(&repository("src/rules/rewrite")) {
         let text = String::from_utf8(text).unwrap();
         let opening =
             String::from_iter(text.lines().filter_map(|line| Some(format!("{}\n", line.strip_prefix("//! ")?))));
         let blocks =
             Vec::from_iter(opening.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()));
-        let [(_, before), (target, after)] = blocks[..] else { continue };
-        let tree = Tree::new(&[("a.cu", before)]);
+        let [others @ .., (_, before), (target, after)] = &blocks[..] else { panic!("{file} has no example") };
+        let tree = Tree::new(&[others, &[("a.cu", *before)]].concat());
         tree.run(&format!("convert . --to {target}"));
-        let converted = tree.read("a.cu").replace(" \n", "\n");
-        assert!(converted.ends_with(after), "{file}:\n{converted}");
-        count += 1;
+        let converted = tree.read(if tree.has("a.cu") { "a.cu" } else { "a.hip" }).replace(" \n", "\n");
+        assert!(converted.ends_with(after) && converted != *before, "{file}:\n{converted}");
     }
-    assert!(count > 20);
 }

@@ -91,7 +91,7 @@ fn too_much_shared_memory_names_the_gpu_that_has_enough() {
 }
 
 #[test]
-fn text_that_macros_give_is_checked_by_the_compiler() {
+fn with_sdk_text_that_macros_give_is_checked_by_the_compiler() {
     let text = "#ifdef WIDE\n#define SCOPE \"sys\"\n#elif !defined(SCOPE)\n#define SCOPE \"cta\"\n#endif\n\
         __global__ void k() { asm volatile(\"membar.\" SCOPE \";\"); }\n";
     let tree = Tree::new(&[("a.cu", text)]);

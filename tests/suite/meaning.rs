@@ -54,7 +54,7 @@ fn a_wavefronts_width_in_a_build_is_an_error_on_the_way_to_cuda() {
 }
 
 #[test]
-fn a_flag_for_precision_wins_over_fast_math_wherever_it_stands() {
+fn with_sdk_a_flag_for_precision_wins_over_fast_math_wherever_it_stands() {
     let build = "all:\n\tnvcc --prec-div=true --ftz false --use_fast_math -c a.cu\n";
     let tree = Tree::new(&[("a.cu", "__global__ void k() {}\n"), ("Makefile", build)]);
     tree.run("convert . --to hip --out ported").exits(0);

@@ -92,7 +92,7 @@ fn run_each(tree: &Tree, target: &Compiler, prefix: &str, lines: impl Iterator<I
 }
 
 #[test]
-fn the_stand_ins_take_every_documented_option() {
+fn with_sdk_the_stand_ins_take_every_documented_option() {
     check_all(&directions(), |(options, target)| {
         let (tree, compiler, file) = tree_for(target);
         tree.run("convert . --to both").exits(0);
@@ -108,7 +108,7 @@ fn the_stand_ins_take_every_documented_option() {
 }
 
 #[test]
-fn a_port_translates_or_reports_every_documented_option() {
+fn with_sdk_a_port_translates_or_reports_every_documented_option() {
     check_all(&directions(), |(options, target)| {
         let (tree, compiler, file) = tree_for(target);
         let recipes = options.iter().map(|option| format!("\t{compiler} -c {file} {option}\n"));

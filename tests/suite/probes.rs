@@ -62,19 +62,19 @@ fn simulate(compiler: &Compiler, arch: &str, destination: &str) -> Result<(), St
 }
 
 #[test]
-fn probes_give_the_recorded_words_on_64_and_32_lanes() {
+fn with_sdk_probes_give_the_recorded_words_on_64_and_32_lanes() {
     let cases = compilers("hip").into_iter().flat_map(|compiler| [(compiler.clone(), "gfx942"), (compiler, "gfx1100")]);
     check_all(&Vec::from_iter(cases), |(compiler, arch)| simulate(compiler, arch, "hip"));
 }
 
 #[test]
 #[cfg(unix)]
-fn probes_for_both_vendors_give_the_recorded_words() {
+fn with_sdk_probes_for_both_vendors_give_the_recorded_words() {
     check_all(&compilers("hip"), |compiler| simulate(compiler, "gfx942", "both"));
 }
 
 #[test]
-fn probes_compile_for_each_gpu_with_no_scratch_memory() {
+fn with_sdk_probes_compile_for_each_gpu_with_no_scratch_memory() {
     let (tree, _) = converted("hip");
     let cases = compilers("hip")
         .into_iter()
@@ -109,14 +109,14 @@ fn probes_compile_for_each_gpu_with_no_scratch_memory() {
 }
 
 #[test]
-fn converted_probes_still_compile_for_cuda() {
+fn with_sdk_converted_probes_still_compile_for_cuda() {
     let (tree, _) = converted("hip");
     tree.run("convert . --to cuda");
     check_all(&compilers("cuda"), |compiler| compiler.compile(tree.path(), "all.cu", &["-arch=sm_90", "-w"]).map(drop));
 }
 
 #[test]
-fn a_shuffle_reduction_is_no_longer_than_with_hips_functions() {
+fn with_sdk_a_shuffle_reduction_is_no_longer_than_with_hips_functions() {
     let kernel = |mask: &str, width: &str| {
         let step =
             format!("for (int step = 16; step > 0; step /= 2) sum += __shfl_down_sync({mask}, sum, step{width});");

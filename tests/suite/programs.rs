@@ -23,13 +23,13 @@ fn compare(name: &str, printed: &str) -> Result<(), String> {
 }
 
 #[test]
-fn converted_programs_print_what_was_recorded() {
+fn with_sdk_converted_programs_print_what_was_recorded() {
     run_all("hip");
 }
 
 #[test]
 #[cfg(unix)]
-fn programs_for_both_vendors_print_what_was_recorded() {
+fn with_sdk_programs_for_both_vendors_print_what_was_recorded() {
     run_all("both");
 }
 
@@ -52,7 +52,7 @@ fn run_all(destination: &str) {
 
 /// gfx90a has other matrix instructions than gfx942, and gfx1100 has 32 lanes and none.
 #[test]
-fn matrices_and_barriers_give_the_same_on_each_kind_of_gpu() {
+fn with_sdk_matrices_and_barriers_give_the_same_on_each_kind_of_gpu() {
     let cases =
         ["mma-shapes", "wmma-shapes", "wmma-elements", "barriers"].map(|name| [(name, "gfx90a"), (name, "gfx1100")]);
     check_all(
@@ -68,7 +68,7 @@ fn matrices_and_barriers_give_the_same_on_each_kind_of_gpu() {
 }
 
 #[test]
-fn hips_atomics_compute_what_their_conversion_did_on_an_nvidia_gpu() {
+fn with_sdk_hips_atomics_compute_what_their_conversion_did_on_an_nvidia_gpu() {
     check_all(&["scoped-atomics", "atomics-return-old-values", "wide-atomics"], |name| {
         let tree = Tree::new(&[("main.hip", &source(&format!("{name}.hip")))]);
         for program in compilers("hip").iter().filter_map(|it| simulator::build(&tree, it, "gfx942", "main.hip")) {
@@ -81,7 +81,7 @@ fn hips_atomics_compute_what_their_conversion_did_on_an_nvidia_gpu() {
 }
 
 #[test]
-fn clangs_vectors_compute_the_same_under_nvcc() {
+fn with_sdk_clangs_vectors_compute_the_same_under_nvcc() {
     let tree = Tree::new(&[("main.hip", &source("clang-vectors.hip"))]);
     tree.run("convert . --to cuda").exits(0);
     tree.run("convert . --to hip --out back").exits(0);
@@ -97,7 +97,7 @@ fn clangs_vectors_compute_the_same_under_nvcc() {
 
 /// The simulator can fail: HIP's own functions, with only their names changed, span a wavefront.
 #[test]
-fn the_simulator_shows_a_wavefront_and_stops_at_what_it_does_not_model() {
+fn with_sdk_the_simulator_shows_a_wavefront_and_stops_at_what_it_does_not_model() {
     let program = |kernel: &str, host: &str| {
         format!(
             "#include <hip/hip_runtime.h>\n__global__ void k(int *p) {{ {kernel} }}\nint main() {{ k<<<1, 64>>>(nullptr); {host} }}\n"
@@ -122,7 +122,7 @@ fn the_simulator_shows_a_wavefront_and_stops_at_what_it_does_not_model() {
 
 /// With only their names changed, these are wrong on AMD's GPUs in ways that once passed here.
 #[test]
-fn the_simulator_fails_what_the_hardware_would() {
+fn with_sdk_the_simulator_fails_what_the_hardware_would() {
     check_all(&["barrier-in-called-function", "dynamic-shared-alignment"], |name| {
         let renamed = source(&format!("{name}.cu")).replace("cuda_runtime", "hip/hip_runtime").replace("cuda", "hip");
         let tree = Tree::new(&[("main.hip", &format!("#include <hip/hip_runtime.h>\n{renamed}"))]);
@@ -137,7 +137,7 @@ fn the_simulator_fails_what_the_hardware_would() {
 /// `tools/kernels` writes them from seeds. The first few hundred have every kind.
 #[test]
 #[cfg(unix)]
-fn generated_kernels_compute_what_was_recorded() {
+fn with_sdk_generated_kernels_compute_what_was_recorded() {
     crate::harness::install_host_tools();
     let Some(simulator) = crate::harness::compilers::install("simulator") else { return };
     let tree = Tree::new(&[]);

@@ -180,7 +180,7 @@ fn a_build_that_takes_hipcc_for_cpp_gets_the_toolkits() {
 }
 
 #[test]
-fn a_host_twin_of_a_device_function_is_reported_unless_a_branch_parts_them() {
+fn a_host_overload_of_a_device_function_is_reported_unless_a_branch_parts_them() {
     let (device, host) = ("__device__ int side() { return 1; }\n", "int side() { return 0; }\n");
     for (text, expected) in [
         (format!("{device}{host}"), &["a.hip:2 side-overload"][..]),

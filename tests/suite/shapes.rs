@@ -19,7 +19,7 @@ fn passes(files: &[(&str, &str)], is_for_nvidia: bool) {
 }
 
 #[test]
-fn a_header_may_declare_a_handle_or_a_tag_without_the_sdk() {
+fn with_sdk_a_header_may_declare_a_handle_or_a_tag_without_the_sdk() {
     let files = [
         ("Makefile", "all:\n\t$(CXX) -c main.cpp\n\t$(CC) -c width.c\n\tnvcc main.o width.o queue.cu -o demo\n"),
         ("queue.h", "typedef struct CUstream_st *cudaStream_t;\nint drain(cudaStream_t stream);\n"),
@@ -36,7 +36,7 @@ fn a_header_may_declare_a_handle_or_a_tag_without_the_sdk() {
 }
 
 #[test]
-fn bfloat16_rounds_under_gcc_as_cudas_does() {
+fn with_sdk_bfloat16_rounds_under_gcc_as_cudas_does() {
     let program = "#include <cuda_bf16.h>\n\
         unsigned short bits(__nv_bfloat16 value) { return __nv_bfloat16_raw(value).x; }\n\
         int main() {\n\
@@ -54,7 +54,7 @@ fn bfloat16_rounds_under_gcc_as_cudas_does() {
 
 /// The program stands in for HIP's launch, and so sees what the older calls pass on.
 #[test]
-fn the_drivers_first_way_to_launch_passes_on_what_it_was_given() {
+fn with_sdk_the_drivers_first_way_to_launch_passes_on_what_it_was_given() {
     let program = "#include <cuda.h>\n#include <string.h>\n\
         int launch(CUfunction function);\n\
         int main(void) {\n\
@@ -75,7 +75,7 @@ fn the_drivers_first_way_to_launch_passes_on_what_it_was_given() {
 
 /// The program stands in for HIP, and names a device whose folder is the tree.
 #[test]
-fn nvmls_queries_read_the_drivers_files_in_nvmls_units() {
+fn with_sdk_nvmls_queries_read_the_drivers_files_in_nvmls_units() {
     let program = "#include <nvml.h>\n\
         int main() {\n\
             nvmlDevice_t gpu; nvmlMemory_t memory; unsigned degrees, power, fan;\n\

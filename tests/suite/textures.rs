@@ -11,7 +11,7 @@ fn source(path: &str) -> String {
 }
 
 #[test]
-fn a_sweep_samples_points_exactly_and_filters_within_a_step() {
+fn with_sdk_a_sweep_samples_points_exactly_and_filters_within_a_step() {
     let tree = Tree::new(&[("sweep.cu", &source("tests/textures/sweep.cu"))]);
     tree.run("convert . --to hip").exits(0);
     let recorded = source("tests/textures/recorded.txt");
@@ -27,7 +27,7 @@ fn a_sweep_samples_points_exactly_and_filters_within_a_step() {
 }
 
 #[test]
-fn one_binary_serves_gpus_with_and_without_the_hardware() {
+fn with_sdk_one_binary_serves_gpus_with_and_without_the_hardware() {
     check_all(&["tests/textures/sweep.cu", "tests/programs/texture-references.cu"], |path| {
         let tree = Tree::new(&[("main.cu", &source(path))]);
         tree.run("convert . --to hip").exits(0);
@@ -37,7 +37,7 @@ fn one_binary_serves_gpus_with_and_without_the_hardware() {
 }
 
 #[test]
-fn references_build_with_an_nvcc_that_has_none() {
+fn with_sdk_references_build_with_an_nvcc_that_has_none() {
     let hip = source("tests/programs/texture-references.cu")
         .replace("cudaBindSurfaceToArray", "(void)")
         .replace("cuda", "hip");
@@ -47,7 +47,7 @@ fn references_build_with_an_nvcc_that_has_none() {
 }
 
 #[test]
-fn a_fetch_uses_no_scratch_memory() {
+fn with_sdk_a_fetch_uses_no_scratch_memory() {
     let kernel = |name: &str, fetch: &str| {
         format!("extern \"C\" __global__ void {name}(cudaTextureObject_t t, float4 *p) {{ p->x = {fetch}; }}\n")
     };

@@ -21,7 +21,7 @@ fn converted() -> Tree {
 }
 
 #[test]
-fn a_tree_of_the_first_release_upgrades_builds_and_undoes() {
+fn with_sdk_a_tree_of_the_first_release_upgrades_builds_and_undoes() {
     let (tree, fresh) = (released(), Tree::copy_of("tests/released/c845970/original"));
     let (old, original) = (tree.sources(), fresh.files());
     let findings = tree.run("check --format json").exits(0).findings();
@@ -63,7 +63,7 @@ const KINDS: [(&str, &str, &str, &str); 10] = [
 ];
 
 #[test]
-fn each_kind_of_tree_of_the_second_release_upgrades_builds_and_undoes() {
+fn with_sdk_each_kind_of_tree_of_the_second_release_upgrades_builds_and_undoes() {
     check_all(&KINDS, |&(kind, command, vendor, script)| {
         let folder = format!("tests/released/7837b0e/{kind}");
         let tree = Tree::copy_of(&format!("{folder}/converted"));

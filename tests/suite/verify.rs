@@ -4,7 +4,7 @@ use crate::harness::compilers::compilers;
 use crate::harness::{Tree, check_all};
 
 #[test]
-fn a_converted_tree_passes_and_nothing_is_left_in_it() {
+fn with_sdk_a_converted_tree_passes_and_nothing_is_left_in_it() {
     for compiler in compilers("hip") {
         let tree = Tree::copy_of("examples/library");
         let command = compiler.command.display();
@@ -18,7 +18,7 @@ fn a_converted_tree_passes_and_nothing_is_left_in_it() {
 }
 
 #[test]
-fn an_error_appears_once_at_the_users_line_with_help() {
+fn with_sdk_an_error_appears_once_at_the_users_line_with_help() {
     check_all(&[compilers("cuda"), compilers("hip")].concat(), |compiler| {
         let (with, foreign) = if compiler.is_hip() { ("hipcc", "cudaFree") } else { ("nvcc", "hipFree") };
         let header = format!("\ninline void a() {{ {foreign}(0); }}\ninline void b() {{ {foreign}(0); }}\n");
@@ -38,7 +38,7 @@ fn an_error_appears_once_at_the_users_line_with_help() {
 }
 
 #[test]
-fn flags_come_from_the_other_compilers_database() {
+fn with_sdk_flags_come_from_the_other_compilers_database() {
     for compiler in compilers("hip") {
         let entry = r#"[{"directory": ".", "file": "../a.cu", "command": "nvcc -DSIZE=2 -gencode arch=compute_80,code=sm_80 -Xcompiler -MD -x cu -c ../a.cu -o a.o"}]"#;
         let tree = Tree::new(&[("a.cu", "int values[SIZE];\n"), ("build/compile_commands.json", entry)]);
@@ -75,7 +75,7 @@ fn a_time_limit_or_an_interrupt_leaves_no_child() {
 }
 
 #[test]
-fn safe_fixes_are_applied_under_undo_and_others_are_explained() {
+fn with_sdk_safe_fixes_are_applied_under_undo_and_others_are_explained() {
     for compiler in compilers("hip") {
         let text = "template <class T> int first(T row) { T::Item item = row.template at<0>(); return item; }\n";
         let unsafe_text = "int count;\nint get() { return cuont; }\nint low(void *at) { return (int)at; }\n";

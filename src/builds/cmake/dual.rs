@@ -1,6 +1,6 @@
 //! Whether a CMake file already serves both vendors.
 
-use super::Command;
+use super::syntax::Command;
 use crate::base::Vendor;
 use crate::table::names::{CMAKE_PACKAGES, SWITCH_VENDORS};
 

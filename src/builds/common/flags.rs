@@ -168,6 +168,10 @@ pub struct List<'a> {
 }
 
 impl Porter<'_> {
+    pub fn arch_flags(&mut self, place: &Range<usize>) -> String {
+        arch_flags(&self.architectures(place), self.options.goal.target)
+    }
+
     pub fn port_flags(&mut self, words: &[Word], list: List) {
         let (source, mut index, mut has_arch) = (self.options.goal.source(), 0, false);
         while let Some(word) = words.get(index) {

@@ -1,6 +1,6 @@
 //! What every kind of build file is ported with.
 
-use super::{flags, words};
+use super::words;
 use crate::base::edit::{Edit, apply_within};
 use crate::base::general_lints::{BUILD_STEP, DEFAULT_ARCH};
 use crate::base::{Finding, Lint, Severity};
@@ -157,9 +157,5 @@ impl<'a> Porter<'a> {
             self.report(&DEFAULT_ARCH, place.clone(), format!("the build is now for {default}"));
         }
         if self.options.goal.arch.is_empty() { vec![default.into()] } else { self.options.goal.arch.clone() }
-    }
-
-    pub fn arch_flags(&mut self, place: &Range<usize>) -> String {
-        flags::arch_flags(&self.architectures(place), self.options.goal.target)
     }
 }

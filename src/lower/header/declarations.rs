@@ -1,7 +1,8 @@
 //! The styles with no macros: aliases, constants and functions in a namespace or a struct.
 
+use super::entries::{Entry, explanation, sections};
 use super::macros::without_deprecation_warnings;
-use super::{Entry, Header, Style, explanation, frame, naming, sections, wrappers};
+use super::{Header, Style, frame, naming, wrappers};
 use crate::base::Vendor;
 use crate::table::Kind;
 

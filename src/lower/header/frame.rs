@@ -1,7 +1,8 @@
 //! What surrounds the names: the choice of backend, the includes and the support code.
 
+use super::entries::Entry;
 use super::wrappers::version_test;
-use super::{Entry, Header, Style, under};
+use super::{Header, Style, under};
 use crate::base::Vendor;
 use crate::table::{Kind, Row, support};
 use std::collections::{BTreeMap, BTreeSet};

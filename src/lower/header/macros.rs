@@ -1,6 +1,7 @@
 //! The styles that rename with the preprocessor, and are valid C.
 
-use super::{Entry, Header, Style, explanation, frame, sections, under, wrappers};
+use super::entries::{Entry, explanation, sections};
+use super::{Header, Style, frame, under, wrappers};
 use crate::base::Vendor;
 use crate::table::{Kind, Row, Table};
 use std::collections::BTreeSet;

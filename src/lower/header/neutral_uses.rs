@@ -23,7 +23,7 @@ impl<'a> NeutralNames<'a> {
             *known = if known.to.is_none() || row.name.ends_with("_t") && row.to.is_some() { row } else { known };
         }
         // These are the header's own conveniences.
-        rows.retain(|name, _| !super::OWN_MEMBERS.iter().any(|own| own.as_bytes() == name));
+        rows.retain(|name, _| !super::entries::OWN_MEMBERS.iter().any(|own| own.as_bytes() == name));
         NeutralNames { goal, style, rows }
     }
 

@@ -1,6 +1,7 @@
 //! Inline functions with the model vendor's signatures, which call either vendor.
 
-use super::{Entry, Header, under};
+use super::entries::Entry;
+use super::{Header, under};
 use crate::base::Vendor;
 use crate::table::{Adapter, Row, Signature, forwarding_call, wider_type};
 use std::collections::BTreeSet;

@@ -2,76 +2,20 @@
 
 mod both;
 mod bridged;
+mod mode;
 mod neutral;
 mod one_vendor;
 mod pytorch;
 
 pub use both::Both;
 pub use bridged::Bridged;
+pub use mode::{Builds, HeaderPlan, Mode};
 pub use one_vendor::OneVendor;
 pub use pytorch::Pytorch;
 
 use crate::base::Vendor;
 use crate::base::failure::{Result, refuse};
-use crate::lower::header::Style;
-use crate::lower::text::Draft;
-use crate::lower::text::Spelling;
-use crate::rules::Rewrite;
 use std::sync::Arc;
-
-pub trait Mode: Send + Sync {
-    /// Writes a rewrite, writes something else for it, or reports it.
-    fn lower<'a>(&self, rewrite: Rewrite<'a>, draft: &mut Draft<'a>);
-
-    fn spelling(&self) -> Spelling<'_> {
-        if self.keeps_source_names() { Spelling::Source } else { Spelling::Target }
-    }
-
-    /// Runs after a file's last rewrite.
-    fn finish(&self, _: &mut Draft) {}
-
-    /// Whether code that is written for the target stays as it is.
-    fn leaves_ported_code(&self) -> bool {
-        false
-    }
-
-    /// Whether the source vendor's macros are defined for the target too.
-    fn keeps_source_macros(&self) -> bool {
-        false
-    }
-
-    /// Whether the sources stay in their vendor's spelling.
-    fn keeps_source_names(&self) -> bool {
-        self.keeps_source_macros()
-    }
-
-    fn builds(&self) -> Builds {
-        Builds::Untouched
-    }
-
-    /// The header that converted sources include, at the tree's root.
-    fn header(&self) -> Option<HeaderPlan<'_>> {
-        None
-    }
-}
-
-/// What becomes of a tree's builds.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Builds {
-    Untouched,
-    /// Their files are rewritten for the target.
-    Ported,
-    /// They stay, and a stand-in toolkit serves them.
-    Redirected,
-}
-
-pub struct HeaderPlan<'a> {
-    pub file_name: String,
-    pub style: Style,
-    pub stem: &'a str,
-    /// The command that writes it again.
-    pub command: String,
-}
 
 /// What `convert --to` takes.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Deserialize)]

@@ -2,9 +2,9 @@
 
 use super::draft::{Draft, Order};
 use crate::base::Vendor;
-use crate::rules::Part;
-use crate::rules::Step;
+use crate::rules::{Part, Step};
 use crate::syntax::{Token, TokenKind, TokenRange};
+use crate::table::support::BESIDE_PTX;
 use std::cmp::Reverse;
 
 impl<'a> Draft<'a> {
@@ -86,7 +86,7 @@ impl<'a> Draft<'a> {
     fn substitute(&mut self, statement: TokenRange, lines: &[String]) {
         let keyword = statement.first();
         if keyword.in_directive() {
-            return self.wrap(statement, format!("GPUPORT_PTX(({{ {} }}), ", lines.join(" ")), ")");
+            return self.wrap(statement, format!("{}(({{ {} }}), ", BESIDE_PTX.name, lines.join(" ")), ")");
         }
         let indent = if keyword.starts_line() { self.model.source.indentation(keyword.at) } else { "    " };
         let body = String::from_iter(lines.iter().map(|line| format!("{indent}    {line}\n")));

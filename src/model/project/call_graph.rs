@@ -5,7 +5,8 @@ use crate::base::Language;
 use crate::model::calls::{CallGraph, Vertex};
 use crate::model::closure::{Fact, IncludeClosure};
 use crate::model::effects::Effects;
-use crate::model::outline::{Declaration, Identifier, Key, Outline, RoutineKind, key};
+use crate::model::name::{Key, key};
+use crate::model::outline::{Declaration, Identifier, Outline, RoutineKind};
 use crate::model::space::ExecutionSpace;
 use crate::syntax::{Lexed, Source};
 

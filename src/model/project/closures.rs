@@ -2,7 +2,8 @@
 
 use super::{Graph, Project, Summary};
 use crate::model::closure::{Closures, Fact, Facts, Files, Index};
-use crate::model::outline::{Declaration, Key};
+use crate::model::name::Key;
+use crate::model::outline::Declaration;
 use crate::table::Kind;
 use rustc_hash::FxHashMap;
 use std::path::Path;

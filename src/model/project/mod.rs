@@ -9,6 +9,7 @@ mod file;
 mod graph;
 mod kept;
 mod loading;
+mod paste_sites;
 mod pastes;
 mod reading;
 mod resolver;
@@ -23,12 +24,12 @@ pub use loading::{Reach, TriggerSet};
 pub use summary::{Author, Summary};
 
 use crate::model::calls::CallGraph;
-use crate::model::closure::{Closures, Index, Name};
+use crate::model::closure::{Closures, Index};
 use crate::model::context::PastedPart;
+use crate::model::name::Name;
 use crate::model::remedies::Waiting;
 use crate::model::scan::Scanned;
 use crate::model::{Goal, Role};
-
 use rustc_hash::FxHashMap;
 use std::path::Path;
 

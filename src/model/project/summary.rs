@@ -1,8 +1,9 @@
 //! What other files need to know about a file.
 
-use super::pastes::{Paste, find_pastes};
+use super::paste_sites::{Paste, find_pastes};
 use crate::base::{Language, Vendor, generated, unreadable};
-use crate::model::closure::{Name, OwnName};
+use crate::model::closure::OwnName;
+use crate::model::name::Name;
 use crate::model::space::{ExecutionSpace, Prototype};
 use crate::model::{Choices, Goal, Scan, SourceFile, Use};
 use crate::syntax::identifiers::Sketch;

@@ -2,7 +2,7 @@
 
 use crate::model::Model;
 use crate::model::effects::{Atomic, Effects};
-use crate::model::outline::key;
+use crate::model::name::key;
 use crate::model::scalars::Scalar;
 use crate::syntax::{Form, Node, Token};
 use crate::table::names::COMPARE_AND_SWAPS;

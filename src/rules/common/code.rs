@@ -20,7 +20,7 @@ pub struct Code(pub Vec<Part>);
 macro_rules! code {
     ($($part:expr),*) => { $crate::rules::common::Code(vec![$($part.into()),*]) };
 }
-pub(in crate::rules) use code;
+pub(crate) use code;
 
 impl Part {
     /// A row's counterpart is either the target's own name or a helper.

@@ -1,5 +1,7 @@
 //! What rules are made of, and what several of them share.
 
+use crate::table::support::BESIDE_PTX;
+
 pub mod adapters;
 mod code;
 pub mod lints;
@@ -19,7 +21,7 @@ pub const MOST_USES: usize = 64;
 
 /// Whether the GPU runs the code at a token, and that was written for nvcc.
 pub fn is_cuda_device_code(model: &crate::model::Model, token: crate::syntax::Token) -> bool {
-    let is_translated = token.enclosing_calls().any(|name| name.reads("GPUPORT_PTX"));
+    let is_translated = token.enclosing_calls().any(|name| name.reads(BESIDE_PTX.name));
     let is_for_target = model.file.status(token.at).is_targets || is_translated;
     model.file.is_active(token.at) && !is_for_target && !token.is_directive_operand() && model.space(token).device
 }

@@ -110,7 +110,7 @@ impl<'a> Rewrite<'a> {
     /// A space after the token goes with it, if a space or a parenthesis stands before it.
     pub fn remove(&mut self, token: Token) {
         let (bytes, mut span) = (self.model.source.text, token.span());
-        let follows_space = span.start == 0 || b" (".contains(&bytes[span.start - 1]);
+        let follows_space = bytes[..span.start].last().is_none_or(|byte| b" (".contains(byte));
         span.end += usize::from(follows_space && bytes.get(span.end) == Some(&b' '));
         self.replace_bytes(span, "");
     }
@@ -134,7 +134,7 @@ impl<'a> Rewrite<'a> {
     /// Puts text in the place of a token and of a space that separates it from the next on its line.
     pub fn replace_spaced(&mut self, token: Token, text: &str) {
         let mut span = token.span();
-        span.end += usize::from(token.next().span().start == span.end + 1 && self.model.source.text[span.end] == b' ');
+        span.end += usize::from(&self.model.source.text[span.end..token.next().span().start] == b" ");
         self.replace_bytes(span, text);
     }
 

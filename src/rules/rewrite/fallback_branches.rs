@@ -200,7 +200,8 @@ fn is_stub(model: &Model, code: TokenRange) -> bool {
 fn function_filled_by<'a>(model: &Model<'a>, gate: Gate<'a>) -> Option<Token<'a>> {
     let (source, chain) = (model.source, &gate.chain().tokens);
     let body = model.file.body_at(source.token(chain.start)).filter(|body| body.code.start < chain.start)?;
-    let outside = [body.code.start + 1..chain.start, chain.end..body.code.end.max(chain.end)];
+    let outside =
+        [source.token(body.code.start).contents()?.first().at..chain.start, chain.end..body.code.end.max(chain.end)];
     outside.into_iter().all(|code| is_stub(model, source.slice(code))).then(|| source.token(body.code.start))
 }
 

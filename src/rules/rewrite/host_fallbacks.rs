@@ -18,8 +18,8 @@
 
 use crate::base::Vendor;
 use crate::model::Use;
-use crate::model::closure::Name;
 use crate::model::gates::{ARCH, newest_level};
+use crate::model::name::Name;
 use crate::model::project::Fact;
 use crate::model::space::ExecutionSpace;
 use crate::rules::common::{Pass, Phase, Rule, Step, Trigger, code};

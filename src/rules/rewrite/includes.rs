@@ -14,8 +14,7 @@ use crate::rules::common::rename::remark;
 use crate::rules::common::{Intent, MOST_USES, Pass, Phase, Rewrite, Rule, Step, Trigger};
 use crate::syntax::{Include, Token};
 use crate::table::names::AMBIGUOUS_HEADERS;
-use crate::table::support::SMALL_FLOATS;
-use crate::table::support::{C_VECTORS, FAST_WMMA, FFT_XT, GROUPS, RAND, WMMA};
+use crate::table::support::{C_VECTORS, FAST_WMMA, FFT_XT, GROUPS, RAND, SMALL_FLOATS, WMMA};
 use crate::table::{HeaderSet, Kind, Row};
 use bstr::ByteSlice;
 

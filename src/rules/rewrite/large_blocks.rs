@@ -9,7 +9,7 @@
 
 use crate::base::Vendor;
 use crate::model::Use;
-use crate::model::outline::key;
+use crate::model::name::key;
 use crate::rules::common::{Intent, MOST_USES, Pass, Phase, Rule, Trigger};
 use crate::syntax::{Expr, Form, Node, Token, Variable};
 use crate::table::names::{LAUNCHING_FUNCTIONS, Names};

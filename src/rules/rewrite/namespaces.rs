@@ -9,7 +9,7 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::closure::Name;
+use crate::model::name::Name;
 use crate::model::{Meaning, Use, Warp};
 use crate::rules::common::lints::OF_ROWS;
 use crate::rules::common::rename::{rename, renaming};

@@ -1,5 +1,17 @@
 //! In relocatable code, hipcc loses a file's private device variable if a kernel names it before the host does. The
 //! attribute `used` keeps each that the host reaches by its symbol.
+//!
+//! ```Makefile
+//! all: ; nvcc -rdc=true a.cu
+//! ```
+//! ```cuda
+//! static __device__ int total;
+//! void set(int *from) { cudaMemcpyToSymbol(total, from, 4); }
+//! ```
+//! ```hip
+//! __attribute__((used)) static __device__ int total;
+//! void set(int *from) { hipMemcpyToSymbol(total, from, 4); }
+//! ```
 
 use crate::base::Vendor;
 use crate::model::Use;

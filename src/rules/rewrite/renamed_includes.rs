@@ -1,4 +1,14 @@
 //! Includes of the project's own headers follow those to their new extensions.
+//!
+//! ```step.cuh
+//! __global__ void step();
+//! ```
+//! ```cuda
+//! #include "step.cuh"
+//! ```
+//! ```hip --rename
+//! #include "step.hip.h"
+//! ```
 
 use crate::base::language::renamed;
 use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};

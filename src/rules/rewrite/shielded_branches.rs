@@ -1,5 +1,20 @@
 //! A stand-in toolkit defines the source vendor's macros for the target too. Where a conditional tells the vendors apart
 //! by those, or its branch for the source vendor doesn't convert, it must also test for the target.
+//!
+//! ```cuda
+//! #ifdef __CUDACC__
+//! int status = cudaSuccess;
+//! #elif defined(__HIPCC__)
+//! int status = hipSuccess;
+//! #endif
+//! ```
+//! ```both
+//! #if !defined(__HIP_PLATFORM_AMD__) && defined(__CUDACC__)
+//! int status = cudaSuccess;
+//! #elif defined(__HIPCC__)
+//! int status = hipSuccess;
+//! #endif
+//! ```
 
 use crate::base::Vendor;
 use crate::model::backends::sign_of;

@@ -10,8 +10,7 @@
 
 use crate::base::{Language, Vendor};
 use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Trigger};
-use crate::table::facts::Loss;
-use crate::table::facts::{IMPLICIT_HEADER, ImplicitHeader};
+use crate::table::facts::{IMPLICIT_HEADER, ImplicitHeader, Loss};
 use crate::table::names::TEMPLATE_LIBRARY_HEADERS;
 
 pub static RULE: Rule = Rule::new(Phase::Includes, &[Trigger::Role(|role| role.unmet_needs != 0, add)]);

@@ -10,7 +10,7 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::closure::Name;
+use crate::model::name::Name;
 use crate::model::project::Fact;
 use crate::model::{Meaning, Use};
 use crate::rules::common::lints::OF_ROWS;

@@ -12,7 +12,7 @@
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Warp;
 use crate::model::effects::Effects;
-use crate::model::outline::key;
+use crate::model::name::key;
 use crate::rules::common::{MOST_USES, Pass, Phase, Rewrite, Rule, Step, Trigger, code};
 use crate::syntax::scopes::Scope;
 use crate::syntax::{Expr, Form, Token, Variable};

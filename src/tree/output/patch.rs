@@ -1,13 +1,17 @@
-//! A unified diff, built from the edits themselves, so its time is linear.
+//! `--diff` prints the changes as a unified diff that `git apply` takes.
 
 use super::files::Attributes;
 use super::{Change, Output};
-use crate::base::edit::{Edit, apply_within};
+use crate::base::edit::{Edit, Edits};
 use crate::base::failure::{Failure, Result};
 use crate::base::paths::relative;
 use anstyle::{AnsiColor, Style};
 use bstr::{ByteSlice, ByteVec};
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::memchr_iter;
+use similar::algorithms::{Capture, DiffHook, NoFinishHook, Replace, myers};
+use similar::udiff::UnifiedHunkHeader;
+use similar::{ChangeTag, DiffOp, group_diff_ops};
+use std::convert::Infallible;
 use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -34,16 +38,16 @@ impl Output for Patch {
                 self.for_git.push(change);
             } else if let Some(renamed) = &change.renamed {
                 let before = change.before.as_deref().unwrap_or_default();
-                self.file(Some(&change.path), None, before, &[Edit { span: 0..before.len(), text: Vec::new() }]);
-                self.file(None, Some(renamed), b"", &[Edit { span: 0..0, text: change.after() }]);
+                self.file(
+                    Some(&change.path),
+                    None,
+                    before,
+                    &Edits::one(Edit { span: 0..before.len(), text: Vec::new() }),
+                );
+                self.file(None, Some(renamed), b"", &Edits::one(Edit { span: 0..0, text: change.after() }));
             } else {
                 let old = change.before.as_ref().map(|_| &*change.path);
-                self.file(
-                    old,
-                    Some(&change.path),
-                    change.before.as_deref().unwrap_or_default(),
-                    change.edits.as_slice(),
-                );
+                self.file(old, Some(&change.path), change.before.as_deref().unwrap_or_default(), &change.edits);
             }
         }
         self.flush()
@@ -56,27 +60,10 @@ impl Output for Patch {
             let [old, new] = [&*change.path, change.destination()].map(|path| relative(&self.base, path));
             let name = |side, path| quoted(side, path).trim_end_with(|c| c == '\t').to_vec();
             let what = match change.renamed {
-                Some(_) => [
-                    &b"rename from "[..],
-                    &name("", &old),
-                    b"
-rename to ",
-                    &name("", &new),
-                ]
-                .concat(),
+                Some(_) => [&b"rename from "[..], &name("", &old), b"\nrename to ", &name("", &new)].concat(),
                 None => b"new file mode 100755".into(),
             };
-            let header = [
-                &b"diff --git "[..],
-                &name("a/", &old),
-                b" ",
-                &name("b/", &new),
-                b"
-",
-                &what,
-                b"
-",
-            ];
+            let header = [&b"diff --git "[..], &name("a/", &old), b" ", &name("b/", &new), b"\n", &what, b"\n"];
             self.lines("", &header.concat(), Style::new().bold());
             if !change.edits.is_empty() {
                 let before = change.before.as_deref().unwrap_or_default();
@@ -84,7 +71,7 @@ rename to ",
                     change.before.as_ref().map(|_| &*change.path),
                     Some(change.destination()),
                     before,
-                    change.edits.as_slice(),
+                    &change.edits,
                 );
             }
         }
@@ -99,53 +86,32 @@ rename to ",
     }
 }
 
-/// Whole lines of the old text, and what they become.
-struct Block {
-    old: Range<usize>,
-    new: Vec<u8>,
-}
-
-fn line_start(text: &[u8], offset: usize) -> usize {
-    memrchr(b'\n', &text[..offset]).map_or(0, |at| at + 1)
-}
-
-fn line_end(text: &[u8], offset: usize) -> usize {
-    memchr(b'\n', &text[offset..]).map_or(text.len(), |at| offset + at + 1)
-}
-
-fn count_lines(text: &[u8]) -> usize {
-    memchr_iter(b'\n', text).count() + usize::from(text.last().is_some_and(|&last| last != b'\n'))
-}
-
-fn blocks(text: &[u8], mut edits: &[Edit]) -> Vec<Block> {
-    let mut blocks = Vec::new();
-    while let Some(first) = edits.first() {
-        let mut old = line_start(text, first.span.start)..line_end(text, first.span.end);
-        let mut taken = 1;
-        while let Some(next) = edits.get(taken).filter(|next| {
-            next.span.start < old.end || old.end == text.len() || line_start(text, next.span.start) == old.end
-        }) {
-            old.end = if next.span.end < old.end { old.end } else { line_end(text, next.span.end) };
-            taken += 1;
-        }
-        let new = apply_within(&edits[..taken], text, old.clone());
-        // An inserted line leaves its neighbour as it was.
-        let same = |pair: &(&[u8], &[u8])| pair.0 == pair.1;
-        let head: usize = text[old.clone()]
-            .lines_with_terminator()
-            .zip(new.lines_with_terminator())
-            .take_while(same)
-            .map(|pair| pair.0.len())
-            .sum();
-        let tails = text[old.start + head..old.end]
-            .lines_with_terminator()
-            .rev()
-            .zip(new[head..].lines_with_terminator().rev());
-        let tail: usize = tails.take_while(same).map(|pair| pair.0.len()).sum();
-        blocks.push(Block { old: old.start + head..old.end - tail, new: new[head..new.len() - tail].into() });
-        edits = &edits[taken..];
+/// `similar` compares only the lines that each edit touches, which keeps time linear.
+fn operations(
+    old: &[&[u8]],
+    new: &[&[u8]],
+    text: &[u8],
+    edits: &[Edit],
+) -> std::result::Result<Vec<DiffOp>, Infallible> {
+    let breaks = |bytes: &[u8]| memchr_iter(b'\n', bytes).count();
+    let mut touched: Vec<[Range<usize>; 2]> = Vec::new();
+    let (mut lines, mut offset) = ([0, 0], 0);
+    for Edit { span, text: replacement } in edits {
+        let starts = lines.map(|line| line + breaks(&text[offset..span.start]));
+        (lines, offset) = ([starts[0] + breaks(&text[span.clone()]), starts[1] + breaks(replacement)], span.end);
+        let earlier = touched.pop_if(|[old, _]| starts[0] < old.end).map_or(starts, |ranges| ranges.map(|it| it.start));
+        touched.push([earlier[0]..lines[0] + 1, earlier[1]..lines[1] + 1]);
     }
-    blocks
+    let (mut hook, mut done) = (Replace::new(Capture::new()), [0, 0]);
+    for [before, after] in touched.into_iter().chain([[old.len()..old.len(), new.len()..new.len()]]) {
+        if before.start > done[0] {
+            hook.equal(done[0], done[1], before.start - done[0])?;
+        }
+        done = [before.end.min(old.len()), after.end.min(new.len())];
+        myers::diff(&mut NoFinishHook::new(&mut hook), old, before.start..done[0], new, after.start..done[1])?;
+    }
+    hook.finish()?;
+    Ok(hook.into_inner().into_ops())
 }
 
 impl Patch {
@@ -161,37 +127,24 @@ impl Patch {
         Ok(())
     }
 
-    fn file(&mut self, old: Option<&Path>, new: Option<&Path>, text: &[u8], edits: &[Edit]) {
+    fn file(&mut self, old: Option<&Path>, new: Option<&Path>, text: &[u8], edits: &Edits) {
         for (sign, side, path) in [("--- ", "a/", old), ("+++ ", "b/", new)] {
             let name = path.map_or("/dev/null".into(), |path| quoted(side, &relative(&self.base, path)));
             self.lines(sign, &[&name[..], b"\n"].concat(), Style::new().bold());
         }
-        let blocks = blocks(text, edits);
-        let is_near = |left: &Block, right: &Block| {
-            memchr_iter(b'\n', &text[left.old.end..right.old.start]).nth(2 * CONTEXT_LINES).is_none()
-        };
-        let (mut counted, mut old_line, mut new_line) = (0, 0, 0);
-        for hunk in blocks.chunk_by(is_near) {
-            let start = (0..CONTEXT_LINES).fold(hunk[0].old.start, |at, _| line_start(text, at.saturating_sub(1)));
-            let end = (0..CONTEXT_LINES).fold(hunk[hunk.len() - 1].old.end, |at, _| line_end(text, at));
-            let skipped = count_lines(&text[counted..start]);
-            let old_count = count_lines(&text[start..end]);
-            let new_count = hunk.iter().fold(old_count, |count, block| {
-                count + count_lines(&block.new) - count_lines(&text[block.old.clone()])
-            });
-            let first = |line: usize, count: usize| line + skipped + usize::from(count > 0);
-            let (old_first, new_first) = (first(old_line, old_count), first(new_line, new_count));
-            let heading = format!("-{old_first},{old_count} +{new_first},{new_count} @@\n");
-            self.lines("@@ ", heading.as_bytes(), AnsiColor::Cyan.on_default());
-            let mut shown = start;
-            for block in hunk {
-                self.lines(" ", &text[shown..block.old.start], Style::new());
-                self.lines("-", &text[block.old.clone()], AnsiColor::Red.on_default());
-                self.lines("+", &block.new, AnsiColor::Green.on_default());
-                shown = block.old.end;
+        let after = edits.apply(text);
+        let [old, new] = [text, &after].map(|text| Vec::from_iter(text.lines_with_terminator()));
+        let Ok(operations) = operations(&old, &new, text, edits.as_slice());
+        for hunk in group_diff_ops(operations, CONTEXT_LINES) {
+            self.lines("", format!("{}\n", UnifiedHunkHeader::new(&hunk)).as_bytes(), AnsiColor::Cyan.on_default());
+            for change in hunk.iter().flat_map(|operation| operation.iter_changes(&old[..], &new[..])) {
+                let style = match change.tag() {
+                    ChangeTag::Equal => Style::new(),
+                    ChangeTag::Delete => AnsiColor::Red.on_default(),
+                    ChangeTag::Insert => AnsiColor::Green.on_default(),
+                };
+                self.lines(&change.tag().to_string(), change.value(), style);
             }
-            self.lines(" ", &text[shown..end], Style::new());
-            (counted, old_line, new_line) = (end, old_line + skipped + old_count, new_line + skipped + new_count);
         }
     }
 
