@@ -1,8 +1,7 @@
 //! What the targets in `fuzz/` call. Each panics at a fault, and takes its options from its input's first byte.
 
-use crate::base::Vendor;
 use crate::base::general_lints::INTERNAL_ERROR;
-use crate::base::language::{BuildSystem, Language};
+use crate::base::{BuildSystem, Language, Vendor};
 use crate::builds;
 use crate::builds::common::Surroundings;
 use crate::lower::text::LaunchStyle;

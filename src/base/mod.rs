@@ -1,19 +1,24 @@
 //! What every layer speaks of: vendors, edits, diagnostics and paths. It knows nothing of C++ or of the table.
 
-pub mod diagnostic;
-pub mod edit;
-pub mod failure;
+mod diagnostic;
+mod edit;
+mod failure;
 pub mod general_lints;
 pub mod generated;
-pub mod language;
-pub mod lint;
-pub mod paths;
-pub mod spelling;
+mod language;
+mod lint;
+mod paths;
+mod spelling;
 pub mod text;
 pub mod unreadable;
-pub mod vendor;
+mod vendor;
 
-pub use diagnostic::{Diagnostic, Finding};
-pub use language::Language;
-pub use lint::{Concern, Lint, Severity};
-pub use vendor::Vendor;
+pub use diagnostic::{Diagnostic, Finding, locate, printable};
+pub use edit::{Edit, Edits, apply_within};
+pub use failure::{Failure, OnFile, Result, refuse};
+pub use language::{BuildSystem, EXTENSIONS, Language, renamed};
+pub use lint::{Concern, Level, Lint, Severity};
+pub use paths::{as_argument, common_ancestor, nearest_first, normalize, relative, with_slashes};
+pub use spelling::{is_identifier, map_identifiers, near_names, shortened, suggestion};
+pub use text::{bom_length, counted, is_identifier_byte, newline};
+pub use vendor::{Vendor, parse_arch};

@@ -14,10 +14,8 @@ pub mod toolkit;
 pub use cmake::included_support;
 pub use make::related::related_makefiles;
 
-use crate::base::edit::{Edit, Edits};
 use crate::base::general_lints::BUILD_STEP;
-use crate::base::language::BuildSystem;
-use crate::base::{Finding, Vendor, generated};
+use crate::base::{BuildSystem, Edit, Edits, Finding, Vendor, generated};
 use crate::lower::modes::Builds;
 use crate::lower::{Analysis, Options, apply_comments, attempt};
 use crate::model::comments::Comments;

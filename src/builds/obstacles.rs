@@ -2,8 +2,7 @@
 
 use super::cmake::syntax::{Command, parse};
 use super::common::words::readable;
-use crate::base::Vendor;
-use crate::base::language::BuildSystem;
+use crate::base::{BuildSystem, Vendor};
 use crate::table::names::{OPAQUE_CMAKE_COMMANDS, TOOLKIT_MARKS};
 use bstr::ByteSlice;
 use regex::bytes::Regex;

@@ -4,7 +4,7 @@
 use super::cmake::syntax;
 use super::common::Porter;
 use super::common::flags::toolkit_folder;
-use crate::base::language::BuildSystem;
+use crate::base::BuildSystem;
 use crate::table::names::TOOLKIT_VARIABLES;
 use bstr::ByteSlice;
 use std::ops::Range;

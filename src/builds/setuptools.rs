@@ -2,8 +2,7 @@
 
 use super::{pytorch, setuptools_flags};
 use crate::base::general_lints::BUILD_STEP;
-use crate::base::text::is_identifier_byte;
-use crate::base::{Severity, Vendor};
+use crate::base::{Severity, Vendor, is_identifier_byte};
 use crate::builds::common::flags::{Arch, List, TABLE};
 use crate::builds::common::words::Word;
 use crate::builds::common::{Grammar, Porter};

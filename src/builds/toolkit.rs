@@ -2,8 +2,7 @@
 //! that it produces, by the table of flags.
 
 use super::common::flags::{Flag, TABLE, Takes, flags_for};
-use crate::base::Vendor;
-use crate::base::spelling::is_identifier;
+use crate::base::{Vendor, is_identifier};
 use crate::lower::toolkit::Contents;
 use crate::model::Goal;
 use crate::table::names::{TEMPLATE_LIBRARY_HEADERS, TOOLKIT_FLAGS};

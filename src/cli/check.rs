@@ -1,9 +1,7 @@
 //! `gpuport check`
 
 use super::common::{Outcome, TreeArguments, print_results, say};
-use crate::base::failure::{Result, refuse};
-use crate::base::text::counted;
-use crate::base::{Diagnostic, Vendor};
+use crate::base::{Diagnostic, Result, Vendor, counted, refuse};
 use crate::lower::Support;
 use crate::lower::modes::Destination;
 use crate::report::statistics::Statistics;

@@ -1,7 +1,6 @@
 //! The commands share these arguments, and these ways to read and to print.
 
-use crate::base::Vendor;
-use crate::base::failure::{OnFile, Result, refuse};
+use crate::base::{OnFile, Result, Vendor, refuse};
 use crate::lower::Options;
 use crate::tree::config::Config;
 use clap::Args;
@@ -21,7 +20,7 @@ pub struct TreeArguments {
     #[arg(long, value_name = "VERSION", value_parser = |text: &str| Vendor::Cuda.parse_version(text))]
     pub cuda: Option<String>,
     /// The GPUs to build for, like gfx942 or sm_90 [default: gfx942, or sm_80]
-    #[arg(long, value_name = "GPU", value_delimiter = ',', value_parser = crate::base::vendor::parse_arch)]
+    #[arg(long, value_name = "GPU", value_delimiter = ',', value_parser = crate::base::parse_arch)]
     pub arch: Vec<String>,
     /// How wide a warp is in HIP [default: 32]
     #[arg(long)]
@@ -57,7 +56,7 @@ impl Outcome {
 
 /// Writes to standard error. If that is closed, the work still goes on.
 pub fn say(text: impl AsRef<str>) {
-    let lines = text.as_ref().lines().map(crate::base::diagnostic::printable);
+    let lines = text.as_ref().lines().map(crate::base::printable);
     let _ = lines.into_iter().try_for_each(|line| writeln!(std::io::stderr(), "{line}"));
 }
 

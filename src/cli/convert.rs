@@ -2,11 +2,8 @@
 
 use super::common::{Outcome, print_results, say};
 use super::convert_arguments::Arguments;
-use crate::base::failure::{Result, refuse};
 use crate::base::general_lints::BUILD_STEP;
-use crate::base::paths::as_argument;
-use crate::base::text::counted;
-use crate::base::{Diagnostic, Severity};
+use crate::base::{Diagnostic, Result, Severity, as_argument, counted, refuse};
 use crate::lower::modes::{Builds, Destination};
 use crate::lower::{Options, Support};
 use crate::report::{self, Format};

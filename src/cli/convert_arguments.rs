@@ -1,10 +1,8 @@
 //! The options of `gpuport convert`, and what they mean together with `gpuport.toml`.
 
 use super::common::TreeArguments;
-use crate::base::Vendor;
-use crate::base::failure::{Result, refuse};
 use crate::base::generated::is_generated;
-use crate::base::paths::{normalize, relative, with_slashes};
+use crate::base::{Result, Vendor, normalize, refuse, relative, with_slashes};
 use crate::lower::modes::{Builds, Destination, Request};
 use crate::lower::text::LaunchStyle;
 use crate::lower::{Options, Support};

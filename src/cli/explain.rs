@@ -1,9 +1,7 @@
 //! `gpuport explain`
 
 use super::common::{Outcome, print_results};
-use crate::base::Vendor;
-use crate::base::failure::{Result, refuse};
-use crate::base::spelling::near_names;
+use crate::base::{Result, Vendor, near_names, refuse};
 use crate::report::manual;
 use crate::rules;
 use crate::table::Kind;

@@ -1,10 +1,7 @@
 //! `gpuport header`
 
 use super::common::{Outcome, TreeArguments, print_results, say};
-use crate::base::Diagnostic;
-use crate::base::failure::{OnFile, Result, refuse};
-use crate::base::paths::{normalize, relative};
-use crate::base::text::counted;
+use crate::base::{Diagnostic, OnFile, Result, counted, normalize, refuse, relative};
 use crate::lower::Options;
 use crate::lower::header::selection::{Selection, library_of};
 use crate::lower::header::{Header, Style, shims};
@@ -59,7 +56,7 @@ pub struct Arguments {
 }
 
 fn identifier(text: &str) -> std::result::Result<String, String> {
-    if crate::base::spelling::is_identifier(text) {
+    if crate::base::is_identifier(text) {
         Ok(text.into())
     } else {
         Err("it must be letters, digits and underscores, and start with no digit".into())

@@ -1,11 +1,9 @@
 //! What `check` says of the headers that `gpuport header` wrote: each is made again by the command on its first line.
 
 use super::header::{Generated, recorded};
-use crate::base::failure::Result;
 use crate::base::general_lints::STALE_GENERATED;
 use crate::base::generated::{holds, is_generated};
-use crate::base::paths::{as_argument, normalize};
-use crate::base::{Diagnostic, Finding, Severity};
+use crate::base::{Diagnostic, Finding, Result, Severity, as_argument, normalize};
 use crate::lower::modes::Destination;
 use crate::tree::config::Config;
 use crate::tree::output::files::read_if_present;
@@ -78,5 +76,5 @@ fn audit(header: &Path, here: &Path, config: &Config) -> Result<Vec<Diagnostic>>
 }
 
 fn words(text: &[u8]) -> BTreeSet<&[u8]> {
-    text.split(|&byte| !crate::base::text::is_identifier_byte(byte)).collect()
+    text.split(|&byte| !crate::base::is_identifier_byte(byte)).collect()
 }

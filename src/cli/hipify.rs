@@ -1,11 +1,10 @@
 //! `gpuport hipify`: hipify-perl's command line. docs/hipify.md lists the differences.
 
 use super::common::{Outcome, print_results, say};
-use crate::base::failure::{Failure, Result, refuse};
-use crate::base::{Language, Vendor};
+use crate::base::{Failure, Language, Result, Vendor, refuse};
 use crate::lower::text::{LaunchStyle, Site};
 use crate::lower::{Analysis, Support, analyze, analyze_alone};
-use crate::model::context::Surroundings;
+use crate::model::Surroundings;
 use crate::model::project::Reach;
 use crate::report::{self, Format, tally};
 use crate::tree::config::Config;

@@ -11,7 +11,7 @@ mod hipify;
 mod undo;
 mod verify;
 
-use crate::base::failure::{Failure, Result};
+use crate::base::{Failure, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 use common::{Outcome, print_results, say};
 use std::ffi::OsString;

@@ -1,8 +1,7 @@
 //! `gpuport undo`
 
 use super::common::{Outcome, say};
-use crate::base::failure::{OnFile, Result};
-use crate::base::text::counted;
+use crate::base::{OnFile, Result, counted};
 use crate::tree::output::restore::restore;
 use crate::tree::output::{files, history};
 use crate::tree::walk::current_folder;

@@ -1,8 +1,7 @@
 //! `gpuport verify`
 
 use super::common::{Outcome, TreeArguments, print_results, say};
-use crate::base::Vendor;
-use crate::base::failure::Result;
+use crate::base::{Result, Vendor};
 use crate::report::{self, Format};
 use crate::tree::config::Config;
 use crate::tree::detection;
@@ -67,7 +66,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             .as_ref()
             .map(|vendors| BTreeSet::from_iter(vendors.iter().filter(|(_, of)| **of == vendor).map(|(&file, _)| file)));
         let has_units = |only: &BTreeSet<usize>| {
-            only.iter().any(|&file| tree.files[file].language != crate::base::language::Language::Header)
+            only.iter().any(|&file| tree.files[file].language != crate::base::Language::Header)
         };
         if [Some(with), Some(With::Both)].contains(&arguments.with) || only.as_ref().is_some_and(has_units) {
             runs.push((Compiler::find(vendor, named.as_deref())?, only));

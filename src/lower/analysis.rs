@@ -3,13 +3,10 @@
 use super::modes::Mode;
 use super::text::{BuildNeeds, Draft, Site};
 use super::{Options, apply_comments};
-use crate::base::diagnostic::{Diagnostic, Finding, locate};
-use crate::base::edit::Edits;
 use crate::base::general_lints::ALREADY_PORTED;
-use crate::base::{Concern, Language, Severity, generated, unreadable};
-use crate::model::context::{Evidence, Surroundings};
+use crate::base::{Concern, Diagnostic, Edits, Finding, Language, Severity, generated, locate, unreadable};
 use crate::model::project::{File, Project, Reach};
-use crate::model::{Choices, Context, Model, Scan, SourceFile};
+use crate::model::{Choices, Context, Evidence, Model, Scan, SourceFile, Surroundings};
 use crate::rules::{self, Intent, Rewrite, Selection, Sink};
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};

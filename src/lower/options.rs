@@ -2,8 +2,7 @@
 
 use super::modes::{Builds, Mode, OneVendor};
 use super::text::Layout;
-use crate::base::lint::Level;
-use crate::base::{Finding, Vendor};
+use crate::base::{Finding, Level, Vendor};
 use crate::model::Goal;
 use crate::rules;
 use std::sync::Arc;

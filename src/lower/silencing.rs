@@ -1,8 +1,7 @@
 //! Takes out the findings that comments ignore, and reports the comments that do nothing.
 
-use crate::base::Finding;
 use crate::base::general_lints::{BAD_COMMENT, UNUSED_IGNORE};
-use crate::base::spelling::shortened;
+use crate::base::{Finding, shortened};
 use crate::model::comments::{Comments, Ignore};
 use crate::rules::{lint_named, suggest_lint};
 

@@ -6,8 +6,7 @@
 use super::name::{Key, NEAREST_DECLARATIONS, Name, key};
 use super::outline::Declaration;
 use super::space::{ExecutionSpace, Prototype};
-use crate::syntax::Head;
-use crate::syntax::declarations::Declared;
+use crate::syntax::{Declared, Head};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 //! The comments that speak to gpuport: `gpuport: ignore[rule]`, `gpuport: off` and `gpuport: on`.
 
-use crate::base::text::bom_length;
+use crate::base::bom_length;
 use crate::syntax::{LOOKAROUND, Source};
 use bstr::ByteSlice;
 use std::ops::Range;

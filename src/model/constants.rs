@@ -2,9 +2,7 @@
 
 use super::SourceFile;
 use super::name::NEAREST_DECLARATIONS;
-use crate::syntax::Expr;
-use crate::syntax::conditionals::{Macro, evaluate};
-use crate::syntax::declarations::Declared;
+use crate::syntax::{Declared, Expr, Macro, evaluate};
 use std::cell::Cell;
 
 /// How many names one expression may have looked up.

@@ -2,8 +2,7 @@
 
 use super::Goal;
 use crate::base::Vendor;
-use crate::syntax::conditionals::{Chain, Conditionals, Macro};
-use crate::syntax::{Source, Token};
+use crate::syntax::{Chain, Conditionals, Macro, Source, Token};
 use crate::table::facts::ARCH_LEVEL;
 use crate::table::support::SupportHeader;
 use bstr::ByteSlice;

@@ -4,8 +4,7 @@ use super::closure::OwnName;
 use super::name::NEAREST_DECLARATIONS;
 use super::{Model, Use};
 use crate::base::{Language, Vendor};
-use crate::syntax::declarations::Declared;
-use crate::syntax::{TokenKind, before};
+use crate::syntax::{Declared, TokenKind, before};
 use crate::table::Kind;
 
 #[derive(Clone, Copy, PartialEq)]

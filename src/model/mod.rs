@@ -1,49 +1,59 @@
 //! What the project declares and includes, what a name means, its type, and which vendor's branch it is in.
 //! It knows no rule, and changes no text.
 
-pub mod backends;
+mod backends;
 pub mod calls;
 mod choices;
 pub mod closure;
 pub mod comments;
 mod constants;
-pub mod context;
-pub mod effects;
+mod context;
+mod effects;
 mod expansion;
 
 mod fragments;
-pub mod gates;
+mod gates;
 mod goal;
 mod hits;
 mod meaning;
-pub mod name;
+mod name;
 pub mod outline;
 mod passes;
 pub mod project;
-pub mod ranges;
-pub mod remedies;
+mod ranges;
+mod remedies;
 pub mod runtime;
-pub mod scalars;
+mod scalars;
 mod scan;
 mod shapes;
 mod source_file;
-pub mod space;
+mod space;
 mod templates;
-pub mod types;
+mod types;
 mod values;
 mod variables;
-pub mod variation;
+mod variation;
 mod vendor_use;
 mod waits;
 mod warps;
 
+pub use backends::sign_of;
 pub use choices::Choices;
-pub use context::{Context, Role};
+pub use context::{Context, Evidence, PasteVerdict, PastedPart, Role, Surroundings};
+pub use effects::{Atomic, Effects};
+pub use gates::{ARCH, Gate, header_of_level, level_of_header, newest_level};
 pub use goal::{Goal, Guards, Warp};
 pub use hits::{Use, find_uses};
 pub use meaning::Meaning;
+pub use name::{Key, Name, key};
+pub use ranges::Interval;
+pub use remedies::{Remedy, Wait, Waiting};
+pub use scalars::{Scalar, maths_stem};
 pub use scan::Scan;
 pub use source_file::SourceFile;
+pub use space::{ExecutionSpace, Prototype, is_space_attribute};
+pub use types::{Number, Origin, Type};
+pub use variation::{Entrants, Varies, conditions_of, ends_in_jump, last_statement};
 
 use crate::base::{Finding, Lint, Vendor};
 use crate::syntax::{Source, TokenRange};

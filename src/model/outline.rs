@@ -4,8 +4,7 @@ use super::SourceFile;
 use super::effects::Effects;
 use super::name::{Key, Name, key};
 use super::space::{ExecutionSpace, macros_in};
-use crate::syntax::conditionals::{Macro, evaluate};
-use crate::syntax::{Body, Source, Token, TokenKind, TokenRange, WrittenType, is_keyword};
+use crate::syntax::{Body, Macro, Source, Token, TokenKind, TokenRange, WrittenType, evaluate, is_keyword};
 use crate::table::names::ATOMIC_CLASSES;
 
 #[derive(Default)]
@@ -244,8 +243,7 @@ fn declarations(source: &Source, bodies: &[Body]) -> Vec<(Key, Declaration)> {
 
 /// The type of an expression of literals alone, if that is floating.
 fn literal_type(code: TokenRange) -> WrittenType {
-    let widths =
-        code.tokens().filter(|_| code.identifiers().next().is_none()).filter_map(crate::syntax::sizes::floating_bits);
+    let widths = code.tokens().filter(|_| code.identifiers().next().is_none()).filter_map(crate::syntax::floating_bits);
     let idents = widths.max().map_or("", |bits| if bits == 32 { "float" } else { "double" });
     WrittenType { identifiers: idents.as_bytes().into(), ..WrittenType::default() }
 }

@@ -4,9 +4,7 @@ use super::gates::{ARCH, newest_level};
 use super::name::{NEAREST_DECLARATIONS, Name};
 use super::space::{ExecutionSpace, Prototype};
 use super::{Model, SourceFile};
-use crate::syntax::conditionals::Macro;
-use crate::syntax::scopes::Scope;
-use crate::syntax::{Head, LOOKAROUND, Token};
+use crate::syntax::{Head, LOOKAROUND, Macro, Scope, Token};
 use crate::table::names::{ARCH_MACROS, CONSTRUCTED_TYPES, DEVICE_CODE_MARKS};
 
 impl Model<'_> {

@@ -3,8 +3,7 @@
 use super::Model;
 use super::name::key;
 use super::scalars::{Scalar, maths_stem};
-use crate::syntax::sizes::size_of;
-use crate::syntax::{Expr, Form, Loop, Node, Token};
+use crate::syntax::{Expr, Form, Loop, Node, Token, size_of};
 use crate::table::names::ROUNDING_FUNCTIONS;
 use std::cell::Cell;
 

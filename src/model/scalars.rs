@@ -2,9 +2,7 @@
 
 use super::Model;
 use super::name::key;
-use crate::syntax::declarations::Declared;
-use crate::syntax::sizes::{floating_bits, is_vector_type, size_of};
-use crate::syntax::{Form, Node, Token, TokenKind, WrittenType};
+use crate::syntax::{Declared, Form, Node, Token, TokenKind, WrittenType, floating_bits, is_vector_type, size_of};
 use crate::table::names::*;
 
 /// How many declarations and operations deep inference goes.

@@ -2,9 +2,7 @@
 //! and the conversions of `uint3`.
 
 use super::{SourceFile, Use};
-use crate::syntax::scopes::Scope;
-use crate::syntax::sizes::{is_vector_type, size_of};
-use crate::syntax::{BracedList, Token, TokenKind};
+use crate::syntax::{BracedList, Scope, Token, TokenKind, is_vector_type, size_of};
 use crate::table::names::{BUILTIN_INDICES, COMPLEX_VECTORS, HALF_PAIRS};
 use std::cell::LazyCell;
 

@@ -7,11 +7,11 @@ use super::gates::Gate;
 use super::hits::Hit;
 use super::{Choices, Goal, Scan, Use};
 use crate::base::Language;
-use crate::syntax::conditionals::Conditionals;
-use crate::syntax::declarations::{Declaration, Declared};
 use crate::syntax::identifiers::IdentifierIndex;
-use crate::syntax::sizes::is_vector_type;
-use crate::syntax::{Asm, Body, Node, Source, Token, TokenKind, TokenRange, Tree, asm, before};
+use crate::syntax::{
+    Asm, Body, Conditionals, Declaration, Declared, Node, Source, Token, TokenKind, TokenRange, Tree, asm, before,
+    is_vector_type,
+};
 use crate::table::Kind;
 use crate::table::support::BESIDE_PTX;
 use rustc_hash::FxHashMap;

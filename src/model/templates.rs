@@ -1,7 +1,7 @@
 //! What depends on the parameters of a template.
 
 use super::SourceFile;
-use crate::base::text::is_identifier_byte;
+use crate::base::is_identifier_byte;
 use crate::syntax::{Token, TokenRange};
 
 /// How many declarations deep a name is followed.

@@ -2,10 +2,8 @@
 
 use super::Model;
 use super::name::Name;
-use crate::base::text::is_identifier_byte;
-use crate::syntax::declarations::Declared;
-use crate::syntax::sizes::{is_vector_type, size_of};
-use crate::syntax::{Expr, LOOKAROUND, Operand, Token, TokenKind};
+use crate::base::is_identifier_byte;
+use crate::syntax::{Declared, Expr, LOOKAROUND, Operand, Token, TokenKind, is_vector_type, size_of};
 use crate::table::names::{
     BUILTIN_INDICES, DATA_TYPE_CONSTANTS, DEVICE_POINTER, ELEMENT_GETTERS, TYPE_KEEPING_FUNCTIONS,
 };

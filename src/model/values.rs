@@ -2,8 +2,7 @@
 
 use super::Model;
 use super::name::key;
-use crate::syntax::declarations::{Declaration, Declared};
-use crate::syntax::{Form, Node, Token};
+use crate::syntax::{Declaration, Declared, Form, Node, Token};
 
 /// A name with more uses than this isn't followed, which keeps time linear.
 const MOST_USES: usize = 200;

@@ -2,9 +2,8 @@
 
 use super::SourceFile;
 use super::name::NEAREST_DECLARATIONS;
-use crate::syntax::declarations::Declaration;
 use crate::syntax::identifiers::IdentifierIndex;
-use crate::syntax::{Expr, LOOKAROUND, Token};
+use crate::syntax::{Declaration, Expr, LOOKAROUND, Token};
 use std::borrow::Cow;
 use std::rc::Rc;
 

@@ -1,9 +1,7 @@
 //! The estimate and the diagnostics as one web page, with no script and nothing to load.
 
 use super::statistics::{Count, Statistics};
-use crate::base::Diagnostic;
-use crate::base::diagnostic::printable;
-use crate::base::failure::{Result, refuse};
+use crate::base::{Diagnostic, Result, printable, refuse};
 use std::fmt::Write;
 use std::path::Path;
 

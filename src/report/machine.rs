@@ -1,7 +1,6 @@
 //! Diagnostics for programs.
 
-use crate::base::diagnostic::printable;
-use crate::base::{Diagnostic, Severity};
+use crate::base::{Diagnostic, Severity, printable};
 use crate::rules;
 use serde_json::{Value, json};
 use std::io::{self, Write};

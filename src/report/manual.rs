@@ -120,7 +120,5 @@ pub fn name_page(vendor: Vendor, row: &Row) -> String {
         ("  nearest".into(), row.near.clone().or(row.plain.clone())),
     ];
     let facts = facts.into_iter().chain(calls).chain([("Caveat".into(), caveat), ("Help".into(), row.help.clone())]);
-    facts
-        .filter_map(|(label, value)| Some(format!("{label:<12}{}\n", crate::base::diagnostic::printable(&value?))))
-        .collect()
+    facts.filter_map(|(label, value)| Some(format!("{label:<12}{}\n", crate::base::printable(&value?)))).collect()
 }

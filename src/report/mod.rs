@@ -6,8 +6,7 @@ pub mod manual;
 pub mod statistics;
 mod terminal;
 
-use crate::base::text::counted;
-use crate::base::{Diagnostic, Severity};
+use crate::base::{Diagnostic, Severity, counted};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 

@@ -1,8 +1,7 @@
 //! The porting estimate.
 
 use super::{counted, tally};
-use crate::base::diagnostic::printable;
-use crate::base::{Diagnostic, Severity};
+use crate::base::{Diagnostic, Severity, printable};
 use serde::Serialize;
 use std::io::{self, Write};
 

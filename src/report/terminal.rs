@@ -1,7 +1,6 @@
 //! Diagnostics for people.
 
-use crate::base::diagnostic::printable;
-use crate::base::{Diagnostic, Severity};
+use crate::base::{Diagnostic, Severity, printable};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::AnsiColor;
 use std::io::{self, Write};

@@ -10,8 +10,7 @@ mod ptx;
 pub use common::{Code, Intent, Part, Rewrite, Sink, Step, lints};
 pub use dispatch::{Selection, choose, identifiers, run, trigger_set};
 
-use crate::base::spelling::suggestion;
-use crate::base::{Lint, general_lints};
+use crate::base::{Lint, general_lints, suggestion};
 use std::sync::LazyLock;
 
 /// Declares each file of a folder as a module, and lists its `RULE`.

@@ -2,7 +2,7 @@
 
 use super::scopes::Scope;
 use super::{Source, Tokens};
-use crate::base::text::bom_length;
+use crate::base::bom_length;
 
 impl Source<'_> {
     /// The brace of the outermost function body around a token.

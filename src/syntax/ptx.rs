@@ -99,7 +99,7 @@ fn first_word(text: &str) -> (&str, &str) {
 }
 
 fn is_name(text: &str) -> bool {
-    crate::base::spelling::is_identifier(text)
+    crate::base::is_identifier(text)
 }
 
 /// The compiler puts a number of the statement's own in place of `%=`.

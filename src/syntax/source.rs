@@ -3,7 +3,7 @@
 use super::keywords::is_keyword;
 use super::lexer::{FIRST_IDENTIFIER_TAG, Lexed, Lexeme, NO_TOKEN, Tag, TokenKind, identifier_tag};
 use super::tree::Tree;
-use crate::base::text::{bom_length, newline};
+use crate::base::{bom_length, newline};
 use elsa::FrozenMap;
 use std::borrow::Cow;
 use std::ops::Range;

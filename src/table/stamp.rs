@@ -2,8 +2,8 @@
 
 use super::facts::UNSTAMPED_SUPPORT;
 use super::support::file_name;
+use crate::base::bom_length;
 use crate::base::generated::MARKER;
-use crate::base::text::bom_length;
 use bstr::ByteSlice;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

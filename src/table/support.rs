@@ -127,7 +127,7 @@ pub fn specialized(text: &str, vendor: crate::base::Vendor) -> String {
         let is_shown = open.iter().all(|branch| matches!(branch, Branch::Undecided | Branch::Taken));
         let is_extra_blank = line.is_empty() && result.ends_with("\n\n");
         if let Some(line) = kept.filter(|_| is_shown && !is_extra_blank) {
-            result += &crate::base::spelling::map_identifiers(&line, |ident| {
+            result += &crate::base::map_identifiers(&line, |ident| {
                 (ident == "GPUPORT_HIP").then(|| u8::from(is_hip).to_string())
             });
             result.push('\n');

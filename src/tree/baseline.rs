@@ -1,8 +1,6 @@
 //! The findings that a project has accepted. They are known by their line's text, so lines may move.
 
-use crate::base::Diagnostic;
-use crate::base::failure::Result;
-use crate::base::paths::{normalize, relative, with_slashes};
+use crate::base::{Diagnostic, Result, normalize, relative, with_slashes};
 use crate::rules;
 use crate::tree::config::Document;
 use serde::{Deserialize, Serialize};

@@ -1,12 +1,8 @@
 //! The build files of a tree, with what each has to do with the others and with the sources.
 
 use super::walk::{Target, Tree};
-use crate::base::diagnostic::{Finding, locate};
-use crate::base::edit::Edit;
-use crate::base::failure::Result;
 use crate::base::general_lints::BUILD_STEP;
-use crate::base::language::BuildSystem;
-use crate::base::{Diagnostic, Severity};
+use crate::base::{BuildSystem, Diagnostic, Edit, Finding, Result, Severity, locate};
 use crate::builds;
 use crate::builds::common::Surroundings;
 use crate::lower::text::BuildNeeds;

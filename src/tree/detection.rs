@@ -36,7 +36,7 @@ fn lean_of(tree: &Tree, file: usize) -> isize {
     if crate::base::unreadable::check(&text).is_some() || crate::base::generated::is_generated(&text) {
         return 0;
     }
-    let is_named_for_hip = crate::base::language::renamed(path.as_os_str().as_encoded_bytes(), Vendor::Cuda).is_some();
+    let is_named_for_hip = crate::base::renamed(path.as_os_str().as_encoded_bytes(), Vendor::Cuda).is_some();
     2 * lean(&text) - isize::from(is_named_for_hip)
 }
 

@@ -2,15 +2,14 @@
 
 use super::build_files::BuildFiles;
 use super::walk::Tree;
-use crate::base::failure::Result;
-use crate::base::{Diagnostic, generated};
+use crate::base::{Diagnostic, Result, generated};
 use crate::lower::header::neutral_uses::NeutralNames;
 use crate::lower::header::selection::Selection;
 use crate::lower::header::{Style, parts};
 use crate::lower::modes::Bridged;
 use crate::lower::text::Site;
 use crate::lower::{Options, analyze};
-use crate::model::context::Surroundings;
+use crate::model::Surroundings;
 use crate::model::project::{Reach, map_files};
 use std::path::Path;
 use std::sync::Arc;

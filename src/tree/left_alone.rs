@@ -1,12 +1,8 @@
 //! The parts of a tree that a conversion to one vendor leaves as they are, since they aren't the project's to port.
 
 use super::walk::Tree;
-use crate::base::diagnostic::{Finding, locate};
-use crate::base::failure::Result;
 use crate::base::general_lints::LEFT_ALONE;
-use crate::base::paths::{relative, with_slashes};
-use crate::base::text::counted;
-use crate::base::{Diagnostic, Language, Vendor};
+use crate::base::{Diagnostic, Finding, Language, Result, Vendor, counted, locate, relative, with_slashes};
 use crate::model::project::{Author, Project};
 use crate::table::names::{OTHER_SDK_HEADERS, VENDORED_FOLDERS};
 use rustc_hash::FxHashSet;

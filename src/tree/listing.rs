@@ -3,9 +3,8 @@
 use super::config::{Config, Exclusions};
 use super::output::journal;
 use super::skipped::{Cause, Skipped};
-use crate::base::failure::{OnFile, Result, refuse};
 use crate::base::generated::is_toolkit;
-use crate::base::language::BuildSystem;
+use crate::base::{BuildSystem, OnFile, Result, refuse};
 use ignore::{DirEntry, WalkBuilder, WalkState};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fs;

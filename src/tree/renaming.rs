@@ -1,11 +1,7 @@
 //! `--rename`: which files get the target's extensions, and where they are mentioned.
 
-use crate::base::Vendor;
-use crate::base::edit::Edit;
-use crate::base::failure::{Result, refuse};
-use crate::base::language::{EXTENSIONS, renamed};
-use crate::base::text::is_identifier_byte;
-use crate::model::name::Name;
+use crate::base::{EXTENSIONS, Edit, Result, Vendor, is_identifier_byte, refuse, renamed};
+use crate::model::Name;
 use crate::model::project::Project;
 use crate::tree::walk::Tree;
 use bstr::{ByteSlice, ByteVec};

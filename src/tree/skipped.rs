@@ -1,7 +1,6 @@
 //! What a run didn't look at.
 
-use crate::base::paths::with_slashes;
-use crate::base::text::counted;
+use crate::base::{counted, with_slashes};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 

@@ -2,14 +2,11 @@
 
 use super::output::Change;
 use super::walk::{Target, Tree, current_folder, read};
-use crate::base::Diagnostic;
-use crate::base::diagnostic::{Finding, locate};
-use crate::base::failure::{OnFile, Result};
 use crate::base::general_lints::{EDITED_SUPPORT, MISSING_SUPPORT, STALE_SUPPORT};
 use crate::base::generated::FOLDER;
-use crate::base::language::BuildSystem;
-use crate::base::paths::{as_argument, normalize, relative, with_slashes};
-use crate::base::text::newline;
+use crate::base::{
+    BuildSystem, Diagnostic, Finding, OnFile, Result, as_argument, locate, newline, normalize, relative, with_slashes,
+};
 use crate::builds;
 use crate::lower::Options;
 use crate::model::project::Project;

@@ -2,12 +2,10 @@
 
 use super::left_alone::LeftAlone;
 use super::walk::read;
-use crate::base::Vendor;
-use crate::base::paths::normalize;
-use crate::model::name::{Key, key};
+use crate::base::{Vendor, normalize};
 use crate::model::outline::Outline;
 use crate::model::project::{Author, Project, Summary};
-use crate::model::{Goal, Warp};
+use crate::model::{Goal, Key, Warp, key};
 use crate::syntax::{Lexed, Source};
 use bstr::ByteSlice;
 use rustc_hash::FxHashSet;

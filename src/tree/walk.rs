@@ -3,9 +3,7 @@
 use super::config::{Config, Exclusions};
 use super::listing::{Listing, files_around};
 use super::skipped::{Cause, Skipped};
-use crate::base::failure::{OnFile, Result, refuse};
-use crate::base::language::{BuildSystem, Language};
-use crate::base::paths::{common_ancestor, normalize, relative};
+use crate::base::{BuildSystem, Language, OnFile, Result, common_ancestor, normalize, refuse, relative};
 use crate::builds::pytorch::builds_extension;
 use crate::model::Goal;
 use crate::model::project::{File, Project, Reach, Summary, map_files};
@@ -163,7 +161,7 @@ impl Tree {
     /// The way from a file's folder to the support files, ending in a slash.
     pub fn support_path(&self, target: &Target) -> String {
         let folder = self.root.join(crate::base::generated::FOLDER);
-        crate::base::paths::with_slashes(&relative(target.path.parent().unwrap_or(&self.root), &folder).join(""))
+        crate::base::with_slashes(&relative(target.path.parent().unwrap_or(&self.root), &folder).join(""))
     }
 
     /// One of the files that `with_included` gives.
@@ -238,7 +236,7 @@ impl Target {
     }
 
     pub fn name(&self) -> String {
-        crate::base::paths::with_slashes(&self.shown)
+        crate::base::with_slashes(&self.shown)
     }
 }
 

@@ -80,7 +80,7 @@ impl CMake<'_, '_> {
             if self.to_hip() { ("NVIDIA", "Clang") } else { ("Clang", "NVIDIA") },
         ];
         let is_about_gpu = text.split([':', ',']).any(|word| word == self.old);
-        crate::base::spelling::map_identifiers(text, |word| {
+        crate::base::map_identifiers(text, |word| {
             pairs.iter().find(|(old, _)| *old == word && is_about_gpu).map(|(_, new)| (*new).into())
         })
     }

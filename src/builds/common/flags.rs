@@ -366,7 +366,7 @@ pub fn translate(arguments: &[String], options: &crate::lower::Options) -> Vec<S
     );
     porter.port_flags(&words, List { is_for_compiler: true, separator: "\0", arch: Arch::Drop("") });
     let translated =
-        crate::base::edit::Edits::of_groups(porter.edits.into_iter().enumerate().collect()).0.apply(text.as_bytes());
+        crate::base::Edits::of_groups(porter.edits.into_iter().enumerate().collect()).0.apply(text.as_bytes());
     String::from_utf8_lossy(&translated).split('\0').filter(|argument| !argument.is_empty()).map(String::from).collect()
 }
 

@@ -1,6 +1,6 @@
 //! The build files that have a grammar.
 
-use crate::base::language::BuildSystem;
+use crate::base::BuildSystem;
 use std::ops::Range;
 use tree_sitter::{Node, Parser, Tree};
 

@@ -1,9 +1,8 @@
 //! What every kind of build file is ported with.
 
 use super::words;
-use crate::base::edit::{Edit, apply_within};
 use crate::base::general_lints::{BUILD_STEP, DEFAULT_ARCH};
-use crate::base::{Finding, Lint, Severity};
+use crate::base::{Edit, Finding, Lint, Severity, apply_within};
 use crate::lower::Options;
 use crate::table::names::{VENDOR_TOOLS, WARP_SIZE_NAMES};
 use bstr::ByteSlice;
@@ -42,7 +41,7 @@ impl<'a> Porter<'a> {
             findings: Vec::new(),
             support: BTreeSet::new(),
             standard: 0,
-            newline: crate::base::text::newline(text),
+            newline: crate::base::newline(text),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::script::{Role, Statement};
 use super::variables::{Variables, has};
-use crate::base::language::BuildSystem;
+use crate::base::BuildSystem;
 use crate::builds::common::Porter;
 use crate::builds::common::flags::{KERNEL_FLAGS_COMMENT as COMMENT, KERNEL_FLAGS_VARIABLE as VARIABLE, kernel_flags};
 use crate::table::names::KERNEL_FLAGS;

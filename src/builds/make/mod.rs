@@ -5,8 +5,7 @@ pub mod related;
 mod script;
 mod variables;
 
-use crate::base::Vendor;
-use crate::base::language::BuildSystem;
+use crate::base::{BuildSystem, Vendor};
 use crate::builds::common::flags::{self, Arch, List};
 use crate::builds::common::words::{Word, readable};
 use crate::builds::common::{Porter, Surroundings};

@@ -1,8 +1,7 @@
 //! Which makefiles include which.
 
 use super::script::{Role, parse};
-use crate::base::language::BuildSystem;
-use crate::base::paths::nearest_first;
+use crate::base::{BuildSystem, nearest_first};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::ffi::OsStr;

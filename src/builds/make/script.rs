@@ -1,6 +1,6 @@
 //! Reads makefiles and shell scripts as assignments and commands.
 
-use crate::base::language::BuildSystem;
+use crate::base::BuildSystem;
 use crate::builds::common::words::{Word, split};
 use bstr::ByteSlice;
 use std::ops::Range;
@@ -25,7 +25,7 @@ pub struct Statement<'a> {
 
 /// Lines joined at backslashes, without their comments.
 fn logical_lines(text: &[u8], system: BuildSystem) -> Vec<Range<usize>> {
-    let (mut lines, mut offset) = (Vec::new(), crate::base::text::bom_length(text));
+    let (mut lines, mut offset) = (Vec::new(), crate::base::bom_length(text));
     let mut start = offset;
     for line in text[offset..].lines_with_terminator() {
         let content = line.trim_end_with(|c| c == '\n' || c == '\r');

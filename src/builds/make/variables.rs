@@ -177,7 +177,7 @@ impl<'a> Variables<'a> {
 
     /// The variables whose every value is the name of one GPU.
     pub fn holding_arch(&self) -> FxHashSet<&'a str> {
-        let names_gpu = |word: &Word| crate::base::vendor::parse_arch(word.text).is_ok() || word.text == "native";
+        let names_gpu = |word: &Word| crate::base::parse_arch(word.text).is_ok() || word.text == "native";
         let is_arch = |value: &&Statement| matches!(&value.words[..], [word] if names_gpu(word));
         self.values.iter().filter(|(_, values)| values.iter().all(is_arch)).map(|(&name, _)| name).collect()
     }

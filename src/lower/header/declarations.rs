@@ -43,12 +43,11 @@ fn declaration(header: &Header, entry: &Entry, vendor: Vendor) -> String {
             _ => String::new(),
         };
     };
-    let global =
-        if crate::base::spelling::is_identifier(to) && row.to.as_deref().is_some_and(|to| to.starts_with("hip")) {
-            "::"
-        } else {
-            ""
-        };
+    let global = if crate::base::is_identifier(to) && row.to.as_deref().is_some_and(|to| to.starts_with("hip")) {
+        "::"
+    } else {
+        ""
+    };
     let is_device_constant = row.library == "device" && row.name.starts_with("CUDART_");
     match row.kind {
         _ if row.to.as_deref() == Some("") => String::new(),

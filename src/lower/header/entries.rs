@@ -60,7 +60,7 @@ impl<'a> Header<'a> {
         let converted = |ident: &str| {
             self.table.get(ident.as_bytes()).filter(|row| row.kind != crate::table::Kind::Field)?.to.clone()
         };
-        if vendor == self.style.model() { text.into() } else { crate::base::spelling::map_identifiers(text, converted) }
+        if vendor == self.style.model() { text.into() } else { crate::base::map_identifiers(text, converted) }
     }
 }
 

@@ -168,7 +168,7 @@ pub fn helpers(header: &Header, entries: &[Entry], vendor: Vendor, body: &str) -
     let is_used = |name: &str| body.contains(name) || text.matches(name).count() > 1;
     let is_unused_macro = |line: &&str| {
         line.strip_prefix("#define gpuport").and_then(|rest| rest.split([' ', '(']).next()).is_some_and(|rest| {
-            crate::base::spelling::is_identifier(rest) && !line.ends_with('\\') && !is_used(&format!("gpuport{rest}"))
+            crate::base::is_identifier(rest) && !line.ends_with('\\') && !is_used(&format!("gpuport{rest}"))
         })
     };
     text.lines().filter(|line| !is_unused_macro(line)).map(|line| format!("{line}\n")).collect()

@@ -1,8 +1,7 @@
 //! Headers under one vendor's names that include the compatibility header, so that a tree builds with no edit.
 
 use super::selection::Selection;
-use crate::base::Vendor;
-use crate::base::paths::{relative, with_slashes};
+use crate::base::{Vendor, relative, with_slashes};
 use crate::table::{Kind, Table};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

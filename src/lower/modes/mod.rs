@@ -13,8 +13,7 @@ pub use mode::{Builds, HeaderPlan, Mode};
 pub use one_vendor::OneVendor;
 pub use pytorch::Pytorch;
 
-use crate::base::Vendor;
-use crate::base::failure::{Result, refuse};
+use crate::base::{Result, Vendor, refuse};
 use std::sync::Arc;
 
 /// What `convert --to` takes.

@@ -3,7 +3,7 @@
 
 use super::{Both, Builds, Mode};
 use crate::lower::text::Draft;
-use crate::model::gates::ARCH;
+use crate::model::ARCH;
 use crate::rules::{Intent, Part, Rewrite, Step};
 use crate::table::support::{GATES, Helper};
 use crate::table::{Kind, Row};

@@ -1,9 +1,8 @@
 //! The edits and findings of one file so far.
 
 use super::{Layout, Site, Spelling};
-use crate::base::Finding;
-use crate::base::edit::{Edit, Edits};
 use crate::base::general_lints::EDIT_CONFLICT;
+use crate::base::{Edit, Edits, Finding};
 use crate::model::Model;
 use crate::rules::Rewrite;
 use crate::syntax::Tokens;

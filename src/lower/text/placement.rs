@@ -1,10 +1,9 @@
 //! Where new includes go.
 
 use super::draft::{Draft, Order};
-use crate::base::text::bom_length;
+use crate::base::bom_length;
 use crate::model::SourceFile;
-use crate::syntax::conditionals::Branch;
-use crate::syntax::{Directive, Include, LOOKAROUND, Source, Tokens};
+use crate::syntax::{Branch, Directive, Include, LOOKAROUND, Source, Tokens};
 use crate::table::Kind;
 use crate::table::names::CONFIGURING_MACROS;
 use bstr::ByteSlice;

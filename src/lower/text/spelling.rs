@@ -1,7 +1,7 @@
 //! A mode spells the names of the API, in the code that rewrites add, in one of three ways.
 
 use super::{Draft, Spelling};
-use crate::base::spelling::map_identifiers;
+use crate::base::map_identifiers;
 use crate::lower::header::naming::{is_common, prefixed};
 use crate::lower::header::parts;
 use crate::rules::{Code, Part};

@@ -4,10 +4,8 @@ use super::{Project, Reader, map_files};
 use crate::base::Language;
 use crate::model::calls::{CallGraph, Vertex};
 use crate::model::closure::{Fact, IncludeClosure};
-use crate::model::effects::Effects;
-use crate::model::name::{Key, key};
 use crate::model::outline::{Declaration, Identifier, Outline, RoutineKind};
-use crate::model::space::ExecutionSpace;
+use crate::model::{Effects, ExecutionSpace, Key, key};
 use crate::syntax::{Lexed, Source};
 
 /// How deep macros for attributes are followed.

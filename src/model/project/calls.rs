@@ -1,7 +1,7 @@
 //! Where a project calls a macro. Only the files that may do so are read again, and only those that do are lexed.
 
 use super::{Project, Reader};
-use crate::model::name::Name;
+use crate::model::Name;
 use crate::syntax::{Lexed, Source, before};
 use bstr::ByteSlice;
 use rustc_hash::FxHashMap;

@@ -1,8 +1,8 @@
 //! Works out which files each file sees, and indexes what they declare and include.
 
 use super::{Graph, Project, Summary};
+use crate::model::Key;
 use crate::model::closure::{Closures, Fact, Facts, Files, Index};
-use crate::model::name::Key;
 use crate::model::outline::Declaration;
 use crate::table::Kind;
 use rustc_hash::FxHashMap;

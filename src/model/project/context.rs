@@ -3,7 +3,7 @@
 use super::Project;
 use crate::base::Language;
 use crate::model::closure::IncludeClosure;
-use crate::model::context::{Context, Evidence, Role, Surroundings};
+use crate::model::{Context, Evidence, Role, Surroundings};
 
 impl Project<'_> {
     pub fn role(&self, file: usize) -> &Role {

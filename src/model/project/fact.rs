@@ -33,6 +33,13 @@ impl<T, V> Fact<T, V> {
     }
 }
 
+impl<V> Fact<(), V> {
+    /// Such a fact follows from the summaries and the roles, with no evidence of its own.
+    pub const fn derived(of_project: fn(&Project, &[&()]) -> Vec<V>) -> Self {
+        Fact::new(|_, _| (), of_project)
+    }
+}
+
 /// Facts with evidence of different types stand in one list through this.
 pub trait AnyFact: Sync {
     fn evidence(&self, file: &SourceFile, goal: &Goal) -> Box<dyn Any + Send + Sync>;

@@ -25,11 +25,8 @@ pub use summary::{Author, Summary};
 
 use crate::model::calls::CallGraph;
 use crate::model::closure::{Closures, Index};
-use crate::model::context::PastedPart;
-use crate::model::name::Name;
-use crate::model::remedies::Waiting;
 use crate::model::scan::Scanned;
-use crate::model::{Goal, Role};
+use crate::model::{Goal, Name, PastedPart, Role, Waiting};
 use rustc_hash::FxHashMap;
 use std::path::Path;
 

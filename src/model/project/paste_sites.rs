@@ -1,8 +1,7 @@
 //! A file's summary lists the places where its macros paste a vendor's prefix into a name.
 
 use crate::base::Vendor;
-use crate::model::name::Name;
-use crate::model::{Goal, SourceFile};
+use crate::model::{Goal, Name, SourceFile};
 use crate::syntax::{TokenKind, before};
 use crate::table::facts::NAME_PREFIX;
 use bstr::ByteSlice;

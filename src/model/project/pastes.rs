@@ -3,8 +3,7 @@
 use super::calls::Calls;
 use super::paste_sites::{Paste, Piece, swap_prefix};
 use super::{Project, Reader};
-use crate::model::Goal;
-use crate::model::context::{PasteVerdict, PastedPart};
+use crate::model::{Goal, PasteVerdict, PastedPart};
 use crate::syntax::Tokens;
 use bstr::ByteSlice;
 use rustc_hash::{FxHashMap, FxHashSet};

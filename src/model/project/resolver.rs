@@ -2,8 +2,7 @@
 
 use super::File;
 use super::summary::{Include, Summary};
-use crate::base::generated;
-use crate::base::paths::{nearest_first, normalize};
+use crate::base::{generated, nearest_first, normalize};
 use crate::model::Goal;
 use bstr::ByteSlice;
 use rustc_hash::FxHashMap;

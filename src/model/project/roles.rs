@@ -2,7 +2,7 @@
 
 use super::{Author, Graph, Project, Summary};
 use crate::base::Language;
-use crate::model::context::{Evidence, Role};
+use crate::model::{Evidence, Role};
 use crate::table::HeaderSet;
 use crate::table::support::TYPES;
 use rustc_hash::FxHashSet;

@@ -3,12 +3,9 @@
 use super::paste_sites::{Paste, find_pastes};
 use crate::base::{Language, Vendor, generated, unreadable};
 use crate::model::closure::OwnName;
-use crate::model::name::Name;
-use crate::model::space::{ExecutionSpace, Prototype};
-use crate::model::{Choices, Goal, Scan, SourceFile, Use};
+use crate::model::{Choices, ExecutionSpace, Goal, Name, Prototype, Scan, SourceFile, Use};
 use crate::syntax::identifiers::Sketch;
-use crate::syntax::sizes::is_vector_type;
-use crate::syntax::{Function, Node, Token, TokenKind};
+use crate::syntax::{Function, Node, Token, TokenKind, is_vector_type};
 use crate::table::names::{CAPABILITY_QUERIES, COMPLEX_VECTORS, DEVICE_POINTER, INTEGER_HANDLES};
 use crate::table::support::SupportHeader;
 use crate::table::{HeaderSet, Kind};

@@ -2,13 +2,9 @@
 
 use super::{Project, Reader, map_files};
 use crate::model::calls::Vertex;
-use crate::model::context::Surroundings;
-use crate::model::effects::Effects;
-use crate::model::name::key;
 use crate::model::outline::RoutineKind;
-use crate::model::remedies::Wait;
 use crate::model::waits::Findings;
-use crate::model::{Choices, Model, Scan, SourceFile};
+use crate::model::{Choices, Effects, Model, Scan, SourceFile, Surroundings, Wait, key};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 

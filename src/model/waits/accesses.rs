@@ -1,9 +1,6 @@
 //! The reads and writes of memory in a syntax tree, and whether two may be of one place.
 
-use crate::model::Model;
-use crate::model::effects::{Atomic, Effects};
-use crate::model::name::key;
-use crate::model::scalars::Scalar;
+use crate::model::{Atomic, Effects, Model, Scalar, key};
 use crate::syntax::{Form, Node, Token};
 use crate::table::names::COMPARE_AND_SWAPS;
 

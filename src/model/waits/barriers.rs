@@ -1,9 +1,7 @@
 //! Barriers in branches that the threads of a wavefront don't all take.
 
 use super::{Remedy, Wait};
-use crate::model::Model;
-use crate::model::effects::Effects;
-use crate::model::variation::{Varies, ends_in_jump, last_statement};
+use crate::model::{Effects, Model, Varies, ends_in_jump, last_statement};
 use crate::syntax::{Form, Node};
 
 impl<'a> Model<'a> {

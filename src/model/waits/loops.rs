@@ -1,9 +1,7 @@
 //! Tells a loop that waits for another thread from one that makes progress by itself.
 
 use super::accesses::{Access, Way};
-use crate::model::Model;
-use crate::model::effects::{Atomic, Effects};
-use crate::model::variation::ends_in_jump;
+use crate::model::{Atomic, Effects, Model, ends_in_jump};
 use crate::syntax::{Form, Loop, Node};
 use rustc_hash::FxHashSet;
 

@@ -1,8 +1,7 @@
 //! The statements that a remedy puts into a block of their own.
 
 use super::loops::target_of;
-use crate::model::Model;
-use crate::model::effects::Effects;
+use crate::model::{Effects, Model};
 use crate::syntax::{Form, Node, Tokens};
 
 /// Some statements that follow each other in one block.

@@ -3,9 +3,7 @@
 use super::accesses::{Access, Way};
 use super::regions::{Obstacle, Region, is_listed};
 use super::{Findings, Remedy, Wait};
-use crate::model::Model;
-use crate::model::effects::{Atomic, Effects};
-use crate::model::variation::{Entrants, Varies, conditions_of};
+use crate::model::{Atomic, Effects, Entrants, Model, Varies, conditions_of};
 use crate::syntax::{Form, Loop, Node};
 
 /// A loop that waits, or a call of a function that has one.

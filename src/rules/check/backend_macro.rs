@@ -1,7 +1,7 @@
 //! Conditionals that take the source vendor's branch unless the build says otherwise.
 
 use crate::base::{Concern, Lint, Severity};
-use crate::model::backends::sign_of;
+use crate::model::sign_of;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::{Token, TokenRange};
 use crate::table::facts::Sign;

@@ -1,8 +1,7 @@
 //! Code that counts on the threads of a wavefront running their branches apart.
 
 use crate::base::{Concern, Lint, Severity, Vendor};
-use crate::model::Use;
-use crate::model::variation::Varies;
+use crate::model::{Use, Varies};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::{Form, Node};
 use crate::table::Kind;

@@ -1,7 +1,6 @@
 //! Bytes whose meaning depends on the encoding that the compiler is told.
 
-use crate::base::text::is_identifier_byte;
-use crate::base::{Concern, Finding, Lint, Severity};
+use crate::base::{Concern, Finding, Lint, Severity, is_identifier_byte};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::table::Table;
 use bstr::ByteSlice;

@@ -13,10 +13,8 @@ pub static RULE: Rule = Rule::new(Phase::Check, &[Trigger::Identifier(&Names::ne
     .needs(&[&FAST_FRAGMENTS]);
 
 /// A translation unit of the file has the support header that arranges a fragment's elements in its own way.
-static FAST_FRAGMENTS: Fact<()> = Fact::new(
-    |_, _| (),
-    |project, _| project.graph.across_units(|file| project.summaries[file].includes_support(FAST_WMMA)),
-);
+static FAST_FRAGMENTS: Fact<()> =
+    Fact::derived(|project, _| project.graph.across_units(|file| project.summaries[file].includes_support(FAST_WMMA)));
 
 static FRAGMENT_LAYOUT: Lint = Lint {
     name: "fragment-layout",

@@ -26,7 +26,7 @@ fn check(pass: &mut Pass, Use { token, .. }: Use) {
     else {
         return;
     };
-    if token.scope() != crate::syntax::scopes::Scope::Namespace || token.is_in_anonymous_namespace() {
+    if token.scope() != crate::syntax::Scope::Namespace || token.is_in_anonymous_namespace() {
         return;
     }
     let is_for_host = |name: Token| {

@@ -1,7 +1,6 @@
 //! Strings stay as they are. Those that reach a compiler or a loader at run time are reported.
 
-use crate::base::text::is_identifier_byte;
-use crate::base::{Concern, Lint, Severity, Vendor};
+use crate::base::{Concern, Lint, Severity, Vendor, is_identifier_byte};
 use crate::model::{Goal, Use};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::{Token, TokenKind};

@@ -3,8 +3,7 @@
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Use;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
-use crate::syntax::sizes::size_of;
-use crate::syntax::{Expr, Launch, Token, Variable};
+use crate::syntax::{Expr, Launch, Token, Variable, size_of};
 use crate::table::Kind;
 use crate::table::facts::GPU_FAMILY;
 use crate::table::names::{DYNAMIC_SHARED_ATTRIBUTE, SHARED_MEMORY_LIMITS};

@@ -2,9 +2,7 @@
 
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
-use crate::syntax::Token;
-use crate::syntax::declarations::Declared;
-use crate::syntax::sizes::size_of;
+use crate::syntax::{Declared, Token, size_of};
 use crate::table::names::{FREE_NAMES, FREE_OVERLOADS, OVERLOADED_BY_CUDA};
 
 pub static RULE: Rule = Rule::new(

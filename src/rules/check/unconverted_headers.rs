@@ -1,7 +1,7 @@
 //! Kernels that call into a header which isn't converted, and whose `warpSize` is therefore the wavefront's.
 
 use crate::base::Vendor;
-use crate::model::name::key;
+use crate::model::key;
 use crate::rules::common::lints::WAVEFRONT_WIDTH;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use rustc_hash::FxHashSet;

@@ -2,8 +2,7 @@
 
 use super::lints::CALL_SHAPE;
 use super::{Part, Pass, Rewrite, code};
-use crate::base::spelling::map_identifiers;
-use crate::base::{Finding, Language, Severity, Vendor};
+use crate::base::{Finding, Language, Severity, Vendor, map_identifiers};
 use crate::syntax::{Expr, Form, Node, Token};
 use crate::table::names::DEVICE_POINTER;
 use crate::table::support::{self, Helper, SupportHeader};

@@ -64,7 +64,7 @@ impl Translator {
         let value = |shift: &str| {
             let mut text = code.replace("$T", &reader(element)).replace("$W", &reader(&wide));
             text = text.replace("$D", instruction.modifiers().find_map(direction).unwrap_or_default());
-            text = crate::base::spelling::map_identifiers(&text, |word| (word == "carry").then(|| CARRY.into()));
+            text = crate::base::map_identifiers(&text, |word| (word == "carry").then(|| CARRY.into()));
             let all = operands.iter().zip(inputs.split(' ')).enumerate();
             for (index, (operand, symbol)) in all.filter(|(index, _)| code.contains(&format!("${}", index + 1))) {
                 let r#type = named(symbol)?;

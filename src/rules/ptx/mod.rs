@@ -10,9 +10,8 @@ mod registers;
 
 pub use registers::Registers;
 
-use crate::syntax::Source;
-use crate::syntax::conditionals::{Macro, evaluate};
 use crate::syntax::ptx::{Instruction, Operand, Statement, parse, width};
+use crate::syntax::{Macro, Source, evaluate};
 use crate::table::names::{PTX_OF_MATRICES, PTX_OF_WARPS};
 use crate::table::support::{PTX_MATRIX, SupportHeader};
 use serde::Deserialize;

@@ -20,8 +20,7 @@
 //! ```
 
 use crate::base::{Language, Severity, Vendor};
-use crate::model::types::Origin;
-use crate::model::{Use, Warp};
+use crate::model::{Origin, Use, Warp};
 use crate::rules::common::lints::{DIFFERENT_RESULT, INLINE_ASSEMBLY};
 use crate::rules::common::{Pass, Phase, Rule, Step, Trigger};
 use crate::rules::ptx::{self, CARRY, Needs, OPERAND, Registers, Translation};

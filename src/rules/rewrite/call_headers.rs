@@ -11,8 +11,7 @@
 
 use crate::base::Vendor;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
-use crate::syntax::Token;
-use crate::syntax::sizes::is_vector_type;
+use crate::syntax::{Token, is_vector_type};
 use crate::table::facts::{CALL_HEADER, CallHeader};
 use crate::table::names::Names;
 use std::sync::LazyLock;

@@ -10,7 +10,7 @@
 //! ```
 
 use crate::base::{Language, Vendor};
-use crate::model::context::Evidence;
+use crate::model::Evidence;
 use crate::model::project::Fact;
 use crate::rules::common::lints::DIALECT;
 use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Trigger};
@@ -22,20 +22,17 @@ pub static RULE: Rule = Rule::new(Phase::Includes, &[Trigger::Role(|role| role.h
     .needs(&[&SHARED_WITH_HIP]);
 
 /// A file that is written for HIP names the vector types, and must agree with this one on what they are.
-static SHARED_WITH_HIP: Fact<()> = Fact::new(
-    |_, _| (),
-    |project, files| {
-        let includes_types = project.graph.across_units(|file| project.summaries[file].includes_support(TYPES));
-        let disagrees = |file: usize| {
-            let role = &project.roles[file];
-            role.has_cuda_types
-                && role.already_ported != Evidence::None
-                && project.summaries[file].names_vectors
-                && !includes_types[file]
-        };
-        vec![(0..files.len()).any(disagrees); files.len()]
-    },
-);
+static SHARED_WITH_HIP: Fact<()> = Fact::derived(|project, files| {
+    let includes_types = project.graph.across_units(|file| project.summaries[file].includes_support(TYPES));
+    let disagrees = |file: usize| {
+        let role = &project.roles[file];
+        role.has_cuda_types
+            && role.already_ported != Evidence::None
+            && project.summaries[file].names_vectors
+            && !includes_types[file]
+    };
+    vec![(0..files.len()).any(disagrees); files.len()]
+});
 
 const WHAT: &str = "code that counts on CUDA's vector types";
 

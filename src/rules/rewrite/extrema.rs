@@ -9,10 +9,9 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::types::Number;
-use crate::model::{Meaning, Use};
+use crate::model::{Meaning, Number, Use};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
-use crate::syntax::declarations::Declared;
+use crate::syntax::Declared;
 use crate::table::names::EXTREMA;
 use crate::table::support;
 

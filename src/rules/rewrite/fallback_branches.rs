@@ -16,13 +16,10 @@
 //! ```
 
 use crate::base::{Concern, Finding, Lint, Severity, Vendor};
-use crate::model::backends::sign_of;
-use crate::model::gates::{ARCH, Gate, header_of_level, level_of_header, newest_level};
 use crate::model::project::Fact;
-use crate::model::{Choices, Model};
+use crate::model::{ARCH, Choices, Gate, Model, header_of_level, level_of_header, newest_level, sign_of};
 use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Trigger};
-use crate::syntax::conditionals::Macro;
-use crate::syntax::{Token, TokenKind, TokenRange};
+use crate::syntax::{Macro, Token, TokenKind, TokenRange};
 use crate::table::facts::{ARCH_LEVEL, Sign};
 use crate::table::names::IDLE_CALLS;
 use crate::table::support::{CAPABILITY, Helper};
@@ -35,13 +32,10 @@ pub static RULE: Rule = Rule::new(
 .needs(&[&EARLIER_ARCH]);
 
 /// An earlier run has had the whole tree count as this older architecture. It is 0 if none has.
-static EARLIER_ARCH: Fact<(), u16> = Fact::new(
-    |_, _| (),
-    |project, files| {
-        let levels = project.summaries.iter().flat_map(|it| &it.includes).filter_map(|it| level_of_header(&it.path));
-        vec![levels.min().unwrap_or(0) as u16; files.len()]
-    },
-);
+static EARLIER_ARCH: Fact<(), u16> = Fact::derived(|project, files| {
+    let levels = project.summaries.iter().flat_map(|it| &it.includes).filter_map(|it| level_of_header(&it.path));
+    vec![levels.min().unwrap_or(0) as u16; files.len()]
+});
 
 const LEFT_OUT: Helper = CAPABILITY.helper("GPUPORT_LEFT_OUT");
 

@@ -9,8 +9,7 @@
 
 use crate::base::{Concern, Finding, Lint, Severity, Vendor};
 use crate::model::project::Fact;
-use crate::model::types::Origin;
-use crate::model::{Use, Warp};
+use crate::model::{Origin, Use, Warp};
 use crate::rules::common::lints::UNSUPPORTED_NAME;
 use crate::rules::common::rename::{counterpart, remark};
 use crate::rules::common::{Intent, Part, Pass, Phase, Rewrite, Rule, Trigger, code};
@@ -24,15 +23,10 @@ pub static RULE: Rule = Rule::new(Phase::Names, &[Trigger::Row(&[Kind::Field, Ki
     .needs(&[&WARPS_IN_TREE]);
 
 /// Kernels of some file of the tree may count on warps of 32 lanes.
-static WARPS_IN_TREE: Fact<()> = Fact::new(
-    |_, _| (),
-    |project, files| {
-        vec![
-            !project.is_whole || project.roles.iter().any(|role| role.uses_warps && !role.has_wavefront_width);
-            files.len()
-        ]
-    },
-);
+static WARPS_IN_TREE: Fact<()> = Fact::derived(|project, files| {
+    let uses_warps = project.roles.iter().any(|role| role.uses_warps && !role.has_wavefront_width);
+    vec![uses_warps || !project.is_whole; files.len()]
+});
 
 static COMPUTE_CAPABILITY: Lint = Lint {
     name: "compute-capability",

@@ -11,13 +11,9 @@
 //! ```
 
 use crate::base::{Concern, Lint, Severity, Vendor};
-use crate::model::Model;
-use crate::model::name::key;
-use crate::model::ranges::Interval;
-use crate::model::scalars::{Scalar, maths_stem};
+use crate::model::{Interval, Model, Scalar, key, maths_stem};
 use crate::rules::common::{Pass, Phase, Rule, Trigger, code, is_cuda_device_code};
-use crate::syntax::sizes::{floating_bits, size_of};
-use crate::syntax::{Body, Expr, Form, Node, Token, TokenRange, WrittenType};
+use crate::syntax::{Body, Expr, Form, Node, Token, TokenRange, WrittenType, floating_bits, size_of};
 use crate::table::support::{CASTS, Helper};
 use std::cell::LazyCell;
 

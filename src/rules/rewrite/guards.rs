@@ -10,8 +10,7 @@
 //! ```
 
 use crate::base::{Concern, Lint, Severity, Vendor};
-use crate::model::gates::{ARCH, Gate, header_of_level, newest_level};
-use crate::model::{Meaning, Use};
+use crate::model::{ARCH, Gate, Meaning, Use, header_of_level, newest_level};
 use crate::rules::common::lints::{UNSUPPORTED_NAME, VERSION_GATE};
 use crate::rules::common::rename::rename;
 use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger, code};

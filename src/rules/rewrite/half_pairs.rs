@@ -12,8 +12,7 @@
 use crate::base::Vendor;
 use crate::rules::common::lints::DIALECT;
 use crate::rules::common::{Part, Pass, Phase, Rule, Trigger};
-use crate::syntax::sizes::size_of;
-use crate::syntax::{Token, TokenKind};
+use crate::syntax::{Token, TokenKind, size_of};
 use crate::table::names::{HALF_PAIR_MAKERS, HALF_PAIRS};
 use crate::table::support::{self, Helper};
 use bstr::ByteSlice;

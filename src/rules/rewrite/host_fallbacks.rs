@@ -17,16 +17,10 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::Use;
-use crate::model::gates::{ARCH, newest_level};
-use crate::model::name::Name;
 use crate::model::project::Fact;
-use crate::model::space::ExecutionSpace;
+use crate::model::{ARCH, ExecutionSpace, Name, Use, newest_level};
 use crate::rules::common::{Pass, Phase, Rule, Step, Trigger, code};
-use crate::syntax::conditionals::Macro;
-use crate::syntax::scopes::Scope;
-use crate::syntax::sizes::size_of;
-use crate::syntax::{Head, Node, Token};
+use crate::syntax::{Head, Macro, Node, Scope, Token, size_of};
 use crate::table::names::Names;
 use crate::table::support::{DIALECT, Helper};
 use rustc_hash::FxHashSet;

@@ -12,8 +12,7 @@
 use crate::base::Vendor;
 use crate::rules::common::lints::DIALECT;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
-use crate::syntax::Token;
-use crate::syntax::scopes::Scope;
+use crate::syntax::{Scope, Token};
 use crate::table::names::{BASIC_TYPES, Names, SPACE_ATTRIBUTES};
 
 pub static RULE: Rule = Rule::new(

@@ -9,7 +9,7 @@
 
 use crate::base::{Concern, Language, Lint, Severity, Vendor};
 use crate::model::Use;
-use crate::model::project::Fact;
+use crate::model::project::{Fact, Project};
 use crate::rules::common::rename::remark;
 use crate::rules::common::{Intent, MOST_USES, Pass, Phase, Rewrite, Rule, Step, Trigger};
 use crate::syntax::{Include, Token};
@@ -29,24 +29,24 @@ static INDEXES_FRAGMENTS: Fact<bool> = Fact::new(
 );
 
 /// The file takes the support header's cooperative groups. A translation unit can't mix those with HIP's.
-static WARP_GROUPS: Fact<bool> = Fact::new(
-    |file, goal| goal.target == Vendor::Hip && file.uses_warp_groups(),
-    |project, uses| {
-        let includes_groups =
-            |file: usize| project.summaries[file].includes.iter().any(|it| *it.path == *b"cooperative_groups.h");
-        let has_wave_per_warp = |file: usize| project.waiting.get(&file).is_some_and(|it| !it.kernels.is_empty());
-        let mut users = project.graph.across_units(|file| *uses[file] || has_wave_per_warp(file));
-        loop {
-            let widened = project
-                .graph
-                .across_units(|file| *uses[file] || has_wave_per_warp(file) || users[file] && includes_groups(file));
-            if widened == users {
-                return users;
-            }
-            users = widened;
+static WARP_GROUPS: Fact<bool> =
+    Fact::new(|file, goal| goal.target == Vendor::Hip && file.uses_warp_groups(), find_group_users);
+
+fn find_group_users(project: &Project, uses: &[&bool]) -> Vec<bool> {
+    let includes_groups =
+        |file: usize| project.summaries[file].includes.iter().any(|it| *it.path == *b"cooperative_groups.h");
+    let has_wave_per_warp = |file: usize| project.waiting.get(&file).is_some_and(|it| !it.kernels.is_empty());
+    let mut users = project.graph.across_units(|file| *uses[file] || has_wave_per_warp(file));
+    loop {
+        let widened = project
+            .graph
+            .across_units(|file| *uses[file] || has_wave_per_warp(file) || users[file] && includes_groups(file));
+        if widened == users {
+            return users;
         }
-    },
-);
+        users = widened;
+    }
+}
 
 static SLOW_PATH: Lint = Lint {
     name: "slow-path",

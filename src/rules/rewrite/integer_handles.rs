@@ -8,7 +8,7 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::types::Origin;
+use crate::model::Origin;
 use crate::rules::common::{Part, Pass, Phase, Rule, Trigger, code};
 use crate::syntax::{Expr, Token, TokenKind};
 use crate::table::names::INTEGER_HANDLES;

@@ -9,8 +9,7 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::ranges::Interval;
-use crate::model::scalars::Scalar;
+use crate::model::{Interval, Scalar};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::{Form, Node, Token};
 use crate::table::names::INTEGER_RESULTS;

@@ -8,8 +8,7 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::Use;
-use crate::model::name::key;
+use crate::model::{Use, key};
 use crate::rules::common::{Intent, MOST_USES, Pass, Phase, Rule, Trigger};
 use crate::syntax::{Expr, Form, Node, Token, Variable};
 use crate::table::names::{LAUNCHING_FUNCTIONS, Names};

@@ -10,8 +10,7 @@
 
 use crate::base::Vendor;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
-use crate::syntax::Token;
-use crate::syntax::declarations::Declared;
+use crate::syntax::{Declared, Token};
 use crate::table::names::LEAKED_MACROS;
 use crate::table::support::PLAIN_NAMES;
 

@@ -14,8 +14,7 @@
 use crate::base::{Concern, Finding, Lint, Severity, Vendor};
 use crate::model::{Choices, Meaning, Model, Use};
 use crate::rules::common::{Pass, Phase, Rule, Step, Trigger};
-use crate::syntax::scopes::Scope;
-use crate::syntax::{Token, TokenRange, Tokens};
+use crate::syntax::{Scope, Token, TokenRange, Tokens};
 use crate::table::Kind;
 use crate::table::names::LATE_WARP_FUNCTIONS;
 use crate::table::support::{BFLOAT16, DIRECTED, MIN_MAX, PACKED};

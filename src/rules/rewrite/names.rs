@@ -7,7 +7,7 @@
 //! hipError_t make(hipEvent_t *event) { return hipEventCreateWithFlags(event, 0); }
 //! ```
 
-use crate::base::spelling::is_identifier;
+use crate::base::is_identifier;
 use crate::model::{Meaning, Use};
 use crate::rules::common::lints::{AMBIGUOUS_NAME, OF_ROWS};
 use crate::rules::common::rename::rename;

@@ -9,8 +9,7 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::name::Name;
-use crate::model::{Meaning, Use, Warp};
+use crate::model::{Meaning, Name, Use, Warp};
 use crate::rules::common::lints::OF_ROWS;
 use crate::rules::common::rename::{rename, renaming};
 use crate::rules::common::{Part, Pass, Phase, Rule, Trigger, code};

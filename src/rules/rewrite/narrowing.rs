@@ -10,10 +10,9 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::types::{Number, Type};
+use crate::model::{Number, Type};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
-use crate::syntax::sizes::{is_vector_type, size_of};
-use crate::syntax::{BracedList, Expr, Token, TokenKind};
+use crate::syntax::{BracedList, Expr, Token, TokenKind, is_vector_type, size_of};
 use crate::table::support::DIALECT;
 
 pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::File(allow)]).to(Vendor::Hip);

@@ -10,7 +10,7 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::backends::sign_of;
+use crate::model::sign_of;
 use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
 use crate::table::facts::Sign;

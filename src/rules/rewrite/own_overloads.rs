@@ -9,9 +9,7 @@
 
 use crate::base::Vendor;
 use crate::rules::common::{Pass, Phase, Rule, Trigger, code};
-use crate::syntax::scopes::Scope;
-use crate::syntax::sizes::is_vector_type;
-use crate::syntax::{Expr, Token};
+use crate::syntax::{Expr, Scope, Token, is_vector_type};
 use crate::table::names::{COMPLEX_VECTORS, EXTREMA, FREE_NAMES, Names, SMALL_FLOATS, WIDER_ATOMICS};
 use crate::table::support::{DIALECT, Helper};
 use bstr::ByteSlice;

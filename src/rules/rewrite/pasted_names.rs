@@ -10,7 +10,7 @@
 //! ```
 
 use crate::base::{Finding, Severity};
-use crate::model::context::{PasteVerdict, PastedPart};
+use crate::model::{PasteVerdict, PastedPart};
 use crate::rules::common::lints::PASTED_NAME;
 use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
 use rustc_hash::FxHashMap;

@@ -10,7 +10,7 @@
 //! #include "step.hip.h"
 //! ```
 
-use crate::base::language::renamed;
+use crate::base::renamed;
 use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
 
 pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::File(follow)]);

@@ -10,11 +10,10 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::space::{ExecutionSpace, Prototype};
+use crate::model::{ExecutionSpace, Prototype};
 use crate::rules::common::lints::DIALECT;
 use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Trigger};
-use crate::syntax::Head;
-use crate::syntax::scopes::Scope;
+use crate::syntax::{Head, Scope};
 
 pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::File(repeat_all)]).to(Vendor::Hip).reports(&[&DIALECT]);
 

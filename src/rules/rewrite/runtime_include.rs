@@ -9,7 +9,7 @@
 //! ```
 
 use crate::base::{Language, Vendor};
-use crate::model::project::{Author, Fact, Summary, flow};
+use crate::model::project::{Author, Fact, Project, Summary, flow};
 use crate::model::runtime::{RuntimeUse, need};
 use crate::model::{Meaning, Use};
 use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Trigger};
@@ -40,22 +40,24 @@ static BRINGS_RUNTIME: Fact<bool> = Fact::new(
 /// This says how much the file counts on the runtime before anything that it includes has brought that.
 static RUNTIME_NEED: Fact<RuntimeUse, u8> = Fact::new(
     |file, goal| RuntimeUse::new(file, goal, |used| !file.declarations.contains_key(used.name())),
-    |project, uses| {
-        let mut early_includers = vec![Vec::new(); uses.len()];
-        let own_need = |(file, used): (usize, &&RuntimeUse)| {
-            let mut brought = used.include.unwrap_or(usize::MAX);
-            for (include, header) in project.summaries[file].includes.iter().zip(&project.graph.resolved[file]) {
-                if let Some(header) = header.filter(|_| include.is_active && include.at < brought) {
-                    early_includers[header].push(file);
-                    brought = if BRINGS_RUNTIME.holds(&project.roles[header]) { include.at } else { brought };
-                }
-            }
-            if used.first.is_some_and(|first| first < brought) { used.need } else { 0 }
-        };
-        let needs = uses.iter().enumerate().map(own_need).collect();
-        flow(needs, &early_includers)
-    },
+    find_early_needs,
 );
+
+fn find_early_needs(project: &Project, uses: &[&RuntimeUse]) -> Vec<u8> {
+    let mut early_includers = vec![Vec::new(); uses.len()];
+    let own_need = |(file, used): (usize, &&RuntimeUse)| {
+        let mut brought = used.include.unwrap_or(usize::MAX);
+        for (include, header) in project.summaries[file].includes.iter().zip(&project.graph.resolved[file]) {
+            if let Some(header) = header.filter(|_| include.is_active && include.at < brought) {
+                early_includers[header].push(file);
+                brought = if BRINGS_RUNTIME.holds(&project.roles[header]) { include.at } else { brought };
+            }
+        }
+        if used.first.is_some_and(|first| first < brought) { used.need } else { 0 }
+    };
+    let needs = uses.iter().enumerate().map(own_need).collect();
+    flow(needs, &early_includers)
+}
 
 fn add(pass: &mut Pass) {
     let (model, file, context, target) = (pass.model, pass.file, pass.model.context, pass.goal.target);

@@ -11,8 +11,7 @@ use crate::base::Vendor;
 use crate::model::Use;
 use crate::rules::common::lints::DIALECT;
 use crate::rules::common::{Pass, Phase, Rule, Trigger, code};
-use crate::syntax::scopes::Scope;
-use crate::syntax::{Token, TokenRange, Variable};
+use crate::syntax::{Scope, Token, TokenRange, Variable};
 use crate::table::names::{CONSTRUCTED_TYPES, Names};
 use crate::table::support::{Helper, SHARED};
 

@@ -17,10 +17,9 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::backends::sign_of;
+use crate::model::sign_of;
 use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
-use crate::syntax::Directive;
-use crate::syntax::conditionals::{Macro, evaluate};
+use crate::syntax::{Directive, Macro, evaluate};
 use crate::table::Kind;
 use crate::table::facts::Sign;
 use crate::table::names::TESTED_BY_SUPPORT;

@@ -8,9 +8,7 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::Model;
-use crate::model::ranges::Interval;
-use crate::model::scalars::Scalar;
+use crate::model::{Interval, Model, Scalar};
 use crate::rules::common::{Pass, Phase, Rule, Trigger, is_cuda_device_code};
 use crate::syntax::{Expr, Form, Node, Token, TokenKind, TokenRange};
 use crate::table::support::{Helper, SHIFTS};

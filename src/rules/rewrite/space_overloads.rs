@@ -14,12 +14,9 @@
 //! ```
 
 use crate::base::{Concern, Lint, Severity, Vendor};
-use crate::model::Use;
-use crate::model::gates::ARCH;
-use crate::model::space::is_space_attribute;
+use crate::model::{ARCH, Use, is_space_attribute};
 use crate::rules::common::{Part, Pass, Phase, Rule, Trigger, code};
-use crate::syntax::sizes::is_vector_type;
-use crate::syntax::{Function, Token};
+use crate::syntax::{Function, Token, is_vector_type};
 use crate::table::Kind;
 use crate::table::names::Names;
 use rustc_hash::FxHashMap;

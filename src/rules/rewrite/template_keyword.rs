@@ -9,8 +9,7 @@
 
 use crate::base::{Language, Vendor};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
-use crate::syntax::declarations::Declared;
-use crate::syntax::{Token, TokenKind};
+use crate::syntax::{Declared, Token, TokenKind};
 
 pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::File(add_all)]).to(Vendor::Hip);
 

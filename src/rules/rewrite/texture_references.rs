@@ -14,8 +14,7 @@ use crate::model::{Meaning, Use};
 use crate::rules::common::lints::{NEEDS_SUPPORT, UNSUPPORTED_NAME};
 use crate::rules::common::rename::renaming;
 use crate::rules::common::{Part, Pass, Phase, Rule, Trigger, code};
-use crate::syntax::scopes::Scope;
-use crate::syntax::{Token, TokenRange, Variable};
+use crate::syntax::{Scope, Token, TokenRange, Variable};
 use crate::table::names::{REFERENCE_FUNCTIONS, REFERENCE_TYPES};
 use crate::table::support::TEXTURE_REFERENCES;
 

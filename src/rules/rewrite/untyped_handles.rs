@@ -10,9 +10,8 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::name::Name;
 use crate::model::project::Fact;
-use crate::model::{Meaning, Use};
+use crate::model::{Meaning, Name, Use};
 use crate::rules::common::lints::OF_ROWS;
 use crate::rules::common::rename::rename;
 use crate::rules::common::{Part, Pass, Phase, Rule, Trigger};

@@ -10,8 +10,7 @@
 use crate::base::Vendor;
 use crate::model::Use;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
-use crate::syntax::sizes::is_vector_type;
-use crate::syntax::{Token, TokenKind};
+use crate::syntax::{Token, TokenKind, is_vector_type};
 use crate::table::Kind;
 use crate::table::names::HALF_PAIRS;
 

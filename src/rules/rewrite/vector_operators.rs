@@ -11,8 +11,7 @@
 use crate::base::Vendor;
 use crate::model::Use;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
-use crate::syntax::sizes::is_vector_type;
-use crate::syntax::{Form, Node, Token};
+use crate::syntax::{Form, Node, Token, is_vector_type};
 use crate::table::Kind;
 use crate::table::support::VECTOR_OPERATORS;
 

@@ -8,8 +8,7 @@
 //! ```
 
 use crate::base::{Concern, Lint, Severity, Vendor};
-use crate::model::Warp;
-use crate::model::remedies::{Remedy, Wait};
+use crate::model::{Remedy, Wait, Warp};
 use crate::rules::common::{MOST_USES, Pass, Phase, Rule, Step, Trigger, code};
 use crate::syntax::Tokens;
 use crate::table::support::{Helper, WAITS, WAVE_PER_WARP};

@@ -10,12 +10,9 @@
 //! ```
 
 use crate::base::{Concern, Lint, Severity, Vendor};
-use crate::model::Warp;
-use crate::model::effects::Effects;
-use crate::model::name::key;
+use crate::model::{Effects, Warp, key};
 use crate::rules::common::{MOST_USES, Pass, Phase, Rewrite, Rule, Step, Trigger, code};
-use crate::syntax::scopes::Scope;
-use crate::syntax::{Expr, Form, Token, Variable};
+use crate::syntax::{Expr, Form, Scope, Token, Variable};
 use crate::table::names::{KERNEL_QUERIES, LAUNCHING_FUNCTIONS, Names, OCCUPANCY_FUNCTIONS};
 use crate::table::support::{self, Helper};
 

@@ -6,7 +6,7 @@ mod tokens;
 
 pub use tokens::{FIRST_IDENTIFIER_TAG, Lexed, Lexeme, NO_TOKEN, Tag, TokenKind, identifier_tag};
 
-use crate::base::text::{bom_length, is_identifier_byte};
+use crate::base::{bom_length, is_identifier_byte};
 use memchr::{memchr_iter, memchr2, memchr3, memmem};
 
 impl Lexed {

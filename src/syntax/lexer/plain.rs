@@ -5,7 +5,7 @@
 
 use super::Lexer;
 use super::tokens::{FIRST_IDENTIFIER_TAG, Lexeme, Tag, TokenKind, hashed_tag};
-use crate::base::text::is_identifier_byte;
+use crate::base::is_identifier_byte;
 use wide::u8x16;
 
 const BLOCK: usize = 64;

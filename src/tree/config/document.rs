@@ -1,7 +1,6 @@
 //! Reading what the user wrote, and naming the line of a mistake.
 
-use crate::base::failure::{Failure, OnFile, Result};
-use crate::base::spelling::suggestion;
+use crate::base::{Failure, OnFile, Result, suggestion};
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -23,7 +22,7 @@ impl Document {
         }
         Ok(Document {
             path: path.into(),
-            text: String::from_utf8_lossy(&bytes[crate::base::text::bom_length(&bytes)..]).into(),
+            text: String::from_utf8_lossy(&bytes[crate::base::bom_length(&bytes)..]).into(),
         })
     }
 

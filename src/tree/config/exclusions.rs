@@ -1,6 +1,6 @@
 //! The patterns of `--exclude` and of `exclude` in `gpuport.toml`.
 
-use crate::base::paths::{normalize, with_slashes};
+use crate::base::{normalize, with_slashes};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use std::path::Path;
 

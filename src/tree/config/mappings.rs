@@ -1,8 +1,7 @@
 //! The user's own rows.
 
 use super::Document;
-use crate::base::Vendor;
-use crate::base::failure::Result;
+use crate::base::{Result, Vendor};
 use crate::rules;
 use crate::table::schema::MappingFile;
 use crate::table::{Kind, Row};

@@ -9,10 +9,7 @@ pub use document::Document;
 pub use exclusions::Exclusions;
 pub use record::Record;
 
-use crate::base::failure::{Failure, Result};
-use crate::base::lint::Level;
-use crate::base::spelling::is_identifier;
-use crate::base::{Language, Vendor};
+use crate::base::{Failure, Language, Level, Result, Vendor, is_identifier};
 use crate::lower::Options;
 use crate::lower::modes::Destination;
 use crate::model::{Guards, Warp};
@@ -150,13 +147,13 @@ impl Config {
                 .arch
                 .iter()
                 .map(|name| {
-                    crate::base::vendor::parse_arch(name.get_ref())
+                    crate::base::parse_arch(name.get_ref())
                         .map_err(|help| document.mistake(name.span(), "unknown GPU", &help))
                 })
                 .collect::<Result<_>>()?,
             warp: written.warp,
             exclude: Exclusions::new(folder, folder, &patterns).map_err(Failure::Refused)?,
-            neutral_header: written.neutral_header.map(|path| crate::base::paths::normalize(&folder.join(path))),
+            neutral_header: written.neutral_header.map(|path| crate::base::normalize(&folder.join(path))),
             baseline: written.baseline.map(|path| folder.join(path)),
             verify_flags: written.verify_flags,
             extensions: written

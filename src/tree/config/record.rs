@@ -1,8 +1,7 @@
 //! Notes in `gpuport.toml` how a tree was made, so that later runs need no options.
 
 use super::FILE_NAME;
-use crate::base::failure::{Result, refuse};
-use crate::base::text::{bom_length, newline};
+use crate::base::{Result, bom_length, newline, refuse};
 use crate::tree::output::Change;
 use crate::tree::output::files::read_if_present;
 use std::path::Path;

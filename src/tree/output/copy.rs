@@ -2,8 +2,7 @@
 
 use super::files::{Attributes, write_atomically};
 use super::{Change, Output, journal};
-use crate::base::failure::{Failure, OnFile, Result, refuse};
-use crate::base::paths::normalize;
+use crate::base::{Failure, OnFile, Result, normalize, refuse};
 use rustc_hash::FxHashSet;
 use std::fs;
 use std::path::{Path, PathBuf};

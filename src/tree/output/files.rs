@@ -1,6 +1,6 @@
 //! Writing one file safely.
 
-use crate::base::failure::{OnFile, Result};
+use crate::base::{OnFile, Result};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};

@@ -2,8 +2,7 @@
 
 use super::journal::{self, FOLDER, OLD_POINTER, Record};
 use super::visits;
-use crate::base::failure::{Result, refuse};
-use crate::base::paths::{as_argument, common_ancestor, normalize};
+use crate::base::{Result, as_argument, common_ancestor, normalize, refuse};
 use bstr::ByteVec;
 use std::fs;
 use std::path::{Path, PathBuf};

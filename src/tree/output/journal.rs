@@ -6,7 +6,7 @@
 //! touched. Version 1 has only the first line and the entries, and may lie in any folder above its files.
 
 use super::files::{Attributes, remove_temporaries, write_atomically};
-use crate::base::failure::{OnFile, Result, refuse};
+use crate::base::{OnFile, Result, refuse};
 use bstr::{ByteSlice, ByteVec};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};

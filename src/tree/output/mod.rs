@@ -9,8 +9,7 @@ pub mod patch;
 pub mod restore;
 mod visits;
 
-use crate::base::edit::{Edit, Edits};
-use crate::base::failure::{Failure, Result};
+use crate::base::{Edit, Edits, Failure, Result};
 use std::path::{Path, PathBuf};
 
 /// What becomes of one file.

@@ -2,9 +2,7 @@
 
 use super::files::Attributes;
 use super::{Change, Output};
-use crate::base::edit::{Edit, Edits};
-use crate::base::failure::{Failure, Result};
-use crate::base::paths::relative;
+use crate::base::{Edit, Edits, Failure, Result, relative};
 use anstyle::{AnsiColor, Style};
 use bstr::{ByteSlice, ByteVec};
 use memchr::memchr_iter;
@@ -151,8 +149,7 @@ impl Patch {
     fn lines(&mut self, sign: &str, text: &[u8], style: Style) {
         for line in text.lines_with_terminator() {
             if self.is_coloured {
-                let shown =
-                    crate::base::diagnostic::printable(&line.trim_end_with(|c| c == '\n' || c == '\r').to_str_lossy());
+                let shown = crate::base::printable(&line.trim_end_with(|c| c == '\n' || c == '\r').to_str_lossy());
                 self.buffer.push_str(format!("{style}{sign}{shown}{style:#}\n"));
             } else {
                 self.buffer.push_str(sign);

@@ -2,9 +2,8 @@
 
 use super::files::{Attributes, read_if_present, remove_temporaries, write_atomically};
 use super::journal::{self, Entry, Record};
-use crate::base::failure::{OnFile, Result, refuse};
 use crate::base::generated::FOLDER;
-use crate::base::paths::relative;
+use crate::base::{OnFile, Result, refuse, relative};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;

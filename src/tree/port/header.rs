@@ -1,9 +1,7 @@
 //! The header that a mode adds to a tree.
 
 use super::{Port, Ported};
-use crate::base::failure::{Result, refuse};
-use crate::base::generated;
-use crate::base::paths::with_slashes;
+use crate::base::{Result, generated, refuse, with_slashes};
 use crate::lower::header::Header;
 use crate::lower::header::selection::Selection;
 use crate::lower::modes::HeaderPlan;

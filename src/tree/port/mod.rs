@@ -4,16 +4,14 @@ mod header;
 mod support;
 mod toolkit;
 
-use crate::base::Diagnostic;
-use crate::base::failure::Result;
 use crate::base::general_lints::LEFT_ALONE;
-use crate::base::paths::{relative, with_slashes};
+use crate::base::{Diagnostic, Result, relative, with_slashes};
 use crate::builds::common::flags;
 use crate::lower::header::parts;
 use crate::lower::modes::Builds;
 use crate::lower::text::{BuildNeeds, Site};
 use crate::lower::{Analysis, Options, analyze};
-use crate::model::context::Surroundings;
+use crate::model::Surroundings;
 use crate::model::project::{Project, Reach, map_files};
 use crate::table::support::with_dependencies;
 use crate::tree::build_files::{BuildFiles, Needs};

@@ -1,9 +1,8 @@
 //! The support files that a conversion adds, upgrades and restores.
 
 use super::{Port, Ported};
-use crate::base::failure::{Result, refuse};
 use crate::base::generated::FOLDER;
-use crate::base::paths::{relative, with_slashes};
+use crate::base::{Result, refuse, relative, with_slashes};
 use crate::model::project::Project;
 use crate::table::stamp::State;
 use crate::tree::build_files::BuildFiles;

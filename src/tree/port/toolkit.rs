@@ -1,10 +1,7 @@
 //! The stand-in toolkit that a conversion adds or renews.
 
 use super::{Port, Ported};
-use crate::base::Vendor;
-use crate::base::failure::{Result, refuse};
-use crate::base::language::BuildSystem;
-use crate::base::paths::{relative, with_slashes};
+use crate::base::{BuildSystem, Result, Vendor, refuse, relative, with_slashes};
 use crate::builds::toolkit::{TARGET_FOLDER, link_tests};
 use crate::lower::toolkit::Contents;
 use crate::model::project::Project;

@@ -1,6 +1,6 @@
 //! `compile_commands.json`
 
-use crate::base::failure::Result;
+use crate::base::Result;
 use crate::builds::common::flags;
 use crate::lower::Options;
 use crate::tree::config::Document;

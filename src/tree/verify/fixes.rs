@@ -1,8 +1,7 @@
 //! The insertions that clang proposes, where they only spell out what nvcc took the code to mean.
 
 use super::messages::file_at;
-use crate::base::edit::{Edit, Edits};
-use crate::base::failure::Result;
+use crate::base::{Edit, Edits, Result};
 use crate::table::facts::COMPILER_ERROR;
 use crate::tree::output::Change;
 use crate::tree::walk::Tree;

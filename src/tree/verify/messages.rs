@@ -1,10 +1,8 @@
 //! Turns what compilers print into diagnostics at the user's lines.
 
 use super::process::Ending;
-use crate::base::diagnostic::{Finding, locate};
-use crate::base::failure::Result;
 use crate::base::general_lints::COMPILE_ERROR;
-use crate::base::{Diagnostic, Severity};
+use crate::base::{Diagnostic, Finding, Result, Severity, locate};
 use crate::lower::Options;
 use crate::model::project::Project;
 use crate::table::facts::COMPILER_ERROR;
@@ -119,7 +117,7 @@ pub fn diagnostics(
         let (file, here) = (errors[0].file, crate::tree::walk::current_folder()?);
         let path = tree.files[file].path.clone();
         let target = tree.sources.get(&file).cloned().unwrap_or(crate::tree::walk::Target {
-            shown: crate::base::paths::relative(&here, &path),
+            shown: crate::base::relative(&here, &path),
             path,
             text: None,
         });
@@ -137,7 +135,7 @@ pub fn diagnostics(
             let start = starts.get(error.line.saturating_sub(1)).map_or(0, |&start| {
                 start + (error.column.max(1) - 1).min(text[start..].find("\n").unwrap_or(text.len() - start))
             });
-            let length = text[start..].iter().take_while(|&&byte| crate::base::text::is_identifier_byte(byte)).count();
+            let length = text[start..].iter().take_while(|&&byte| crate::base::is_identifier_byte(byte)).count();
             let mut finding = Finding::new(
                 &COMPILE_ERROR,
                 start..start + length,

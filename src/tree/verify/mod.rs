@@ -5,9 +5,7 @@ mod fixes;
 mod messages;
 mod process;
 
-use crate::base::failure::{OnFile, Result, refuse};
-use crate::base::text::counted;
-use crate::base::{Diagnostic, Language, Vendor};
+use crate::base::{Diagnostic, Language, OnFile, Result, Vendor, counted, refuse};
 use crate::builds::common::flags;
 use crate::lower::Options;
 use crate::model::project::{Project, Reach};
