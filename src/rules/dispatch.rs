@@ -1,4 +1,4 @@
-//! Wakes the registry's rules.
+//! The dispatcher runs each rule of the registry where its triggers occur.
 
 use super::common::{Pass, Phase, Report, Rule, Sink, Trigger};
 use super::{RULES, all_lints};
@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Selection {
     All,
-    /// Only the rules that have something to say of code that is written for the target.
+    /// Only the rules that have something to say about code written for the target run.
     ForTargetCode,
 }
 
@@ -57,11 +57,11 @@ fn wants_role(role: &Role, goal: &Goal) -> bool {
     triggers_for(goal.target).any(|trigger| matches!(trigger, Trigger::Role(test, _) if test(role)))
 }
 
-/// The wakes for one target, in the order in which they run. Each has its number in the sieve.
+/// A schedule lists one target's triggers in the order in which they run. The prefilter knows each by its index.
 struct Schedule {
     triggers: Vec<(&'static Rule, &'static Trigger)>,
     prefilter: Prefilter,
-    /// The names that rules of the first phase take from those that wake on a kind, with their wakes' bits.
+    /// First-phase rules claim these names from those that a kind triggers. The mask has the claiming triggers' bits.
     claims: (Vec<&'static Names>, u128),
 }
 
@@ -87,7 +87,7 @@ fn schedule(target: Vendor) -> &'static Schedule {
     })
 }
 
-/// Some tokens or uses, each with the wakes that may be for its name.
+/// Each item is a token or a use, with its name and the bits of the triggers that may match that name.
 struct Prefiltered<'a, T> {
     items: Vec<(u128, &'a [u8], T)>,
     any: u128,
@@ -107,7 +107,7 @@ impl<'a, T: Copy> Prefiltered<'a, T> {
     }
 }
 
-/// Runs the rules on one file. Their rewrites go to the sink as they come, so that memory doesn't grow with their number.
+/// This runs the rules on one file. Each rewrite goes to the sink at once, so memory doesn't grow with their number.
 pub fn run<'a>(model: &'a Model<'a>, selection: Selection, sink: &mut dyn Sink<'a>) -> Report {
     let (file, target) = (model.file, model.goal.target);
     let Schedule { triggers, prefilter, claims: (claims, claiming) } = schedule(target);
@@ -144,7 +144,7 @@ pub fn run<'a>(model: &'a Model<'a>, selection: Selection, sink: &mut dyn Sink<'
     pass.report
 }
 
-/// What a second pass must do differently, given all that the first one found.
+/// This decides what a second pass must do differently, given all that the first one found.
 pub fn choose<'a>(model: &'a Model<'a>, findings: &[Finding]) -> Choices {
     let mut choices = Choices::default();
     for trigger in triggers_for(model.goal.target) {

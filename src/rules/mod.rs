@@ -1,7 +1,7 @@
-//! The registry: the one list of rules. Dispatch, the test for files with nothing to do and the rules' page come from it.
+//! This is the one list of rules. It drives dispatch, the test for files with nothing to do and the rules' page.
 //!
-//! A rule reads the typed views and the model, and says what the code needs on the target. It doesn't know which command
-//! is running, or how its rewrites become text.
+//! A rule reads the typed views and the model, and says what the code needs on the target. It doesn't know which
+//! command is running, or how its rewrites become text.
 
 mod common;
 mod dispatch;
@@ -13,7 +13,7 @@ pub use dispatch::{Selection, choose, identifiers, run, trigger_set};
 use crate::base::{Lint, general_lints, suggestion};
 use std::sync::LazyLock;
 
-/// Declares each file of a folder as a module, and lists its `RULE`.
+/// This declares each listed file of a folder as a module, and adds its `RULE` to `RULES`.
 macro_rules! registry {
     ($($folder:ident { $($file:ident,)* })*) => {
         $(mod $folder { $(pub mod $file;)* })*
@@ -111,7 +111,7 @@ registry! {
     }
 }
 
-/// Every lint, in order of name.
+/// The lints are in order of name.
 pub fn all_lints() -> &'static [&'static Lint] {
     static ALL: LazyLock<Vec<&Lint>> = LazyLock::new(|| {
         let mut all = Vec::from_iter(RULES.iter().flat_map(|rule| rule.lints).chain(general_lints::ALL).copied());
@@ -126,7 +126,6 @@ pub fn lint_named(name: &str) -> Option<&'static Lint> {
     all_lints().iter().copied().find(|lint| lint.name == name)
 }
 
-/// Help for a name that is no lint's.
 pub fn suggest_lint(name: &str) -> String {
     suggestion(name, all_lints().iter().map(|lint| lint.name)).unwrap_or("`gpuport explain` lists the rules".into())
 }

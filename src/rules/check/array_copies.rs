@@ -1,4 +1,4 @@
-//! Copies that only HIP's own functions do, which don't know the arrays that the support header keeps in plain memory.
+//! Only HIP's own functions do some copies. They don't know the arrays that the support header keeps in plain memory.
 
 use crate::base::Vendor;
 use crate::model::{Meaning, Use};

@@ -1,4 +1,4 @@
-//! Conditionals that take the source vendor's branch unless the build says otherwise.
+//! Some conditionals take the source vendor's branch unless the build says otherwise.
 
 use crate::base::{Concern, Lint, Severity};
 use crate::model::sign_of;
@@ -25,7 +25,7 @@ fn is_builds(ident: Token) -> bool {
     BUILD_PLATFORM_MACROS.has(ident.spelling()) || matches!(sign_of(ident.spelling()), Some((_, Sign::Switch)))
 }
 
-/// Reports the first of them.
+/// Only the first such conditional is reported.
 fn check(pass: &mut Pass) {
     let (file, conditionals, target) = (pass.file, &pass.file.conditionals, pass.goal.target);
     let dual = conditionals

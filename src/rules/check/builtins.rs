@@ -1,5 +1,3 @@
-//! The source compiler's own functions.
-
 use crate::rules::common::lints::INLINE_ASSEMBLY;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;

@@ -1,4 +1,4 @@
-//! Code that counts on the number behind a constant, where the counterpart has another.
+//! This rule reports code that counts on the number behind a constant, where the counterpart has another number.
 
 use crate::base::{Concern, Lint, Severity};
 use crate::model::{Meaning, Use};
@@ -122,7 +122,7 @@ fn check_type(pass: &mut Pass, used @ Use { token, row }: Use) {
     }
 }
 
-/// Whether a value is one of the vendor's constants already, or a variable of one of its enums.
+/// This holds if a value is one of the vendor's constants already, or a variable of one of its enums.
 fn has_enum(pass: &Pass, value: Expr) -> bool {
     pass.file.uses_in(*value).any(|used| used.row.kind == Kind::Constant)
         || pass

@@ -1,5 +1,3 @@
-//! One vendor's own names, in a project that has a neutral header.
-
 use crate::base::{Concern, Lint, Severity};
 use crate::model::{Meaning, Use};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};

@@ -1,4 +1,4 @@
-//! Code that counts on the threads of a wavefront running their branches apart.
+//! This rule reports code that counts on the threads of a wavefront running their branches apart.
 
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::{Use, Varies};
@@ -27,7 +27,7 @@ static DIVERGENT_SYNC: Lint = Lint {
 
 fn check_meetings(pass: &mut Pass, functions: &[Use]) {
     let file = pass.file;
-    // Each condition, with the functions that its first branch calls.
+    // The set pairs each condition with the functions that its first branch calls.
     let mut waiting = FxHashSet::default();
     for name in functions
         .iter()

@@ -1,5 +1,3 @@
-//! Device code that launches a kernel or calls the runtime.
-
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::{Meaning, Use};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};

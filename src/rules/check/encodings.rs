@@ -1,4 +1,4 @@
-//! Bytes whose meaning depends on the encoding that the compiler is told.
+//! The meaning of some bytes depends on the encoding that the compiler is told.
 
 use crate::base::{Concern, Finding, Lint, Severity, is_identifier_byte};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};

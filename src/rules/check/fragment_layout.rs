@@ -1,4 +1,4 @@
-//! Code that counts on where a fragment's elements are, under the support header that moves them.
+//! This rule reports code that counts on where a fragment's elements are, under the support header that moves them.
 
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::project::Fact;

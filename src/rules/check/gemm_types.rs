@@ -1,4 +1,4 @@
-//! Products of types that cuBLAS has and hipBLAS refuses.
+//! cuBLAS multiplies some types that hipBLAS refuses.
 
 use crate::base::Vendor;
 use crate::model::Use;

@@ -1,4 +1,4 @@
-//! nvcc only warns where a function for both sides calls one for the host, and clang stops.
+//! nvcc only warns where a function for both execution spaces calls one for the host, and clang stops.
 
 use crate::base::Vendor;
 use crate::model::Use;

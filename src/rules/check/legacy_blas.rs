@@ -1,4 +1,4 @@
-//! cuBLAS's first interface has the names of the second, with no handle. The support header has its commonest functions, for C++.
+//! cuBLAS's legacy API has the same names, with no handle. The support header has its commonest functions, for C++.
 
 use crate::base::Vendor;
 use crate::model::Use;

@@ -1,5 +1,3 @@
-//! Kernels that a program loads as it runs.
-
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Use;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};

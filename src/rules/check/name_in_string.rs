@@ -58,7 +58,7 @@ fn check(pass: &mut Pass, literal: Token) {
     }
 }
 
-/// The first thing in a string that belongs to the source vendor.
+/// The result is the first part of a string that belongs to the source vendor.
 fn vendor_mark<'a>(goal: &Goal, text: &'a [u8]) -> Option<&'a [u8]> {
     let is_renamed = |name: &[u8], to: &Option<String>| to.as_deref().map(str::as_bytes) != Some(name);
     let differs = |ident: &&[u8]| {

@@ -1,4 +1,4 @@
-//! Arguments that NVIDIA's libraries take and AMD's refuse.
+//! NVIDIA's libraries take some arguments that AMD's refuse.
 
 use crate::base::Vendor;
 use crate::model::Use;
@@ -25,7 +25,7 @@ fn check<'a>(pass: &mut Pass<'a, '_>, Use { token, row }: Use<'a>) {
     }
 }
 
-/// The argument, and for a descriptor the data types that it is created with.
+/// The list has the argument and, for a descriptor, the data types that it is created with.
 fn values_of<'a>(pass: &Pass<'a, '_>, argument: Expr<'a>) -> Vec<Expr<'a>> {
     let file = pass.file;
     let given = |name: Token<'a>| {

@@ -1,4 +1,4 @@
-//! Requests for more shared memory than a block has on the target.
+//! This rule reports requests for more shared memory than a block has on the target.
 
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Use;
@@ -43,7 +43,7 @@ fn check_size(pass: &mut Pass, place: Token, bytes: i64) {
     }
 }
 
-/// Says which of AMD's GPUs has so many bytes, if any does.
+/// The text says which of AMD's GPUs has so many bytes, if any does.
 fn roomier(bytes: i64) -> Option<String> {
     let most = GPU_FAMILY.iter().filter(|gpu| gpu.vendor == Vendor::Hip).max_by_key(|gpu| gpu.shared_memory)?;
     (most.shared_memory >= bytes)
@@ -69,7 +69,6 @@ fn has_written_size(keyword: Token) -> bool {
     statement.last().is_any(b"]") && statement.identifiers().all(|ident| ident.bracket() == keyword.bracket())
 }
 
-/// This adds up the bytes of the arrays that a `__shared__` statement declares.
 fn static_size(pass: &Pass, keyword: Token) -> Option<i64> {
     let bytes = |array: &Variable| {
         let element = size_of(array.r#type?.tokens().last().spelling()).filter(|_| !array.is_pointer)?;

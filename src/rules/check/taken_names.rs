@@ -1,4 +1,4 @@
-//! Global names that one vendor's runtime leaves to the project, and the other's declares.
+//! One vendor's runtime declares some global names that the other's leaves to the project.
 
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};

@@ -1,4 +1,4 @@
-//! Kernels that call into a header which isn't converted, and whose `warpSize` is therefore the wavefront's.
+//! A kernel may call into a header that isn't converted, whose `warpSize` is therefore the wavefront's.
 
 use crate::base::Vendor;
 use crate::model::key;
@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule::new(Phase::Check, &[Trigger::Role(|role| role.has_
     .to(Vendor::Hip)
     .reports(&[&WAVEFRONT_WIDTH]);
 
-/// Reports the first use of each such function.
+/// Only the first use of each such function is reported.
 fn check(pass: &mut Pass) {
     let (model, mut reported) = (pass.model, FxHashSet::default());
     let functions = &model.context.surroundings.wavefront_functions;

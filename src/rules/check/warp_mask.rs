@@ -1,4 +1,4 @@
-//! Masks and ballots of 32 bits, where the code runs on whole wavefronts.
+//! Masks and ballots of 32 bits are too narrow where the code runs on whole wavefronts.
 
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Use;

@@ -1,5 +1,3 @@
-//! Code that counts on a warp's lanes running in step.
-
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::Token;
@@ -47,7 +45,7 @@ fn check<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>) {
     }
 }
 
-/// The uses of the local variable that a qualifier declares, if the GPU runs them.
+/// The list has the uses of the local variable that a qualifier declares, if the GPU runs them.
 fn uses_in_kernel<'a>(pass: &Pass<'a, '_>, qualifier: Token<'a>) -> Vec<Token<'a>> {
     let name = pass.model.space(qualifier).device.then(|| Some(qualifier.variables().first()?.name)).flatten();
     let local_scope = name.and_then(|name| pass.model.source.declaration_at(name.at)?.local_scope).unwrap_or_default();

@@ -1,5 +1,3 @@
-//! Numbers for the width of a warp that the target doesn't share.
-
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::{Form, Token, TokenKind, TokenRange};
@@ -53,13 +51,13 @@ fn check(pass: &mut Pass) {
     }
 }
 
-/// The number in `#define WARP_SIZE 64` and `const int wavefront = 64;`.
+/// This finds the number in `#define WARP_SIZE 64` and `const int wavefront = 64;`.
 fn named_width(name: Token<'_>, width: i64) -> Option<Token<'_>> {
     let value = name.is_identifier().then(|| name.given_number())?.filter(|value| value.integer() == Some(width))?;
     WARP_SIZE_NAMES.has(name.spelling().to_ascii_lowercase().replace("_", "")).then_some(value)
 }
 
-/// The numbers that split a thread's index into a warp and a lane.
+/// This finds the numbers that split a thread's index into a warp and a lane.
 fn lane_arithmetic(body: TokenRange<'_>, width: i64) -> impl Iterator<Item = Token<'_>> {
     body.tokens().filter(move |number| {
         let shift = i64::from(width.trailing_zeros());
@@ -85,7 +83,7 @@ fn lane_arithmetic(body: TokenRange<'_>, width: i64) -> impl Iterator<Item = Tok
     })
 }
 
-/// Whether a shuffle names the whole width, or is the first step of a reduction, which spans half of it.
+/// This holds if a shuffle names the whole width, or is the first step of a reduction, which spans half of it.
 fn spans_width(pass: &Pass, name: Token, width: i64) -> bool {
     let Some(arguments) = name.arguments().filter(|_| SHUFFLES.has(name.spelling())) else { return false };
     let mut rest = arguments.into_iter().skip(1 + usize::from(name.spelling().ends_with(b"_sync")));

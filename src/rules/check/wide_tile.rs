@@ -1,4 +1,4 @@
-//! Tiles of cooperative groups that are wider than a warp, where no support header may supply them.
+//! This rule reports tiles of cooperative groups that are wider than a warp, where no support header may supply them.
 
 use crate::base::{Concern, Lint, Severity, Vendor};
 use crate::model::Use;

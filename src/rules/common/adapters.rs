@@ -1,4 +1,4 @@
-//! What a call needs besides its new name.
+//! Adapters make the changes that a call needs besides its new name.
 
 use super::lints::CALL_SHAPE;
 use super::{Part, Pass, Rewrite, code};
@@ -10,7 +10,7 @@ use crate::table::{Adapter, DRIVER_CALLS, Kind, Parameter, Row, Signature, forwa
 
 const DRIVER_CALL: Helper = support::DRIVER_CALLS.helper(DRIVER_CALLS.1);
 
-/// Adapts the call of the rewrite's token. Returns false, having reported why, if the name must stay.
+/// This adapts the call at the rewrite's token. If the name must stay, it reports why and returns false.
 pub fn adapt<'a>(
     pass: &Pass,
     rewrite: &mut Rewrite<'a>,
@@ -65,7 +65,7 @@ pub fn adapt<'a>(
     true
 }
 
-/// Converts a function that is passed as a value, where its counterpart's type is another. False if it isn't.
+/// This converts a function passed as a value if its counterpart has another type. Otherwise it returns false.
 pub fn as_value<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> bool {
     let name = rewrite.token;
 
@@ -88,7 +88,7 @@ pub fn as_value<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> boo
     let is_listed =
         |it: &Node| it.destination().is_some() || it.user().is_some_and(|list| matches!(list.form(), Form::List));
     let Some(value) = name.expression().map(address).filter(is_listed) else { return false };
-    // A toolkit has a function for each signature and number of arguments. A pointer's type picks one, and `auto` can't.
+    // A stand-in has an overload for each signature and arity. A pointer's type picks one, and `auto` can't.
     let forms: usize = row.signatures().filter(Signature::is_spellable).map(|it| it.arities().count()).sum();
     let is_deduced = name.statement_so_far().has_identifier("auto") || value.is_argument();
     let message = format!("`{}` has no one function in {}", name.shown(), pass.goal.target);
@@ -106,7 +106,7 @@ pub fn as_value<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> boo
     true
 }
 
-/// A lambda with a function's signature that calls its counterpart, and the support header that the call needs.
+/// The lambda has the function's signature and calls its counterpart. It comes with any support header that it needs.
 fn lambda(pass: &Pass, row: &Row) -> Option<(String, Option<SupportHeader>)> {
     let signature = row.signatures().find(|it| !it.is_template && it.is_spellable())?;
     let count = signature.parameters.len();
@@ -129,7 +129,7 @@ fn lambda(pass: &Pass, row: &Row) -> Option<(String, Option<SupportHeader>)> {
     Some((format!("+[]({parameters}) -> {result} {{ return {call}; }}"), chosen.support_header()))
 }
 
-/// With the arguments out of sight, a use is safe if a wrong guess can only fail to compile or changes nothing.
+/// Where the arguments are hidden, a use is safe if a wrong guess can only fail to compile or changes nothing.
 fn adapt_blindly(rewrite: &mut Rewrite, row: &Row) -> bool {
     if row.adapt.is_empty() && row.calls.is_empty() || row.is_plain_rename() {
         return true;
@@ -174,7 +174,7 @@ fn drop_argument(rewrite: &mut Rewrite, arguments: &[Expr], index: usize) {
     rewrite.remove_last(**argument);
 }
 
-/// Casts the device pointers that a call passes to CUDA's runtime, which takes real pointers.
+/// CUDA's runtime takes real pointers, so the device pointers that a call passes to it need casts.
 pub fn cast_device_pointers(pass: &Pass, rewrite: &mut Rewrite, row: &Row) {
     let model = pass.model;
     if model.goal.target != Vendor::Cuda

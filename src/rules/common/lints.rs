@@ -1,8 +1,7 @@
-//! The lints that rows name, or that several rules report.
+//! Rows name these lints, or several rules report them.
 
 use crate::base::{Concern, Lint, Severity, Vendor};
 
-/// What any use of a row may get.
 pub static OF_ROWS: &[&Lint] = &[
     &BEHAVES_DIFFERENTLY,
     &CALL_SHAPE,

@@ -1,4 +1,4 @@
-//! What rules are made of, and what several of them share.
+//! This module has the types that rules are made of, and the code that several rules share.
 
 use crate::table::support::BESIDE_PTX;
 
@@ -16,10 +16,10 @@ pub use pass::{Pass, Report, Sink};
 pub use rewrite::{Intent, Rewrite, Step};
 pub use rule::{Phase, Rule, Trigger};
 
-/// How far a variable is followed, which keeps time linear.
+/// A rule follows a variable through at most this many uses, which keeps time linear.
 pub const MOST_USES: usize = 64;
 
-/// Whether the GPU runs the code at a token, and that was written for nvcc.
+/// This holds if the GPU runs the code at a token, and that code was written for nvcc.
 pub fn is_cuda_device_code(model: &crate::model::Model, token: crate::syntax::Token) -> bool {
     let is_translated = token.enclosing_calls().any(|name| name.reads(BESIDE_PTX.name));
     let is_for_target = model.file.status(token.at).is_targets || is_translated;

@@ -1,4 +1,4 @@
-//! What a rule has at hand while it works on one file.
+//! A pass holds what a rule needs while it works on one file.
 
 use super::{Intent, Rewrite};
 use crate::base::{Finding, Lint};
@@ -6,18 +6,16 @@ use crate::model::{Goal, Model, SourceFile};
 use crate::syntax::{Token, TokenRange};
 use crate::table::support::SupportHeader;
 
-/// Takes the rewrites.
 pub trait Sink<'a> {
     fn take(&mut self, rewrite: Rewrite<'a>);
 }
 
-/// What the rules found, besides their rewrites.
 #[derive(Default)]
 pub struct Report {
     pub findings: Vec<Finding>,
-    /// How many uses of the API convert.
+    /// This counts the uses of the API that convert.
     pub converted: usize,
-    /// The macros that the build must define, to choose the target's branches.
+    /// The build must define these macros to choose the target's branches.
     pub defines: Vec<String>,
 }
 
@@ -26,10 +24,10 @@ pub struct Pass<'a, 's> {
     pub file: &'a SourceFile<'a>,
     pub goal: &'a Goal,
     pub report: Report,
-    /// Every lint, for the rows that name one.
+    /// The list has every lint, because a row may name any of them.
     lints: &'static [&'static Lint],
     sink: &'s mut dyn Sink<'a>,
-    /// The support headers that every build of the file has by now.
+    /// Every build of the file already has these support headers.
     required: Vec<SupportHeader>,
 }
 
@@ -38,12 +36,12 @@ impl<'a, 's> Pass<'a, 's> {
         Pass { model, file: model.file, goal: model.goal, report: Report::default(), lints, sink, required: Vec::new() }
     }
 
-    /// Starts a rewrite about a token. It takes effect once it is emitted.
+    /// The new rewrite takes effect only once it is emitted.
     pub fn rewrite(&self, token: Token<'a>, intent: Intent<'a>) -> Rewrite<'a> {
         Rewrite::new(self.model, token, intent)
     }
 
-    /// Starts a rewrite that no header could stand in for. `what` names the code that needs it.
+    /// This starts a rewrite that no header could replace. `what` names the code that needs it.
     pub fn reshape(&self, token: Token<'a>, what: &'static str) -> Rewrite<'a> {
         let mut rewrite = self.rewrite(token, Intent::Edit);
         rewrite.beyond_headers = Some(what);
@@ -54,7 +52,7 @@ impl<'a, 's> Pass<'a, 's> {
         self.sink.take(rewrite);
     }
 
-    /// Asks for a support header for the code at a token. Without helpers, reports `what` needs it and returns false.
+    /// This asks for a support header at a token. Without helpers, it reports that `what` needs one and returns false.
     pub fn require(&mut self, header: SupportHeader, token: Token<'a>, what: &str) -> bool {
         let mut rewrite = self.rewrite(token, Intent::Edit);
         let is_allowed = rewrite.require(header, what);
@@ -65,7 +63,7 @@ impl<'a, 's> Pass<'a, 's> {
         is_allowed
     }
 
-    /// Whether asking for a header again would change nothing, which saves working out if it is needed.
+    /// If this holds, asking for the header again changes nothing, so a rule needn't work out whether it is needed.
     pub fn has_required(&self, header: SupportHeader) -> bool {
         self.required.contains(&header)
     }

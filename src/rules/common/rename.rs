@@ -1,5 +1,3 @@
-//! What becomes of a use of a row.
-
 use super::lints::{DEPRECATED_NAME, NEEDS_VERSION, REFUSED_WHEN_RUN, TEXTURE, UNSUPPORTED_NAME};
 use super::{Intent, Pass, Rewrite, adapters};
 use crate::base::{Severity, Vendor};
@@ -23,7 +21,7 @@ pub static ARRAYS_IN_TREE: Fact<bool> = Fact::new(
 const TEXTURE_SUPPORT: [SupportHeader; 6] =
     [ARRAYS, TEXTURE_OBJECTS, TEXTURES, SURFACES, TEXTURE_REFERENCES, DRIVER_TEXTURES];
 
-/// Converts a name that is known to be the vendor's. Of a qualified name, the token is the last part.
+/// The name must be known to be the vendor's. If it is qualified, the token is its last part.
 pub fn rename<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     let rewrite = renaming(pass, used);
     pass.emit(rewrite);
@@ -67,7 +65,7 @@ fn adapt_tag(pass: &Pass, rewrite: &mut Rewrite, row: &Row, to: &str) {
     }
 }
 
-/// What to write for a row. If there is nothing, that is reported.
+/// This gives the text to write for a row. If there is none it reports that, unless native warps just keep the name.
 pub fn counterpart<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> Option<Cow<'a, str>> {
     let (token, target) = (rewrite.token, pass.goal.target);
     let Some(to) = &row.to else {
@@ -120,14 +118,14 @@ pub fn counterpart<'a>(pass: &Pass, rewrite: &mut Rewrite<'a>, row: &'a Row) -> 
     row.plain.as_deref().map(Cow::from).or_else(|| is_targets().then(|| to.clone()))
 }
 
-/// Whether HIP's own function or type will do in place of a helper for textures.
+/// This holds if HIP's own function or type will do in place of a helper for textures.
 fn is_served_by_hip(pass: &Pass, row: &Row) -> bool {
     let goal = pass.goal;
     COPIES_OF_ANY_MEMORY.has(&row.name) && !ARRAYS_IN_TREE.holds(&pass.model.context.role)
         || !goal.has_helpers && goal.has_textures() && (row.plain.is_some() || row.same)
 }
 
-/// Reports the caveats of a row that converts.
+/// This reports the caveats of a row that converts.
 pub fn remark(pass: &Pass, rewrite: &mut Rewrite, row: &Row) {
     let (name, goal) = (rewrite.token.spelling().as_bstr(), pass.goal);
     if let Some(version) = row.needs.as_ref().filter(|&needed| goal.version.as_ref() != Some(needed)) {

@@ -1,4 +1,4 @@
-//! A change to the code, in terms of what it means.
+//! A rewrite describes a change to the code in terms of what it means.
 
 use super::lints::NEEDS_SUPPORT;
 use super::{Code, Part, code};
@@ -9,31 +9,28 @@ use crate::table::Row;
 use crate::table::support::{Helper, SupportHeader};
 use std::ops::Range;
 
-/// Its steps stand or fall together.
+/// The steps of a rewrite stand or fall together.
 pub struct Rewrite<'a> {
     model: &'a Model<'a>,
-    /// What it is about, and where it is reported.
+    /// The rewrite is about this token, and is reported there.
     pub token: Token<'a>,
     pub intent: Intent<'a>,
-    /// How it is done in the target's own names.
+    /// The steps use the target's own names.
     pub steps: Vec<Step<'a>>,
-    /// The support header that the result needs.
     pub support: Option<SupportHeader>,
-    /// What is to say of the result.
     pub findings: Vec<Finding>,
-    /// Set if no macro or function of a header could do the same: what the code has that needs it.
+    /// This is set if no macro or function of a header could do the same. It names the code that needs the rewrite.
     pub beyond_headers: Option<&'static str>,
-    /// Set if the code builds without it: what is to say then.
+    /// This is set if the code builds without the rewrite. It is reported where the rewrite is left out.
     pub if_left_out: Option<Box<Finding>>,
     /// This is the error to give where a header defines the token's name, and the steps are left to that.
     pub if_bridged: Option<Box<Finding>>,
 }
 
-/// Why the code changes.
 pub enum Intent<'a> {
     /// The token names a row, and any name for that row would do in its place.
     Rename(&'a Row),
-    /// The code counts on a row in another way: as a field, as a value in a test, or under a name that both vendors have.
+    /// The code counts on a row in another way: as a field, as a value in a test, or by a name that both vendors have.
     Use(&'a Row),
     /// The token is the name of a vendor's header.
     Include(&'a Row),
@@ -58,9 +55,9 @@ pub enum Intent<'a> {
 /// No step reprints code that it doesn't change, so rewrites nest.
 pub enum Step<'a> {
     Replace(Range<usize>, Code),
-    /// Text at an offset, outside of whatever wraps the code on either side.
+    /// The text goes at an offset, outside whatever wraps the code on either side.
     Insert(usize, Code),
-    /// Text before some code, and text after it.
+    /// The first text goes before the code, and the second goes after it.
     Wrap(TokenRange<'a>, Code, Code),
     /// Some statements become a block, with this text before it.
     Block(TokenRange<'a>, Helper),
@@ -72,7 +69,7 @@ pub enum Step<'a> {
     OnDevice(TokenRange<'a>),
     /// HIP runs these lines in place of an `asm` statement.
     Substitute(TokenRange<'a>, Vec<String>),
-    /// A launch, to be written as hipcc takes it.
+    /// The launch is written as hipcc takes it.
     Launch(Launch<'a>),
     /// The support header takes the place of an include.
     IncludeSupport(Include<'a>),
@@ -80,9 +77,7 @@ pub enum Step<'a> {
     SupportFirst,
     /// An earlier line includes the same.
     RemoveInclude(Include<'a>),
-    /// One more header comes with an include.
     IncludeAfter(Include<'a>, &'a str),
-    /// A macro is defined before an include.
     DefineBefore(Include<'a>, &'a str),
     /// A header comes first in the file, ahead of the rewrite's token.
     IncludeFirst(&'a str),
@@ -126,12 +121,11 @@ impl<'a> Rewrite<'a> {
         if to.is_empty() { self.remove(token) } else { self.replace(token, Part::counterpart(to)) }
     }
 
-    /// The code becomes the argument of a helper.
     pub fn call(&mut self, helper: Helper, argument: TokenRange<'a>) {
         self.wrap(argument, code![helper, "("], ")");
     }
 
-    /// Puts text in the place of a token and of a space that separates it from the next on its line.
+    /// The text replaces the token, and also a single space that separates it from the next token on its line.
     pub fn replace_spaced(&mut self, token: Token, text: &str) {
         let mut span = token.span();
         span.end += usize::from(&self.model.source.text[span.end..token.next().span().start] == b" ");
@@ -154,7 +148,7 @@ impl<'a> Rewrite<'a> {
         self.wrap(code, text, "");
     }
 
-    /// Casts a value, unless it has that cast already.
+    /// A value that already has the cast stays as it is.
     pub fn cast(&mut self, value: Expr<'a>, to: &str) {
         let written = value.cast_type().map(TokenRange::squeezed);
         let converted = written.as_ref().and_then(|name| self.model.goal.table.get(name)?.to.as_deref());
@@ -165,7 +159,7 @@ impl<'a> Rewrite<'a> {
         self.wrap(*value, code!["(", Part::Api(to.into()), open], close);
     }
 
-    /// Asks for a support header. Without helpers, reports that `what` needs it and returns false.
+    /// This asks for a support header. Without helpers, it reports that `what` needs the header and returns false.
     pub fn require(&mut self, header: SupportHeader, what: impl std::fmt::Display) -> bool {
         let goal = self.model.goal;
         if goal.has_helpers {

@@ -1,5 +1,3 @@
-//! How a rule says when it runs.
-
 use super::Pass;
 use crate::base::{Finding, Lint, Vendor};
 use crate::model::project::fact::AnyFact;
@@ -40,13 +38,12 @@ impl Rule {
 /// Where two rewrites collide, the one of the earlier phase stands. Within a phase, rules run in the registry's order.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
-    /// Gives a word its counterpart. A rule that wakes on a name takes it from those that wake on its kind.
+    /// These rules give an identifier its counterpart. A trigger on a name takes it from the triggers on its kind.
     Names,
-    /// Changes the code around names.
+    /// These rules change the code around names.
     Structure,
-    /// Adds includes at the top.
+    /// These rules add includes at the top.
     Includes,
-    /// Only reports.
     Check,
 }
 
@@ -54,28 +51,28 @@ impl Phase {
     pub const ALL: [Phase; 4] = [Phase::Names, Phase::Structure, Phase::Includes, Phase::Check];
 }
 
-/// What wakes a rule, and what it then runs. Code that only the other vendor compiles wakes none.
+/// A trigger says when a rule runs, and which function it calls. Code that only the other vendor compiles fires none.
 pub enum Trigger {
-    /// Each use of these names, where they have rows.
+    /// The function runs for each use of these names, where they have rows.
     Name(&'static Names, for<'a> fn(&mut Pass<'a, '_>, Use<'a>)),
-    /// Each use of a row of these kinds.
+    /// The function runs for each use of a row of these kinds.
     Row(&'static [Kind], for<'a> fn(&mut Pass<'a, '_>, Use<'a>)),
-    /// The same, all at once and in order.
+    /// The function gets all uses of rows of these kinds at once, in order.
     Rows(&'static [Kind], for<'a> fn(&mut Pass<'a, '_>, &[Use<'a>])),
-    /// Each of these words, which need no rows.
+    /// The function runs for each of these identifiers, which need no rows.
     Identifier(&'static Names, for<'a> fn(&mut Pass<'a, '_>, Token<'a>)),
-    /// The same, for words that depend on the vendor that the code comes from.
+    /// This works like `Identifier`, but the identifiers depend on the vendor that the code comes from.
     SourceIdentifier(fn(Vendor) -> &'static Names, for<'a> fn(&mut Pass<'a, '_>, Token<'a>)),
-    /// The first `<` of each `<<<`.
+    /// The function runs for the first `<` of each `<<<`.
     Launch(for<'a> fn(&mut Pass<'a, '_>, Token<'a>)),
-    /// All `asm` statements at once.
+    /// The function gets all `asm` statements at once.
     Assembly(for<'a> fn(&mut Pass<'a, '_>, Vec<Asm<'a>>)),
-    /// Once in each file that wakes any rule.
+    /// The function runs once in each file that triggers any rule.
     File(fn(&mut Pass)),
-    /// The same, and a file whose text passes the test wakes it.
+    /// This works like `File`, and a file whose text passes the test also triggers it.
     Text(fn(&SourceFile, &Goal) -> bool, fn(&mut Pass)),
-    /// The same, and a file whose role in the project passes the test wakes it.
+    /// This works like `File`, and a file whose role in the project passes the test also triggers it.
     Role(fn(&Role) -> bool, fn(&mut Pass)),
-    /// After the first pass, with all its findings. A choice has the file read again.
+    /// The function runs after the first pass, with all its findings. If it makes a choice, the file is read again.
     Afterwards(for<'a> fn(&'a Model<'a>, &[Finding], &mut Choices)),
 }

@@ -1,4 +1,4 @@
-//! The instructions of the table, comparisons and shuffles.
+//! This module translates the instructions that the table lists, as well as comparisons and shuffles.
 
 use super::{CARRY, TABLE, Translator, is_float, reader, width};
 use crate::syntax::ptx::{Instruction, Operand};
@@ -12,7 +12,7 @@ pub fn direction(modifier: &str) -> Option<&'static str> {
     })
 }
 
-/// Applies `.ftz` and `.sat` to a result.
+/// This applies `.ftz` and `.sat` to a result.
 pub fn finished(instruction: &Instruction, value: String) -> String {
     ["ftz", "sat"]
         .iter()
@@ -21,7 +21,7 @@ pub fn finished(instruction: &Instruction, value: String) -> String {
 }
 
 impl Translator {
-    /// Reads a floating-point operand of an instruction that may flush it to zero.
+    /// An `f32` operand is flushed to zero if it is subnormal and the instruction has `.ftz`.
     pub(super) fn read_flushed(&self, instruction: &Instruction, operand: &Operand, r#type: &str) -> Option<String> {
         let value = self.read(operand, r#type)?;
         Some(if instruction.has("ftz") && r#type == "f32" { format!("ptx::ftz({value})") } else { value })

@@ -1,10 +1,8 @@
-//! Named barriers and mbarriers.
-
 use super::Translator;
 use crate::syntax::ptx::{Instruction, Operand};
 use crate::table::support::BARRIERS;
 
-/// Every operation here is as strong as these ask, within a block.
+/// Within a block, every operation here is as strong as these modifiers ask.
 const IMPLIED: [&str; 8] = ["cta", "aligned", "shared", "shared::cta", "release", "acquire", "relaxed", "noComplete"];
 
 fn operations<'a>(instruction: &Instruction<'a>) -> Vec<&'a str> {

@@ -1,4 +1,4 @@
-//! Labels and branches inside one statement.
+//! Labels and branches are translated only within one `asm` statement.
 
 use crate::syntax::ptx::{Instruction, Operand, Statement};
 use std::collections::BTreeSet;
@@ -14,7 +14,7 @@ fn target<'a>(instruction: &Instruction<'a>) -> Option<&'a str> {
     }
 }
 
-/// The C++ names of the labels that are jumped to. Fails unless the statement has each just once.
+/// The set has the C++ names of the labels that are jumped to. It is an error unless the statement has each just once.
 pub fn targets(statements: &[Statement]) -> Result<BTreeSet<String>, String> {
     let jumps =
         statements.iter().filter_map(|it| if let Statement::Instruction(run) = it { target(run) } else { None });
@@ -34,7 +34,7 @@ pub fn jump(instruction: &Instruction) -> Option<String> {
     Some(format!("goto {};", spelled(target(instruction)?)))
 }
 
-/// Keeps the labels to a block, so that a function may have the statement twice.
+/// A block keeps the labels local, so that a function may have the statement twice.
 pub fn enclose(lines: Vec<String>, targets: &BTreeSet<String>) -> Vec<String> {
     if targets.is_empty() {
         return lines;

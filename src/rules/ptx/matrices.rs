@@ -1,9 +1,9 @@
-//! `mma`, `ldmatrix` and `stmatrix`.
+//! This module translates `mma`, `ldmatrix` and `stmatrix`.
 
 use super::Translator;
 use crate::syntax::ptx::{Instruction, Operand};
 
-/// Each type that is multiplied, with its bits.
+/// Each type that can be multiplied is listed with its width in bits.
 const FACTORS: [(&str, usize); 11] = [
     ("f16", 16),
     ("bf16", 16),
@@ -26,14 +26,14 @@ fn bits_of(factor: &str) -> Option<usize> {
     FACTORS.iter().find(|(name, _)| *name == factor).map(|&(_, bits)| bits)
 }
 
-/// The rows and the depth of `m16n8k8` and its like.
+/// A shape such as `m16n8k8` gives the rows (`m`) and the depth (`k`).
 fn shape(part: &str) -> Option<(usize, usize)> {
     let (rows, depth) = part.strip_prefix('m')?.split_once("n8k")?;
     Some((rows.parse().ok().filter(|rows| [8, 16].contains(rows))?, depth.parse().ok().filter(|&depth| depth <= 256)?))
 }
 
 impl Translator {
-    /// The registers of a vector, as a list in braces. Fails unless there are `count`.
+    /// This writes a vector's registers as a list in braces. The result is None unless there are `count` of them.
     fn list(&self, operand: &Operand, r#type: &str, count: usize) -> Option<String> {
         let values = parts(operand).iter().map(|part| self.read(part, r#type)).collect::<Option<Vec<_>>>()?;
         (values.len() == count).then(|| format!("{{{}}}", values.join(", ")))

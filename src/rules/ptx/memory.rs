@@ -1,9 +1,9 @@
-//! Loads, stores, atomics and copies.
+//! This module translates loads, stores, atomics and copies.
 
 use super::{Translator, reader, stored};
 use crate::syntax::ptx::{Instruction, Operand};
 
-/// Modifiers that name a space or a scope, or only hint at caching.
+/// These modifiers name a space or a scope, or only hint at caching.
 const HARMLESS: [&str; 18] = [
     "global",
     "shared",
@@ -24,10 +24,9 @@ const HARMLESS: [&str; 18] = [
     "async",
     "relaxed",
 ];
-/// Modifiers under which another thread's write must be seen, or this one's shown.
+/// Under these modifiers, a thread must see another thread's write, or make its own visible.
 const COHERENT: [&str; 8] = ["volatile", "relaxed", "acquire", "release", "acq_rel", "cg", "cv", "wt"];
 
-/// The modifiers that say what the instruction does.
 fn operations<'a>(instruction: &Instruction<'a>) -> Vec<&'a str> {
     let is_hint = |modifier: &str| modifier.starts_with("L1::") || modifier.starts_with("L2::");
     instruction
@@ -36,7 +35,7 @@ fn operations<'a>(instruction: &Instruction<'a>) -> Vec<&'a str> {
         .collect()
 }
 
-/// The operands, less a policy for the cache.
+/// The result leaves out the operand that gives a cache policy.
 fn operands<'i, 'a>(instruction: &'i Instruction<'a>) -> &'i [Operand<'a>] {
     let all = &instruction.operands[..];
     &all[..all.len().saturating_sub(usize::from(instruction.has("L2::cache_hint")))]

@@ -1,4 +1,4 @@
-//! Turns the text of an inline PTX statement into C++ that calls `support/device/ptx.h`.
+//! This module turns the text of an inline PTX statement into C++ that calls `support/device/ptx.h`.
 
 mod arithmetic;
 mod barriers;
@@ -21,7 +21,7 @@ use std::sync::LazyLock;
 
 #[derive(Deserialize)]
 struct Table {
-    /// The result's type, the operands' types and the C++.
+    /// Each entry has the result's type, the operands' types and the C++.
     instructions: BTreeMap<String, [String; 3]>,
     comparisons: BTreeMap<String, String>,
     registers: BTreeMap<String, String>,
@@ -33,7 +33,7 @@ static TABLE: LazyLock<Table> =
     LazyLock::new(|| toml::from_str(include_str!("../../../mappings/ptx/instructions.toml")).expect("a test reads it"));
 
 pub const CARRY: &str = "ptx_carry";
-/// With its number, the variable that holds an operand of the statement.
+/// The variable that holds an operand of the statement is named with this prefix and the operand's number.
 pub const OPERAND: &str = "gpuport_";
 
 #[derive(Default)]
@@ -43,7 +43,6 @@ pub struct Translation {
     pub needs: Needs,
 }
 
-/// The translator notes these as it goes.
 #[derive(Default)]
 pub struct Needs {
     pub operands: BTreeSet<usize>,
@@ -63,8 +62,8 @@ struct Translator {
     needs: RefCell<Needs>,
 }
 
-/// Fails with the instruction or the register that has no C++. `is_used_later` tells of a register's name whether a
-/// later statement of the function has it.
+/// The error names the instruction or the register that has no C++. `is_used_later` tells whether a later statement
+/// of the function names a register.
 pub fn translate(
     text: &str,
     operand_count: usize,
@@ -112,7 +111,7 @@ pub fn translate(
     fault.map_or(Ok(Translation { lines: labels::enclose(lines, &labels), needs: translator.needs.into_inner() }), Err)
 }
 
-/// By statement: whether it is a brace whose partner is among them too.
+/// The result says for each statement whether it is a brace whose partner is in the list too.
 fn paired_braces(statements: &[Statement]) -> Vec<bool> {
     let (mut is_paired, mut open) = (vec![false; statements.len()], Vec::new());
     for (index, statement) in statements.iter().enumerate() {
@@ -131,7 +130,7 @@ fn is_float(r#type: &str) -> bool {
     r#type.contains('f')
 }
 
-/// The helper that reads a register as a type.
+/// This names the helper that reads a register as a type.
 fn reader(r#type: &str) -> String {
     format!(
         "ptx::{}",
@@ -139,7 +138,7 @@ fn reader(r#type: &str) -> String {
     )
 }
 
-/// The type that holds a value's bits unchanged.
+/// The resulting type holds a value's bits unchanged.
 fn stored(r#type: &str) -> String {
     if r#type.contains("f16") { format!("u{}", width(r#type).unwrap_or(32)) } else { r#type.into() }
 }
@@ -217,7 +216,7 @@ impl Translator {
         }
     }
 
-    /// Works out all the values before it writes any, since a result may also be an operand.
+    /// All values are worked out before any is written, since a result may also be an operand.
     fn write_all(&self, pairs: &[(&Operand, String)]) -> Option<String> {
         if let [(operand, value)] = pairs {
             return self.write(operand, value);
@@ -230,7 +229,7 @@ impl Translator {
     }
 }
 
-/// A number as C++ with the bits that it has as a type.
+/// This writes a number as C++, with the bits that it has in the given type.
 fn literal(text: &str, r#type: &str) -> Option<String> {
     let digits = text.trim_start_matches('-');
     let is_hex =

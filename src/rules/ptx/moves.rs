@@ -1,5 +1,3 @@
-//! `mov` and `cvt`.
-
 use super::arithmetic::finished;
 use super::{Translator, is_float, reader, stored, width};
 use crate::syntax::ptx::{Instruction, Operand};

@@ -1,13 +1,13 @@
-//! The registers in scope. PTX's blocks and registers may outlive a statement, and C++'s can't.
+//! This module tracks the registers in scope. PTX's blocks and registers may outlive a statement, and C++'s can't.
 
 use crate::syntax::ptx::width;
 
-/// Those of one function's statements.
+/// The statements of one function share these registers.
 #[derive(Clone)]
 pub struct Registers {
-    /// By open block, outermost first: each register with its variable and the type of that.
+    /// Each open block, outermost first, lists its registers, each with its variable and that variable's type.
     blocks: Vec<Vec<(String, String, &'static str)>>,
-    /// The variables that several statements share, with their types. The function declares them.
+    /// Several statements share these variables, so the function declares them. Each is listed with its type.
     pub shared: Vec<(String, &'static str)>,
 }
 
@@ -22,7 +22,7 @@ impl Registers {
         self.blocks.push(Vec::new());
     }
 
-    /// Fails where no block is open.
+    /// The result is None if no block is open.
     pub fn close(&mut self) -> Option<()> {
         (self.blocks.len() > 1).then(|| self.blocks.pop())?.map(drop)
     }
@@ -39,7 +39,7 @@ impl Registers {
         self.find(name).is_some_and(|&(.., holder)| holder == "bool")
     }
 
-    /// Returns the C++ that declares those that only this statement has.
+    /// The resulting C++ declares the registers that only this statement uses.
     pub fn declare(
         &mut self,
         r#type: &str,

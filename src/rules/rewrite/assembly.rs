@@ -42,7 +42,7 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>, mut statements: Vec<Asm<'a>>) {
         statements.chunk_by(|left, right| function_of(left).is_some() && function_of(left) == function_of(right))
     {
         let (mut registers, mut is_converted) = (Registers::default(), false);
-        // For each word, the last statement that has it.
+        // The map gives the last statement that has each identifier.
         let idents = together.iter().enumerate().flat_map(|(index, statement)| {
             statement.text.split(|c: char| !c.is_alphanumeric() && c != '_').map(move |ident| (ident, index))
         });
@@ -95,7 +95,7 @@ fn convert<'a>(
     true
 }
 
-/// Whether a token is in a macro that nothing can expand: no other file sees it, and this one doesn't name it again.
+/// Nothing can expand an idle macro: no other file sees it, and this one doesn't name it again.
 fn is_in_idle_macro(pass: &Pass, token: Token) -> bool {
     let (file, context) = (pass.file, pass.model.context);
     let is_alone = file.language != Language::Header && !context.role.is_included && context.own_headers.is_empty();
@@ -130,7 +130,7 @@ fn translate(
     Ok(whole)
 }
 
-/// Whether the statement is in a macro that outlasts the file, and whose arguments are part of the text.
+/// This holds if the statement is in a macro that outlasts the file, and whose arguments are part of the text.
 fn has_text_from_parameters(pass: &Pass, statement: &Asm) -> bool {
     let undefined = |name: Token| pass.file.later_occurrences(name).any(|later| later.is_undefined_here());
     statement.template.identifiers().any(Token::is_macro_parameter)
@@ -143,7 +143,6 @@ struct Obstacle {
     instruction: Option<Box<str>>,
 }
 
-/// The translation, unless the statement has an obstacle.
 fn checked(pass: &Pass, statement: &Asm, translated: Result<Translation, String>) -> Result<Translation, Obstacle> {
     let first = statement.instruction_for(pass.goal.source()).unwrap_or_default();
     let (target, tokens) = (pass.goal.target, statement.tokens);

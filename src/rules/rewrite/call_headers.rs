@@ -1,5 +1,5 @@
-//! Both vendors have some functions under one name, and a call needs a support header only for some types, or in a kernel.
-//! `mappings/facts/call_headers.toml` has a row for each such case.
+//! Both vendors have some functions under one name, and a call needs a support header only for some types, or in a
+//! kernel. `mappings/facts/call_headers.toml` has a row for each such case.
 //!
 //! ```cuda
 //! __device__ void set(long long *flags) { atomicOr(flags, 4); }

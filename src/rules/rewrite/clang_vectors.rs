@@ -1,4 +1,4 @@
-//! Clang's vectors. nvcc ignores their attribute, and the type silently becomes one element.
+//! nvcc ignores the attribute that makes one of clang's vectors, so the type silently becomes one element.
 //!
 //! ```hip
 //! typedef float Quad __attribute__((ext_vector_type(4)));
@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Identifier(&VECTO
 
 const VECTOR: Helper = VECTORS.helper("gpuport::Vector");
 
-/// The parts of `typedef element name attribute;` or `using name = element attribute;`, with the attribute anywhere.
+/// An alias is `typedef element name attribute;` or `using name = element attribute;`, with the attribute anywhere.
 struct Alias<'a> {
     name: Token<'a>,
     element: TokenRange<'a>,

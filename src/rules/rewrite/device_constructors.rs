@@ -26,7 +26,7 @@ fn widen<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
         return;
     };
     let body = head.parameters.following().next().rest_of_statement().following().contents();
-    // One that calls nothing can run anywhere.
+    // A constructor that calls nothing can run anywhere.
     let is_plain = body
         .is_some_and(|body| !body.identifiers().any(|ident| ident.is_called() || ident.spelling().ends_with(b"Idx")));
     let is_for_device =

@@ -1,5 +1,5 @@
-//! CUDA's maths beyond C's. It has those for `float` under the plain name too, and on the host. HIP has neither, and glibc
-//! has some only since 2.41.
+//! CUDA has maths functions beyond C's. It has those for `float` under the plain name too, and on the host. HIP has
+//! neither, and glibc has some only since 2.41.
 //!
 //! ```cuda
 //! float scale(float length) { return rsqrtf(length); }

@@ -1,4 +1,4 @@
-//! `min` and `max`, which HIP has for fewer types than CUDA, and calls with any others all the same.
+//! HIP has `min` and `max` for fewer types than CUDA, and calls them with any other types all the same.
 //!
 //! ```cuda
 //! float lower(float a, float b) { return min(a, b); }

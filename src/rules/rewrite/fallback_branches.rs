@@ -52,7 +52,7 @@ static VENDOR_BRANCH: Lint = Lint {
     )),
 };
 
-/// A chain, and which branches of the file have errors.
+/// A trial tests one chain. `has_error` says which branches of the file have errors.
 struct Trial<'a, 'e> {
     model: &'a Model<'a>,
     gate: Gate<'a>,
@@ -135,7 +135,7 @@ impl Trial<'_, '_> {
         self.works(&self.dead_at(level)) && self.has_fallback(&self.dead_on_device(level))
     }
 
-    /// The newest architecture whose branch converts. One with no code will do if the host can be told to avoid it.
+    /// This picks the newest architecture whose branch converts. One with no code will do if the host can avoid it.
     fn older_level(&self) -> Option<i64> {
         let levels = ARCH_LEVEL[1..].iter().map(|level| level.number).filter(|_| self.gate.compares_arch());
         let may_be_avoided = |&level: &i64| {
@@ -155,7 +155,7 @@ impl Trial<'_, '_> {
                 || function_filled_by(self.model, self.gate).is_some_and(is_kernel))
     }
 
-    /// Whether the conditions can stay the source vendor's, so that the target takes the branch for neither.
+    /// This holds if the conditions can stay the source vendor's, so that the target takes the branch for neither.
     fn may_stay(&self) -> bool {
         let (gate, goal, statuses) = (self.gate, self.model.goal, &self.model.file.backends.statuses);
         let with_no_macros = |name: &[u8]| {
@@ -172,7 +172,7 @@ impl Trial<'_, '_> {
     }
 }
 
-/// Whether some code at most stops the kernel, or returns a literal.
+/// A stub at most stops the kernel or returns a literal.
 fn is_stub(model: &Model, code: TokenRange) -> bool {
     let is_in_function =
         |token: &Token| model.file.body_at(*token).is_some_and(|body| !body.is_macro && body.code.start < token.at);
@@ -190,7 +190,7 @@ fn is_stub(model: &Model, code: TokenRange) -> bool {
     (code.is_empty() || statements.peek().is_some()) && !statements.filter(|it| !is_excused(it)).any(computes)
 }
 
-/// The brace of the function that has no code outside a chain.
+/// The result is the opening brace of the function that has no code outside a chain.
 fn function_filled_by<'a>(model: &Model<'a>, gate: Gate<'a>) -> Option<Token<'a>> {
     let (source, chain) = (model.source, &gate.chain().tokens);
     let body = model.file.body_at(source.token(chain.start)).filter(|body| body.code.start < chain.start)?;
@@ -199,7 +199,7 @@ fn function_filled_by<'a>(model: &Model<'a>, gate: Gate<'a>) -> Option<Token<'a>
     outside.into_iter().all(|code| is_stub(model, source.slice(code))).then(|| source.token(body.code.start))
 }
 
-/// The braces of the functions that a chain leaves with nothing to do on an older architecture.
+/// The list has the opening braces of the functions that a chain leaves with nothing to do on an older architecture.
 fn emptied_functions<'a>(model: &'a Model<'a>, gate: Gate<'a>, level: i64) -> Vec<Token<'a>> {
     let trial = Trial { model, gate, has_error: &vec![false; gate.conditionals.branches.len()] };
     let dead = trial.dead_on_device(level);

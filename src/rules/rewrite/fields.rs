@@ -1,4 +1,4 @@
-//! Fields of the vendor's structs. A field of any other type keeps its name.
+//! This rule converts the fields of the vendor's structs. A field of any other type keeps its name.
 //!
 //! ```cuda
 //! bool is_recent(const cudaDeviceProp &device) { return device.major >= 8; }
@@ -89,7 +89,7 @@ fn is_own_member(pass: &Pass, field: Token) -> bool {
     pass.file.declarations_of(field.spelling()).iter().any(|declared| declared.is_member)
 }
 
-/// Whether a field that numbers the GPU's generation is to read as NVIDIA's would.
+/// This holds if a field that numbers the GPU's generation is to read as NVIDIA's would.
 fn models_capability(pass: &mut Pass, rewrite: &mut Rewrite) -> bool {
     let (field, goal) = (rewrite.token, pass.goal);
     if field.is_assigned() || field.expression().is_some_and(Node::is_printed) {

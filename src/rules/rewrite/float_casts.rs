@@ -1,7 +1,7 @@
-//! A floating-point value that becomes an integer, and may not fit.
+//! A floating-point value that becomes an integer may not fit.
 //!
-//! NVIDIA's GPUs make 32 bits of it, and cut those for a narrower type. They turn a NaN into the least integer of 64 bits,
-//! and a double's NaN into that of 32. A flag of the compiler gives their result only for floats and 32 bits.
+//! NVIDIA's GPUs make 32 bits of it, and cut those for a narrower type. They turn a NaN into the least 64-bit integer,
+//! and a double's NaN into the least 32-bit one. A flag of the compiler gives their result only for floats and 32 bits.
 //!
 //! ```cuda
 //! __device__ unsigned char shade(float light) { return light * 255; }
@@ -35,11 +35,10 @@ static FLOAT_CAST: Lint = Lint {
 
 const WHAT: &str = "a floating-point value that may not fit its integer";
 
-/// A value, and the type that it is converted to.
 struct Conversion<'a> {
     value: Node<'a>,
     to: Scalar<'a>,
-    /// The cast or the compound assignment, if it is one.
+    /// This is the cast or the compound assignment, if the conversion is one.
     whole: Option<Node<'a>>,
 }
 
@@ -66,7 +65,7 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>) {
     }
 }
 
-/// Whether a word names an integer of other than 32 bits, where a template may get it.
+/// This holds if an identifier names an integer of 8 or 16 bits, where a template may get it.
 fn names_odd_integer(ident: Token) -> bool {
     let is_odd = matches!(size_of(ident.spelling()), Some(1 | 2))
         && !ident.spelling().ends_with(b"half")
@@ -74,7 +73,7 @@ fn names_odd_integer(ident: Token) -> bool {
     is_odd && (ident.previous().reads("unsigned") || !ident.reads("char") || ident.is_template_argument())
 }
 
-/// Whether the file may make a template's parameter an integer. A cast to a class is never touched otherwise.
+/// This holds if the file may make a template's parameter an integer. A cast to a class is never touched otherwise.
 fn is_given_integer<'a>(model: &Model<'a>, body: &Body, parameter: &[u8], has_odd_integers: bool) -> bool {
     let parameters =
         model.source.token(body.head.start).template_arguments().map(TokenRange::split).unwrap_or_default();
@@ -89,7 +88,7 @@ fn is_given_integer<'a>(model: &Model<'a>, body: &Body, parameter: &[u8], has_od
     if given.peek().is_some() { given.any(is_integer) } else { has_odd_integers }
 }
 
-/// A quick test that spares the parser: whether the GPU runs a body, and that has both kinds of number.
+/// This quick test spares the parser. It holds if the GPU runs a body that has both kinds of number.
 fn may_convert<'a>(model: &Model<'a>, body: &Body) -> bool {
     let (source, calls) = (model.source, model.context.calls);
     let vertex = calls.at(model.context.file, body.code.start).map(|routine| &calls.routines[routine]);
@@ -202,7 +201,7 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, Conversion { value, to, whole }: Convers
             rewrite.wrap(code, cast(&format!("({text} {} {open}", &operator[..1])), close);
         }
         Some((all, Form::Cast { .. })) if all.first().reads("static_cast") => rewrite.replace(all.first(), CAST),
-        // `(type)value`
+        // The cast is written `(type)value`.
         Some((all, Form::Cast { to, .. })) if all.first().is_any(b"(") => {
             rewrite.replace(all.first(), code![CAST, "<"]);
             rewrite.replace_bytes(to.following().span().start..code.span().start, ">");
@@ -210,7 +209,7 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, Conversion { value, to, whole }: Convers
                 rewrite.wrap(code, "(", ")");
             }
         }
-        // `type(value)` and `(type)(value)`
+        // The cast is written `type(value)` or `(type)(value)`.
         Some((all, _)) => {
             let r#type = whole.and_then(|call| call.children().next()).map_or(all, Node::tokens);
             if r#type.first().is_any(b"(") {

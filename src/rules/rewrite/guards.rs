@@ -1,4 +1,4 @@
-//! The macros that conditionals test: the compiler's, the headers' include guards, the architecture and versions.
+//! Conditionals test the vendor's macros for the compiler, the headers' include guards, the architecture and versions.
 //!
 //! ```cuda
 //! #if defined(__CUDACC__) && CUDART_VERSION >= 11020

@@ -34,7 +34,7 @@ fn convert(pass: &mut Pass) {
     }
 }
 
-/// Its fields are numbers in CUDA, and structs in HIP.
+/// The fields of `__half2_raw` are numbers in CUDA, and structs in HIP.
 fn convert_raw_fields(pass: &mut Pass) {
     const WHAT: &str = "a field of `__half2_raw`";
     let (model, file) = (pass.model, pass.file);

@@ -1,4 +1,4 @@
-//! HIP's macros for launches, names and shared memory, which CUDA has as syntax.
+//! HIP has macros for launches, names and shared memory, where CUDA has syntax.
 //!
 //! ```hip
 //! void run(float *p) { hipLaunchKernelGGL(HIP_KERNEL_NAME(step<float, 2>), 1, 32, 0, 0, p); }
@@ -33,7 +33,7 @@ fn unfold<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     if unfolded.is_some() { pass.emit(rewrite) } else { rename(pass, used) }
 }
 
-/// The kernel, the stream and the first argument of a launch, if its first five parts are written out.
+/// The result is a launch's kernel, stream and first argument, if its first five parts are written out.
 fn launch_parts(call: Call<'_>) -> Option<(Expr<'_>, Expr<'_>, Option<Expr<'_>>)> {
     let parts = call.inside.split();
     let is_written =
@@ -69,7 +69,7 @@ fn is_macro_name(ident: Token) -> bool {
     matches!(ident.spelling(), name @ [b'A'..=b'Z', _, ..] if !name.iter().any(u8::is_ascii_lowercase))
 }
 
-/// Leaves only the argument of `HIP_KERNEL_NAME` or `HIP_SYMBOL`.
+/// Only the argument of `HIP_KERNEL_NAME` or `HIP_SYMBOL` remains.
 fn unwrap(rewrite: &mut Rewrite, call: Call) -> Option<()> {
     let launch = call.name.enclosing_call().filter(|outer| outer.reads(LAUNCH)).and_then(Token::call);
     let is_launched = launch.and_then(launch_parts).is_some_and(|(kernel, ..)| kernel.first() == call.name);

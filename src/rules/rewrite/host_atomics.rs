@@ -24,8 +24,8 @@ pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Identifier(&LOCAL
     .reports(&[&HOST_MEMORY_ATOMIC])
     .needs(&[&HOST_MEMORY]);
 
-/// The file's kernels may be given managed or pinned memory. Memory from a translation unit with no kernels may go to any
-/// kernel of the tree, and other memory stays in its program.
+/// The file's kernels may be given managed or pinned memory. Memory from a translation unit with no kernels may go to
+/// any kernel of the tree, and other memory stays in its program.
 static HOST_MEMORY: Fact<bool> = Fact::new(shares_host_memory, |Project { files, graph, roles, .. }, shares| {
     let shares = graph.gather(shares.iter().map(|it| **it).collect());
     let units = || (0..files.len()).filter(|&file| shares[file] && graph.includers[file].is_empty());
@@ -62,7 +62,7 @@ fn require<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
     }
 }
 
-/// Whether it has memory of the host's that kernels reach. Most pinned memory is only copied from.
+/// This holds if the file has host memory that kernels reach. Most pinned memory is only copied from.
 fn shares_host_memory(file: &SourceFile, _: &Goal) -> bool {
     const MOST_LAUNCHES: usize = 256;
     let is_launched = |allocator: Token| {

@@ -1,5 +1,6 @@
-//! clang checks the kernels in its host pass too, where they meet the stand-ins for what only the device pass has. A function
-//! that stands in is marked as callable there. A class may lack anything, so the host pass skips the kernels' bodies, as nvcc's does.
+//! clang checks kernels in its host pass too, where they meet the fallbacks for what only the device pass has.
+//! A fallback function is marked as callable there. A fallback class may lack anything, so the host pass skips the
+//! kernels' bodies, as nvcc's does.
 //!
 //! ```cuda
 //! #ifdef __CUDA_ARCH__
@@ -86,7 +87,7 @@ fn mark<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
     }
 }
 
-/// In the device pass clang checks the host's code too, which there meets the device's twin of a class.
+/// In the device pass clang checks the host's code too, which there meets the device's counterpart of a class.
 fn open_to_host<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
     const PRAGMA: &str = "#pragma clang force_cuda_host_device";
     let (file, source) = (pass.file, &pass.file.source);

@@ -1,4 +1,4 @@
-//! What hipcc takes in kernels and nvcc doesn't: a table of constants with no `__device__`, and `inline` twice.
+//! In kernels, hipcc takes a table of constants with no `__device__`, and `inline` twice. nvcc takes neither.
 //!
 //! ```hip
 //! static const int primes[] = {2, 3, 5};
@@ -43,7 +43,7 @@ fn place_tables(pass: &mut Pass) {
     let tables = file.source.braced_lists().filter_map(|list| list.target).filter(|name| name.subscript().is_some());
     for name in tables.filter(|name| name.scope() == Scope::Namespace && file.is_active(name.at)) {
         let lead = name.specifiers();
-        // A word that is neither a keyword nor the type is a macro, which may say where the table is.
+        // An identifier that is neither a keyword nor the type is a macro, which may say where the table is.
         let has_macro = name
             .written_type()
             .identifiers

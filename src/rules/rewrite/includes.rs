@@ -1,4 +1,4 @@
-//! Includes of the vendor's headers. One vendor's header may hold what the other spreads over several.
+//! This converts includes of the vendor's headers. One header may hold what the other vendor spreads over several.
 //!
 //! ```cuda
 //! #include <cuda_fp16.h>
@@ -97,7 +97,7 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>, headers: &[Use<'a>]) {
     }
 }
 
-/// Whether an earlier include, which every build of this one has, becomes the same.
+/// This holds if an earlier include, which every build of this one has, becomes the same.
 fn is_repeated<'a>(pass: &Pass, include: Include<'a>, row: &'a Row, written: &mut Vec<(&'a [u8], Token<'a>)>) -> bool {
     let (conditionals, to, at) =
         (&pass.file.conditionals, row.to.as_deref().unwrap_or_default().as_bytes(), include.name.at);
@@ -121,7 +121,7 @@ fn is_projects(pass: &Pass, include: Include) -> bool {
         || include.is_quoted() && AMBIGUOUS_HEADERS.has(path) && pass.goal.table.exact_header(path).is_none()
 }
 
-/// Whether the include stands under a `__has_include` of itself.
+/// This holds if the include stands under a `__has_include` of itself.
 fn is_tested_for(pass: &Pass, include: Include) -> bool {
     let (source, conditionals) = (&pass.file.source, &pass.file.conditionals);
     let condition = conditionals

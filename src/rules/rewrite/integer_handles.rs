@@ -1,4 +1,4 @@
-//! Handles that are integers in CUDA and pointers in HIP, where code gives them a number.
+//! Some handles are integers in CUDA and pointers in HIP, so code that gives them a number needs a cast.
 //!
 //! ```cuda
 //! cufftHandle plan = -1;

@@ -1,4 +1,4 @@
-//! Maths functions whose integer may not fit, as `abs` of the least one doesn't. Hashes do reach that.
+//! The integer result of some maths functions may not fit, as with `abs` of the least integer. Hashes do reach that.
 //!
 //! ```cuda
 //! __device__ int slot(int hash) { return abs(hash) % 7; }

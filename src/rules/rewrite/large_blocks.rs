@@ -19,9 +19,9 @@ pub static RULE: Rule =
 
 /// So many threads fit even with all the registers that a thread can have.
 const SMALL_BLOCK: i64 = 256;
-/// How many variables deep a size is followed.
+/// A size is followed through at most this many variables.
 const DEEPEST: usize = 4;
-/// In tokens. Straight code of this length has fewer values than a large block leaves registers for.
+/// Straight code of this many tokens has fewer values than a large block leaves registers for.
 const SHORT_KERNEL: usize = 200;
 
 fn bound<'a>(pass: &mut Pass<'a, '_>, Use { token: attribute, .. }: Use<'a>) {
@@ -54,7 +54,7 @@ fn bound<'a>(pass: &mut Pass<'a, '_>, Use { token: attribute, .. }: Use<'a>) {
     }
 }
 
-/// The block's size, if a kernel's name stands in a launch.
+/// The result is the block's size, if a kernel's name stands in a launch.
 fn block_of(name: Token<'_>) -> Option<Expr<'_>> {
     match name.launch_of_kernel() {
         Some(launch) => launch.configuration().split().get(1).copied(),
@@ -62,7 +62,7 @@ fn block_of(name: Token<'_>) -> Option<Expr<'_>> {
     }
 }
 
-/// The value of a block's size: a number, a `dim3`, or a variable that starts as one of those and never changes.
+/// A block's size is known if it is a number, a `dim3`, or a variable that starts as one of those and never changes.
 fn threads<'a>(pass: &Pass<'a, '_>, size: Expr<'a>, depth: usize) -> Option<i64> {
     let (file, first) = (pass.file, size.first());
     let product = |sizes: Vec<Expr<'a>>| {

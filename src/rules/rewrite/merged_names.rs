@@ -40,7 +40,7 @@ fn choose(model: &Model, _: &[Finding], choices: &mut Choices) {
     choices.fenced = if model.goal.target == Vendor::Hip { find_merged(model) } else { find_polyfills(model) };
 }
 
-/// The label or the definition that a name is part of, and the words that tell it from others.
+/// This finds the label or the definition that a name is part of, and the tokens that tell it from others.
 fn declaration_with(Use { token, row }: Use<'_>) -> Option<(TokenRange<'_>, Vec<Token<'_>>)> {
     if let Some(label) = token.case_label() {
         return Some((label, vec![token]));
@@ -50,11 +50,11 @@ fn declaration_with(Use { token, row }: Use<'_>) -> Option<(TokenRange<'_>, Vec<
     Some((definition.whole()?, parameters.signature(definition).collect()))
 }
 
-/// The labels and the functions that HIP can't have beside the ones before them.
+/// HIP can't have these labels and functions beside the ones before them.
 fn find_merged(model: &Model) -> Vec<Tokens> {
     let (file, goal, conditionals) = (model.file, model.goal, &model.file.conditionals);
     let mut fenced: Vec<Tokens> = Vec::new();
-    // By switch or scope, and by what the code becomes: where it first stood, and what it was.
+    // The key is the switch or scope and what the code becomes. The value is where it first stood and what it was.
     let mut seen: FxHashMap<(_, Vec<u8>), _> = FxHashMap::default();
     for used in file
         .live_uses()
@@ -85,7 +85,7 @@ fn find_merged(model: &Model) -> Vec<Tokens> {
     fenced
 }
 
-/// The definitions with which HIP code makes up for functions that only CUDA has.
+/// A polyfill is a definition with which HIP code makes up for a function that only CUDA has.
 fn find_polyfills(model: &Model) -> Vec<Tokens> {
     let source = model.source;
     let polyfill = |name: Token| {

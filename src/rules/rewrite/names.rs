@@ -1,4 +1,4 @@
-//! The vendor's functions, types and constants.
+//! This rule renames the vendor's functions, types and constants.
 //!
 //! ```cuda
 //! cudaError_t make(cudaEvent_t *event) { return cudaEventCreate(event, 0); }

@@ -1,5 +1,5 @@
-//! The vendor's namespaces, and the names in them. CUB's warp classes get their width, since hipCUB's default is the
-//! wavefront's.
+//! This rule converts the vendor's namespaces and the names in them. CUB's warp classes get their width, since
+//! hipCUB's default is the wavefront's.
 //!
 //! ```cuda
 //! using Sum = cub::WarpReduce<float>;
@@ -50,7 +50,7 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
     }
 }
 
-/// The name in `cuda::std::tuple<int &> operator()`, with which CUB's radix sort learns the parts of a key.
+/// This finds the name in `cuda::std::tuple<int &> operator()`, with which CUB's radix sort learns the parts of a key.
 fn decomposers_tuple<'a>(pass: &Pass, first: Token<'a>) -> Option<TokenRange<'a>> {
     let tuple = first.scoped_member()?.scoped_member().filter(|name| first.reads("cuda") && name.reads("tuple"))?;
     let parts = tuple.template_arguments()?;
@@ -60,7 +60,7 @@ fn decomposers_tuple<'a>(pass: &Pass, first: Token<'a>) -> Option<TokenRange<'a>
         .then(|| first.through(tuple))
 }
 
-/// Converts the names after `namespace::`, where `namespace` is what the token stands for.
+/// This converts the names after `namespace::`, where `namespace` is what the token stands for.
 fn convert_path<'a>(pass: &mut Pass<'a, '_>, namespace: &[u8], mut token: Token<'a>) {
     let mut path = namespace.to_vec();
     while let Some(member) = token.scoped_member().filter(|_| path.len() < LONGEST_PATH) {
@@ -75,7 +75,7 @@ fn convert_path<'a>(pass: &mut Pass<'a, '_>, namespace: &[u8], mut token: Token<
     }
 }
 
-/// Converts the names that are reached through an alias or a `using` directive.
+/// This converts the names that are reached through an alias or a `using` directive.
 fn convert_unqualified(pass: &mut Pass) {
     let (file, table, context) = (pass.file, &pass.goal.table, pass.model.context);
     let is_vendors = |name: &[u8]| table.get(name).is_some_and(|row| row.kind == Kind::Namespace && row.to.is_some());
@@ -113,7 +113,7 @@ fn convert_unqualified(pass: &mut Pass) {
     }
 }
 
-/// The row of `cuda` in `cuda::par`, where that stands for `thrust::cuda::par`.
+/// This finds the row of `cuda` in `cuda::par`, where that stands for `thrust::cuda::par`.
 fn inner_namespace<'t>(table: &'t Table, open: &[&Name], inner: Token, member: Token) -> Option<&'t Row> {
     let mut rows = open.iter().filter_map(|namespace| table.member(namespace, "::", inner.spelling()));
     rows.find(|row| row.kind == Kind::Namespace && THRUST_SYSTEM_MEMBERS.has(member.spelling()))
@@ -133,7 +133,7 @@ fn warp_class(row: &Row) -> Option<&'static WarpClass> {
     WARP_CLASS.iter().find(|class| class.name == row.name)
 }
 
-/// Whether it is one of CUB's classes that have a barrier, for a block so small that hipCUB's may have none.
+/// This holds for one of CUB's classes that have a barrier, if the block may be so small that hipCUB's has none.
 fn may_span_one_wavefront<'a>(pass: &Pass<'a, '_>, used: Use<'a>) -> bool {
     let threads = || pass.file.constant(*used.token.template_arguments()?.split().get(1)?);
     BARRIER_CLASSES.has(&used.row.name)

@@ -1,5 +1,5 @@
-//! What nvcc only warns of, and clang stops at unless it is told not to: braces that narrow a value, `template` before a
-//! name with no arguments, and a macro that touches a string.
+//! nvcc only warns of braces that narrow a value, of `template` before a name with no arguments, and of a macro that
+//! touches a string. clang stops at them unless it is told not to.
 //!
 //! ```cuda
 //! dim3 grid(int count) { return dim3{count, 1, 1}; }

@@ -1,4 +1,4 @@
-//! Names that a macro pastes together. The macro's uses, in any file, say which names those are.
+//! A macro may paste names together. Its uses, in any file, say which names those are.
 //!
 //! ```cuda
 //! #define CALL(name) cuda##name

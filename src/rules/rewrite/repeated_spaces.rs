@@ -45,7 +45,7 @@ fn repeat_all(pass: &mut Pass) {
         let earlier = Vec::from_iter(earlier_heads(pass, head).filter(|(_, other)| is_same(other)));
         let elsewhere = context.closure.prototypes(name).filter(|other| is_same(other));
         let all = Vec::from_iter(earlier.iter().map(|(_, other)| other).chain(elsewhere).map(|other| other.space));
-        // Templates that differ only in their conditions may each be for another side.
+        // Templates that differ only in their conditions may each be for another execution space.
         let Some(&declared) = all.first().filter(|&first| all.iter().all(|other| other == first)) else { continue };
         let whole = own.with(declared);
         let is_overload = whole != own && whole != declared;
@@ -70,7 +70,7 @@ fn is_own_template(head: Head, own: ExecutionSpace) -> bool {
         || head.specifiers().tokens().any(|ident| ident.spelling().starts_with(b"enable_if"))
 }
 
-/// This file's declarations that a head may repeat.
+/// This lists the file's declarations that a head may repeat.
 fn earlier_heads<'a>(pass: &Pass<'a, '_>, later: Head<'a>) -> impl Iterator<Item = (Head<'a>, Prototype)> + use<'a> {
     let (file, closure) = (pass.file, &pass.model.context.closure);
     let names = file.occurrences(later.name.spelling()).take_while(move |name| name.at < later.name.at).take(MOST_USES);

@@ -1,4 +1,4 @@
-//! A default argument that is named like its parameter. nvcc looks past the parameter, and clang doesn't.
+//! A default argument may be named like its parameter. nvcc looks past the parameter, and clang doesn't.
 //!
 //! ```cuda
 //! struct Big { static const int n = 8; __device__ void clear(int n = n); };

@@ -1,4 +1,4 @@
-//! nvcc skips the constructor of a shared object, and takes an `extern` one of a fixed size for a definition. clang refuses both.
+//! Unlike clang, nvcc skips a shared object's constructor, and takes an `extern` one of a fixed size for a definition.
 //!
 //! ```cuda
 //! __global__ void step() { __shared__ dim3 places[8]; extern __shared__ int total; }

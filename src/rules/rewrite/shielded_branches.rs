@@ -1,5 +1,5 @@
-//! A stand-in toolkit defines the source vendor's macros for the target too. Where a conditional tells the vendors apart
-//! by those, or its branch for the source vendor doesn't convert, it must also test for the target.
+//! A stand-in toolkit defines the source vendor's macros for the target too. Where a conditional tells the vendors
+//! apart by those, or its branch for the source vendor doesn't convert, it must also test for the target.
 //!
 //! ```cuda
 //! #ifdef __CUDACC__
@@ -65,7 +65,7 @@ fn holds(pass: &Pass, line: Directive, value_of: &dyn Fn(&[u8]) -> Macro) -> Opt
     }
 }
 
-/// Makes a condition come out as `wanted` on the target.
+/// This makes a condition come out as `wanted` on the target.
 fn shield<'a>(pass: &mut Pass<'a, '_>, line: Directive<'a>, wanted: bool) {
     let condition = pass.file.source.operands_of(line);
     let target = if pass.goal.target == Vendor::Hip { "__HIP_PLATFORM_AMD__" } else { "__HIP_PLATFORM_NVIDIA__" };

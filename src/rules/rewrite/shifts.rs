@@ -1,4 +1,4 @@
-//! A shift whose count may reach the width. NVIDIA's GPUs then shift everything out, and AMD's take the count's low bits.
+//! A shift's count may reach the width. NVIDIA's GPUs then shift everything out, and AMD's take the count's low bits.
 //!
 //! ```cuda
 //! __device__ unsigned lowest(int count) { return (1 << count) - 1; }

@@ -26,7 +26,7 @@ pub static RULE: Rule =
         .reports(OF_ROWS)
         .needs(&[&OVERLOADS_HANDLES]);
 
-/// The tree tells two handles apart by their types. Its evidence is each handle, after what tells its place from others.
+/// The tree tells two handles apart by their types. The evidence pairs a key for each place with the handle there.
 static OVERLOADS_HANDLES: Fact<Vec<(Name, Name)>> = Fact::new(
     |file, _| {
         let handles = file.live_uses().filter(|used| UNTYPED_HANDLES.has(used.name()));

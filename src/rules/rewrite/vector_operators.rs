@@ -24,7 +24,7 @@ fn require<'a>(pass: &mut Pass<'a, '_>, Use { token: vector, .. }: Use<'a>) {
     }
 }
 
-/// Whether a value of this type may be an operand. Through a macro, an alias or a template, any may be.
+/// This holds if a value of the type may be an operand. Through a macro, an alias or a template, any value may be.
 fn meets_operator(pass: &Pass, vector: Token) -> bool {
     vector.in_directive()
         || vector.is_aliased()
@@ -35,7 +35,7 @@ fn meets_operator(pass: &Pass, vector: Token) -> bool {
         })
 }
 
-/// A pointer or an array gives its element, and only with a subscript or a `*`. Code that doesn't parse may do anything.
+/// A pointer or an array gives its element only with a subscript or a `*`. Code that doesn't parse may do anything.
 fn is_operand(name: Token, is_indirect: bool) -> bool {
     let last = name.subscript().map_or(name, |index| index.following());
     if last.member().is_some() || last.is_whole_argument() {

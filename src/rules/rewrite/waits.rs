@@ -1,4 +1,4 @@
-//! Locks, spins on a flag and barriers at which threads of one wavefront wait for each other.
+//! This rule handles locks, spins on a flag and barriers at which threads of one wavefront wait for each other.
 //!
 //! ```cuda
 //! __device__ void add(int *lock, int *total) { while (atomicCAS(lock, 0, 1)) {} *total += 1; atomicExch(lock, 0); }
