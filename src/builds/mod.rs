@@ -1,4 +1,4 @@
-//! Ports the files that drive a build, with the same edits and findings as sources get.
+//! This layer ports the files that drive a build, with the same edits and findings as sources get.
 //! It reads no source: what those need comes to it as data.
 
 mod cmake;
@@ -27,7 +27,7 @@ fn is_candidate(text: &[u8], options: &Options) -> bool {
     BUILD_MARKS.of(options.goal.source()).spellings.iter().any(|mark| text.contains_str(mark))
 }
 
-/// Whether a build file may ask for relocatable device code.
+/// A build is separable if its file may ask for relocatable device code.
 pub fn is_separable(text: &[u8]) -> bool {
     let mut flags = flags::TABLE.separable_names().map(|name| format!("-{name}"));
     text.contains_str("SEPARABLE_COMPILATION") || flags.any(|flag| text.contains_str(flag))

@@ -1,4 +1,4 @@
-//! What makes a build more than gpuport can rewrite. Such a build stays whole, and gets the stand-in toolkit.
+//! An obstacle makes a build more than gpuport can rewrite. Such a build stays whole, and gets the stand-in toolkit.
 
 use super::cmake::syntax::{Command, parse};
 use super::common::words::readable;
@@ -9,7 +9,7 @@ use regex::bytes::Regex;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-/// The place of a build file's first obstacle, and what that is.
+/// The result is the place of a build file's first obstacle, and its description.
 pub fn find(text: &[u8], system: BuildSystem, source: Vendor) -> Option<(Range<usize>, &'static str)> {
     let mut marks = TOOLKIT_MARKS.of(source).spellings.iter();
     let mark = marks.find_map(|mark| text.find(mark).map(|at| at..at + mark.len()))?;
@@ -37,7 +37,7 @@ pub fn find(text: &[u8], system: BuildSystem, source: Vendor) -> Option<(Range<u
     }
 }
 
-/// Whether a build file sets a vendor's compiler or language.
+/// A build file is for a vendor if it sets that vendor's compiler or language.
 pub fn is_for(text: &[u8], vendor: Vendor) -> bool {
     static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?m-u)^[^#\n]*(?:=[ \t]*\S*(nvcc|hipcc)|(?i:project|enable_language) *\([^)]*\b(CUDA|HIP))\b")
@@ -47,7 +47,7 @@ pub fn is_for(text: &[u8], vendor: Vendor) -> bool {
     CHOICE.captures_iter(text).any(|found| names.contains(&found.extract::<1>().1[0]))
 }
 
-/// Where a CMake build that has nothing to rewrite asks its user for hipcc as the C++ compiler.
+/// The result is the place where a CMake build with nothing to rewrite asks its user for hipcc as the C++ compiler.
 pub fn handed_compiler(text: &[u8], source: Vendor) -> Option<(Range<usize>, &'static str)> {
     const VARIABLE: &str = "CMAKE_CXX_COMPILER";
     let at = text.find(VARIABLE).filter(|_| source == Vendor::Hip && text.contains_str("hipcc"))?;
@@ -57,7 +57,6 @@ pub fn handed_compiler(text: &[u8], source: Vendor) -> Option<(Range<usize>, &'s
 static OTHER_COMPILER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m-u)^CXX *:?= *[^$ ]").expect("it is valid"));
 static HIP_LANGUAGE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m-u)^[^#\n]*-x hip\b").expect("it is valid"));
 
-/// A quick test that spares most files their parsing.
 fn may_have_obstacle(text: &[u8]) -> bool {
     static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
         let commands = OPAQUE_CMAKE_COMMANDS.spellings.join("|");

@@ -1,4 +1,4 @@
-//! What a Python script asks PyTorch about CUDA. A ROCm build of PyTorch answers None, so the toolkit answers in its place.
+//! A Python script may ask PyTorch about CUDA. A ROCm build of PyTorch answers None, so the toolkit answers instead.
 
 use super::common::{Grammar, Porter};
 use crate::base::Severity;
@@ -7,10 +7,9 @@ use crate::table::names::PYTORCH_ROCM_MARKS;
 use bstr::ByteSlice;
 use std::ops::Range;
 
-/// Each question, with the variable of `gpuport/with-hip` that answers it.
+/// Each question comes with the variable of `gpuport/with-hip` that answers it.
 const QUESTIONS: [(&str, &str); 2] = [("CUDA_HOME", "GPUPORT_TOOLKIT"), ("version.cuda", "GPUPORT_CUDA_VERSION")];
 
-/// Whether a script has PyTorch compile kernels.
 pub fn builds_extension(text: &[u8]) -> bool {
     text.contains_str("CUDAExtension")
         || text.contains_str("extra_cuda_cflags")
@@ -37,7 +36,7 @@ pub fn knows_rocm(text: &[u8]) -> bool {
     PYTORCH_ROCM_MARKS.spellings.iter().any(|mark| text.contains_str(mark))
 }
 
-/// Where a script's value depends on an answer, with the variable for it. Of an imported name, that is the whole import.
+/// Each span needs an answer, and comes with the variable for it. For an imported name, the span is the whole import.
 pub fn questions(text: &[u8]) -> Vec<(Range<usize>, &'static str)> {
     let is_asked =
         builds_extension(text) && !knows_rocm(text) && QUESTIONS.iter().any(|(name, _)| text.contains_str(name));

@@ -1,4 +1,4 @@
-//! For a build that is to serve both vendors: a hard-coded path of the toolkit gives way to the stand-in's.
+//! In a build that is to serve both vendors, a hard-coded path of the toolkit gives way to the stand-in's.
 //! Where `gpuport/with-*` isn't in use, the build reads as before.
 
 use super::cmake::syntax;
@@ -43,7 +43,7 @@ pub fn redirect(porter: &mut Porter, system: BuildSystem) {
     }
 }
 
-/// What stands before some bytes on their line, or the end of that.
+/// The lead is the text before `path` on its line, or the last 1000 bytes of that.
 fn lead<'a>(text: &'a [u8], path: &Range<usize>) -> &'a [u8] {
     let near = &text[path.start.saturating_sub(1000)..path.start];
     &near[near.rfind_byteset("\r\n").map_or(0, |at| at + 1)..]

@@ -1,4 +1,4 @@
-//! The Python that builds a PyTorch extension. `CUDAExtension` and the key `nvcc` serve ROCm too, so only flags change.
+//! Only flags change in a PyTorch extension's script, since `CUDAExtension` and the key `nvcc` serve ROCm too.
 
 use super::{pytorch, setuptools_flags};
 use crate::base::general_lints::BUILD_STEP;
@@ -49,7 +49,6 @@ pub fn port(porter: &mut Porter) {
     }
 }
 
-/// A string that may be a flag.
 struct Flag<'a> {
     node: Node<'a>,
     parent: Node<'a>,
@@ -60,14 +59,14 @@ impl Flag<'_> {
         self.parent.kind() == "list" || self.parent.kind() == "tuple" && self.parent.named_child_count() > 2
     }
 
-    /// Without its quotes.
+    /// The range leaves out the quotes.
     fn contents(&self) -> Range<usize> {
         let [start, end] = [0, self.node.child_count().saturating_sub(1)]
             .map(|index| self.node.child(index as _).unwrap_or(self.node));
         start.end_byte()..end.start_byte().max(start.end_byte())
     }
 
-    /// The word `append`, if the string is all that it is called with.
+    /// The result is the span of `append`, if the string is its only argument.
     fn appender(&self, text: &[u8]) -> Option<Range<usize>> {
         let start = self.parent.start_byte();
         let is_appended = self.parent.kind() == "argument_list"
@@ -109,15 +108,15 @@ fn port_run(porter: &mut Porter, run: &[Flag]) {
     }
 }
 
-/// Puts flags, with NULs between them, in the place of some bytes from one string to another. False if the code around
-/// them takes no such number of flags.
+/// `flags`, which has NULs between its flags, replaces some bytes from one string to another. The result is false if
+/// the code around them can't take that number of flags.
 fn write(porter: &mut Porter, first: &Flag, last: &Flag, span: Range<usize>, flags: &[u8]) -> bool {
     let (text, whole) = (porter.text, first.node.start_byte()..last.node.end_byte());
     let (opening, closing) =
         (&text[last.node.start_byte()..last.contents().start], &text[last.contents().end..whole.end]);
     let is_one = !flags.is_empty() && !flags.contains(&0);
     match first.appender(text) {
-        // A flag and its value, in a call each.
+        // A flag and its value are appended in separate calls.
         Some(append) if first.node != last.node => {
             porter.edit(append.start..last.parent.end_byte(), format!("extend([{}])", quoted(flags)));
             return true;

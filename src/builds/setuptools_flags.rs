@@ -1,4 +1,4 @@
-//! Gives a PyTorch extension's kernels the flags that keep nvcc's meaning.
+//! A PyTorch extension's kernels get the flags that keep nvcc's meaning.
 
 use crate::base::Severity;
 use crate::base::general_lints::BUILD_STEP;
@@ -73,7 +73,7 @@ pub fn add(porter: &mut Porter, nodes: &[(Node, Node)]) {
     }
 }
 
-/// Takes back just what `add` wrote. Flags that were edited since are translated like any others.
+/// Only what `add` wrote is taken back. Flags that were edited since are translated like any others.
 pub fn remove(porter: &mut Porter) {
     let (text, definition) = (porter.text, definition().replace('\n', porter.newline));
     if !text.contains_str(&definition) {

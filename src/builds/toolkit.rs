@@ -1,5 +1,5 @@
-//! The programs and libraries of the stand-in toolkit. A build file is a program, so these translate the command lines
-//! that it produces, by the table of flags.
+//! This module writes the programs and libraries of the stand-in toolkit. A build file is a program, so these translate
+//! the command lines that it produces, by the table of flags.
 
 use super::common::flags::{Flag, TABLE, Takes, flags_for};
 use crate::base::{Vendor, is_identifier};
@@ -16,10 +16,10 @@ macro_rules! script {
     };
 }
 
-/// Where CUDA's toolkit really keeps its headers and libraries. It is an entry of `uses` if a build looks there.
+/// CUDA's toolkit really keeps its headers and libraries here. This is an entry of `uses` if a build looks there.
 pub const TARGET_FOLDER: &str = "targets/x86_64-linux";
 
-/// Each file's text, by its path from the folder of support files.
+/// The map gives each file's text by its path from the folder of support files.
 pub fn files(contents: &Contents) -> BTreeMap<String, String> {
     let source = contents.written_for;
     let own: &[_] = match source {
@@ -48,8 +48,8 @@ pub fn files(contents: &Contents) -> BTreeMap<String, String> {
     files.entry("toolkit/share/sdk.sh".into()).or_default().push_str(&link_answers(contents));
     files.extend(libraries(contents));
     if contents.uses.contains(Contents::OPENMP) {
-        // clang's code needs LLVM's runtime, which serves GCC's code too. With both in one program, each would see its own
-        // threads alone. GCC looks in one of these folders before its own.
+        // clang's code needs LLVM's runtime, which serves GCC's code too. With both in one program, each would see its
+        // own threads alone. GCC looks in one of these folders before its own.
         files.extend(["lib", "lib64"].map(|folder| (format!("toolkit/{folder}/libgomp.so"), "INPUT(-lomp)\n".into())));
     }
     if contents.uses.contains(TARGET_FOLDER) {
@@ -60,7 +60,7 @@ pub fn files(contents: &Contents) -> BTreeMap<String, String> {
     files
 }
 
-/// The functions with counterparts that a `configure.ac` tests a vendor's libraries for, each with its library.
+/// A `configure.ac` tests the vendor's libraries for these functions, which have counterparts. Each has its library.
 pub fn link_tests(text: &[u8], goal: &Goal) -> Vec<(String, String)> {
     static TEST: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?-u)AC_(CHECK_LIB|SEARCH_LIBS)\([\s\[]*(\w+)[\s\]]*,[\s\[]*(\w+)").expect("it is valid")
@@ -89,12 +89,11 @@ fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 
-/// A shell function that succeeds if one of its arms fits.
 fn function(name: &str, subject: &str, arms: &str) -> String {
     format!("\n{name}() {{\n    case {subject} in\n{arms}    *) return 1 ;;\n    esac\n}}\n")
 }
 
-/// The tree's settings, and the table of flags as shell functions.
+/// The script holds the tree's settings, and the table of flags as shell functions.
 fn flags(contents: &Contents) -> String {
     let (source, target) = (contents.written_for, contents.written_for.other());
     let gpus = contents.gpus(",");
@@ -133,7 +132,7 @@ fn action(flag: &Flag, target: Vendor) -> String {
     }
 }
 
-/// Linker scripts under the source vendor's names, and for ROCm its CMake packages.
+/// The libraries are linker scripts under the source vendor's names. A stand-in for ROCm has CMake packages too.
 fn libraries(contents: &Contents) -> BTreeMap<String, String> {
     // NVTX is headers alone, so no build names the library that its counterpart is.
     let (source, has_nvtx) = (contents.written_for, contents.entries().any(|(key, _)| key.contains("nvToolsExt")));

@@ -1,4 +1,4 @@
-//! The one pure function behind every command: a file's bytes in, edits and findings out.
+//! One pure function lies behind every command. It takes a file's bytes, and returns edits and findings.
 
 use super::modes::Mode;
 use super::text::{BuildNeeds, Draft, Site};
@@ -15,30 +15,29 @@ use std::path::Path;
 #[derive(Default)]
 pub struct Analysis {
     pub edits: Edits,
-    /// In order of offset.
+    /// The findings are in order of offset.
     pub findings: Vec<Finding>,
-    /// The support files that the result needs.
     pub support: BTreeSet<String>,
-    /// The keys of the rows that the mode's header must hold.
+    /// These are the keys of the rows that the mode's header must hold.
     pub names: BTreeSet<String>,
-    /// How many uses of the API convert.
+    /// This many uses of the API convert.
     pub converted: usize,
     pub build: BuildNeeds,
-    /// The older architecture that the whole tree must count as.
+    /// The whole tree must count as this older architecture.
     pub arch: Option<i64>,
 }
 
-/// The result of [`convert`](crate::convert).
+/// [`convert`](crate::convert) returns this result.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Conversion {
-    /// The converted file.
+    /// This is the text of the converted file.
     pub text: Vec<u8>,
-    /// What is left to do, by line of `text`.
+    /// The diagnostics say what is left to do. Their lines are those of `text`.
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Runs `work` on a file that can be read.
+/// `work` runs only if the file can be read.
 ///
 /// A fault in gpuport leaves the file as it is, and is reported like any other finding.
 pub fn attempt(text: &[u8], work: impl FnOnce() -> Analysis) -> Analysis {
@@ -105,7 +104,6 @@ pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Con
     })
 }
 
-/// Analyses a file that has no tree around it.
 pub fn analyze_alone(language: Language, text: &[u8], options: &Options) -> Analysis {
     let files = [File { path: "/alone".into(), language, is_odd: false, program: Path::new("/").into() }];
     let project =
@@ -121,7 +119,7 @@ pub fn convert_alone(name: &str, text: &[u8], options: &Options) -> Conversion {
     Conversion { diagnostics: analysis.diagnostics_after(name, &text), text }
 }
 
-/// The findings in code that the target compiles, less those that the project ignores, in order.
+/// A finding holds if the target compiles its code and the project doesn't ignore it. The result is in order.
 fn that_hold(mut findings: Vec<Finding>, model: &Model, is_converted: bool, options: &Options) -> Vec<Finding> {
     findings.retain(|finding| {
         let at = model.source.token_from(finding.span.start);
@@ -137,7 +135,7 @@ fn that_hold(mut findings: Vec<Finding>, model: &Model, is_converted: bool, opti
     findings
 }
 
-/// For a file that is written for the target: takes back the edits, and keeps the findings that hold for its code.
+/// A file that is written for the target gets no edits, and keeps only the findings that hold for its code.
 fn leave_alone(analysis: Analysis, evidence: Evidence, options: &Options) -> Analysis {
     let mut findings = analysis.findings;
     findings.retain(|finding| finding.severity != Severity::Note && finding.rule.concern != Concern::Conversion);
@@ -152,12 +150,10 @@ fn leave_alone(analysis: Analysis, evidence: Evidence, options: &Options) -> Ana
 }
 
 impl Analysis {
-    /// The findings, at their lines in the original text.
     pub fn diagnostics_before(&mut self, path: &str, text: &[u8]) -> Vec<Diagnostic> {
         locate(path, text, std::mem::take(&mut self.findings))
     }
 
-    /// The findings, at their lines in the converted text.
     pub fn diagnostics_after(&mut self, path: &str, converted: &[u8]) -> Vec<Diagnostic> {
         let mut findings = std::mem::take(&mut self.findings);
         let lengths: Vec<_> = findings.iter().map(|finding| finding.span.len()).collect();

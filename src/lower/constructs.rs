@@ -1,4 +1,4 @@
-//! One error for each construct that a file can't do without, in place of one for each of its lines.
+//! Each construct that a file can't do without gets one error, in place of one for each of its lines.
 
 use crate::base::{Finding, Severity};
 use crate::table::facts::CONSTRUCT;

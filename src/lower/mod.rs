@@ -1,4 +1,4 @@
-//! How rewrites become text for each output: one vendor, neutral names, or a header. Only this layer knows the output.
+//! Rewrites become text here, for one vendor, neutral names or a header. Only this layer knows the output.
 //! It works on one file's bytes, and never looks at the disk.
 
 mod analysis;

@@ -1,4 +1,4 @@
-//! Everything besides the sources that a result depends on.
+//! The options hold everything that a result depends on, besides the sources.
 
 use super::modes::{Builds, Mode, OneVendor};
 use super::text::Layout;
@@ -19,13 +19,13 @@ pub enum Support {
 
 #[derive(Clone)]
 pub struct Options {
-    /// The part that rules see.
+    /// Rules see only this part of the options.
     pub goal: Goal,
     pub mode: Arc<dyn Mode>,
     pub layout: Layout,
-    /// The lints whose severity the project sets.
+    /// The project sets the severity of these lints.
     pub levels: Vec<(&'static str, Level)>,
-    /// The project's own names in a header, each with the vendor's.
+    /// Each pair holds one of the project's own names in a header, and the vendor's name for it.
     pub spellings: Vec<(String, String)>,
 }
 
@@ -47,12 +47,12 @@ impl Options {
         self
     }
 
-    /// Whether the support code goes into files of its own.
+    /// The result is true if the support code goes into files of its own.
     pub fn writes_support(&self) -> bool {
         self.goal.has_helpers && !self.layout.inlines_support
     }
 
-    /// The same options for a target that may be the other vendor.
+    /// The result has the same options for `target`, which may be the other vendor.
     pub fn turned_to(&self, target: Vendor) -> Options {
         let mut options = self.clone();
         let goal = &mut options.goal;
@@ -63,7 +63,7 @@ impl Options {
         options
     }
 
-    /// Gives findings the severities that the project has set.
+    /// The findings get the severities that the project has set.
     pub fn apply_levels(&self, findings: &mut Vec<Finding>) {
         findings.retain_mut(|finding| match self.levels.iter().find(|(rule, _)| *rule == finding.rule.name) {
             Some((_, level)) => level.severity().map(|severity| finding.severity = severity).is_some(),

@@ -1,4 +1,4 @@
-//! Has the real compilers confirm every row: a use of the name compiles, and so does its conversion.
+//! The real compilers confirm every row: a use of the name compiles, and so does its conversion.
 
 #[allow(dead_code)]
 #[path = "../../tests/harness/compilers.rs"]
@@ -11,7 +11,7 @@ use compilers::{Compiler, compilers};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-/// Code that uses a row. Each item can be left out on its own.
+/// Each item is code that uses the row, and can be left out on its own.
 fn uses(name: &str, row: &Row, version: Option<&str>) -> Vec<String> {
     let id = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
     let is_name = row.to.as_ref().is_some_and(|to| to.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'));
@@ -47,7 +47,7 @@ fn uses(name: &str, row: &Row, version: Option<&str>) -> Vec<String> {
     }
 }
 
-/// A function for each number of arguments that passes its own on.
+/// Each number of arguments gets a function that passes its own arguments on.
 fn calls(name: &str, id: &str, signature: &Signature) -> Vec<String> {
     let call = |count: usize| {
         let parameters = signature.parameters[..count]
@@ -80,7 +80,7 @@ impl Program {
     }
 }
 
-/// By library: a use of each row that `has` the name, with the signatures of one version or of all.
+/// Each library gets a program that uses the rows that `has` accepts, with the signatures of one version or of all.
 fn programs(vendor: Vendor, version: Option<&str>, has: impl Fn(&Row) -> bool) -> BTreeMap<String, Program> {
     let table = Table::new(vendor);
     let mut libraries: BTreeMap<_, (BTreeSet<_>, Vec<_>)> = BTreeMap::new();
@@ -133,7 +133,7 @@ fn compile(compiler: &Compiler, text: &[u8], headers: &BTreeSet<String>, is_conv
     Some(log.lines().skip(1).filter(|line| line.contains("error")).map(with_source).collect())
 }
 
-/// Converts a program, less the items that gpuport reports: a diagnostic is a right answer too.
+/// The items that gpuport reports are left out of the program, since a diagnostic is a right answer too.
 fn convert(mut program: Program, options: &Options) -> (Vec<u8>, BTreeSet<String>, usize) {
     loop {
         let text = program.text().into_bytes();

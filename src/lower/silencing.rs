@@ -1,11 +1,11 @@
-//! Takes out the findings that comments ignore, and reports the comments that do nothing.
+//! Comments can silence findings. A comment that does nothing is reported.
 
 use crate::base::general_lints::{BAD_COMMENT, UNUSED_IGNORE};
 use crate::base::{Finding, shortened};
 use crate::model::comments::{Comments, Ignore};
 use crate::rules::{lint_named, suggest_lint};
 
-/// `is_judged` tells whether the run looked at the line that starts at an offset, so that an ignore could have been used.
+/// `is_judged` tells whether the run looked at the line that starts at an offset, so an ignore could have been used.
 pub fn apply_comments(comments: &Comments, findings: &mut Vec<Finding>, is_judged: impl Fn(usize) -> bool) {
     let (ignores, mut is_used) = (&comments.ignores, vec![false; comments.ignores.len()]);
     findings.retain(|finding| {

@@ -1,10 +1,10 @@
-//! Whether a CMake file already serves both vendors.
+//! This module tells whether a CMake file already serves both vendors.
 
 use super::syntax::Command;
 use crate::base::Vendor;
 use crate::table::names::{CMAKE_PACKAGES, SWITCH_VENDORS};
 
-/// Whether a command finds a vendor's toolkit, or enables its language.
+/// A command brings a vendor if it finds that vendor's toolkit, or enables its language.
 fn brings(command: &Command, vendor: Vendor) -> bool {
     match &*command.name {
         "project" | "enable_language" => command.has(&vendor.to_string()),
@@ -13,7 +13,7 @@ fn brings(command: &Command, vendor: Vendor) -> bool {
     }
 }
 
-/// What a condition comes to in a build for a vendor, if a switch like `USE_HIP` or `GPU STREQUAL "HIP"` settles it.
+/// The outcome is a condition's value in a vendor's build, if a switch like `USE_HIP` or `GPU STREQUAL "HIP"` decides.
 fn outcome(condition: &Command, vendor: Vendor) -> Option<bool> {
     let names_vendor = |index: usize| {
         let mut words = condition.argument(index).split(|c: char| !c.is_ascii_alphanumeric());
@@ -25,10 +25,10 @@ fn outcome(condition: &Command, vendor: Vendor) -> Option<bool> {
     Some(!earlier.any(|word| word == "NOT"))
 }
 
-/// The first command for the source vendor's toolkit, if the file has a way for the target beside it.
+/// The result is the first command for the source vendor's toolkit, if the file has a way for the target beside it.
 pub fn source_command<'a>(commands: &'a [Command<'a>], target: Vendor) -> Option<&'a Command<'a>> {
     let has_targets = commands.iter().any(|command| brings(command, target));
-    // For each open `if`: whether an earlier branch is the target's, and whether the target skips this one.
+    // Each open `if` records whether an earlier branch is the target's, and whether the target skips this one.
     let mut open: Vec<(bool, bool)> = Vec::new();
     commands.iter().find(|command| {
         let earlier = matches!(&*command.name, "elseif" | "else" | "endif").then(|| open.pop()).flatten();

@@ -1,4 +1,4 @@
-//! The architectures and the flags that a command passes to the compiler.
+//! This module ports the architectures and the flags that a command passes to the compiler.
 
 use super::{CMake, Command};
 use crate::builds::common::flags::{Arch, List};

@@ -1,5 +1,5 @@
-//! CMake: languages, packages, targets, architectures and flags. The modules in `support/cmake/` do what needs
-//! the final list of sources.
+//! This module ports CMake's languages, packages, targets, architectures and flags. The modules in `support/cmake/` do
+//! what needs the final list of sources.
 
 mod dual;
 mod flags;
@@ -16,7 +16,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use syntax::{Command, parse};
 
-/// The folder of the file that is being read: outside a function, and in one.
+/// These name the folder of the file that is being read. The first serves outside a function, and the second in one.
 const OWN_FOLDER: [&str; 2] = ["${CMAKE_CURRENT_LIST_DIR}/", "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/"];
 
 const ROCM_HINTS: &str = "set(CMAKE_HIP_COMPILER_HINTS $ENV{ROCM_PATH}/llvm/bin /opt/rocm/llvm/bin)";
@@ -24,14 +24,14 @@ const ROCM_HINTS: &str = "set(CMAKE_HIP_COMPILER_HINTS $ENV{ROCM_PATH}/llvm/bin 
 struct CMake<'a, 'p> {
     porter: &'a mut Porter<'p>,
     surroundings: &'a Surroundings<'a>,
-    /// How CMake calls the source's language and the target's.
+    /// These are CMake's names for the source's language and the target's.
     old: String,
     new: String,
-    /// The packages that every later command can count on.
+    /// Every later command can count on these packages.
     found: BTreeSet<&'static str>,
     sets_arch: bool,
     enables_language: bool,
-    /// The variable in `enable_language(${NAME})`, where its default is the source's language.
+    /// This is the variable in `enable_language(${NAME})`, if its default is the source's language.
     language_variable: Option<String>,
 }
 
@@ -91,7 +91,7 @@ pub fn port(porter: &mut Porter, surroundings: &Surroundings) {
     }
 }
 
-/// The ways from a CMake file's folder to the support modules that it includes.
+/// The paths lead from a CMake file's folder to the support modules that it includes.
 pub fn included_support(text: &[u8]) -> Vec<String> {
     if !bstr::ByteSlice::contains_str(text, format!("{FOLDER}/")) {
         return Vec::new();
@@ -124,7 +124,7 @@ impl CMake<'_, '_> {
         self.porter.insert(end, &format!("\n{}{line}", self.indentation(command)));
     }
 
-    /// Turns a command into `set`, with some of its arguments and a text after them.
+    /// The command becomes a `set` of the `kept` arguments, with `last` after them.
     fn become_set<'w>(&mut self, command: &Command, kept: impl Iterator<Item = &'w Word<'w>>, last: &str) {
         let (mut start, mut gap) = (command.span.start, "set(");
         for word in kept {
@@ -142,7 +142,7 @@ impl CMake<'_, '_> {
         self.porter.architectures(place).iter().map(|name| name.replace("sm_", "")).collect()
     }
 
-    /// Names the GPUs before a command enables the language, and includes the support module after it.
+    /// The GPUs are named before a command enables the language, and the support module is included after it.
     fn prepare_language(&mut self, command: &Command, is_enabled: bool) {
         if !self.sets_arch && is_enabled {
             let names = self.architectures(&command.span).join(";");

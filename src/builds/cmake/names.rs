@@ -1,4 +1,4 @@
-//! The variables, targets and languages in a command's arguments.
+//! This module ports the variables, targets and languages in a command's arguments.
 
 use super::{CMake, Command};
 use crate::base::Vendor;
@@ -10,7 +10,7 @@ use crate::table::names::{CMAKE_VERSIONS, UNPAIRED_CMAKE_VARIABLES};
 use regex::bytes::Regex;
 use std::sync::LazyLock;
 
-/// A name, a target, a library's variable or a generator expression's language, of either vendor.
+/// The pattern matches a name, a target, a library's variable or a generator expression's language, of either vendor.
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?-u)\$\{CUDA_(?<library>\w+_)?LIBRAR(?:Y|IES)\}|(?<genex>\$<(?:COMPILE|LINK)_LANG\w+:[\w,]+)|\b(?:CUDA|hip|roc|hiprtc)::\w+|\w*(?:CUDA|HIP|hip_|cuda_std)\w*";
     Regex::new(pattern).expect("it is valid")
@@ -55,7 +55,7 @@ impl CMake<'_, '_> {
                 };
                 new.into_iter().for_each(|new| self.porter.edit(whole.span.clone(), new));
             }
-            // The libraries that the build names directly.
+            // The build may name a library directly.
             if let Some(library) = TABLE.library(self.porter.options.goal.source(), argument.text).filter(|_| {
                 command.name.ends_with("link_libraries")
                     && argument.span != command.arguments[0].span

@@ -1,16 +1,16 @@
-//! The commands of a CMake file, in order.
+//! This module reads the commands of a CMake file, in order.
 
 use crate::builds::common::Grammar;
 use crate::builds::common::words::Word;
 use std::ops::Range;
 
 pub struct Command<'a> {
-    /// In lower case.
+    /// The name is in lower case.
     pub name: String,
     pub span: Range<usize>,
-    /// With their quotes.
+    /// The arguments keep their quotes.
     pub arguments: Vec<Word<'a>>,
-    /// It is in no conditional, loop or function.
+    /// The command is in no conditional, loop or function.
     pub is_top_level: bool,
     pub is_in_function: bool,
 }
@@ -25,7 +25,7 @@ impl Command<'_> {
     }
 }
 
-/// Also returns the comments.
+/// The ranges are those of the comments.
 pub fn parse(text: &[u8]) -> (Vec<Command<'_>>, Vec<Range<usize>>) {
     let Some(tree) = Grammar::CMake.parse(text) else { return Default::default() };
     let mut comments = Vec::new();

@@ -1,4 +1,4 @@
-//! Compiler flags, libraries and toolkit paths, in any kind of build file.
+//! This module ports compiler flags, libraries and toolkit paths in any kind of build file.
 
 use super::porter::Porter;
 use super::words::Word;
@@ -16,7 +16,7 @@ use std::sync::LazyLock;
 #[serde(rename_all = "lowercase")]
 pub enum Takes {
     Value,
-    /// Flags for another program, between commas or quotes.
+    /// The value holds flags for another program, between commas or quotes.
     List,
     Arch,
 }
@@ -32,7 +32,7 @@ pub struct Flag {
     /// Other programs have it too, so it converts only where the GPU compiler is known to get it.
     ambiguous: bool,
     pub separable: bool,
-    /// A flag that `to` undoes. The other compiler takes the later of the two, and this one always takes this.
+    /// `to` undoes the flag named here. The target's compiler takes the later one, but the source's always takes this.
     pub overrides: Option<String>,
 }
 
@@ -62,7 +62,7 @@ impl Table {
         vendor.pick(&self.cuda, &self.hip)
     }
 
-    /// How the names of a vendor's libraries with no counterpart start.
+    /// The names of the vendor's libraries with no counterpart start with these prefixes.
     pub fn unmatched(&self, vendor: Vendor) -> &[String] {
         &self.unmatched[vendor.key()]
     }
@@ -72,7 +72,7 @@ impl Table {
         flags.get(name).or_else(|| flags.values().find(|flag| flag.also.iter().any(|other| other == name)))
     }
 
-    /// The flag that a word starts, and whether the next word is its value.
+    /// The result is the flag that the word starts, and whether the next word is its value.
     pub fn recognize(&self, vendor: Vendor, word: &str, next: Option<&str>) -> Option<(&Flag, bool)> {
         let name = word.strip_prefix('-')?.trim_start_matches('-');
         let with_next = next.and_then(|next| self.flag(vendor, &format!("{name}={next}"))).map(|flag| (flag, true));
@@ -90,7 +90,7 @@ impl Table {
         with_next.or_else(alone).or_else(with_value).or_else(with_number)
     }
 
-    /// The names of nvcc's flags that ask for relocatable device code, with no values.
+    /// These flags of nvcc ask for relocatable device code. The names come with no values.
     pub fn separable_names(&self) -> impl Iterator<Item = &str> {
         let flags = self.cuda.iter().filter(|(_, flag)| flag.separable);
         flags.flat_map(|(name, flag)| flag.also.iter().chain([name])).filter_map(|name| name.split('=').next())
@@ -110,7 +110,6 @@ impl Table {
 const CUDA_FOLDER: &str = r"/usr/local/cuda(?:-[0-9.]*[0-9])?|/opt/cuda";
 const ROCM_FOLDER: &str = r"/opt/rocm(?:-[0-9.]*[0-9])?";
 
-/// Finds the usual folders of a vendor's toolkit.
 pub fn toolkit_folder(vendor: Vendor) -> &'static Regex {
     static FOLDERS: LazyLock<[Regex; 2]> =
         LazyLock::new(|| [CUDA_FOLDER, ROCM_FOLDER].map(|pattern| Regex::new(pattern).expect("it is valid")));
@@ -126,7 +125,7 @@ pub fn arch_flags(architectures: &[String], target: Vendor) -> String {
     Vec::from_iter(architectures.iter().map(flag)).join(" ")
 }
 
-/// The variable in which a ported build holds the flags that give kernels nvcc's meaning.
+/// A ported build keeps the flags that give kernels nvcc's meaning in this variable.
 pub const KERNEL_FLAGS_VARIABLE: &str = "GPUPORT_FLAGS";
 pub const KERNEL_FLAGS_COMMENT: &str = "# These have hipcc compile kernels as nvcc does.";
 
@@ -134,12 +133,11 @@ pub fn kernel_flags() -> String {
     KERNEL_FLAGS.spellings.join(" ")
 }
 
-/// What to tell those whose build gpuport doesn't port.
 pub fn kernel_flags_advice() -> String {
     format!("Kernels mean what they meant to nvcc only if hipcc gets these flags:\n  {}\n", kernel_flags())
 }
 
-/// Whether a build file passes those flags, itself or through the CMake module.
+/// A build file may pass the kernel flags itself, or through the CMake module.
 pub fn has_kernel_flags(text: &[u8]) -> bool {
     text.contains_str(KERNEL_FLAGS.spellings[0]) || text.contains_str("gpuport/hip.cmake")
 }
@@ -148,21 +146,18 @@ fn is_gccs_alone(flag: &[u8]) -> bool {
     flag.strip_prefix(b"-").is_some_and(|name| GCC_ONLY_FLAGS.has(name.replacen("no-", "", 1)))
 }
 
-/// What becomes of a flag that names GPUs.
 #[derive(Clone, Copy)]
 pub enum Arch<'a> {
-    /// It names the target's. The test tells the variables that now hold those.
+    /// The flag is rewritten to name the target's GPUs. The function tells which variables already hold those.
     Replace(&'a dyn Fn(&str) -> bool),
     /// The build system names them by itself, for this reason.
     Drop(&'static str),
 }
 
-/// How a list of flags is written.
 #[derive(Clone, Copy)]
 pub struct List<'a> {
     /// The GPU compiler is known to get these words.
     pub is_for_compiler: bool,
-    /// What stands between two flags.
     pub separator: &'a str,
     pub arch: Arch<'a>,
 }
@@ -266,7 +261,7 @@ impl Porter<'_> {
         }
     }
 
-    /// Whether a flag anywhere in the file takes back a part of one that stands for several.
+    /// A flag anywhere in the file may take back a part of one that stands for several.
     fn is_overridden(&self, part: &str) -> bool {
         let flags = TABLE.flags(self.options.goal.source()).iter();
         let overriding = flags.filter(|(_, flag)| flag.overrides.as_deref() == Some(part));
@@ -274,7 +269,7 @@ impl Porter<'_> {
         names.any(|name| ["=", " ", "\0"].iter().any(|gap| self.text.contains_str(name.replace('=', gap))))
     }
 
-    /// A flag's value that starts at the next word, and where the two end. Quotes that open after the flag belong to it.
+    /// The result is the value that starts at `next`, and where it ends. Quotes that open after the flag belong to it.
     fn value_from<'w>(&self, flag: &Word, next: &Word) -> (Word<'w>, usize)
     where
         Self: 'w,
@@ -327,7 +322,6 @@ impl Porter<'_> {
         }
     }
 
-    /// The toolkit's folder and its variables, anywhere in some bytes.
     pub fn port_paths(&mut self, span: Range<usize>) {
         static CUDA: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(&format!(r"(?-u)({CUDA_FOLDER})\b(/lib64\b)?|\b(CUDA_(?:HOME|PATH|ROOT))\b([)}}]?/lib64\b)?"))
@@ -355,7 +349,7 @@ impl Porter<'_> {
     }
 }
 
-/// One compiler's arguments for the other, less those that have no counterpart.
+/// The result is one compiler's arguments for the other, less those that have no counterpart.
 pub fn translate(arguments: &[String], options: &crate::lower::Options) -> Vec<String> {
     let text = arguments.join("\0");
     let mut porter = Porter::new(text.as_bytes(), options);

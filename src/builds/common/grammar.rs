@@ -1,4 +1,4 @@
-//! The build files that have a grammar.
+//! CMake files and Python scripts are parsed with a grammar.
 
 use crate::base::BuildSystem;
 use std::ops::Range;
@@ -29,7 +29,7 @@ impl Grammar {
         parser.parse(text, None)
     }
 
-    /// Every node under the root, in order, each with its parent.
+    /// The list has every node under the root, in order, each with its parent.
     pub fn nodes(tree: &Tree) -> Vec<(Node<'_>, Node<'_>)> {
         let (mut nodes, mut cursor, mut parents) = (Vec::new(), tree.walk(), Vec::new());
         loop {
@@ -52,7 +52,7 @@ impl Grammar {
         nodes.iter().filter(|(node, _)| node.kind().ends_with("comment")).map(|(node, _)| node.byte_range()).collect()
     }
 
-    /// How many places of a text don't parse. A template that the build fills in may have some from the start.
+    /// A fault is a place that doesn't parse. A template that the build fills in may have some from the start.
     pub fn count_faults(self, text: &[u8]) -> usize {
         let Some(tree) = self.parse(text).filter(|tree| tree.root_node().has_error()) else { return 0 };
         Grammar::nodes(&tree).iter().filter(|(node, _)| node.is_error() || node.is_missing()).count().max(1)

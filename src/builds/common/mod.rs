@@ -1,4 +1,4 @@
-//! What the readers of all kinds of build file share.
+//! The readers of all kinds of build file share this code.
 
 pub mod flags;
 mod grammar;

@@ -1,4 +1,4 @@
-//! What every kind of build file is ported with.
+//! A porter holds the edits and findings of one build file so far, whatever its kind.
 
 use super::words;
 use crate::base::general_lints::{BUILD_STEP, DEFAULT_ARCH};
@@ -11,20 +11,19 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-/// The edits and findings of one build file so far.
 pub struct Porter<'a> {
-    /// What is read. Text that an edit repeats must come from `original`, which may have bytes that aren't UTF-8.
+    /// This text is for reading. An edit must copy from `original`, which may have bytes that aren't UTF-8.
     pub text: &'a [u8],
     pub original: &'a [u8],
-    /// The comments that may stand between the words of a command, in order.
+    /// These comments may stand between the words of a command. They are in order.
     pub comments: Vec<Range<usize>>,
     pub options: &'a Options,
     pub edits: Vec<Edit>,
-    /// What an earlier conversion added, and this one takes back whole. No edit or finding within it counts.
+    /// An earlier conversion added these spans, and this one takes them back whole. No edit or finding in them counts.
     pub erased: Vec<Range<usize>>,
     pub findings: Vec<Finding>,
     pub support: BTreeSet<String>,
-    /// The oldest C++ standard that the converted sources take.
+    /// The converted sources need at least this C++ standard.
     pub standard: u8,
     pub newline: &'static str,
 }
@@ -45,7 +44,7 @@ impl<'a> Porter<'a> {
         }
     }
 
-    /// Replaces some bytes. The comments among them stay, after the new text.
+    /// The comments among the replaced bytes stay, after the new text.
     pub fn edit(&mut self, span: Range<usize>, text: impl AsRef<[u8]>) {
         let mut text = text.as_ref().to_vec();
         for comment in self.comments_in(span.clone()) {
@@ -82,7 +81,7 @@ impl<'a> Porter<'a> {
         self.edit(offset..offset, text.replace('\n', self.newline));
     }
 
-    /// Removes a word with the blank before it, or else the one after.
+    /// A word is removed with the blank before it.
     pub fn remove(&mut self, mut span: Range<usize>) {
         let is_taken = self.edits.last().is_some_and(|last| last.span.end >= span.start);
         // A word that starts a continued line takes the line break along.
@@ -108,7 +107,7 @@ impl<'a> Porter<'a> {
         self.findings.last_mut().expect("one was just added")
     }
 
-    /// What takes the place of a standard's year, like `11`, that is too old for the converted sources.
+    /// The result replaces a standard's year, such as `11`, if that is too old for the converted sources.
     pub fn raised_standard(&self, year: &str) -> Option<u8> {
         let rank = match year {
             "98" | "03" => 3,
@@ -119,7 +118,7 @@ impl<'a> Porter<'a> {
         (rank < self.standard).then_some(self.standard)
     }
 
-    /// The programs that come with the source vendor's SDK or driver alone.
+    /// These programs come only with the source vendor's SDK or driver.
     pub fn report_vendor_tools(&mut self) {
         let text = self.text;
         for tool in VENDOR_TOOLS.of(self.options.goal.source()).spellings {
@@ -133,7 +132,6 @@ impl<'a> Porter<'a> {
         }
     }
 
-    /// A macro that the build sets to the width of a wavefront.
     pub fn report_wavefront_width(&mut self) {
         static SETTING: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"(?m-u)#.*|(?:-D|\b)(\w+)[ \t]*[:?]?=[ \t]*(64)\b").expect("it is valid"));
@@ -147,7 +145,7 @@ impl<'a> Porter<'a> {
         }
     }
 
-    /// The GPUs to build for. A default is reported, once.
+    /// The build is for these GPUs. A default is reported, once.
     pub fn architectures(&mut self, place: &Range<usize>) -> Vec<String> {
         let default = self.options.goal.target.default_arch();
         if self.options.goal.arch.is_empty()

@@ -1,14 +1,14 @@
-//! What a build file's port depends on, besides its own text.
+//! A build file's port depends on its surroundings as well as on its own text.
 
 use crate::lower::text::BuildNeeds;
 
 #[derive(Default)]
 pub struct Surroundings<'a> {
-    /// The makefiles that it includes, and those that include it.
+    /// The file includes these makefiles, or they include it.
     pub related: Vec<&'a [u8]>,
-    /// What the sources at and under its folder need.
+    /// The sources at and under the file's folder have these needs.
     pub needs: BuildNeeds,
-    /// The way from its folder to the support files, ending in a slash.
+    /// This path leads from the file's folder to the support files, and ends in a slash.
     pub support_path: String,
     /// A folder above has a CMakeLists.txt.
     pub is_nested: bool,

@@ -1,4 +1,4 @@
-//! Splits command lines and lists of flags into words.
+//! This module splits command lines and lists of flags into words.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -6,7 +6,7 @@ use std::ops::Range;
 #[derive(Clone, Debug)]
 pub struct Word<'a> {
     pub span: Range<usize>,
-    /// Empty if it isn't UTF-8, which a `readable` text always is.
+    /// The text is empty if the word isn't UTF-8, which a `readable` text always is.
     pub text: &'a str,
 }
 
@@ -15,7 +15,7 @@ impl<'a> Word<'a> {
         Word { text: std::str::from_utf8(&text[span.clone()]).unwrap_or_default(), span }
     }
 
-    /// The variables that it refers to: `$(NAME)`, `${NAME}` and `$NAME`.
+    /// A word refers to a variable as `$(NAME)`, `${NAME}` or `$NAME`.
     pub fn references(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let name = |rest: &'a str| {
             rest.trim_start_matches(['(', '{']).split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next()
@@ -23,7 +23,6 @@ impl<'a> Word<'a> {
         self.text.split('$').skip(1).filter_map(name).filter(|name| !name.is_empty())
     }
 
-    /// The variable that is the whole word.
     pub fn variable(&self) -> Option<&'a str> {
         self.references()
             .next()
@@ -31,7 +30,7 @@ impl<'a> Word<'a> {
     }
 }
 
-/// A text with `_` for each byte that isn't UTF-8, so that words with such bytes are still read. Offsets stay the same.
+/// Each byte that isn't UTF-8 becomes `_`, so that words with such bytes are still read. Offsets stay the same.
 pub fn readable(text: &[u8]) -> Cow<'_, [u8]> {
     if str::from_utf8(text).is_ok() {
         return text.into();
@@ -65,7 +64,7 @@ pub fn split<'a>(text: &'a [u8], span: Range<usize>, separators: &[u8]) -> Vec<W
     words
 }
 
-/// The line around an offset, as far as a line of a build file is worth reading.
+/// The result is the rest of the line from `offset`, as far as a line of a build file is worth reading.
 pub fn line_at(text: &[u8], offset: usize) -> &[u8] {
     let rest = &text[offset..text.len().min(offset + 1000)];
     &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())]

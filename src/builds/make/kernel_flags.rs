@@ -1,4 +1,4 @@
-//! Gives hipcc's commands the flags that keep nvcc's meaning, and takes those away from nvcc's.
+//! hipcc's commands get the flags that keep nvcc's meaning, and nvcc's commands lose them.
 
 use super::script::{Role, Statement};
 use super::variables::{Variables, has};
@@ -54,7 +54,7 @@ fn definition() -> String {
     format!("{COMMENT}\n{VARIABLE} = {} \\\n  {}\n\n", first.join(" "), rest.join(" "))
 }
 
-/// Takes back just what `add` wrote. Flags that were edited since are translated like any others.
+/// Only what `add` wrote is taken back. Flags that were edited since are translated like any others.
 pub fn remove(porter: &mut Porter) {
     let (text, definition) = (porter.text, definition().replace('\n', porter.newline));
     let mut written = vec![format!(" {}", kernel_flags())];

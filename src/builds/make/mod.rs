@@ -1,4 +1,4 @@
-//! Makefiles and shell scripts: ports the commands that run the GPU compiler, and the variables that feed them.
+//! In makefiles and shell scripts, this module ports the GPU compiler's commands and the variables that feed them.
 
 mod kernel_flags;
 pub mod related;
@@ -149,7 +149,7 @@ fn keep_dual(porter: &mut Porter, statements: &[Statement], is_dual: bool) {
     }
 }
 
-/// Adds what the target's compiler needs to be told, and the source's did by itself.
+/// The command gets the flags for what the source's compiler did by itself, and the target's must be told.
 fn complete(
     porter: &mut Porter,
     command: &Statement,

@@ -1,4 +1,4 @@
-//! Which makefiles include which.
+//! This module finds which makefiles include which.
 
 use super::script::{Role, parse};
 use crate::base::{BuildSystem, nearest_first};
@@ -7,10 +7,9 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::Path;
 
-/// How many other makefiles one is read with.
 const MOST_RELATED: usize = 64;
 
-/// By build file: the makefiles that it includes or that include it, however indirectly.
+/// Each build file gets the makefiles that it includes or that include it, however indirectly.
 pub fn related_makefiles(files: &[(BuildSystem, &Path)], scripts: &[Vec<u8>]) -> Vec<BTreeSet<usize>> {
     let mut namesakes: FxHashMap<&OsStr, Vec<usize>> = FxHashMap::default();
     let mut in_order = Vec::from_iter(0..files.len());
@@ -50,7 +49,6 @@ pub fn related_makefiles(files: &[(BuildSystem, &Path)], scripts: &[Vec<u8>]) ->
     related
 }
 
-/// The file names that a makefile includes.
 fn included_names(text: &[u8]) -> Vec<&str> {
     if !bstr::ByteSlice::contains_str(text, "include") {
         return Vec::new();

@@ -1,4 +1,4 @@
-//! Reads makefiles and shell scripts as assignments and commands.
+//! This module reads makefiles and shell scripts as assignments and commands.
 
 use crate::base::BuildSystem;
 use crate::builds::common::words::{Word, split};
@@ -8,9 +8,9 @@ use std::ops::Range;
 #[derive(PartialEq)]
 pub enum Role<'a> {
     Assignment(&'a str),
-    /// With the bytes of its rule's prerequisites.
+    /// The range holds the prerequisites of the command's rule.
     Command(Range<usize>),
-    /// A conditional, a rule's head or a function's call.
+    /// The statement is a conditional, a rule's head or a function's call.
     Other,
 }
 
@@ -19,11 +19,11 @@ pub struct Statement<'a> {
     pub span: Range<usize>,
     pub words: Vec<Word<'a>>,
     pub is_conditional: bool,
-    /// It stands in the last branch of an outermost conditional.
+    /// The statement stands in the last branch of an outermost conditional.
     pub is_otherwise: bool,
 }
 
-/// Lines joined at backslashes, without their comments.
+/// The lines are joined at backslashes, and have no comments.
 fn logical_lines(text: &[u8], system: BuildSystem) -> Vec<Range<usize>> {
     let (mut lines, mut offset) = (Vec::new(), crate::base::bom_length(text));
     let mut start = offset;
@@ -58,7 +58,7 @@ fn comment_start(line: &[u8], is_for_shell: bool) -> Option<usize> {
     })
 }
 
-/// The variable that a line sets, and where its value starts.
+/// The result is the variable that the line sets, and the offset of its value.
 fn assignment(line: &[u8]) -> Option<(&str, usize)> {
     let equals = line.find_byte(b'=')?;
     let head = line[..equals].to_str().ok()?.trim_end_matches([':', '+', '?', '!']);

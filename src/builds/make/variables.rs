@@ -1,4 +1,4 @@
-//! What the variables of a makefile or a shell script hold, and which commands run the GPU compiler.
+//! This module finds what the variables of a makefile or a shell script hold, and which commands run the GPU compiler.
 
 use super::script::{Role, Statement};
 use crate::base::Vendor;
@@ -6,16 +6,16 @@ use crate::builds::common::flags::{KERNEL_FLAGS_VARIABLE, TABLE, Takes};
 use crate::builds::common::words::{Word, split};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// What some words hold, themselves or through variables. The values are bits.
+/// These bits say what some words hold, themselves or through variables.
 pub mod has {
     pub const COMPILER: u16 = 1;
-    /// A flag that names GPUs, in every configuration.
+    /// A flag names the GPUs, in every configuration.
     pub const ARCH: u16 = 2;
     pub const COMPILE_ONLY: u16 = 4;
     pub const SEPARABLE: u16 = 8;
     pub const LANGUAGE: u16 = 16;
     pub const OBJECT: u16 = 32;
-    /// A source that nvcc would take for host code, and hipcc wouldn't.
+    /// nvcc would take this source for host code, and hipcc wouldn't.
     pub const DISGUISED_KERNEL: u16 = 64;
     pub const C_SOURCE: u16 = 128;
     pub const CPP_STANDARD: u16 = 256;
@@ -127,13 +127,13 @@ impl<'a> Variables<'a> {
         if makes_objects { bits & !sources | has::OBJECT } else { bits }
     }
 
-    /// What a rule's first prerequisite holds, and what all do.
+    /// The first bits are for a rule's first prerequisite, and the second are for all of them.
     pub fn of_prerequisites(&self, text: &[u8]) -> (u16, u16) {
         let words = split(text, 0..text.len(), b"");
         (self.of(&words[..words.len().min(1)]), self.of(&words))
     }
 
-    /// The word of a command that runs the GPU compiler.
+    /// The result is the index of the command's word that runs the GPU compiler.
     pub fn compiler_in(&self, statement: &Statement) -> Option<usize> {
         let is_query = statement
             .words
@@ -145,7 +145,7 @@ impl<'a> Variables<'a> {
         })
     }
 
-    /// Adds all that some variables refer to, however indirectly.
+    /// The closure holds the variables and all that they refer to, however indirectly.
     pub fn closure(&self, names: impl Iterator<Item = &'a str>) -> FxHashSet<&'a str> {
         let (mut pending, mut reached) = (Vec::from_iter(names), FxHashSet::default());
         while let Some(name) = pending.pop() {
@@ -163,7 +163,7 @@ impl<'a> Variables<'a> {
         reached
     }
 
-    /// Whether make's own compiler variable is just the GPU compiler in some configurations, and another in the rest.
+    /// make's own compiler variable may be just the GPU compiler in some configurations, and another in the rest.
     pub fn is_sometimes_compiler(&self, name: &str) -> bool {
         let values = self.values.get(name).filter(|_| matches!(name, "CC" | "CXX")).map_or(&[][..], |values| values);
         let (gpu, host): (Vec<&Statement>, Vec<_>) =
@@ -175,7 +175,7 @@ impl<'a> Variables<'a> {
             && (gpu.len() == 1 || !gpu.is_empty() && !host.is_empty())
     }
 
-    /// The variables whose every value is the name of one GPU.
+    /// Every value of these variables is the name of one GPU.
     pub fn holding_arch(&self) -> FxHashSet<&'a str> {
         let names_gpu = |word: &Word| crate::base::parse_arch(word.text).is_ok() || word.text == "native";
         let is_arch = |value: &&Statement| matches!(&value.words[..], [word] if names_gpu(word));

@@ -1,4 +1,4 @@
-//! The styles with no macros: aliases, constants and functions in a namespace or a struct.
+//! The styles with no macros declare aliases, constants and functions in a namespace or a struct.
 
 use super::entries::{Entry, explanation, sections};
 use super::macros::without_deprecation_warnings;
@@ -77,13 +77,13 @@ fn declaration(header: &Header, entry: &Entry, vendor: Vendor) -> String {
     }
 }
 
-/// The handles that are integers cast to pointers, which no constant expression can hold.
+/// These handles are integers cast to pointers, which no constant expression can hold.
 fn is_pointer(name: &str) -> bool {
     let name = name.to_lowercase().replace('_', "");
     name.ends_with("streamlegacy") || name.ends_with("streamperthread") || name.contains("launchparam")
 }
 
-/// What precedes a function, and a constant.
+/// The first specifiers precede a function, and the second precede a constant.
 fn specifiers(header: &Header) -> (&'static str, &'static str) {
     if header.style == Style::Traits { ("static inline", "static constexpr") } else { ("inline", "inline constexpr") }
 }

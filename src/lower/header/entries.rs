@@ -9,24 +9,22 @@ pub(super) const OWN_MEMBERS: [&str; 3] = ["launch", "check", "version"];
 
 pub struct Header<'a> {
     pub style: Style,
-    /// The prefix or the namespace.
+    /// The stem is the prefix or the namespace.
     pub stem: &'a str,
     pub backend_macro: Option<&'a str>,
-    /// The command that writes this header.
     pub command: &'a str,
-    /// The model vendor's rows.
+    /// The table holds the model vendor's rows.
     pub table: &'a Table,
     pub selection: &'a selection::Selection,
 }
 
-/// A row under the name that the code calls it.
 pub struct Entry<'a> {
     pub name: String,
     pub(super) row: &'a Row,
 }
 
 impl<'a> Header<'a> {
-    /// In order of topic. Of rows that get one name, the first has it.
+    /// The entries are in order of topic. If several rows get one name, the first keeps it.
     pub fn entries(&self) -> Vec<Entry<'a>> {
         let row = |name: &String| self.table.get(name.as_bytes());
         let chosen = self
@@ -55,7 +53,7 @@ impl<'a> Header<'a> {
         entries
     }
 
-    /// What the model vendor's type or constant is for `vendor`.
+    /// The result spells a type or a constant of the model vendor for `vendor`.
     pub(super) fn spelled_for(&self, vendor: Vendor, text: &str) -> String {
         let converted = |ident: &str| {
             self.table.get(ident.as_bytes()).filter(|row| row.kind != crate::table::Kind::Field)?.to.clone()
@@ -64,7 +62,7 @@ impl<'a> Header<'a> {
     }
 }
 
-/// Joins lines under their topics, and under the conditions that they need.
+/// Each line goes under its topic, and under the condition that it needs.
 pub(super) fn sections<'a>(lines: impl Iterator<Item = (&'a Entry<'a>, String, String)>) -> String {
     let lines: Vec<_> = lines.filter(|(_, _, line)| !line.is_empty()).collect();
     let topic = |entry: &Entry| format!("{}: {}", entry.row.library, naming::topic(entry.row));
@@ -84,7 +82,6 @@ pub fn under(condition: &str, lines: &str) -> String {
     if condition.is_empty() || lines.is_empty() { lines.into() } else { format!("#if {condition}\n{lines}#endif\n") }
 }
 
-/// The text of the compile error for a name with no counterpart.
 pub(super) fn explanation(entry: &Entry, vendor: Vendor) -> String {
     let help = entry.row.help.as_ref().map(|help| format!(": {help}")).unwrap_or_default();
     let text = format!("{} has no counterpart in {vendor}{help}", entry.row.name);

@@ -1,4 +1,4 @@
-//! What surrounds the names: the choice of backend, the includes and the support code.
+//! A header's frame surrounds its names with the choice of backend, the includes and the support code.
 
 use super::entries::Entry;
 use super::wrappers::version_test;
@@ -28,7 +28,7 @@ pub fn condition_without_macros(header: &Header, vendor: Vendor) -> String {
     if vendor == Vendor::Hip { format!("#if {}", hip_test(header)) } else { format!("#elif {CUDA_TEST}") }
 }
 
-/// An expression for the SDK's version, as in 702 for 7.2.
+/// The expression gives the SDK's version, as in 702 for 7.2.
 pub fn sdk_version(vendor: Vendor) -> &'static str {
     match vendor {
         Vendor::Hip => "HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR",
@@ -41,7 +41,7 @@ pub fn closing() -> String {
     format!("\n#else\n\n// There is no GPU toolkit, so only code for both sides builds.\n{empty}\n#endif\n")
 }
 
-/// What a compiler must be to read a library. It goes by CUDA's header, so that both vendors have the same names.
+/// A compiler must pass this test to read a library. It goes by CUDA's header, so both vendors have the same names.
 fn language_test(header: &Header, include: &str, vendor: Vendor) -> &'static str {
     let has = |parts: &[&str]| parts.iter().any(|part| include.contains(part));
     if has(&["cub/", "thrust/", "cooperative_groups", "_kernel", "mtgp32", "mma", "pipeline", "cuda/"]) {
@@ -57,7 +57,7 @@ fn all_of(tests: impl IntoIterator<Item = String>) -> String {
     Vec::from_iter(tests.into_iter().filter(|test| !test.is_empty()).collect::<BTreeSet<_>>()).join(" && ")
 }
 
-/// When a declaration for a row compiles.
+/// A declaration for the row compiles under this condition.
 pub fn condition_of(header: &Header, row: &Row, vendor: Vendor) -> String {
     if row.kind == Kind::Guard {
         return String::new();
@@ -76,7 +76,7 @@ pub fn condition_of(header: &Header, row: &Row, vendor: Vendor) -> String {
     all_of([language.into(), version.as_ref().map(|version| version_test(vendor, version)).unwrap_or_default(), exists])
 }
 
-/// Whether a header's library is installed apart from its SDK.
+/// The libraries of these headers are installed apart from their SDK.
 fn is_apart(include: &str) -> bool {
     include.contains("rccl") || include.contains("nccl")
 }
@@ -154,7 +154,6 @@ fn support_names<'a>(header: &'a Header, entries: &'a [Entry], vendor: Vendor) -
     names
 }
 
-/// The support code that a vendor's branch calls.
 pub fn helpers(header: &Header, entries: &[Entry], vendor: Vendor, body: &str) -> String {
     let names = support_names(header, entries, vendor);
     let first = support::with_dependencies(names.get("types").copied());

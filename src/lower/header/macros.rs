@@ -1,4 +1,4 @@
-//! The styles that rename with the preprocessor, and are valid C.
+//! The styles with macros rename through the preprocessor, and are valid C.
 
 use super::entries::{Entry, explanation, sections};
 use super::{Header, Style, frame, under, wrappers};
@@ -113,7 +113,7 @@ fn definition(header: &Header, entry: &Entry, vendor: Vendor) -> Definition {
     }
 }
 
-/// Whether a macro would leave the arguments as they are, or name several functions where there was one.
+/// A function is needed if a macro would leave arguments unadapted, or name several functions where there was one.
 fn needs_function(row: &Row) -> bool {
     adapts(row) || row.overloaded && row.support.is_none()
 }
@@ -134,7 +134,7 @@ fn helper_for_any_call<'a>(header: &Header, row: &'a Row) -> Option<&'a String> 
     helpers.find(|call| call.given.as_ref().is_some_and(|(_, name)| is_targets(name)))?.to.as_ref()
 }
 
-/// The check and launch macros, and the names that only one vendor has.
+/// The conveniences are the check and launch macros, and the names that only one vendor has.
 fn conveniences(header: &Header, vendor: Vendor) -> String {
     let (stem, upper, api) = (header.stem, header.stem.to_uppercase(), vendor.key());
     let version = frame::sdk_version(vendor);

@@ -1,4 +1,4 @@
-//! Compatibility headers: one source that builds for both vendors, from the same table as `convert`.
+//! A compatibility header lets one source build for both vendors. It comes from the same table as `convert` uses.
 
 mod declarations;
 mod entries;
@@ -20,7 +20,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 impl Header<'_> {
-    /// The header at a path, and its parts beside it.
     pub fn files(&self, path: &Path) -> BTreeMap<PathBuf, String> {
         let main = path.file_name().unwrap_or_default().to_string_lossy();
         let part = |part: &&str| (path.with_file_name(parts::path(&main, part)), self.text(part, &main));

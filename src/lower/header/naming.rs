@@ -1,10 +1,10 @@
-//! The neutral names. Each follows from CUDA's name alone, so it never depends on what else a header holds.
+//! Each neutral name follows from CUDA's name alone, so it never depends on what else a header holds.
 
 use super::Style;
 use crate::table::facts::NEUTRAL_START;
 use crate::table::{Kind, Row};
 
-/// The name without the vendor's mark, and whether it is in capitals.
+/// The core is the name without the vendor's mark. The flag tells whether the name is in capitals.
 fn core(row: &Row) -> (String, bool) {
     let name = row.name.strip_prefix("make_").unwrap_or(&row.name);
     let is_upper = !name.contains(|c: char| c.is_ascii_lowercase());
@@ -28,7 +28,7 @@ pub fn capitalized(word: &str) -> String {
     word.chars().take(1).map(|first| first.to_ascii_uppercase()).chain(word.chars().skip(1)).collect()
 }
 
-/// Whether both vendors spell a name alike and mean the same.
+/// A name is common if both vendors spell it alike and mean the same by it.
 pub fn is_common(row: &Row) -> bool {
     row.to.as_deref() == Some(&row.name) && (row.support.is_some() || row.is_plain_rename())
 }
@@ -42,7 +42,6 @@ pub fn prefixed(prefix: &str, row: &Row) -> String {
     format!("{maker}{}{core}", if is_upper { prefix.to_uppercase() } else { prefix.into() })
 }
 
-/// The lower-case words of a name.
 fn words(row: &Row) -> Vec<String> {
     let (core, is_upper) = core(row);
     let core = core.replace("MemPool", "Mempool");

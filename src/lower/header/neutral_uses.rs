@@ -1,4 +1,4 @@
-//! Finds the neutral names that code uses.
+//! This module finds the neutral names that code uses.
 
 use super::{Style, naming};
 use crate::base::Finding;
@@ -27,7 +27,7 @@ impl<'a> NeutralNames<'a> {
         NeutralNames { goal, style, rows }
     }
 
-    /// Adds the keys of the rows that a text uses, and reports those with no counterpart.
+    /// `names` gets the keys of the rows that the text uses, and `findings` gets the uses with no counterpart.
     pub fn find(&self, text: &[u8], names: &mut BTreeSet<String>, findings: &mut Vec<Finding>) {
         let lexed = crate::syntax::Lexed::new(text);
         let source = Source::new(text, &lexed);

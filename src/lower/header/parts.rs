@@ -21,7 +21,7 @@ pub fn path(main: &str, part: &str) -> String {
     format!("{stem}{part}{extension}")
 }
 
-/// The parts that a source includes. `main` is the main header's name, with no folder.
+/// `main` is the main header's name, with no folder.
 pub fn included_by(text: &[u8], main: &str) -> impl Iterator<Item = &'static str> {
     let is_included = move |part: &&str| {
         let name = path(main, part);
@@ -30,7 +30,7 @@ pub fn included_by(text: &[u8], main: &str) -> impl Iterator<Item = &'static str
     HEADER_PARTS.spellings.iter().copied().filter(is_included)
 }
 
-/// Whether a main header holds a library's names, so that sources may count on finding them there.
+/// A main header is whole if it holds a library's names, so that sources may count on finding them there.
 pub fn is_whole(main_text: &[u8]) -> bool {
     HEADER_PARTS.spellings.iter().any(|part| main_text.contains_str(format!("\n// {}: ", &part[1..])))
 }

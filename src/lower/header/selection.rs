@@ -1,4 +1,4 @@
-//! Which rows a header holds.
+//! A selection says which rows a header holds.
 
 use crate::model::Goal;
 use crate::table::{Kind, Row, Table};
@@ -6,27 +6,26 @@ use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub struct Selection {
-    /// Keys of the model vendor's table.
+    /// These are keys of the model vendor's table.
     pub names: BTreeSet<String>,
-    /// Support headers that no row names.
+    /// No row names these support headers.
     pub support: BTreeSet<String>,
     /// The header is for whole libraries, not for certain sources.
     pub is_general: bool,
-    /// The project's own names, each with its row's key.
+    /// Each of the project's own names maps to its row's key.
     pub spellings: BTreeMap<String, String>,
-    /// The parts that sources include.
     pub parts: BTreeSet<&'static str>,
     /// The project has these names for something else too, so their macros rename only calls.
     pub only_called: BTreeSet<String>,
 }
 
-/// The library that `--library` knows a row by. The runtime's headers also declare the device's functions.
+/// `--library` knows a row by this library. The runtime's headers also declare the device's functions.
 pub fn library_of(row: &Row) -> &str {
     let is_api = row.name.starts_with(|c: char| c != '_' && c != 'a') && row.to.as_deref() != Some(&row.name);
     if row.library == "runtime" && !is_api && row.kind != Kind::Header { "device" } else { &row.library }
 }
 
-/// Whether a header for whole libraries has a row.
+/// A row is general if a header for these whole libraries holds it.
 pub fn is_general(row: &Row, libraries: &[&str]) -> bool {
     let is_wanted = match row.kind {
         // A macro for one of these would change the meaning of the vendor's own headers, or of any struct.
@@ -47,7 +46,7 @@ pub fn is_general(row: &Row, libraries: &[&str]) -> bool {
 }
 
 impl Selection {
-    /// Starts with the project's own names. Each may stand for a name of either vendor.
+    /// A selection starts with the project's own names. Each may stand for a name of either vendor.
     pub fn new(spellings: &[(String, String)], Goal { table, target_table, .. }: &Goal) -> Selection {
         let key = |name: &String| match table.get(name.as_bytes()) {
             Some(_) => Some(name.clone()),

@@ -1,4 +1,4 @@
-//! Headers under one vendor's names that include the compatibility header, so that a tree builds with no edit.
+//! A shim has the name of one vendor's header and includes the compatibility header, so a tree builds with no edit.
 
 use super::selection::Selection;
 use crate::base::{Vendor, relative, with_slashes};
@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 /// hipcc includes this file first, from the include path. A shim of it does what nvcc's implicit include does.
 const CLANG_PRELUDE: &str = "__clang_hip_runtime_wrapper.h";
 
-/// Each shim's path and text. `folder` and `header` are absolute.
+/// The map gives each shim's text by its path. `folder` and `header` are absolute.
 pub fn files(
     folder: &Path,
     header: &Path,

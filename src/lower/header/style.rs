@@ -17,7 +17,7 @@ pub enum Style {
 }
 
 impl Style {
-    /// The vendor whose names and signatures the header follows.
+    /// The header follows this vendor's names and signatures.
     pub fn model(self) -> Vendor {
         if self == Style::Hip { Vendor::Hip } else { Vendor::Cuda }
     }

@@ -1,4 +1,4 @@
-//! Inline functions with the model vendor's signatures, which call either vendor.
+//! A wrapper is an inline function that has the model vendor's signature and calls either vendor.
 
 use super::entries::Entry;
 use super::{Header, under};
@@ -6,7 +6,6 @@ use crate::base::Vendor;
 use crate::table::{Adapter, Row, Signature, forwarding_call, wider_type};
 use std::collections::BTreeSet;
 
-/// The test for one version of a vendor's SDK.
 pub fn version_test(vendor: Vendor, version: &str) -> String {
     let operator = if version == vendor.versions()[0] { "<" } else { ">=" };
     if vendor == Vendor::Hip {
@@ -16,7 +15,7 @@ pub fn version_test(vendor: Vendor, version: &str) -> String {
     }
 }
 
-/// One function for each signature and number of arguments. C gets the first signature alone.
+/// Each signature gets one function for each number of arguments. C gets the first signature alone.
 pub fn functions(header: &Header, entry: &Entry, vendor: Vendor, specifiers: &str) -> String {
     let is_native = vendor == header.style.model();
     let mut seen = BTreeSet::new();
@@ -57,7 +56,7 @@ pub fn functions(header: &Header, entry: &Entry, vendor: Vendor, specifiers: &st
     in_c + &under(if header.style.has_macros() { "defined(__cplusplus)" } else { "" }, &overloads)
 }
 
-/// Each parameter's type and name. None if the vendor lacks one of the types.
+/// Each pair is a parameter's type and name. The result is None if the vendor lacks one of the types.
 fn parameters(
     header: &Header,
     signature: &Signature,

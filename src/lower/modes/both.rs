@@ -1,4 +1,4 @@
-//! `--to both`: sources keep their vendor's names, and the stand-in toolkit gives those a meaning for the other vendor.
+//! With `--to both`, sources keep their vendor's names, and the stand-in toolkit gives those a meaning for the other.
 //! What no header can do is edited, in a way that both vendors compile.
 
 use super::{Builds, Mode};
@@ -15,7 +15,7 @@ use crate::table::{Adapter, Kind, Row};
 
 #[derive(Default)]
 pub struct Both {
-    /// Set to check a tree that has a toolkit, and write nothing: what that holds, and the command that repairs the tree.
+    /// A check sets this, and writes nothing. It holds the toolkit's contents and the command that repairs the tree.
     pub checked: Option<(Contents, String)>,
 }
 
@@ -98,7 +98,7 @@ impl Mode for Both {
 }
 
 impl Both {
-    /// Writes what is left of a rewrite. In a check, that is reported.
+    /// What is left of the rewrite is written. A check reports it too.
     pub(super) fn write<'a>(&self, mut rewrite: Rewrite<'a>, what: &str, draft: &mut Draft<'a>) {
         if let Some((_, command)) = self.checked.as_ref().filter(|_| !rewrite.steps.is_empty()) {
             rewrite.report(&NEEDS_EDIT, format!("no header can bridge {what}")).help = format!("run `{command}`");
@@ -106,7 +106,7 @@ impl Both {
         draft.write(rewrite);
     }
 
-    /// Notes what the toolkit must hold for a rewrite, or reports that it doesn't.
+    /// The draft notes what the toolkit must hold for a rewrite. A check reports it if the toolkit lacks it.
     pub(super) fn hold(&self, row: Option<&Row>, rewrite: &Rewrite, draft: &mut Draft) {
         let Some(entry) = Contents::entry(draft.model.goal.source(), row, rewrite.support.map(SupportHeader::name))
         else {
@@ -137,7 +137,7 @@ fn brings_library(name: &str, draft: &Draft) -> bool {
     included.any(|header| goal.target_table.header(header.as_bytes()).is_some())
 }
 
-/// Of a renaming's steps, keeps those around the name that its macro can't take: a tag that goes, and casts of arguments.
+/// A renaming keeps only the steps that its macro can't take, which remove a tag or cast arguments.
 fn keep_steps_beyond_a_macro(rewrite: &mut Rewrite, row: Option<&Row>, draft: &Draft) {
     let is_bare = matches!(rewrite.intent, Intent::Rename(_))
         && row.is_some_and(|row| row.adapt.is_empty() && row.calls.is_empty());

@@ -1,4 +1,4 @@
-//! `gpuport header`: the code stays as it is, and a header bridges its names.
+//! With `gpuport header`, the code stays as it is, and a header bridges its names.
 
 use super::Mode;
 use crate::base::general_lints::NEEDS_EDIT;

@@ -1,4 +1,4 @@
-//! The outputs, one to a file.
+//! Each output mode has a file of its own.
 
 mod both;
 mod bridged;
@@ -30,33 +30,31 @@ pub enum Destination {
     Neutral,
 }
 
-/// What else the user asked of a conversion.
 pub struct Request<'a> {
     pub prefix: &'a str,
-    /// The neutral header's path from the root of the tree.
+    /// The neutral header has this path from the root of the tree.
     pub header: &'a str,
     /// Files get new extensions, or launches another form.
     pub restyles: bool,
-    /// What becomes of the builds, if the destination is one vendor.
+    /// The builds are treated this way if the destination is one vendor.
     pub builds: Builds,
     /// PyTorch builds the tree's kernels.
     pub is_for_pytorch: bool,
-    /// Finds the vendor that the tree is written for. None without a tree.
+    /// The function finds the vendor that the tree is written for. It is None without a tree.
     pub written_for: Option<&'a dyn Fn() -> Vendor>,
 }
 
 impl Destination {
-    /// The spelling on the command line and in files.
+    /// The key is the spelling on the command line and in files.
     pub fn key(self) -> &'static str {
         self.vendor().map_or(if self == Destination::Both { "both" } else { "neutral" }, Vendor::key)
     }
 
-    /// None for those that serve both.
     pub fn vendor(self) -> Option<Vendor> {
         Vendor::BOTH.into_iter().find(|vendor| vendor.pick(Destination::Cuda, Destination::Hip) == self)
     }
 
-    /// The vendor that rules aim at, and the mode.
+    /// The result is the vendor that rules aim at, and the mode.
     pub fn choose(self, request: &Request) -> Result<(Vendor, Arc<dyn Mode>)> {
         Ok(match (self, request.written_for) {
             (Destination::Cuda, _) => (Vendor::Cuda, Arc::new(OneVendor(request.builds))),

@@ -1,4 +1,4 @@
-//! `--to neutral`: names get a prefix of no vendor, and one header builds them for both.
+//! With `--to neutral`, names get a prefix of no vendor, and one header builds them for both.
 //!
 //! The neutral names follow CUDA's. So CUDA code only has its names respelled, and HIP code goes by way of CUDA.
 
@@ -15,7 +15,7 @@ use crate::table::Row;
 
 pub struct Neutral {
     pub prefix: String,
-    /// From the root of the tree.
+    /// The path starts at the root of the tree.
     pub header: String,
 }
 

@@ -1,4 +1,4 @@
-//! `--to hip` and `--to cuda`: every rewrite is written in the target's own names.
+//! With `--to hip` and `--to cuda`, every rewrite is written in the target's own names.
 
 use super::{Builds, Mode};
 use crate::lower::text::Draft;

@@ -1,5 +1,5 @@
-//! `--to both` for a PyTorch extension. PyTorch renames the sources itself when it builds them for ROCm, and its own headers
-//! must not see a toolkit's macros for warps and compilers. So the sources call the helpers, and keep every other name.
+//! This mode is `--to both` for a PyTorch extension. PyTorch renames the sources itself for ROCm, and its headers must
+//! not see a toolkit's macros for warps and compilers. So the sources call the helpers, and keep every other name.
 
 use super::{Both, Builds, Mode};
 use crate::lower::text::Draft;

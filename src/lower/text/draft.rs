@@ -1,4 +1,4 @@
-//! The edits and findings of one file so far.
+//! A draft holds the edits and findings of one file so far.
 
 use super::{Layout, Site, Spelling};
 use crate::base::general_lints::EDIT_CONFLICT;
@@ -11,23 +11,22 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-/// The order of texts that are inserted at one offset. It nests them, whichever rule came first.
+/// Texts that are inserted at one offset go in this order. It nests them, whichever rule came first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Order {
-    /// Ends what wraps this many tokens, for a rewrite about this token.
+    /// The text ends what wraps this many tokens, for a rewrite about this token.
     Closes(u32, Reverse<u32>),
     Inline,
-    /// Starts a line after the code on this one.
+    /// The text starts a line after the code on this one.
     EndsLine,
-    /// Whole lines.
     Lines,
-    /// A directive that opens around the code after it.
+    /// The text is a directive that opens around the code after it.
     OpensBlock,
     Opens(Reverse<u32>, u32),
 }
 
 struct Piece {
-    /// The number of its rewrite.
+    /// The group is the number of the piece's rewrite.
     group: u32,
     order: Order,
     span: Range<u32>,
@@ -37,20 +36,19 @@ struct Piece {
 pub struct Draft<'a> {
     pub model: &'a Model<'a>,
     pub findings: Vec<Finding>,
-    /// The keys of the rows that the mode's header must hold.
+    /// These are the keys of the rows that the mode's header must hold.
     pub names: BTreeSet<String>,
     pub(super) layout: Layout,
     pub(super) spelling: Spelling<'a>,
     pub(super) site: &'a Site,
-    /// Each support header in use, with the run of tokens that holds its uses.
+    /// Each support header in use maps to the token range that holds its uses.
     pub(super) support: BTreeMap<&'a str, Tokens>,
-    /// The support headers that take the place of an include, each with that include.
+    /// Each support header that takes the place of an include maps to that include.
     pub(super) included: BTreeMap<&'a str, usize>,
-    /// The includes whose lines go.
     pub(super) removed: BTreeSet<usize>,
     pub(super) libraries: BTreeSet<&'static str>,
     pieces: Vec<Piece>,
-    /// By rewrite: the token that it is about.
+    /// Each rewrite has an entry, which is the token that it is about.
     subjects: Vec<u32>,
 }
 
@@ -73,7 +71,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Writes a rewrite in the target's own names.
+    /// The rewrite is written in the target's own names.
     pub fn write(&mut self, mut rewrite: Rewrite<'a>) {
         self.findings.append(&mut rewrite.findings);
         if let Some(header) = rewrite.support {
@@ -94,7 +92,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Starts a group of edits about a token.
+    /// The edits that follow form one group, which is about the token `subject`.
     pub(super) fn begin(&mut self, subject: usize) {
         self.subjects.push(subject as u32);
     }

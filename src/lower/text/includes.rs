@@ -1,4 +1,4 @@
-//! The includes of support headers, and of the mode's own header.
+//! A draft includes the support headers that it needs, and the mode's own header.
 
 use super::Draft;
 use super::placement::covers;
@@ -13,18 +13,16 @@ use bstr::ByteSlice;
 use std::collections::BTreeSet;
 
 impl<'a> Draft<'a> {
-    /// Notes that the code at a token needs a support header.
     pub(super) fn need(&mut self, header: &'a str, at: usize) {
         let uses = self.support.entry(header).or_insert(at..at + 1);
         *uses = uses.start.min(at)..uses.end.max(at + 1);
     }
 
-    /// Notes that the code at a token needs a part of the mode's header. The parts are kept among the support headers.
+    /// The code at the token `at` needs a part of the mode's header. The parts are kept among the support headers.
     pub fn need_header(&mut self, part: &'a str, at: usize) {
         self.need(if self.site.has_whole_header { MAIN } else { part }, at);
     }
 
-    /// Whether the mode's header has taken the place of an include.
     pub fn includes_header(&self) -> bool {
         self.included.keys().any(|key| is_part(key))
     }
@@ -33,7 +31,7 @@ impl<'a> Draft<'a> {
         self.support.keys().map(|&name| name.into()).collect()
     }
 
-    /// Puts the mode's header in the place of an include. Where it stands already, the line goes.
+    /// The mode's header takes the place of the include. If that header is included already, the line is removed.
     pub fn include_header_for(&mut self, include @ Include { name }: Include, part: &'a str) {
         let part = if self.site.has_whole_header { MAIN } else { part };
         self.begin(name.at);
@@ -88,7 +86,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Includes each header that is needed, unless an earlier one brings it.
+    /// Each header that is needed gets an include, unless an earlier one brings it.
     pub fn add_support(&mut self) {
         let (file, all) = (self.model.file, self.support.clone());
         let unconditional = all.iter().filter(|(_, uses)| file.conditionals.is_unconditional(uses.start));
@@ -131,7 +129,6 @@ impl<'a> Draft<'a> {
             .any(|at| at == 0 || at <= uses.start && covers(self.model.file, at, uses))
     }
 
-    /// A support header's code, and all that it includes, to stand in a source.
     fn inlined(&self, header: &str) -> String {
         let target = self.model.goal.target;
         let code = String::from_iter(
@@ -145,7 +142,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// Whether one part of the mode's header gives another's names.
+/// One part of the mode's header brings another if it gives that part's names.
 fn brings(part: &str, wanted: &str) -> bool {
     is_part(part) && (part == wanted || wanted == MAIN)
 }

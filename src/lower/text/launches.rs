@@ -1,4 +1,4 @@
-//! A launch as hipcc takes it: with its brackets closed up, or as HIP's macro.
+//! hipcc takes a launch with its brackets closed up, or as HIP's macro.
 
 use super::{Draft, LaunchStyle};
 use crate::syntax::{Launch, Token, TokenRange};
@@ -11,7 +11,7 @@ impl Draft<'_> {
         }
     }
 
-    /// Writes `text` for three brackets. Comments and line breaks between them stay.
+    /// `text` replaces three brackets. Comments and line breaks between them stay.
     fn close_up(&mut self, brackets: TokenRange, text: &str) {
         if brackets.text().iter().all(|byte| b"<> \t".contains(byte)) {
             return self.replace(brackets.span(), text);
@@ -19,7 +19,7 @@ impl Draft<'_> {
         brackets.tokens().zip([text, "", ""]).for_each(|(bracket, text)| self.replace(bracket.span(), text));
     }
 
-    /// None for a launch that the macro can't express, which keeps its brackets.
+    /// The result is None if the macro can't express the launch, which then keeps its brackets.
     fn write_macro(&mut self, launch: Launch) -> Option<()> {
         let (kernel, configuration, arguments) =
             (launch.kernel()?, launch.configuration().split(), launch.arguments()?);

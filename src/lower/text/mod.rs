@@ -1,4 +1,4 @@
-//! What every mode writes with: a rewrite's steps as edits, and the includes that they need.
+//! Every mode writes through this module, which turns a rewrite's steps into edits and adds the includes they need.
 
 mod draft;
 mod includes;
@@ -20,7 +20,6 @@ pub enum LaunchStyle {
     Ggl,
 }
 
-/// The user's choices among ways to write the same thing.
 #[derive(Clone, Copy, Default)]
 pub struct Layout {
     pub launch: LaunchStyle,
@@ -28,12 +27,11 @@ pub struct Layout {
     pub inlines_support: bool,
 }
 
-/// Where a file lies in its tree.
 #[derive(Default)]
 pub struct Site {
-    /// The way from its folder to the support files, ending in a slash.
+    /// This path leads from the file's folder to the support files, and ends in a slash.
     pub support_path: String,
-    /// The way from there to the mode's header.
+    /// This path leads from the file's folder to the mode's header.
     pub header_path: String,
     /// That header holds the libraries' names too.
     pub has_whole_header: bool,

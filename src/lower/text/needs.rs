@@ -1,4 +1,4 @@
-//! What a converted file asks of its build.
+//! A converted file may need macros, libraries or a newer standard from its build.
 
 use super::Draft;
 use crate::base::{Language, Vendor};
@@ -10,15 +10,15 @@ use std::collections::BTreeSet;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct BuildNeeds {
-    /// The macros that choose the target's branches.
+    /// These macros choose the target's branches.
     pub defines: BTreeSet<String>,
-    /// The target's libraries for calls that needed none before.
+    /// The target needs these libraries for calls that needed none before.
     pub libraries: BTreeSet<&'static str>,
     /// A file named as plain C++ has device code.
     pub has_kernels_in_cpp: bool,
-    /// It has kernels that were written for nvcc, and that hipcc is to compile.
+    /// The file has kernels that were written for nvcc, and that hipcc is to compile.
     pub has_cuda_kernels: bool,
-    /// The oldest C++ standard that will do, like 17.
+    /// This is the oldest C++ standard that will do, such as 17.
     pub standard: u8,
 }
 

@@ -1,4 +1,4 @@
-//! Where new includes go.
+//! This module decides where new includes go.
 
 use super::draft::{Draft, Order};
 use crate::base::bom_length;
@@ -8,7 +8,7 @@ use crate::table::Kind;
 use crate::table::names::CONFIGURING_MACROS;
 use bstr::ByteSlice;
 
-/// Whether a build that compiles any of `uses` also compiles the token at `at`.
+/// The token `at` covers `uses` if every build that compiles any of them compiles it too.
 pub fn covers(file: &SourceFile, at: usize, uses: &Tokens) -> bool {
     file.conditionals.branch_at(at).is_none_or(|branch| {
         let body = &file.conditionals.branches[branch].body;
@@ -17,7 +17,7 @@ pub fn covers(file: &SourceFile, at: usize, uses: &Tokens) -> bool {
 }
 
 impl<'a> Draft<'a> {
-    /// Adds an include after the vendor's headers that come before `uses`, or else as far up as it can go.
+    /// The include goes after the vendor's headers that come before `uses`, or else as far up as it can go.
     pub(super) fn add_include(&mut self, lines: &str, uses: &Tokens) {
         match self.last_vendor_include(uses).or_else(|| self.branch_around(uses)) {
             Some(line) => self.add_after(line, lines),
@@ -66,7 +66,7 @@ impl<'a> Draft<'a> {
             .map(|branch| branch.directive)
     }
 
-    /// Adds an include before everything but the opening comments, and the preamble that precedes the first use.
+    /// The include goes before everything but the opening comments, and the preamble that precedes the first use.
     pub(super) fn add_at_top(&mut self, lines: &str, first_use: usize) {
         let (source, file) = (self.model.source, self.model.file);
         let (mut first, mut preamble) = (source.token(0), None);
@@ -86,7 +86,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// A line that stays ahead of every include: the guard, `#pragma once`, and macros that configure headers.
+/// The preamble stays ahead of every include. It is the guard, `#pragma once`, and macros that configure headers.
 fn is_preamble(file: &SourceFile, line: Directive) -> bool {
     let guard = file.conditionals.guard.map(|guard| &file.conditionals.branches[guard]);
     let operands = file.source.operands_of(line);
@@ -95,7 +95,7 @@ fn is_preamble(file: &SourceFile, line: Directive) -> bool {
         || line.name == b"define" && CONFIGURING_MACROS.has(operands.first().spelling()) && operands.len() <= 2
 }
 
-/// The end of the comments that describe the file. A comment that touches the first declaration describes that.
+/// The comments that describe the file end at this offset. One that touches the first declaration describes that.
 fn after_file_comment(source: &Source, code: usize) -> usize {
     let mut offset = bom_length(source.text);
     let (mut found, mut in_block) = (offset, false);

@@ -1,4 +1,4 @@
-//! The text of each kind of step.
+//! Each kind of step has its own way to become text.
 
 use super::draft::{Draft, Order};
 use crate::base::Vendor;
@@ -82,7 +82,7 @@ impl<'a> Draft<'a> {
         self.insert(statements.span().end, Order::Closes(length, Reverse(subject)), format!("{gap}}}"));
     }
 
-    /// Puts the C++ beside the PTX, which stays for nvcc.
+    /// The C++ goes beside the PTX, which stays for nvcc.
     fn substitute(&mut self, statement: TokenRange, lines: &[String]) {
         let keyword = statement.first();
         if keyword.in_directive() {
@@ -94,7 +94,6 @@ impl<'a> Draft<'a> {
         self.surround(keyword.through(statement.following()), &opening);
     }
 
-    /// Puts `opening` and `#endif` on lines of their own around some code.
     fn surround(&mut self, code: TokenRange, opening: &str) {
         let (source, span) = (self.model.source, code.span());
         let (newline, opening) = (source.newline(), opening.replace('\n', source.newline()));

@@ -1,4 +1,4 @@
-//! What a tree's toolkit holds. The toolkit is made from this alone, so a check of one file needn't read the others.
+//! A tree's toolkit is made from its contents alone, so a check of one file needn't read the others.
 
 use crate::base::Vendor;
 use crate::lower::header::selection::is_general;
@@ -11,26 +11,25 @@ use std::collections::BTreeSet;
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Contents {
     pub version: u32,
-    /// The vendor that the sources are written for.
     pub written_for: Vendor,
     /// The sources have been converted since, so only their builds are that vendor's.
     pub is_for_builds: bool,
     /// PyTorch builds the kernels, and its headers must not see the source vendor's macros.
     #[serde(default)]
     pub is_for_pytorch: bool,
-    /// The GPUs to build for, unless the environment names others.
+    /// The toolkit builds for these GPUs, unless the environment names others.
     pub arch: Vec<String>,
-    /// What the sources use beyond what every toolkit has: a row's key, `=` and a support header, or both.
+    /// The sources use these beyond what every toolkit has. An entry is a row's key, `=` and a support header, or both.
     pub uses: BTreeSet<String>,
-    /// The functions that `configure` looks for by their symbols, each with its library.
+    /// `configure` looks for these functions by their symbols. Each comes with its library.
     pub link_tests: BTreeSet<(String, String)>,
 }
 
 impl Contents {
     pub const VERSION: u32 = 1;
-    /// The entry for files that the GPU compiler reads, and that use OpenMP.
+    /// This entry marks files that the GPU compiler reads, and that use OpenMP.
     pub const OPENMP: &str = "#pragma omp";
-    /// The entry for converted sources that include CUDA's types, which must come before the toolkit's own includes.
+    /// This entry marks converted sources that include CUDA's types, which must come before the toolkit's own includes.
     pub const TYPES: &str = "=types";
 
     pub fn new(written_for: Vendor) -> Contents {
@@ -45,7 +44,7 @@ impl Contents {
         }
     }
 
-    /// The entry of `uses` that a row needs, with the support header that comes with it. None if every toolkit will do.
+    /// A row and its support header need this entry in `uses`. The result is None if every toolkit will do.
     pub fn entry(source: Vendor, row: Option<&Row>, support: Option<&str>) -> Option<String> {
         let support = support.filter(|&name| row.is_none_or(|row| row.support.as_deref() != Some(name)));
         match (row.filter(|row| row.to.is_some()), support) {
@@ -60,22 +59,21 @@ impl Contents {
         }
     }
 
-    /// The entry for a function whose name the project has for something else too, so that only calls may be renamed.
+    /// This entry says that only calls may be renamed, as the project has the function's name for something else too.
     pub fn only_called(name: &str) -> String {
         format!("{name}()")
     }
 
-    /// Whether the sources still count on their own vendor's types. Converted ones and PyTorch's headers count on HIP's.
+    /// Unconverted CUDA sources count on CUDA's types. Converted ones and PyTorch's headers count on HIP's.
     pub fn has_cuda_types(&self) -> bool {
         self.written_for == Vendor::Cuda && !self.is_for_builds && !self.is_for_pytorch
     }
 
-    /// `arch`, or else the other vendor's default.
     pub fn gpus(&self, separator: &str) -> String {
         if self.arch.is_empty() { self.written_for.other().default_arch().into() } else { self.arch.join(separator) }
     }
 
-    /// Each entry's key and support header. Either may be empty.
+    /// Each entry has a key and a support header. Either may be empty.
     pub fn entries(&self) -> impl Iterator<Item = (&str, &str)> {
         self.uses.iter().map(|entry| entry.split_once('=').unwrap_or((entry, "")))
     }
@@ -85,7 +83,7 @@ impl Contents {
     }
 }
 
-/// Whether every toolkit has a row, since feature tests and generated sources use names that no tree shows.
+/// Every toolkit holds some rows, since feature tests and generated sources use names that no tree shows.
 pub fn is_always_held(source: Vendor, row: &Row) -> bool {
     let is_usual_header = |name: &str| TOOLKIT_HEADERS.of(source).has(name.trim_matches(['<', '>']));
     row.to.is_some()

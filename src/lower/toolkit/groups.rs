@@ -1,4 +1,4 @@
-//! Which of the toolkit's headers declares which names.
+//! This module decides which of the toolkit's headers declares which names.
 
 use super::contents::{Contents, is_always_held};
 use crate::base::Vendor;
@@ -7,19 +7,19 @@ use crate::table::names::{RUNTIME_HEADERS, TOOLKIT_HEADERS, TOOLKIT_SUPPORT};
 use crate::table::{Kind, Row, Table};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The names that one of the source vendor's headers declares, or any header of one folder, such as `thrust/`.
+/// A group holds the names from one of the source vendor's headers, or from all in one folder, such as `thrust/`.
 #[derive(Default)]
 pub struct Group<'a> {
     pub rows: Vec<&'a Row>,
     pub support: BTreeSet<&'a str>,
 }
 
-/// Whether a vendor's runtime header includes this one.
+/// The result is true if the vendor's runtime header includes this one.
 pub fn is_runtime(header: &str, vendor: Vendor) -> bool {
     RUNTIME_HEADERS.of(vendor).has(header)
 }
 
-/// The folder of a header, if that is named for a library's namespace.
+/// The result is the header's folder, if that is named for a library's namespace.
 pub fn library_folder<'a>(header: &'a str, table: &Table) -> Option<&'a str> {
     let (folder, _) = header.split_once('/')?;
     table.get(folder.as_bytes()).filter(|row| row.kind == Kind::Namespace).map(|_| folder)
@@ -65,7 +65,6 @@ pub fn of<'a>(contents: &'a Contents, headers: &BTreeSet<String>, goal: &'a Goal
     groups
 }
 
-/// The headers that the toolkit has, with those that they bring.
 pub fn headers(contents: &Contents, goal: &Goal) -> BTreeSet<String> {
     let used = contents.entries().filter_map(|(key, _)| key.strip_prefix('<')?.strip_suffix('>'));
     // A header from outside the tree may be what includes a name's own.
@@ -83,7 +82,7 @@ pub fn headers(contents: &Contents, goal: &Goal) -> BTreeSet<String> {
     headers
 }
 
-/// The groups whose names come with a header. One that has none of its own is another name for those with its counterpart.
+/// A header declares the names of these groups. One with no group of its own declares those that share its counterpart.
 pub fn declared_by<'a>(
     header: &'a str,
     groups: &'a BTreeMap<String, Group>,

@@ -1,4 +1,4 @@
-//! The headers of the stand-in toolkit: one vendor's header names and API, over the other's SDK.
+//! The headers of the stand-in toolkit put one vendor's header names and API over the other's SDK.
 //!
 //! They hold the whole runtime, and of the rest what the tree uses. Each header includes its counterpart with the
 //! toolkit's macros hidden, since an SDK that saw the other compiler's macros would take its branches.
@@ -20,10 +20,10 @@ use crate::table::{Kind, Row, support};
 use groups::Group;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// In the toolkit's folder of headers: those that no source includes.
+/// This subfolder of the toolkit's headers holds those that no source includes.
 const OWN: &str = "stand_in";
 
-/// Each header's text, by its path in the toolkit's folder of headers. Also the support headers that they include.
+/// The map gives each header's text by its path in the folder of headers. The set has the support headers they include.
 pub fn headers(contents: &Contents, goal: &Goal) -> (BTreeMap<String, String>, BTreeSet<String>) {
     let headers = groups::headers(contents, goal);
     let groups = groups::of(contents, &headers, goal);
@@ -43,7 +43,7 @@ pub fn headers(contents: &Contents, goal: &Goal) -> (BTreeMap<String, String>, B
         files.insert(header.clone(), writer.header(header));
     }
     if contents.is_for_builds && goal.target == Vendor::Hip {
-        // Converted sources include HIP's own headers, which start with this one and need the macro from a host compiler.
+        // Converted sources include HIP's headers, which start with this one and need the macro from a host compiler.
         let text = "#pragma GCC system_header\n#ifndef __HIP_PLATFORM_AMD__\n#define __HIP_PLATFORM_AMD__ 1\n#endif\n";
         files.insert("hip/hip_common.h".into(), format!("{text}#include_next <hip/hip_common.h>\n"));
     }
@@ -58,7 +58,7 @@ pub fn headers(contents: &Contents, goal: &Goal) -> (BTreeMap<String, String>, B
     (files, writer.support)
 }
 
-/// Whether both vendors have a header under one name, as they do Thrust's.
+/// A header is shared if both vendors have it under one name, as they do Thrust's.
 pub fn is_shared_header(path: &str, goal: &Goal) -> bool {
     let is_plain = path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_./".contains(&byte));
     is_plain
@@ -70,7 +70,7 @@ fn names_path(group: &str) -> String {
     format!("{OWN}/{}_names.h", group.trim_end_matches(".h").replace(['/', '.'], "_"))
 }
 
-/// Includes a file of the folder of headers, from one that is `depth` folders down in it.
+/// `path` starts at the folder of headers, and the file that includes it is `depth` folders down from there.
 fn include(depth: usize, path: &str) -> String {
     format!("#include \"{}{path}\"\n", "../".repeat(depth))
 }
@@ -88,7 +88,7 @@ struct Writer<'a> {
     groups: &'a BTreeMap<String, Group<'a>>,
     headers: &'a BTreeSet<String>,
     support: BTreeSet<String>,
-    /// The macros that the SDK's own headers must not see.
+    /// The SDK's own headers must not see these macros.
     hidden: BTreeSet<String>,
 }
 
@@ -98,7 +98,7 @@ impl Writer<'_> {
         include(depth + 2, &support::file_name(name))
     }
 
-    /// The target's header for one of the source vendor's, or the support header in its place.
+    /// The result includes the target's header for one of the source vendor's, or the support header in its place.
     fn counterpart(&mut self, depth: usize, header: &str) -> String {
         let row = self.goal.table.header(header.as_bytes());
         let own = row.and_then(|row| row.support.as_deref());
@@ -110,7 +110,6 @@ impl Writer<'_> {
         }
     }
 
-    /// The header that sources include.
     fn header(&mut self, header: &str) -> String {
         let (depth, table, runtime) =
             (header.matches('/').count(), &self.goal.table, self.goal.source().runtime_header());
@@ -145,7 +144,7 @@ impl Writer<'_> {
         under(self.goal.target.pick("defined(__cplusplus)", "defined(__HIP__)"), lines)
     }
 
-    /// The macros and adapters of a group, after what they need.
+    /// The text holds the macros and adapters of a group, after what they need.
     fn names(&mut self, key: &str, group: &Group) -> String {
         let (source, target) = (self.goal.source(), self.goal.target);
         let define = |name: &str| format!("#ifndef {name}\n#define {name} 1\n#endif\n");
@@ -235,7 +234,7 @@ impl Writer<'_> {
         macros::names(&header, &entries, target)
     }
 
-    /// What goes before an SDK's header, and what goes after it. They nest.
+    /// The first text goes before an SDK's header, and the second goes after it. Such pairs nest.
     fn hiding(&self) -> [String; 2] {
         let names = || self.hidden.iter().map(String::as_str).chain(["GPUPORT_IN_SDK"]);
         let mut hide = String::from("#pragma GCC system_header\n");
