@@ -1,4 +1,4 @@
-//! `gpuport check`
+//! `gpuport check` reports what won't port, and what will port but behave differently.
 
 use super::common::{Outcome, TreeArguments, print_results, say};
 use crate::base::{Diagnostic, Result, Vendor, counted, refuse};
@@ -85,7 +85,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     Ok(Outcome::of(&diagnostics))
 }
 
-/// Removes the accepted diagnostics, and returns their number.
+/// This removes the diagnostics that the baseline accepts, and returns their number.
 fn apply_baseline(
     arguments: &Arguments,
     config: &Config,

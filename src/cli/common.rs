@@ -41,7 +41,6 @@ impl TreeArguments {
     }
 }
 
-/// How a command that ran ended.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Outcome {
     Done,
@@ -54,13 +53,13 @@ impl Outcome {
     }
 }
 
-/// Writes to standard error. If that is closed, the work still goes on.
+/// The text goes to standard error. If that is closed, the work still goes on.
 pub fn say(text: impl AsRef<str>) {
     let lines = text.as_ref().lines().map(crate::base::printable);
     let _ = lines.into_iter().try_for_each(|line| writeln!(std::io::stderr(), "{line}"));
 }
 
-/// Prints results. A reader that has seen enough doesn't change the exit status.
+/// The results go to standard output. A reader that closes the pipe early doesn't change the exit status.
 pub fn print_results(print: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
     match print(&mut anstream::stdout().lock()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),

@@ -1,4 +1,4 @@
-//! `gpuport convert`
+//! `gpuport convert` ports a tree or standard input, and summarises what changed.
 
 use super::common::{Outcome, print_results, say};
 use super::convert_arguments::Arguments;
@@ -58,7 +58,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         arguments.options(&config, builds, is_for_pytorch, Some(&|| written_for.unwrap_or_else(|| main_vendor(&tree))))
     };
     let options = options_with(Builds::Ported)?;
-    // A renamed file would be lost to a build that stays.
+    // A build that stays as it is would not find a renamed file.
     let may_stay = options.mode.builds() == Builds::Ported
         && options.writes_support()
         && !arguments.no_build_files

@@ -1,4 +1,4 @@
-//! The options of `gpuport convert`, and what they mean together with `gpuport.toml`.
+//! This module defines the options of `gpuport convert`, and combines them with `gpuport.toml`.
 
 use super::common::TreeArguments;
 use crate::base::generated::is_generated;
@@ -58,7 +58,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// What `undo` calls the run. It has no paths, since the tree may move.
+    /// `undo` names the run by this text. It has no paths, since the tree may move.
     pub fn command(&self) -> String {
         let destination = self.to.map(|to| format!(" --to {}", to.key()));
         format!("convert{}{}", destination.unwrap_or_default(), if self.rename { " --rename" } else { "" })
@@ -123,7 +123,7 @@ impl Arguments {
         Ok(options)
     }
 
-    /// What a later run must repeat, for a tree that serves both vendors. A configuration further up isn't this tree's.
+    /// A tree that serves both vendors records what later runs must repeat. A configuration further up isn't its own.
     pub fn record(&self, config: &Config, root: &Path, source: Vendor) -> Result<Option<Record>> {
         let (destination, given) = (self.destination(config)?, &self.tree);
         let is_own =

@@ -1,4 +1,4 @@
-//! `gpuport explain`
+//! `gpuport explain` prints the page of a rule or of an API name.
 
 use super::common::{Outcome, print_results};
 use crate::base::{Result, Vendor, near_names, refuse};

@@ -1,4 +1,4 @@
-//! `gpuport header`
+//! `gpuport header` writes a compatibility header, or checks that one is up to date.
 
 use super::common::{Outcome, TreeArguments, print_results, say};
 use crate::base::{Diagnostic, OnFile, Result, counted, normalize, refuse, relative};
@@ -78,7 +78,6 @@ fn namespace(text: &str) -> std::result::Result<String, String> {
     }
 }
 
-/// A command line that a shell reads back as these words.
 pub fn command_line(words: &[String]) -> Result<String> {
     match shlex::try_join(words.iter().map(String::as_str)) {
         Ok(line) if !line.contains(char::is_control) => Ok(line),
@@ -87,7 +86,7 @@ pub fn command_line(words: &[String]) -> Result<String> {
 }
 
 impl Arguments {
-    /// The command without the flags that don't change the header.
+    /// The command leaves out the flags that don't change the header.
     pub fn command(&self) -> Result<String> {
         let text = |path: &PathBuf| path.to_string_lossy().into_owned();
         let style = self.style.to_possible_value().map(|style| style.get_name().to_owned());
@@ -135,7 +134,7 @@ impl Arguments {
         Ok(chosen)
     }
 
-    /// Works as if the command ran in `folder`.
+    /// This works as if the command ran in `folder`.
     pub fn generate(&self, folder: &Path, here: &Path) -> Result<Generated> {
         let from_here = |path: &PathBuf| {
             let moved = relative(here, &normalize(&folder.join(path)));
@@ -181,7 +180,7 @@ impl Arguments {
 pub struct Generated {
     pub files: BTreeMap<PathBuf, String>,
     pub diagnostics: Vec<Diagnostic>,
-    /// What the sources call the header's names.
+    /// These are the header's names as the sources spell them.
     pub names: Vec<String>,
     skipped: String,
 }
@@ -227,7 +226,6 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     Ok(Outcome::of(&diagnostics))
 }
 
-/// The files that differ on disk.
 fn stale_files(files: &BTreeMap<PathBuf, String>, may_be_foreign: bool) -> Result<Vec<&Path>> {
     let mut stale = Vec::new();
     for (path, text) in files {
@@ -254,7 +252,7 @@ struct Recorded {
     arguments: Arguments,
 }
 
-/// The command that wrote a header, and the folder that it ran in.
+/// The result is the command that wrote the header, and the folder that it ran in.
 pub fn recorded(header: &Path) -> Result<Option<(Arguments, PathBuf)>> {
     let text = read_if_present(header)?.unwrap_or_default();
     let parse = || {

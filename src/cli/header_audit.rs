@@ -1,4 +1,4 @@
-//! What `check` says of the headers that `gpuport header` wrote: each is made again by the command on its first line.
+//! `check` audits each header that `gpuport header` wrote, by making it again with the command on its first line.
 
 use super::header::{Generated, recorded};
 use crate::base::general_lints::STALE_GENERATED;
@@ -13,7 +13,7 @@ use bstr::ByteSlice;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// What the headers of `gpuport header` add to the findings of some sources.
+/// The result has the diagnostics that the generated headers add to the `known` ones of the sources.
 pub fn audit_all(
     headers: &BTreeSet<PathBuf>,
     sources: &[PathBuf],
@@ -37,7 +37,7 @@ pub fn audit_all(
     Ok(added)
 }
 
-/// The header that a shim leads to. Any other file stands for itself.
+/// A shim leads to the header that it includes. Any other file stands for itself.
 fn behind_shim(file: &Path) -> Result<PathBuf> {
     let text = read_if_present(file)?
         .filter(|text| is_generated(text) && text.contains_str("#include_next"))
@@ -46,7 +46,7 @@ fn behind_shim(file: &Path) -> Result<PathBuf> {
     Ok(included.map_or(file.into(), |included| normalize(&file.with_file_name(included))))
 }
 
-/// What no header can bridge, and the files that are out of date.
+/// This reports what no header can bridge, and the generated files that are out of date.
 fn audit(header: &Path, here: &Path, config: &Config) -> Result<Vec<Diagnostic>> {
     let Some((arguments, folder)) = recorded(header)? else { return Ok(Vec::new()) };
     let Generated { files, mut diagnostics, names, .. } = arguments.generate(&folder, here)?;

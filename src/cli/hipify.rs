@@ -1,4 +1,4 @@
-//! `gpuport hipify`: hipify-perl's command line. docs/hipify.md lists the differences.
+//! `gpuport hipify` takes hipify-perl's command line. docs/hipify.md lists the differences.
 
 use super::common::{Outcome, print_results, say};
 use crate::base::{Failure, Language, Result, Vendor, refuse};

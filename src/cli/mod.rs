@@ -1,4 +1,4 @@
-//! The command line. Each command has a file.
+//! This layer implements the command line. Each command has a file.
 
 mod check;
 mod common;
@@ -56,7 +56,7 @@ enum Command {
     Explain(explain::Arguments),
 }
 
-/// Runs the `gpuport` command. The first argument is the program's name.
+/// This runs the `gpuport` command. The first argument is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     match dispatch(arguments.into_iter().collect()) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
@@ -91,7 +91,6 @@ fn dispatch(arguments: Vec<OsString>) -> Result<Outcome> {
     }
 }
 
-/// One page, with a section for each command.
 fn man_page() -> Result<Vec<u8>> {
     let (mut text, mut cli) = (Vec::new(), Cli::command().disable_help_subcommand(true));
     cli.build();

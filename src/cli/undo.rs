@@ -1,4 +1,4 @@
-//! `gpuport undo`
+//! `gpuport undo` restores the files from before the last run.
 
 use super::common::{Outcome, say};
 use crate::base::{OnFile, Result, counted};

@@ -1,4 +1,4 @@
-//! `gpuport verify`
+//! `gpuport verify` compiles a tree with nvcc, hipcc or both.
 
 use super::common::{Outcome, TreeArguments, print_results, say};
 use crate::base::{Result, Vendor};

@@ -1,4 +1,4 @@
-//! The estimate and the diagnostics as one web page, with no script and nothing to load.
+//! The HTML report shows the estimate and the diagnostics on one page, with no script and nothing to load.
 
 use super::statistics::{Count, Statistics};
 use crate::base::{Diagnostic, Result, printable, refuse};

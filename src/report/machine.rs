@@ -1,4 +1,4 @@
-//! Diagnostics for programs.
+//! Programs read diagnostics in these formats: JSON, SARIF and GitHub's annotations.
 
 use crate::base::{Diagnostic, Severity, printable};
 use crate::rules;

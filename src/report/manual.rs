@@ -1,4 +1,4 @@
-//! The pages that `explain` prints. The docs' rule list and coverage table are these too.
+//! `explain` prints these pages. The docs' rule list and coverage table are two of them.
 
 use crate::base::{Lint, Vendor};
 use crate::lower::header::selection::library_of;
@@ -6,7 +6,6 @@ use crate::rules;
 use crate::table::{Adapter, Kind, Row, Table};
 use std::collections::BTreeMap;
 
-/// Breaks prose into lines.
 fn filled(text: &str) -> String {
     let mut lines = vec![String::new()];
     for word in text.split(' ') {

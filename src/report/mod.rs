@@ -1,4 +1,4 @@
-//! Prints diagnostics and pages. It analyses nothing.
+//! This layer prints diagnostics and pages. It analyses nothing.
 
 pub mod html;
 mod machine;
@@ -24,7 +24,7 @@ pub enum Format {
     Github,
 }
 
-/// Prints in a format. `details` are further fields of the JSON object.
+/// `details` holds further fields for the JSON format's object.
 pub fn print(
     out: &mut dyn Write,
     format: Format,
@@ -46,7 +46,7 @@ pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
 }
 
-/// How often each key occurs, the commonest first.
+/// The commonest key comes first.
 pub fn tally<K: Ord>(keys: impl Iterator<Item = K>) -> Vec<(K, usize)> {
     let mut counts = BTreeMap::new();
     keys.for_each(|key| *counts.entry(key).or_insert(0) += 1);
@@ -55,7 +55,7 @@ pub fn tally<K: Ord>(keys: impl Iterator<Item = K>) -> Vec<(K, usize)> {
     counts
 }
 
-/// A line for each severity that occurs, like `3 errors: warp-mask (2), arch-gate (1)`.
+/// Each severity that occurs gets a line, like `3 errors: warp-mask (2), arch-gate (1)`.
 pub fn summary(diagnostics: &[Diagnostic]) -> String {
     let line = |severity: Severity| {
         let rules = tally(diagnostics.iter().filter(|found| found.severity == severity).map(|found| found.rule));

@@ -1,4 +1,4 @@
-//! The porting estimate.
+//! The porting estimate says how much of a tree converts, and where the rest is.
 
 use super::{counted, tally};
 use crate::base::{Diagnostic, Severity, printable};
@@ -14,12 +14,12 @@ pub struct Count {
 #[derive(Serialize)]
 pub struct Statistics {
     pub files: usize,
-    /// Uses of the API that convert.
+    /// This many uses of the API convert.
     pub converted: usize,
-    /// Errors: what is left to do by hand.
+    /// This many errors are left to fix by hand.
     pub remaining: usize,
     pub percent_converted: f64,
-    /// Errors and warnings.
+    /// Both lists count errors and warnings.
     pub by_rule: Vec<Count>,
     pub by_file: Vec<Count>,
 }
@@ -31,7 +31,7 @@ impl Statistics {
             let keys = diagnostics.iter().filter(|found| found.severity != Severity::Note).map(key);
             tally(keys).into_iter().map(|(name, count)| Count { name: name.into(), count }).collect()
         };
-        // Rounded down, so that 100 means that nothing remains.
+        // The share is rounded down, so 100 means that nothing remains.
         let percent_converted =
             if remaining == 0 { 100.0 } else { (converted * 1000 / (converted + remaining)) as f64 / 10.0 };
         Statistics {

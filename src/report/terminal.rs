@@ -1,4 +1,4 @@
-//! Diagnostics for people.
+//! People read diagnostics in these formats.
 
 use crate::base::{Diagnostic, Severity, printable};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};

@@ -1,4 +1,4 @@
-//! The findings that a project has accepted. They are known by their line's text, so lines may move.
+//! A baseline lists the findings that a project has accepted. It knows them by their line's text, so lines may move.
 
 use crate::base::{Diagnostic, Result, normalize, relative, with_slashes};
 use crate::rules;
@@ -19,10 +19,10 @@ struct Stored {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct Entry {
-    /// From the baseline's folder.
+    /// The path is relative to the baseline's folder.
     path: String,
     rule: String,
-    /// The line, without its blanks.
+    /// The line's text is stored without whitespace.
     code: String,
 }
 
@@ -74,7 +74,7 @@ impl Baseline {
         Entry { path: self.place(Path::new(&diagnostic.path)), rule: diagnostic.rule.into(), code }
     }
 
-    /// Removes the diagnostics that it knows, each as often as it knows it, and returns their number.
+    /// Each entry of the baseline removes at most one diagnostic. The result is the number removed.
     pub fn filter(mut self, diagnostics: &mut Vec<Diagnostic>) -> usize {
         let before = diagnostics.len();
         diagnostics.retain(|diagnostic| {
@@ -84,7 +84,7 @@ impl Baseline {
         before - diagnostics.len()
     }
 
-    /// Replaces the entries of the files that were checked, and of those that are gone.
+    /// This replaces the entries of the files that were checked, and drops those of files that are gone.
     pub fn update<'a>(&mut self, checked: impl Iterator<Item = &'a Path>, diagnostics: &[Diagnostic]) -> Result<()> {
         let checked: std::collections::BTreeSet<_> = checked.map(|path| self.place(path)).collect();
         self.counts.retain(|entry, _| !checked.contains(&entry.path) && self.path.with_file_name(&entry.path).exists());

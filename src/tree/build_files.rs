@@ -1,4 +1,4 @@
-//! The build files of a tree, with what each has to do with the others and with the sources.
+//! This module reads a tree's build files, and relates each to the others and to the sources.
 
 use super::walk::{Target, Tree};
 use crate::base::general_lints::BUILD_STEP;
@@ -11,15 +11,15 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-/// By path: the sources that need something of the build.
+/// The keys are the paths of the sources that need something of the build.
 pub type Needs = BTreeMap<PathBuf, BuildNeeds>;
 
 pub struct BuildFiles<'a> {
     tree: &'a Tree,
-    /// In the order of the tree's.
+    /// The texts are in the order of `Tree::build_files`.
     pub texts: Vec<Vec<u8>>,
     related: Vec<BTreeSet<usize>>,
-    /// The folders of those that may make relocatable device code.
+    /// These folders have a build file that may make relocatable device code.
     separable: BTreeSet<&'a Path>,
 }
 
@@ -32,7 +32,7 @@ impl<'a> BuildFiles<'a> {
         Ok(BuildFiles { tree, related: builds::related_makefiles(&paths, &texts), separable, texts })
     }
 
-    /// What keeps the builds from being rewritten for a target. A tree's other builds make up for one of another system.
+    /// An obstacle keeps the builds from being rewritten. A tree's other builds make up for one of another system.
     pub fn obstacle(&self, options: &Options) -> Option<Diagnostic> {
         let (files, source) = (&self.tree.build_files, options.goal.source());
         let is_rewritable = |index: usize| {
@@ -43,7 +43,7 @@ impl<'a> BuildFiles<'a> {
         let is_rewritten = |index: &usize| {
             is_rewritable(*index) && !self.analyze(*index, true, options, &Needs::new(), Vec::new()).edits.is_empty()
         };
-        // So a second run chooses as the first did.
+        // A build that is already rewritten counts too, so a second run chooses as the first did.
         let was_rewritten =
             |index: usize| is_rewritable(index) && builds::obstacles::is_for(&self.texts[index], options.goal.target);
         let has_other_builds =
@@ -67,7 +67,7 @@ impl<'a> BuildFiles<'a> {
         scripts.any(|((system, _), text)| *system == BuildSystem::Setuptools && builds::pytorch::builds_extension(text))
     }
 
-    /// Whether a build file at or above a source's folder may make relocatable device code.
+    /// A source is separable if a build file at or above its folder may make relocatable device code.
     pub fn is_separable(&self, source: &Target) -> bool {
         source.path.ancestors().any(|above| self.separable.contains(above))
     }

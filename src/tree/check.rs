@@ -1,4 +1,4 @@
-//! Finds what won't port in a tree, and writes nothing.
+//! A check finds what won't port in a tree, and writes nothing.
 
 use super::build_files::{BuildFiles, Needs};
 use super::config::Config;
@@ -21,21 +21,20 @@ use std::sync::Arc;
 pub struct Check<'a> {
     pub tree: &'a Tree,
     pub config: &'a Config,
-    /// Without it, each file is checked against the vendor that it isn't written for.
+    /// If this is None, each file is checked against the vendor that it isn't written for.
     pub target: Option<Vendor>,
     pub options_for: &'a dyn Fn(Vendor) -> Options,
-    /// The toolkit that the tree serves both vendors through.
     pub toolkit: Option<&'a Toolkit>,
 }
 
 #[derive(Default)]
 pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
-    /// How many uses of the API convert.
+    /// This many uses of the API convert.
     pub converted: usize,
-    /// As the user would write them.
+    /// The paths are spelled as the user would write them.
     pub sources: Vec<PathBuf>,
-    /// The files among and around them that gpuport may have written.
+    /// gpuport may have written these files, which lie among and around the sources.
     pub headers: BTreeSet<PathBuf>,
 }
 
@@ -71,7 +70,7 @@ impl Check<'_> {
                     .zip(project.files)
                     .filter(|(summary, _)| summary.author != Author::Project);
                 headers.extend(generated.map(|(_, file)| file.path.clone()));
-                // A file that has no vendor's names wakes nothing, so what it includes may not have been read.
+                // A file that has no vendor's names has no triggers, so what it includes may not have been read.
                 let named = files
                     .iter()
                     .filter(|_| tree.folders.is_empty())
@@ -125,7 +124,7 @@ impl Check<'_> {
     }
 }
 
-/// The header that the project's code must go through, and the folder in which that holds.
+/// The result is the header that the project's code must go through, and the folder in which that holds.
 fn neutral_header<'a>(config: &'a Config, project: &'a Project) -> Option<(&'a Path, &'a Path)> {
     let generated = || {
         let mut files = project.summaries.iter().zip(project.files);
@@ -160,7 +159,7 @@ fn check_source(
     Ok((analysis.converted, analysis.diagnostics_before(&target.name(), &text)))
 }
 
-/// What `convert` would only tell of its own edits is left out.
+/// The result leaves out the findings in which `convert` only describes its own edits.
 fn check_build_file(tree: &Tree, build_files: &BuildFiles, index: usize, options: &Options) -> Vec<Diagnostic> {
     let mut analysis = build_files.analyze(index, true, options, &Needs::new(), Vec::new());
     if options.mode.builds() == Builds::Redirected {

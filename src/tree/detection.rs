@@ -1,4 +1,4 @@
-//! Which vendor a file is written for.
+//! This module detects which vendor a file is written for.
 
 use crate::base::Vendor;
 use crate::model::project::map_files;
@@ -9,7 +9,7 @@ use crate::table::{Kind, Table};
 use crate::tree::walk::Tree;
 use std::collections::BTreeMap;
 
-/// How many more of CUDA's own names a text has than HIP's.
+/// The result is the number of CUDA's own names in a text, less the number of HIP's.
 fn lean(text: &[u8]) -> isize {
     let (cuda, hip) = (Table::new(Vendor::Cuda), Table::new(Vendor::Hip));
     let lexed = Lexed::new(text);
@@ -48,7 +48,7 @@ pub fn main_vendor(tree: &Tree) -> Vendor {
     vendor_of(map_files(&Vec::from_iter(tree.sources.keys().copied()), |file| lean_of(tree, file)).iter().sum())
 }
 
-/// The vendor of each source. A file with neither's names goes with the others of its folder, or of the folders above.
+/// A source with neither vendor's names goes with the others of its folder, or of the folders above.
 pub fn vendors(tree: &Tree) -> BTreeMap<usize, Vendor> {
     let sources = Vec::from_iter(tree.sources.keys().copied());
     let mut leans: BTreeMap<_, _> =
@@ -79,7 +79,6 @@ pub fn vendors(tree: &Tree) -> BTreeMap<usize, Vendor> {
 
 const MOST_NEIGHBOURS: usize = 100;
 
-/// The vendor that a build file is written for.
 pub fn build_vendor(text: &[u8]) -> Vendor {
     let count = |vendor| {
         BUILD_MARKS.of(vendor).spellings.iter().map(|mark| memchr::memmem::find_iter(text, mark).count()).sum::<usize>()

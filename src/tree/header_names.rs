@@ -1,4 +1,4 @@
-//! The rows that a header must hold for a tree.
+//! This module finds the rows that a header must hold for a tree.
 
 use super::build_files::BuildFiles;
 use super::walk::Tree;
@@ -14,7 +14,7 @@ use crate::model::project::{Reach, map_files};
 use std::path::Path;
 use std::sync::Arc;
 
-/// Adds what a tree uses, and returns what no header can bridge.
+/// This adds what the tree uses to `selection`, and reports what no header can bridge.
 pub fn add_uses(
     selection: &mut Selection,
     tree: &Tree,

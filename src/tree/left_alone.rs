@@ -1,4 +1,4 @@
-//! The parts of a tree that a conversion to one vendor leaves as they are, since they aren't the project's to port.
+//! A conversion to one vendor leaves some parts of a tree as they are, since they aren't the project's to port.
 
 use super::walk::Tree;
 use crate::base::general_lints::LEFT_ALONE;
@@ -12,9 +12,9 @@ use std::path::Path;
 #[derive(Default)]
 pub struct LeftAlone<'a> {
     pub sources: FxHashSet<usize>,
-    /// The folders whose build files stay too, with all that lies under them.
+    /// Every build file at or under these folders stays too.
     packages: Vec<&'a Path>,
-    /// Those of files that stay, whose own build files do.
+    /// These folders hold sources that stay. Only the build files directly in them stay too.
     folders: FxHashSet<&'a Path>,
     pub notes: Vec<Diagnostic>,
 }
@@ -40,7 +40,7 @@ impl<'a> LeftAlone<'a> {
             || path.parent().is_some_and(|it| self.folders.contains(it))
     }
 
-    /// Says so at one file, if any of them would have changed.
+    /// This leaves the files alone. If any of them would have changed, one note at `first` says so.
     fn add(
         &mut self,
         tree: &Tree,

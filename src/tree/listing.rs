@@ -1,4 +1,4 @@
-//! Lists the files under the paths that the user named, and counts those that it passes over.
+//! A listing has the files under the paths that the user named, and counts those that it passes over.
 
 use super::config::{Config, Exclusions};
 use super::output::journal;
@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 /// Beyond this many entries, a folder that the user didn't ask for is no project.
 const MOST_UNASKED_ENTRIES: usize = 200_000;
 
-/// As git and its kin see a folder.
+/// The walk sees a folder as git and similar tools do.
 fn walk(folder: &Path) -> WalkBuilder {
     let mut walk = WalkBuilder::new(folder);
     // In a repository, rules from above its top don't count. The user's global ones would depend on the machine.
@@ -32,7 +32,7 @@ fn is_file(entry: &DirEntry) -> bool {
     entry.file_type().is_some_and(|kind| kind.is_file())
 }
 
-/// The files of a folder that the user didn't ask for, in any order. Without a depth it may be a large repository.
+/// The user didn't ask for these files, which come in any order. Without a depth the folder may be a large repository.
 pub fn files_around(folder: &Path, depth: Option<usize>) -> Vec<PathBuf> {
     let (files, count) = (Mutex::new(Vec::new()), AtomicUsize::new(0));
     walk(folder).max_depth(depth).threads(depth.map_or(0, |_| 1)).build_parallel().run(|| {
@@ -53,12 +53,11 @@ pub fn files_around(folder: &Path, depth: Option<usize>) -> Vec<PathBuf> {
 pub struct Listing<'a> {
     config: &'a Config,
     exclusions: &'a [&'a Exclusions],
-    /// By real path: each file as the user would write it. None if it is excluded.
+    /// Each real path maps to the path as the user would write it, or to None if the file is excluded.
     pub files: FxHashMap<PathBuf, Option<PathBuf>>,
-    /// The real paths of the folders that were named.
     pub folders: Vec<PathBuf>,
     pub links: Vec<PathBuf>,
-    /// The folders that have undo records.
+    /// These folders have undo records.
     pub converted_before: Vec<PathBuf>,
     pub skipped: Skipped,
     pub used_patterns: FxHashSet<&'a str>,
@@ -96,7 +95,7 @@ impl<'a> Listing<'a> {
         Ok(listing)
     }
 
-    /// Whether a file is a build file. None if it is no source either.
+    /// The result is true for a build file, false for a source, and None for any other file.
     fn kind_of(&self, path: &Path) -> Option<bool> {
         self.config.language_of(path).map(|_| false).or_else(|| BuildSystem::of(path).map(|_| true))
     }
@@ -135,7 +134,7 @@ impl<'a> Listing<'a> {
         Ok(())
     }
 
-    /// Walks a folder again with no rules, to see what those hid.
+    /// This walks a folder again with no ignore rules, to see what those hid.
     fn count_passed_over(&mut self, real: &Path, shown: &Path) {
         let everything = WalkBuilder::new(real)
             .standard_filters(false)

@@ -1,5 +1,5 @@
-//! A whole tree on disk: its configuration, finding its files, converting them in batches, undoing and compiling.
-//! It prints nothing.
+//! This layer works on a whole tree on disk. It reads the configuration, finds the files, converts them in batches,
+//! undoes runs and compiles. It leaves diagnostics and summaries for the layers above to print.
 
 pub mod baseline;
 pub mod build_files;

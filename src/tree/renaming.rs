@@ -1,4 +1,4 @@
-//! `--rename`: which files get the target's extensions, and where they are mentioned.
+//! `--rename` gives files the target's extensions, and updates the places that mention them.
 
 use crate::base::{EXTENSIONS, Edit, Result, Vendor, is_identifier_byte, refuse, renamed};
 use crate::model::Name;
@@ -12,9 +12,9 @@ use std::path::PathBuf;
 pub struct Renaming {
     pub new_paths: FxHashMap<usize, PathBuf>,
     pub remarks: Vec<String>,
-    /// The old and the new spelling of each extension that changes.
+    /// Each pair has the old and the new spelling of an extension that changes.
     extensions: FxHashSet<(Vec<u8>, &'static str)>,
-    /// The names of the files that keep such an extension.
+    /// The files with these names keep such an extension.
     kept: FxHashSet<Vec<u8>>,
 }
 
@@ -55,14 +55,13 @@ impl Renaming {
         Ok(plan)
     }
 
-    /// The spellings of a file's includes that name renamed files.
     pub fn includes_of(&self, project: &Project, file: usize) -> FxHashSet<Name> {
         let includes = project.summaries[file].includes.iter().zip(&project.graph.resolved[file]);
         let renamed = includes.filter(|(_, header)| header.is_some_and(|header| self.new_paths.contains_key(&header)));
         renamed.map(|(include, _)| include.path.clone()).collect()
     }
 
-    /// Follows the renames in a build file, in names and in patterns like `%.cu`.
+    /// The edits follow the renames in a build file, in names and in patterns like `%.cu`.
     pub fn mentions_in(&self, text: &[u8]) -> Vec<Edit> {
         let mut edits = Vec::new();
         for (old, new) in &self.extensions {

@@ -1,4 +1,4 @@
-//! What a run didn't look at.
+//! A run counts the files that it didn't look at, so that it can tell the user.
 
 use crate::base::{counted, with_slashes};
 use std::collections::BTreeMap;
@@ -17,9 +17,9 @@ pub enum Cause {
 
 #[derive(Clone, Default)]
 pub struct Skipped {
-    /// By cause: how many sources and how many build files, and the first of them.
+    /// Each cause has its count of sources, its count of build files, and the first of those files.
     causes: BTreeMap<Cause, ([usize; 2], PathBuf)>,
-    /// The patterns that excluded nothing, each with where it is written.
+    /// These patterns matched nothing. Each comes with the place where it is written.
     pub idle_patterns: Vec<(String, &'static str)>,
 }
 
@@ -32,12 +32,11 @@ impl Skipped {
         }
     }
 
-    /// Whether something was skipped, and all of it on the user's word.
+    /// The result is false if nothing was skipped.
     pub fn is_only_excluded(&self) -> bool {
         self.causes.keys().eq([&Cause::Excluded])
     }
 
-    /// A line for each cause, and for each idle pattern.
     pub fn summary(&self) -> String {
         let line = |(cause, ([sources, build_files], first)): (&Cause, &([usize; 2], PathBuf))| {
             let (noun, reason) = match cause {

@@ -1,4 +1,4 @@
-//! The support files that a tree has, and those that it lacks.
+//! This module finds the support files that a tree has, and those that it lacks.
 
 use super::output::Change;
 use super::walk::{Target, Tree, current_folder, read};
@@ -17,17 +17,16 @@ use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-/// A file that includes a support file, and how it spells that one's name.
+/// A user is a file that includes a support file, and `spelling` is how it names that file.
 #[derive(Clone)]
 struct User {
     path: PathBuf,
     spelling: Vec<u8>,
 }
 
-/// The folders of support files that some files use.
 #[derive(Default)]
 pub struct Survey {
-    /// By folder, then by name: the first file that includes it.
+    /// Each folder maps the name of a support file to the first file that includes it.
     wanted: BTreeMap<PathBuf, BTreeMap<&'static str, User>>,
 }
 
@@ -35,19 +34,18 @@ pub struct SupportFile {
     pub path: PathBuf,
     name: &'static str,
     text: &'static str,
-    /// What is there, and its state. None if it is missing.
+    /// This holds the text on disk and its state, or None if the file is missing.
     pub existing: Option<(Vec<u8>, State)>,
     user: Option<User>,
 }
 
-/// The name of the support file at a path, and its folder.
 fn split(path: &Path) -> Option<(&'static str, &Path)> {
     let folder = path.parent().filter(|folder| folder.ends_with(FOLDER))?;
     Some((support::name_of(path.file_name()?.to_str()?)?, folder))
 }
 
 impl Survey {
-    /// Adds what some sources include, and the folders of those that are support files themselves.
+    /// This adds what the sources include, and the folders of those that are support files themselves.
     pub fn add_sources(&mut self, project: &Project, files: &[usize]) {
         for &file in files {
             let path = &project.files[file].path;
@@ -71,7 +69,6 @@ impl Survey {
         }
     }
 
-    /// Adds the modules that a tree's CMake files include.
     pub fn add_build_files(&mut self, tree: &Tree, texts: &[Vec<u8>]) {
         for ((_, target), text) in
             tree.build_files.iter().zip(texts).filter(|((system, _), _)| *system == BuildSystem::CMake)
@@ -149,14 +146,14 @@ impl SupportFile {
         self.existing.as_ref().is_some_and(|(text, _)| crate::base::generated::is_generated(text))
     }
 
-    /// Writes this version's text, with the line ends that the file has.
+    /// The change writes this version's text, with the line ends that the file has.
     pub fn renewal(self) -> Change {
         let before = self.existing.map(|(text, _)| text);
         let text = stamped(self.name, self.text).replace('\n', before.as_deref().map_or("\n", newline));
         Change::whole_file(self.path, before, text)
     }
 
-    /// What is to say of the file as it is. A missing one is reported where it is included.
+    /// A missing file is reported where it is included.
     pub fn diagnostics(&self, tree: &Tree, options: &Options) -> Result<Vec<Diagnostic>> {
         let here = current_folder()?;
         let shown = |path: &Path| tree.shown(path).unwrap_or_else(|| relative(&here, path));

@@ -1,4 +1,4 @@
-//! The stand-in toolkit of a tree on disk.
+//! This module finds, checks and renews the stand-in toolkit of a tree on disk.
 
 use super::config::Document;
 use super::output::Change;
@@ -22,23 +22,21 @@ use std::path::{Path, PathBuf};
 const CONTENTS: &str = "toolkit/contents.toml";
 
 pub struct Toolkit {
-    /// The folder that holds `gpuport/`.
+    /// This folder holds `gpuport/`.
     pub root: PathBuf,
     pub contents: Contents,
 }
 
-/// How a toolkit differs from what its contents call for.
+/// A renewal says how a toolkit differs from what its contents call for.
 #[derive(Default)]
 pub struct Renewal {
     pub changes: Vec<Change>,
-    /// The files that the user edited, which stay.
+    /// The user edited these files, so they stay.
     pub edited: Vec<PathBuf>,
-    /// The support headers that it includes.
     pub support: BTreeSet<String>,
 }
 
 impl Toolkit {
-    /// The nearest one at or above a folder.
     pub fn find(folder: &Path) -> Result<Option<Toolkit>> {
         let Some(root) = folder.ancestors().find(|root| root.join(FOLDER).join(CONTENTS).is_file()) else {
             return Ok(None);
@@ -81,7 +79,7 @@ impl Toolkit {
         Ok(renewal)
     }
 
-    /// Reports the files that a conversion would write, if the sources also had these entries.
+    /// This reports the files that a conversion would write if the contents also had the entries in `uses`.
     pub fn check(&self, uses: Vec<String>, options: &Options) -> Result<Vec<Diagnostic>> {
         let mut wanted = Toolkit { root: self.root.clone(), contents: self.contents.clone() };
         wanted.contents.uses.extend(uses);
@@ -107,7 +105,7 @@ pub fn edited(paths: Vec<PathBuf>, options: &Options) -> Result<Vec<Diagnostic>>
     about_files(paths, finding, options)
 }
 
-/// A finding about each of some files as a whole, from its name as the user would write it.
+/// Each file gets one finding as a whole. `finding` makes it from the file's name as the user would write it.
 pub fn about_files(
     paths: Vec<PathBuf>,
     finding: impl Fn(&str) -> Finding,
@@ -123,7 +121,7 @@ pub fn about_files(
     Ok(paths.into_iter().flat_map(about).collect())
 }
 
-/// The entries for the headers that both vendors name alike, and that a file includes. Those have no rows.
+/// A header that both vendors name alike has no row. The result has an entry for each one that the file includes.
 pub fn shared_headers<'a>(project: &'a Project, file: usize, goal: &'a Goal) -> impl Iterator<Item = String> + 'a {
     let includes = project.summaries[file].includes.iter().zip(&project.graph.resolved[file]);
     let foreign =
@@ -131,7 +129,7 @@ pub fn shared_headers<'a>(project: &'a Project, file: usize, goal: &'a Goal) -> 
     foreign.filter(|path| toolkit::is_shared_header(path, goal)).map(|path| format!("<{path}>"))
 }
 
-/// What gives the other vendor's own compiler the headers of a tree's toolkit.
+/// These flags give the other vendor's own compiler the headers of a tree's toolkit.
 pub fn compiler_flags(root: &Path, source: Vendor) -> [String; 4] {
     let headers = root.join(FOLDER).join("toolkit/include");
     ["-isystem".into(), with_slashes(&headers), "-include".into(), with_slashes(&headers.join(source.runtime_header()))]

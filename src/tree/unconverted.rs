@@ -1,4 +1,4 @@
-//! The headers that converted sources include and that stay as they are. Their `warpSize` is the wavefront's.
+//! Converted sources may include headers that stay as they are. In those, `warpSize` is the wavefront's width.
 
 use super::left_alone::LeftAlone;
 use super::walk::read;
@@ -14,9 +14,9 @@ use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Unconverted {
-    /// Their functions and macros for kernels that read `warpSize`, however indirectly.
+    /// These functions and macros of such headers are for kernels, and read `warpSize`, however indirectly.
     wavefront_functions: Arc<FxHashSet<Key>>,
-    /// By file: one of its translation units has such a header.
+    /// A file's entry is true if one of its translation units has such a header.
     is_seen: Vec<bool>,
 }
 
@@ -57,7 +57,7 @@ fn beside(includer: &Path, included: &[u8]) -> Option<PathBuf> {
     Some(normalize(&includer.with_file_name(included.to_path().ok()?))).filter(|path| path.is_file())
 }
 
-/// The texts of some headers, and of those that they include from beside them.
+/// The result has the texts of the headers, and of those that they include from beside them.
 fn texts_from(mut seen: FxHashSet<PathBuf>) -> Vec<Vec<u8>> {
     let (mut pending, mut texts) = (Vec::from_iter(seen.iter().cloned()), Vec::new());
     while let Some(path) = pending.pop() {

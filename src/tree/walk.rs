@@ -1,4 +1,4 @@
-//! Finds the files to work on, and the files around them.
+//! This module finds the files to work on, and the files around them.
 
 use super::config::{Config, Exclusions};
 use super::listing::{Listing, files_around};
@@ -14,35 +14,35 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
 
-/// A file that the user asked for.
+/// A target is a file that the user asked for.
 #[derive(Clone)]
 pub struct Target {
-    /// Absolute, with no links.
+    /// The path is absolute, and has no links.
     pub path: PathBuf,
-    /// As the user would write it.
+    /// This is the path as the user would write it.
     pub shown: PathBuf,
-    /// What to read in place of the file.
+    /// If this text is given, it is read in place of the file.
     pub text: Option<Arc<[u8]>>,
 }
 
 #[derive(Clone)]
 pub struct Tree {
-    /// The folder that holds all that the user named.
+    /// This folder holds all that the user named.
     pub root: PathBuf,
-    /// The sources and the odd files, in order, with those around them.
+    /// The list is in order of path. It has the sources, the odd files and the files around them.
     pub files: Vec<File>,
-    /// By index into `files`.
+    /// The keys are indices into `files`.
     pub sources: BTreeMap<usize, Target>,
     pub build_files: Vec<(BuildSystem, Target)>,
-    /// The same for the files that have no source's extension. They are sources if one includes them.
+    /// Odd files have no source's extension, and are sources only if one includes them. The keys are as in `sources`.
     odd: BTreeMap<usize, Target>,
-    /// The real paths of the folders that were named.
+    /// These are the real paths of the folders that the user named.
     pub folders: Vec<PathBuf>,
     pub links: Vec<PathBuf>,
-    /// The folders in it that have undo records.
+    /// These folders of the tree have undo records.
     pub converted_before: Vec<PathBuf>,
     pub skipped: Skipped,
-    /// It has Python files that build nothing.
+    /// An idle script is a Python file that builds nothing.
     has_idle_scripts: bool,
 }
 
@@ -50,7 +50,6 @@ pub fn current_folder() -> Result<PathBuf> {
     env::current_dir().and_then(fs::canonicalize).on_file("find", Path::new("the current folder"))
 }
 
-/// The folder that holds all of `paths`.
 pub fn root_of(paths: &[PathBuf]) -> Result<PathBuf> {
     let mut root: Option<PathBuf> = None;
     for path in paths {
@@ -107,7 +106,7 @@ impl Tree {
         Ok(tree)
     }
 
-    /// Any Python file may have PyTorch compile kernels. The others are nothing to gpuport.
+    /// Any Python file may have PyTorch compile kernels. gpuport ignores those that don't.
     fn add_extension_scripts(&mut self) {
         let is_python =
             |target: &Target| target.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"));
@@ -121,7 +120,7 @@ impl Tree {
         self.build_files.sort_by(|left, right| left.1.path.cmp(&right.1.path));
     }
 
-    /// Of the odd files that the user named one by one, takes those that something includes for sources.
+    /// An odd file that the user named by itself becomes a source if something includes it.
     fn settle_named_odd_files(&mut self, paths: &[PathBuf]) {
         let paths = FxHashSet::from_iter(paths);
         let named =
@@ -143,12 +142,11 @@ impl Tree {
         }
     }
 
-    /// The same files, with their support files in a folder further up.
+    /// The tree keeps its files, but its support files go in a folder further up.
     pub fn under(self, root: &Path) -> Tree {
         Tree { root: root.into(), ..self }
     }
 
-    /// The tree with other texts in some of its sources, which are given by path.
     pub fn with_texts(&self, mut texts: FxHashMap<PathBuf, Arc<[u8]>>) -> Tree {
         let mut tree = self.clone();
         tree.sources
@@ -158,28 +156,27 @@ impl Tree {
         tree
     }
 
-    /// The way from a file's folder to the support files, ending in a slash.
+    /// The path leads from the file's folder to the support files, and ends in a slash.
     pub fn support_path(&self, target: &Target) -> String {
         let folder = self.root.join(crate::base::generated::FOLDER);
         crate::base::with_slashes(&relative(target.path.parent().unwrap_or(&self.root), &folder).join(""))
     }
 
-    /// One of the files that `with_included` gives.
+    /// The file must be one of those that `with_included` gives.
     pub fn target(&self, file: usize) -> &Target {
         self.asked_for(file).expect("the user asked for it")
     }
 
-    /// The text of one of the files that `with_included` gives.
+    /// The file must be one of those that `with_included` gives.
     pub fn text(&self, project: &Project, file: usize) -> Result<Vec<u8>> {
         project.text(file).map_or_else(|| self.target(file).read(), |text| Ok(text.into()))
     }
 
-    /// A file by its index into `files`, if the user asked for it.
     pub fn asked_for(&self, file: usize) -> Option<&Target> {
         self.sources.get(&file).or_else(|| self.odd.get(&file))
     }
 
-    /// Some sources, with the odd files that the user asked for and that these include, in order.
+    /// This adds the odd files that the user asked for and that the sources include. The list stays in order.
     pub fn with_included(&self, project: &Project, sources: &[usize]) -> Vec<usize> {
         let mut files = sources.to_vec();
         if self.odd.keys().any(|&file| project.graph.is_named[file]) {
@@ -191,7 +188,7 @@ impl Tree {
         files
     }
 
-    /// Fails if there is nothing to work on, unless the user named only files that they exclude, as a hook may.
+    /// This fails if there is nothing to work on, unless the user named only files that they exclude, as a hook may.
     pub fn require_files(self) -> Result<Tree> {
         let is_hook = self.folders.is_empty() && (self.skipped.is_only_excluded() || self.has_idle_scripts);
         if self.sources.is_empty() && self.build_files.is_empty() && !is_hook {
@@ -203,14 +200,14 @@ impl Tree {
         Ok(self)
     }
 
-    /// A path in or near the tree in the way that the user named its files, if that was by absolute paths.
+    /// If the user named files by absolute paths, this spells a path in or near the tree in the same way.
     pub fn shown(&self, path: &Path) -> Option<PathBuf> {
         let named = self.sources.values().chain(self.build_files.iter().map(|(_, target)| target)).next()?;
         let folder = named.shown.parent().filter(|folder| folder.is_absolute())?;
         Some(normalize(&folder.join(relative(named.path.parent()?, path))))
     }
 
-    /// Reads the tree as far as the files of `wanted` need. Fails if one of those can't be read.
+    /// This reads the tree as far as the files of `wanted` need. It fails if a file that was asked for can't be read.
     pub fn project<'a>(&'a self, wanted: &[usize], reach: Reach, goal: &'a Goal) -> Result<Project<'a>> {
         let failures = std::sync::Mutex::new(BTreeMap::new());
         let project =
@@ -252,7 +249,7 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(text)
 }
 
-/// The folder whose files may declare names for `root`'s, and how deep to look in it.
+/// The result is the folder whose files may declare names for `root`'s, and how deep to look in it.
 fn surroundings(root: &Path, here: &Path, only_files: bool) -> (PathBuf, Option<usize>) {
     let is_top = |folder: &&Path| folder.join(".git").exists() || folder.join(crate::tree::config::FILE_NAME).exists();
     let has_build_file =
@@ -265,7 +262,6 @@ fn surroundings(root: &Path, here: &Path, only_files: bool) -> (PathBuf, Option<
     }
 }
 
-/// The files that are or may be sources, and the build files.
 fn describe(mut paths: Vec<PathBuf>, top: &Path, config: &Config) -> (Vec<File>, Vec<(BuildSystem, PathBuf)>) {
     paths.sort_unstable_by(|left, right| left.as_os_str().cmp(right.as_os_str()));
     let is_main = |system| matches!(system, BuildSystem::CMake | BuildSystem::Make | BuildSystem::Setuptools);

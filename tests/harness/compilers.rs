@@ -1,4 +1,4 @@
-//! The real compilers. Missing ones are installed into a cache folder, once.
+//! The tests use the real compilers. Missing ones are installed into a cache folder, once.
 
 use std::collections::HashMap;
 use std::io::Write;
@@ -9,12 +9,12 @@ use std::{env, fs};
 
 #[derive(Clone, Debug)]
 pub struct Compiler {
-    /// As `scripts/toolchain` names it.
+    /// `scripts/toolchain` knows the compiler by this name.
     pub name: &'static str,
     pub command: PathBuf,
 }
 
-/// The SDKs for `vendor`, which is "cuda" or "hip": the first alone, or with GPUPORT_ALL_SDKS set, both.
+/// `vendor` is "cuda" or "hip". The result has its first SDK alone, or both if GPUPORT_ALL_SDKS is set.
 pub fn compilers(vendor: &str) -> Vec<Compiler> {
     refuse_in_quick_run();
     let (variable, names) =
@@ -69,19 +69,18 @@ impl Compiler {
         &self.name[5..]
     }
 
-    /// A program of the compiler's own installation, or else of the system.
+    /// The program comes from the compiler's own installation, or else from the system.
     pub fn beside(&self, program: &str) -> PathBuf {
         Some(self.command.with_file_name(program)).filter(|path| path.exists()).unwrap_or(program.into())
     }
 
-    /// Runs with exactly these arguments. Both results hold the compiler's messages.
+    /// The compiler gets exactly these arguments. Both results hold its messages.
     pub fn run(&self, folder: &Path, arguments: &[&str]) -> Result<String, String> {
         let output = Command::new(&self.command).args(arguments).current_dir(folder).output().unwrap();
         let text = format!("{}{}", String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
         if output.status.success() { Ok(text) } else { Err(format!("{} {}:\n{text}", self.name, arguments.join(" "))) }
     }
 
-    /// Compiles a file of a folder to an object.
     pub fn compile(&self, folder: &Path, file: &str, flags: &[&str]) -> Result<String, String> {
         let mut arguments = vec!["-std=c++17", "-x", if self.is_hip() { "hip" } else { "cu" }];
         if !flags.iter().any(|flag| flag.contains("arch=")) {

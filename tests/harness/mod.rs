@@ -1,4 +1,4 @@
-//! A tree in a temporary folder, and the command run in it.
+//! The harness makes a tree in a temporary folder, and runs the command in it.
 
 pub mod compilers;
 pub mod simulator;
@@ -17,7 +17,7 @@ pub fn repository(path: &str) -> PathBuf {
 
 pub struct Tree {
     folder: tempfile::TempDir,
-    /// In place of the user's own.
+    /// This folder replaces the user's own state folder.
     state: tempfile::TempDir,
 }
 
@@ -36,7 +36,7 @@ impl Run {
         self
     }
 
-    /// Asserts that one of the two streams has a text.
+    /// This asserts that standard output or standard error has the text.
     #[track_caller]
     pub fn says(self, text: &str) -> Run {
         assert!(
@@ -52,7 +52,7 @@ impl Run {
         serde_json::from_str(&self.stdout).unwrap()
     }
 
-    /// Each diagnostic of a JSON report as `path:line rule`.
+    /// Each diagnostic of the JSON report becomes `path:line rule`.
     pub fn findings(&self) -> Vec<String> {
         let text = |found: &serde_json::Value| {
             format!("{}:{} {}", found["path"].as_str().unwrap(), found["line"], found["rule"].as_str().unwrap())
@@ -75,7 +75,7 @@ impl Tree {
         tree
     }
 
-    /// A copy of a folder of the repository, with its files' modes.
+    /// The folder is one of the repository's, and the copy keeps its files' modes.
     pub fn copy_of(folder: &str) -> Tree {
         let tree = Tree::new(&[]);
         finish(tree.command("cp").arg("-R").arg(repository(folder).join(".")).arg("."), b"").exits(0);
@@ -105,7 +105,7 @@ impl Tree {
         files_under(self.path())
     }
 
-    /// The files, less the undo records.
+    /// The result leaves out the undo records.
     pub fn sources(&self) -> BTreeMap<String, Vec<u8>> {
         self.files().into_iter().filter(|(name, _)| !name.starts_with(".gpuport/")).collect()
     }
@@ -117,7 +117,7 @@ impl Tree {
         command
     }
 
-    /// Runs gpuport with arguments as a shell would split them.
+    /// This runs gpuport, and splits the arguments as a shell would.
     pub fn run(&self, arguments: &str) -> Run {
         self.pipe(arguments, b"")
     }
@@ -126,7 +126,7 @@ impl Tree {
         finish(self.command(GPUPORT).args(shlex::split(arguments).unwrap()), input)
     }
 
-    /// Runs a shell command, with gpuport on its path.
+    /// The script has gpuport on its path.
     pub fn shell(&self, script: &str) -> Run {
         let path = format!("{}:{}", Path::new(GPUPORT).parent().unwrap().display(), std::env::var("PATH").unwrap());
         finish(self.command("bash").env("PATH", path).args(["-ec", script]), b"")
@@ -142,20 +142,20 @@ pub fn finish(command: &mut Command, input: &[u8]) -> Run {
     Run { status: output.status.code().unwrap_or(-1), bytes: output.stdout, stdout, stderr }
 }
 
-/// Checks things in parallel, and fails with the message of each that is wrong.
+/// This checks the items in parallel, and fails with the message of each that is wrong.
 pub fn check_all<T: Sync>(items: &[T], check: impl Fn(&T) -> Result<(), String> + Sync + Send) {
     use rayon::prelude::*;
     let failures: Vec<_> = items.par_iter().with_max_len(1).filter_map(|item| check(item).err()).collect();
     assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
 }
 
-/// For a test that runs git, Python or the system's C++ compiler.
+/// A test calls this before it runs git, Python or the system's C++ compiler.
 pub fn install_host_tools() {
     let status = Command::new(repository("scripts/toolchain")).arg("host").status().unwrap();
     assert!(status.success(), "install git, Python and a C++ compiler");
 }
 
-/// The largest difference between the numbers of two texts. It is infinite if anything else differs.
+/// This compares the numbers of two texts. The difference is infinite if anything else differs.
 pub fn largest_difference(got: &str, wanted: &str) -> f64 {
     let [got, wanted] = [got, wanted].map(|text| Vec::from_iter(text.split_whitespace()));
     let between = |(got, wanted): (&&str, &&str)| match (got.parse::<f64>(), wanted.parse::<f64>()) {

@@ -1,9 +1,9 @@
-//! Builds programs for an AMD GPU, and runs them on `tools/simulator`.
+//! This module builds programs for an AMD GPU, and runs them on `tools/simulator`.
 
 use super::compilers::{Compiler, compilers, install};
 use super::{Run, Tree, finish, repository};
 
-/// None if the simulator can't be installed, which is said loudly. A program that doesn't build is a panic.
+/// The result is None, with a loud notice, if the simulator can't be installed. A failed build causes a panic.
 ///
 /// A tree that has a toolkit is built with that, and any other with the flags that a ported build passes.
 pub fn build(tree: &Tree, compiler: &Compiler, arch: &str, arguments: &str) -> Option<Program> {
@@ -23,7 +23,7 @@ pub fn kernel_flags() -> Vec<String> {
     text.parse::<toml::Table>().unwrap()["kernel_flags"].clone().try_into().unwrap()
 }
 
-/// Runs a script whose builds are for the simulator, and whose programs run on it. None if that can't be installed.
+/// The script builds for the simulator, and its programs run on it. The result is None if that can't be installed.
 pub fn shell(tree: &Tree, script: &str) -> Option<Run> {
     let mut command = tree.command(install("simulator")?.beside("env"));
     command.env("SIMULATOR_ROCM", compilers("hip").first()?.command.parent().unwrap()).env_remove("NVCC");

@@ -1,4 +1,4 @@
-//! `--to both`: one tree, and a stand-in toolkit for the vendor that it isn't written for.
+//! `--to both` keeps one tree, and adds a stand-in toolkit for the vendor that it isn't written for.
 #![cfg(unix)]
 
 use crate::builds::build;
@@ -14,7 +14,7 @@ fn converted(files: &[(&str, &str)]) -> Tree {
     tree
 }
 
-/// Runs a script as it is for the tree's own vendor, and through the toolkit for the other.
+/// The script runs as it is for the tree's own vendor, and through the toolkit for the other.
 fn build_for_both(tree: &Tree, script: &str) -> Result<(), String> {
     for vendor in ["cuda", "hip"] {
         let entry = format!("gpuport/with-{vendor}");
@@ -95,7 +95,7 @@ fn with_sdk_each_build_system_builds_for_both_vendors() {
     });
 }
 
-/// The commands that the stand-in nvcc would run.
+/// The result shows the commands that the stand-in nvcc would run.
 #[track_caller]
 fn commands(arguments: &str) -> crate::harness::Run {
     let tree = converted(&[("a.cu", KERNEL), ("flags.rsp", "-I\"my headers\" -DLISTED\n")]);

@@ -1,4 +1,4 @@
-//! Build files.
+//! These tests port build files.
 
 use crate::harness::compilers::{Compiler, compilers};
 use crate::harness::{Tree, check_all, finish};
@@ -49,7 +49,7 @@ fn with_sdk_a_project_with_the_old_cmake_module_builds() {
 }
 
 #[track_caller]
-/// Less the flags that keep nvcc's meaning, which have tests of their own.
+/// The flags that keep nvcc's meaning have tests of their own.
 pub fn without_kernel_flags(text: &str) -> String {
     let flags = regex::escape(&crate::harness::simulator::kernel_flags().join(" "));
     let written =

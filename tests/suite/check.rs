@@ -1,4 +1,4 @@
-//! `check`, `explain` and `gpuport.toml`.
+//! These tests cover `check`, `explain` and `gpuport.toml`.
 
 use crate::harness::Tree;
 use std::io::Write;

@@ -1,4 +1,4 @@
-//! A seeded sample of the suite that `tools/derive/conformance` writes from the vendors' headers.
+//! This runs a seeded sample of the suite that `tools/derive/conformance` writes from the vendors' headers.
 #![cfg(unix)]
 
 use crate::harness::compilers::install;

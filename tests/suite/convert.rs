@@ -1,4 +1,4 @@
-//! `convert`'s outputs and options.
+//! These tests cover the outputs and options of `convert`.
 
 use crate::harness::Tree;
 

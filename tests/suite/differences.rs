@@ -1,10 +1,10 @@
-//! Code that would compile after a plain renaming, and behave differently.
+//! The code in these tests would compile after a plain renaming, but behave differently.
 
 use crate::harness::Tree;
 
 const HEAD: &str = "#include <cuda.h>\n#include <cublas_v2.h>\n";
 
-/// What `check --to hip` reports in one line of code.
+/// The result has the rules that `check --to hip` reports in one line of code.
 fn rules_of(code: &str) -> Vec<String> {
     let tree = Tree::new(&[("a.cu", &format!("{HEAD}{code}\n"))]);
     let findings = tree.run("check --to hip --format json").findings();

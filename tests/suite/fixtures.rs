@@ -13,7 +13,7 @@ impl Fixture {
         self.expected.iter().filter(move |(found, _)| found == key).map(|(_, value)| value.as_str())
     }
 
-    /// The target, the way back and the input's name.
+    /// The result is the target, the vendor for the way back, and the input's name.
     fn direction(&self) -> (&str, &str, &str) {
         if self.values("to").next() == Some("hip") { ("hip", "cuda", "input.cu") } else { ("cuda", "hip", "input.hip") }
     }
@@ -96,7 +96,7 @@ fn a_file_converts_alike_however_it_was_saved() {
         |text| text.replace('\n', "\r\n").into(),
         |text| text.replace('\n', "\r").into(),
         |text| format!("\u{FEFF}{text}").into(),
-        // Latin-1, and a Shift-JIS character whose second byte is a backslash.
+        // This appends Latin-1, and a Shift-JIS character whose second byte is a backslash.
         |text| [text.as_bytes(), b"/* caf\xE9 \x95\x5C */ const char *name = \"\xE9\";"].concat(),
     ];
     for fixture in fixtures() {
@@ -117,7 +117,7 @@ fn a_file_converts_alike_however_it_was_saved() {
     }
 }
 
-/// Each file's bytes and mode.
+/// The state has each file's name, bytes and mode.
 #[cfg(unix)]
 fn state_of(folder: &std::path::Path) -> Vec<(String, bstr::BString, u32)> {
     use std::os::unix::fs::MetadataExt;

@@ -12,7 +12,7 @@ struct Allowed {
     left: BTreeMap<String, usize>,
 }
 
-/// By signature and part of the result: its kind, like `f32`, and its bits for each row.
+/// A key names a signature and a part of its result. The value has its kind, like `f32`, and its bits for each row.
 fn results(text: &str) -> BTreeMap<&str, (&str, Vec<u64>)> {
     let read = |line| {
         let [name, kind, words] = Vec::from_iter(str::split(line, '\t'))[..] else { panic!("{line}") };

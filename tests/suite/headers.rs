@@ -1,4 +1,4 @@
-//! `gpuport header`, and `convert --to neutral`.
+//! These tests cover `gpuport header` and `convert --to neutral`.
 
 use crate::harness::compilers::compilers;
 use crate::harness::{Tree, check_all, repository};
@@ -6,7 +6,7 @@ use regex::{Captures, Regex};
 
 const STYLES: [&str; 5] = ["cuda", "hip", "prefix", "namespace", "traits"];
 
-/// A CUDA name of `harness/program.cu` in a style.
+/// This spells a CUDA name of `harness/program.cu` in a style.
 fn respelled(style: &str, name: &str) -> String {
     let core = name.replace("cublas", "blas").replace("CUBLAS_STATUS_SUCCESS", "blasStatusSuccess").replace("cuda", "");
     let snake = Regex::new("([a-z])([A-Z])")
@@ -37,7 +37,7 @@ fn program(style: &str) -> Tree {
     let other = respell("#include \"compat.h\"\nint other_file() { return cudaDeviceSynchronize() != cudaSuccess; }\n");
     let tree = Tree::new(&[("main.cu", &main), ("other.cu", &other)]);
     tree.run(&format!("header --emit compat.h --style {style} .")).exits(0);
-    // For running the programs on a GPU.
+    // The programs can be kept, so that they can be run on a GPU.
     if let Some(folder) = std::env::var_os("GPUPORT_KEEP_PROGRAMS") {
         tree.command("cp").arg("-r").arg(".").arg(std::path::Path::new(&folder).join(style)).status().unwrap();
     }

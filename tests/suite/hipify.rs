@@ -1,4 +1,4 @@
-//! hipify-perl's command line.
+//! gpuport takes hipify-perl's command line.
 
 use crate::harness::compilers::compilers;
 use crate::harness::{GPUPORT, Tree, check_all};

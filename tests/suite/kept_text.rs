@@ -7,7 +7,7 @@ use std::os::unix::fs::MetadataExt;
 
 const SOURCE: &str = "#include <cuda_runtime.h>\ncudaStream_t queue;\n";
 
-/// A build file after a conversion, which a second one must leave as it is.
+/// The result is the build file after a conversion. A second conversion must leave it as it is.
 #[track_caller]
 fn ported(name: &str, text: impl AsRef<[u8]>) -> bstr::BString {
     let tree = Tree::new(&[]);

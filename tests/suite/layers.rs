@@ -5,10 +5,10 @@ use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-/// Each imports only from those before it.
+/// Each layer imports only from those before it.
 const LAYERS: [&str; 10] = ["base", "table", "syntax", "model", "rules", "lower", "builds", "tree", "report", "cli"];
 
-/// By path under `src/`: the code, less comments and unit tests.
+/// Each path under `src/` maps to the file's code, less comments and unit tests.
 type Sources = BTreeMap<String, String>;
 
 fn sources() -> Sources {
@@ -21,7 +21,7 @@ fn sources() -> Sources {
     files.map(|(path, text)| (path, code(text))).collect()
 }
 
-/// The paths of `a::{b, c::{d, e}}`, which starts a text.
+/// This expands a tree like `a::{b, c::{d, e}}` at the start of the text into its paths.
 fn paths_at(text: &str) -> Vec<String> {
     let (mut paths, mut open, mut path) = (Vec::new(), Vec::<String>::new(), String::new());
     for c in text.chars() {

@@ -1,4 +1,4 @@
-//! The tests that run the command. They are one program, so that they link once.
+//! These tests run the command. They are one program, so that they link once.
 
 #[path = "../harness/mod.rs"]
 mod harness;

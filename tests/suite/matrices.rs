@@ -1,4 +1,4 @@
-//! What is chosen and reported for tensor-core code. `programs` runs it.
+//! These tests check what is chosen and reported for tensor-core code. `programs` runs such code.
 
 use crate::harness::compilers::compilers;
 use crate::harness::{Tree, check_all};

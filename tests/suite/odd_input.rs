@@ -1,4 +1,4 @@
-//! Input that no project should hold: past a limit, or found by fuzzing. It gets an answer, and no fault.
+//! No project should hold this input, which is past a limit or was found by fuzzing. It gets an answer, and no fault.
 
 use crate::harness::Tree;
 use gpuport::{Vendor, convert};

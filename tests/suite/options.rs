@@ -12,7 +12,7 @@ fn help_of(compiler: &Compiler) -> String {
     compiler.run(&std::env::temp_dir(), &["--help"]).unwrap()
 }
 
-/// Both names of each option, with a value where it takes one.
+/// The list has both names of each option, with a value where it takes one.
 fn nvcc_options(nvcc: &Compiler) -> Vec<String> {
     let (help, heading) = (help_of(nvcc), Regex::new(r"(?m)^(--[\w-]+)([^(\n]*)\((-[\w-]+)\)").unwrap());
     let value = |name: &str, shown: &str| match (name, shown.trim()) {
@@ -34,7 +34,7 @@ fn nvcc_options(nvcc: &Compiler) -> Vec<String> {
     heading.captures_iter(&help).flat_map(both).collect()
 }
 
-/// clang's options that are about HIP or AMD's GPUs.
+/// The list has those of clang's options that are about HIP or AMD's GPUs.
 fn hipcc_options(hipcc: &Compiler) -> Vec<String> {
     let heading = Regex::new(r"(?m)^  (-[\w-]*(?:hip|gpu|offload|rocm|cumode|tgsplit|wavefront)[\w-]*)(=?)").unwrap();
     let value = |name: &str| match name {
@@ -53,7 +53,7 @@ fn hipcc_options(hipcc: &Compiler) -> Vec<String> {
         .collect()
 }
 
-/// Each direction: the first vendor's options, and the other's compiler.
+/// Each direction pairs one vendor's options with the other vendor's compiler.
 fn directions() -> Vec<(Vec<String>, Compiler)> {
     let (Some(nvcc), Some(hipcc)) = (compilers("cuda").into_iter().next(), compilers("hip").into_iter().next()) else {
         return Vec::new();
@@ -63,7 +63,7 @@ fn directions() -> Vec<(Vec<String>, Compiler)> {
     vec![(for_cuda, hipcc), (for_hip, nvcc)]
 }
 
-/// A compiler that checks its options and compiles nothing. nvcc leaves some to the host's compiler, which is asked too.
+/// The script checks its options and compiles nothing. nvcc leaves some to the host's compiler, which is asked too.
 fn checker(target: &Compiler) -> &'static str {
     if target.is_hip() {
         "#!/bin/sh\nexec \"$REAL\" '-###' \"$@\"\n"
@@ -80,7 +80,7 @@ fn tree_for(target: &Compiler) -> (Tree, &'static str, &'static str) {
     (tree, compiler, file)
 }
 
-/// Runs each line, and fails with those that fail.
+/// This runs every line, and the error names those that fail.
 fn run_each(tree: &Tree, target: &Compiler, prefix: &str, lines: impl Iterator<Item = String>) -> Result<(), String> {
     let guarded = |line| {
         format!(

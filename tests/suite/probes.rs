@@ -3,7 +3,7 @@
 use crate::harness::compilers::{Compiler, compilers};
 use crate::harness::{Tree, check_all, simulator};
 
-/// The converted probes, with `all.cu` to hold them all, and each one's name.
+/// The tree has the converted probes, and an `all.cu` that holds them all. The list has their names.
 fn converted(destination: &str) -> (Tree, Vec<String>) {
     let tree = Tree::copy_of("tests/probes");
     tree.write("runner/runner.h", RUNNER);

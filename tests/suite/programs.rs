@@ -120,7 +120,7 @@ fn with_sdk_the_simulator_shows_a_wavefront_and_stops_at_what_it_does_not_model(
     });
 }
 
-/// With only their names changed, these are wrong on AMD's GPUs in ways that once passed here.
+/// With only their names changed, these programs are wrong on AMD's GPUs, so the simulator must fail them too.
 #[test]
 fn with_sdk_the_simulator_fails_what_the_hardware_would() {
     check_all(&["barrier-in-called-function", "dynamic-shared-alignment"], |name| {
@@ -134,7 +134,7 @@ fn with_sdk_the_simulator_fails_what_the_hardware_would() {
     });
 }
 
-/// `tools/kernels` writes them from seeds. The first few hundred have every kind.
+/// `tools/kernels` writes the kernels from seeds. The first few hundred have every kind.
 #[test]
 #[cfg(unix)]
 fn with_sdk_generated_kernels_compute_what_was_recorded() {

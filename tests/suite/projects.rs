@@ -1,4 +1,4 @@
-//! What whole projects hold beside their own kernels: vendored code, other back ends, and PyTorch's scripts.
+//! Whole projects hold more than their own kernels: vendored code, other back ends, and PyTorch's scripts.
 
 use crate::harness::Tree;
 

@@ -1,4 +1,4 @@
-//! What holds for any input. The seed is fixed; GPUPORT_SEED and PROPTEST_CASES search further.
+//! These properties hold for any input. The seed is fixed; GPUPORT_SEED and PROPTEST_CASES search further.
 
 use crate::harness::Tree;
 use gpuport::{Vendor, convert};

@@ -1,11 +1,11 @@
-//! What the host's compiler sees of CUDA's types and calls, on both routes to AMD.
+//! These tests check what the host's compiler sees of CUDA's types and calls, on both routes to AMD.
 #![cfg(unix)]
 
 use crate::builds::build;
 use crate::harness::compilers::compilers;
 use crate::harness::{Tree, check_all};
 
-/// Runs a build with NVIDIA's compiler if `is_for_nvidia`, and then after each kind of conversion with AMD's.
+/// The build runs with NVIDIA's compiler if `is_for_nvidia`, and with AMD's after each kind of conversion.
 fn passes(files: &[(&str, &str)], is_for_nvidia: bool) {
     check_all(&["", "hip", "both"][usize::from(!is_for_nvidia)..], |destination| {
         let tree = Tree::new(files);
@@ -52,7 +52,7 @@ fn with_sdk_bfloat16_rounds_under_gcc_as_cudas_does() {
     check_all(&compilers("hip"), |compiler| build(&tree, compiler, &format!("gpuport/with-hip sh -c '{script}'")));
 }
 
-/// The program stands in for HIP's launch, and so sees what the older calls pass on.
+/// The program replaces HIP's launch, and so sees what the legacy API passes on.
 #[test]
 fn with_sdk_the_drivers_first_way_to_launch_passes_on_what_it_was_given() {
     let program = "#include <cuda.h>\n#include <string.h>\n\
@@ -73,7 +73,7 @@ fn with_sdk_the_drivers_first_way_to_launch_passes_on_what_it_was_given() {
     passes(&[("main.cu", program), ("other.cu", other), ("seen.c", stand_in), ("Makefile", makefile)], false);
 }
 
-/// The program stands in for HIP, and names a device whose folder is the tree.
+/// The program replaces HIP, and names a device whose folder is the tree.
 #[test]
 fn with_sdk_nvmls_queries_read_the_drivers_files_in_nvmls_units() {
     let program = "#include <nvml.h>\n\

@@ -1,4 +1,4 @@
-//! What gpuport didn't look at, and what the user wrote in vain, is said.
+//! gpuport says what it didn't look at, and what the user wrote in vain.
 #![cfg(unix)]
 
 use crate::harness::Tree;

@@ -3,7 +3,7 @@
 use crate::harness::compilers::compilers;
 use crate::harness::{Tree, check_all, largest_difference, repository, simulator};
 
-/// One step of a weight, over texels that lie between 0 and 1.
+/// This is one step of a weight, over texels that lie between 0 and 1.
 const STEP: f64 = 1.0 / 256.0;
 
 fn source(path: &str) -> String {

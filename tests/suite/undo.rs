@@ -9,7 +9,6 @@ use std::collections::BTreeMap;
 const SOURCE: &str = "#include <cuda_runtime.h>\ncudaStream_t queue;\n";
 const SOURCES: [&str; 2] = ["main.cu", "lib/part.cu"];
 
-/// Two projects, `p` and `q`.
 fn projects() -> Tree {
     let tree = Tree::new(&[]);
     for project in ["p", "q"] {
@@ -19,7 +18,7 @@ fn projects() -> Tree {
     tree
 }
 
-/// The sources that are converted after a script has run.
+/// The result lists the sources that are converted after the script has run.
 #[track_caller]
 fn converted_after(script: &str) -> Vec<String> {
     let tree = projects();
@@ -99,7 +98,7 @@ enum Step {
 
 type Files = BTreeMap<String, Vec<u8>>;
 
-/// A project's files, and for each of its runs the files before and after.
+/// The model has a project's files, and for each of its runs the files before and after.
 #[derive(Clone)]
 struct Model {
     name: String,
@@ -114,7 +113,7 @@ impl Model {
         files
     }
 
-    /// Takes the last run back, unless there is none or its files were edited since.
+    /// This takes the last run back, unless there is none or its files were edited since.
     fn undo(&mut self) -> bool {
         let Some((before, after)) = self.runs.last() else { return false };
         let changed = Vec::from_iter(after.keys().filter(|name| before[*name] != after[*name]));

@@ -1,4 +1,4 @@
-//! What earlier releases left in users' trees. `tests/released/` has a project before and after each converted it.
+//! These tests upgrade what earlier releases wrote. `tests/released/` has a project before and after each converted it.
 
 use crate::harness::compilers::compilers;
 use crate::harness::{Tree, check_all, finish, repository, simulator};
@@ -48,7 +48,7 @@ fn with_sdk_a_tree_of_the_first_release_upgrades_builds_and_undoes() {
     assert!(tree.files() == original);
 }
 
-/// Each kind of tree in `tests/released/7837b0e`: the command that made it, the other vendor, and its build for that one.
+/// Each tree in `tests/released/7837b0e` has a row: the command that made it, the other vendor, and that one's build.
 const KINDS: [(&str, &str, &str, &str); 10] = [
     ("hip-make", "convert . --to hip --arch gfx942", "hip", "make"),
     ("hip-cmake", "convert . --to hip --arch gfx942", "hip", "cmake -B build; cmake --build build; mv build/peak ."),

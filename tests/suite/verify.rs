@@ -1,4 +1,4 @@
-//! `gpuport verify`
+//! These tests cover `gpuport verify`.
 
 use crate::harness::compilers::compilers;
 use crate::harness::{Tree, check_all};

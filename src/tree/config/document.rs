@@ -1,11 +1,10 @@
-//! Reading what the user wrote, and naming the line of a mistake.
+//! This module reads a file that the user wrote, and names the line of a mistake in it.
 
 use crate::base::{Failure, OnFile, Result, suggestion};
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-/// A text file that the user wrote, which can point at its own mistakes.
 pub struct Document {
     path: PathBuf,
     pub text: String,
@@ -26,7 +25,6 @@ impl Document {
         })
     }
 
-    /// What stands for a file that is missing.
     pub fn empty(path: &Path) -> Document {
         Document { path: path.into(), text: String::new() }
     }

@@ -1,14 +1,14 @@
-//! The patterns of `--exclude` and of `exclude` in `gpuport.toml`.
+//! Exclusions come from `--exclude`, and from `exclude` in `gpuport.toml`.
 
 use crate::base::{normalize, with_slashes};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use std::path::Path;
 
-/// Patterns in the syntax of `.gitignore`, which apply under a folder.
+/// The patterns have the syntax of `.gitignore`, and apply under one folder.
 #[derive(Clone)]
 pub struct Exclusions {
     matcher: Gitignore,
-    /// Each as the user wrote it, and as the matcher has it.
+    /// Each pair has a pattern as the user wrote it, and as the matcher has it.
     patterns: Vec<(String, String)>,
 }
 
@@ -24,7 +24,7 @@ impl Exclusions {
         Ok(Exclusions { matcher: builder.build().map_err(|error| error.to_string())?, patterns })
     }
 
-    /// The pattern that decides about a path, as the user wrote it, and whether it excludes that.
+    /// The result has the deciding pattern as the user wrote it, and says whether that excludes the path.
     pub fn decide(&self, path: &Path, is_folder: bool) -> Option<(&str, bool)> {
         if self.patterns.is_empty() || !path.starts_with(self.matcher.path()) {
             return None;
@@ -37,7 +37,7 @@ impl Exclusions {
         Some((written, found.is_ignore()))
     }
 
-    /// The patterns, with no path from elsewhere.
+    /// A pattern that was a path from elsewhere is given relative to the folder.
     pub fn as_written_in_folder(&self) -> impl Iterator<Item = &str> {
         self.patterns.iter().map(|(_, pattern)| pattern.as_str())
     }

@@ -1,4 +1,4 @@
-//! The user's own rows.
+//! A mapping file adds the user's own rows to the tables.
 
 use super::Document;
 use crate::base::{Result, Vendor};

@@ -1,4 +1,4 @@
-//! `gpuport.toml`, and the mapping files that it names.
+//! This module reads `gpuport.toml`, and the mapping files that it names.
 
 mod document;
 mod exclusions;
@@ -47,10 +47,9 @@ struct Written {
 }
 
 pub struct Config {
-    /// Where the file is.
     pub folder: Option<PathBuf>,
     pub target: Option<Destination>,
-    /// Of a neutral tree: the vendor that it came from, and how its names start.
+    /// A neutral tree records the vendor that it came from, and the prefix of its names.
     pub written_for: Option<Vendor>,
     pub prefix: Option<String>,
     pub rocm: Option<String>,
@@ -69,7 +68,6 @@ pub struct Config {
 }
 
 impl Config {
-    /// Reads the nearest file at or above a folder.
     pub fn find(folder: &Path) -> Result<Config> {
         let path = folder.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.exists());
         let document = path.as_deref().map_or(Ok(Document::empty(FILE_NAME.as_ref())), Document::read)?;

@@ -1,4 +1,4 @@
-//! Notes in `gpuport.toml` how a tree was made, so that later runs need no options.
+//! A record notes in `gpuport.toml` how a tree was made, so that later runs repeat its options.
 
 use super::FILE_NAME;
 use crate::base::{Result, bom_length, newline, refuse};
@@ -7,16 +7,15 @@ use crate::tree::output::files::read_if_present;
 use std::path::Path;
 use toml_edit::{Array, DocumentMut, Item, Value};
 
-/// The options of a run that later ones must repeat.
 #[derive(Default)]
 pub struct Record {
     pub texts: Vec<(&'static str, String)>,
-    /// Each replaces the list that is there.
+    /// Each list replaces the one that the file has.
     pub lists: Vec<(&'static str, Vec<String>)>,
 }
 
 impl Record {
-    /// The change of a folder's file, if it lacks any of them.
+    /// The result is None if the folder's `gpuport.toml` already has all of the options.
     pub fn change(&self, folder: &Path) -> Result<Option<Change>> {
         let path = folder.join(FILE_NAME);
         let before = read_if_present(&path)?;

@@ -1,4 +1,4 @@
-//! Writes a complete converted copy to another folder.
+//! `--out` writes a complete converted copy to another folder.
 
 use super::files::{Attributes, write_atomically};
 use super::{Change, Output, journal};
@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 pub struct Copy {
     root: PathBuf,
     out: PathBuf,
-    /// What the user named.
     paths: Vec<PathBuf>,
     converted: FxHashSet<PathBuf>,
 }

@@ -1,4 +1,4 @@
-//! Writing one file safely.
+//! These functions write one file safely.
 
 use crate::base::{OnFile, Result};
 use serde::{Deserialize, Serialize};
@@ -6,14 +6,13 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-/// How the name of a file that is being written starts.
 const TEMPORARY_PREFIX: &str = ".gpuport-part";
 
-/// What a file keeps when it is replaced or renamed. A new file has neither, and gets the system's defaults.
+/// A file keeps these when it is replaced or renamed. A new file has neither, and gets the system's defaults.
 #[derive(Clone, Copy, Default, Deserialize, Serialize)]
 pub struct Attributes {
     pub mode: Option<u32>,
-    /// The user and the group.
+    /// The pair holds the user's ID and the group's.
     pub owner: Option<(u32, u32)>,
 }
 
@@ -47,7 +46,7 @@ impl Attributes {
     }
 }
 
-/// After this, or a failure of it, the file is wholly old or wholly new.
+/// The file ends up wholly old or wholly new, even if the write fails.
 pub fn write_atomically(path: &Path, text: &[u8], attributes: Attributes) -> Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let write = || {
@@ -63,7 +62,7 @@ pub fn write_atomically(path: &Path, text: &[u8], attributes: Attributes) -> Res
     write().on_file("write", path)
 }
 
-/// Writes a file that the user named. A link stays a link, and a device a device.
+/// This writes a file that the user named. A link stays a link, and a device stays a device.
 pub fn write_named(path: &Path, text: &[u8]) -> Result<()> {
     match fs::canonicalize(path) {
         Ok(real) if real.is_file() => write_atomically(&real, text, Attributes::of(&real)),
@@ -79,7 +78,7 @@ pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
-/// Removes what a killed run was writing.
+/// A run that is killed leaves behind the temporary file that it was writing.
 pub fn remove_temporaries(folder: &Path) {
     let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let is_temporary = |path: &PathBuf| {
@@ -88,7 +87,7 @@ pub fn remove_temporaries(folder: &Path) {
     names.filter(is_temporary).for_each(|path| drop(fs::remove_file(path)));
 }
 
-/// Keeps other runs out of a folder, of those in it and of those around it, until it is dropped.
+/// Until the result is dropped, it keeps other runs out of the folder, of those in it and of those around it.
 pub fn lock(folder: &Path) -> Vec<File> {
     let mut folders: Vec<_> = folder.ancestors().collect();
     folders.reverse();

@@ -1,4 +1,4 @@
-//! Which run `undo` means.
+//! This module decides which run `undo` means.
 
 use super::journal::{self, FOLDER, OLD_POINTER, Record};
 use super::visits;
@@ -8,12 +8,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 impl Record {
-    /// The command that takes it back, from a folder.
     pub fn undo_command(&self, here: &Path) -> String {
         format!("`gpuport undo {}`", as_argument(here, &self.extent()))
     }
 
-    /// The tree that it converted. A record of version 1 may lie above that.
+    /// The extent is the tree that the run converted. A record of version 1 may lie above that.
     pub fn extent(&self) -> PathBuf {
         let folders = self.entries.iter().filter(|_| self.run.is_none()).filter_map(|entry| entry.path.parent());
         folders.map(Path::to_owned).reduce(|left, right| common_ancestor(&left, &right)).unwrap_or(self.tree.clone())
@@ -27,7 +26,7 @@ impl Record {
         self.entries.iter().all(|entry| entry.path.starts_with(folder))
     }
 
-    /// Whether a folder lies in what the user asked to convert.
+    /// A run covers the folders that lie in what the user asked to convert.
     fn covers(&self, folder: &Path) -> bool {
         match &self.run {
             Some(run) => run.paths.iter().any(|path| folder.starts_with(normalize(&self.tree.join(path)))),
@@ -36,10 +35,10 @@ impl Record {
     }
 }
 
-/// Orders runs. Those of version 1 come first, and have only their files' times to go by.
+/// An age orders runs. Those of version 1 come first, and have only their files' times to go by.
 type Age = (bool, u64);
 
-/// A tree's records, each with its age. Within one tree their numbers decide, whatever the clock did.
+/// Within one tree the records' numbers decide the order of their ages, whatever the clock did.
 fn records_of(tree: &Path) -> Result<Vec<(Age, Record)>> {
     let mut age = (false, 0);
     let dated = |number| {
@@ -52,7 +51,6 @@ fn records_of(tree: &Path) -> Result<Vec<(Age, Record)>> {
     journal::numbers(tree).into_iter().map(dated).collect()
 }
 
-/// The folders at or under one that have records.
 fn trees_under(folder: &Path) -> Vec<PathBuf> {
     let is_searched =
         |entry: &ignore::DirEntry| entry.file_type().is_some_and(|kind| kind.is_dir()) && entry.file_name() != ".git";
@@ -63,7 +61,7 @@ fn trees_under(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The newest run that touched a folder. `is_named` says that the user named it, and didn't just stand in it.
+/// This picks the newest run that touched a folder. `is_named` is false if the user only stands in that folder.
 pub fn choose(folder: &Path, is_named: bool, here: &Path) -> Result<Record> {
     let mut records = Vec::new();
     for tree in trees_under(folder).iter().map(PathBuf::as_path).chain(folder.ancestors().skip(1)) {
@@ -106,7 +104,7 @@ pub fn choose(folder: &Path, is_named: bool, here: &Path) -> Result<Record> {
     }
 }
 
-/// The newest run that was started in a folder for a tree elsewhere, while no later one has changed that tree.
+/// This finds the newest run that was started in a folder for a tree elsewhere, and is still that tree's last.
 fn newest_visit(folder: &Path) -> Result<Option<(Age, Record)>> {
     for visit in visits::read(folder).into_iter().rev() {
         let is_visit = |(_, record): &(Age, Record)| record.run.as_ref().is_some_and(|run| run.time == visit.time);
@@ -117,7 +115,7 @@ fn newest_visit(folder: &Path) -> Result<Option<(Age, Record)>> {
     Ok(None)
 }
 
-/// The runs that were killed, and left files under a folder half converted. `inner` are folders in it that have records.
+/// These runs were killed, and left files under `folder` half converted. `inner` lists its folders that have records.
 pub fn unfinished(folder: &Path, inner: &[PathBuf]) -> Vec<Record> {
     let trees = inner.iter().map(PathBuf::as_path).filter(|tree| *tree != folder).chain(folder.ancestors());
     // A record that can't be read, such as another user's, is for `undo` to complain of.

@@ -1,4 +1,4 @@
-//! Rewrites files where they are. A run that fails is taken back.
+//! This output rewrites files where they are. A run that fails is taken back.
 
 use super::files::{read_if_present, write_atomically};
 use super::journal::{self, Record, Run, Writer};
@@ -14,12 +14,11 @@ pub struct InPlace {
     root: PathBuf,
     here: PathBuf,
     run: Run,
-    /// Started at the first change, so that a run that changes nothing leaves the last record on top.
+    /// The journal starts at the first change, so that a run that changes nothing leaves the last record on top.
     journal: Option<Writer>,
 }
 
 impl InPlace {
-    /// `paths` are what the user named, and `command` how.
     pub fn new(root: &Path, here: &Path, paths: &[PathBuf], command: String) -> InPlace {
         let named = paths.iter().filter_map(|path| fs::canonicalize(path).ok()).filter(|path| path.is_dir());
         let paths = named.map(|path| with_slashes(&relative(root, &path))).collect();
@@ -28,7 +27,7 @@ impl InPlace {
     }
 }
 
-/// Takes back what killed runs left half done under a folder, and returns the trees that they were in.
+/// This takes back what killed runs left half done under a folder, and returns the trees that they were in.
 pub fn take_back_unfinished(root: &Path, inner: &[PathBuf], here: &Path) -> Result<Vec<PathBuf>> {
     let mut trees = Vec::new();
     for record in history::unfinished(root, inner) {

@@ -1,8 +1,8 @@
-//! The undo records in a converted tree's `.gpuport/`: one file for each run, to which originals are added before they
-//! are replaced. All paths in it start at that tree, so it moves and is copied with it.
+//! A converted tree keeps its undo records in `.gpuport/`. Each run has one file, which gets the originals before they
+//! are replaced. All paths in a record are relative to the tree, so the record can be moved and copied with it.
 //!
 //! A record is a line with the format's version, a line of JSON about the run, entries, and a last line. An entry is a
-//! line of JSON, then the path's bytes, then the original's. An entry that was cut short belongs to a file that was never
+//! line of JSON, then the path's bytes, then the original's. An entry that was cut short belongs to a file that was not
 //! touched. Version 1 has only the first line and the entries, and may lie in any folder above its files.
 
 use super::files::{Attributes, remove_temporaries, write_atomically};
@@ -28,14 +28,14 @@ pub fn hash(text: &[u8]) -> u64 {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Run {
-    /// In nanoseconds since 1970. It also tells one run from another.
+    /// The time is in nanoseconds since 1970. It also tells one run from another.
     pub time: u64,
     pub command: String,
-    /// What the user named.
+    /// The user named these folders. They are relative to the tree.
     pub paths: Vec<String>,
 }
 
-/// Hashes of a file's contents. None where there is no file.
+/// `before` and `after` are hashes of a file's contents. Each is None where there is no file.
 #[derive(Serialize, Deserialize)]
 pub struct Entry {
     pub before: Option<u64>,
@@ -50,7 +50,6 @@ pub struct Entry {
     offset: u64,
 }
 
-/// The numbers of a tree's records, in order.
 pub fn numbers(tree: &Path) -> Vec<u64> {
     let entries = fs::read_dir(tree.join(FOLDER)).into_iter().flatten().flatten();
     let mut numbers =
@@ -67,7 +66,7 @@ pub fn nanoseconds(time: SystemTime) -> u64 {
     time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
 }
 
-/// Removes a tree's folder of records if it holds none. What can't be tidied away does no harm.
+/// This removes a tree's folder of records if it holds none. What can't be tidied away does no harm.
 pub fn tidy(tree: &Path) {
     let folder = tree.join(FOLDER);
     if numbers(tree).is_empty() && !folder.is_symlink() {
@@ -126,18 +125,16 @@ impl Writer {
         self.file.flush().and_then(|()| self.file.get_ref().sync_data()).on_file("write", &self.path)
     }
 
-    /// Says that the run wrote all that it meant to.
     pub fn complete(&mut self) -> Result<()> {
         self.write(&[LAST_LINE]).and_then(|()| self.commit())
     }
 }
 
 pub struct Record {
-    /// The folder that holds its `.gpuport/`.
     pub tree: PathBuf,
     pub number: u64,
     pub path: PathBuf,
-    /// None in version 1, and where a run was killed as it started.
+    /// This is None in version 1, and if the run was killed as it started.
     pub run: Option<Run>,
     pub entries: Vec<Entry>,
     pub is_unfinished: bool,

@@ -1,4 +1,4 @@
-//! Where converted files go.
+//! An output takes the converted files, and writes them in place, to a copy or as a patch.
 
 pub mod copy;
 pub mod files;
@@ -12,11 +12,10 @@ mod visits;
 use crate::base::{Edit, Edits, Failure, Result};
 use std::path::{Path, PathBuf};
 
-/// What becomes of one file.
 pub struct Change {
     pub path: PathBuf,
     pub renamed: Option<PathBuf>,
-    /// None for a new file.
+    /// This is None for a new file.
     pub before: Option<Vec<u8>>,
     pub edits: Edits,
 }
@@ -31,7 +30,7 @@ impl Change {
         self.edits.apply(self.before.as_deref().unwrap_or_default())
     }
 
-    /// What the result keeps of the original. A new script is executable.
+    /// A file keeps its original's attributes. A new script is executable.
     pub fn attributes(&self) -> files::Attributes {
         if self.is_new_script() {
             files::Attributes { mode: Some(0o755), owner: None }
@@ -50,13 +49,13 @@ impl Change {
 }
 
 pub trait Output {
-    /// Takes the next changes. They come in batches, so that memory doesn't grow with the tree.
+    /// The changes come in batches, so that memory doesn't grow with the tree.
     fn write(&mut self, changes: Vec<Change>) -> Result<()>;
 
     fn finish(&mut self) -> Result<()> {
         Ok(())
     }
 
-    /// Ends a run that failed, and adds to its failure what state that leaves.
+    /// This ends a run that failed, and adds to the failure what state the files are left in.
     fn abandon(&mut self, failure: Failure) -> Failure;
 }

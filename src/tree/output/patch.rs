@@ -17,11 +17,10 @@ use std::path::{Path, PathBuf};
 const CONTEXT_LINES: usize = 3;
 
 pub struct Patch {
-    /// The folder in which the patch applies.
     base: PathBuf,
     is_coloured: bool,
     buffer: Vec<u8>,
-    /// What only git's own headers can say. It goes last, since git would take a plain header for a part of one.
+    /// These changes need git's own headers. They go last, since git would take a plain header for a part of one.
     for_git: Vec<Change>,
 }
 
@@ -160,7 +159,7 @@ impl Patch {
     }
 }
 
-/// A path as git reads it in a patch.
+/// The path is quoted as git reads it in a patch.
 fn quoted(side: &str, path: &Path) -> Vec<u8> {
     let name = [side.as_bytes(), &Vec::from_path_lossy(path).replace(std::path::MAIN_SEPARATOR_STR, "/")].concat();
     let is_special = |byte: &u8| byte.is_ascii_control() || b"\"\\".contains(byte);

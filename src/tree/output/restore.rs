@@ -1,4 +1,4 @@
-//! Takes one run back.
+//! This module takes one run back.
 
 use super::files::{Attributes, read_if_present, remove_temporaries, write_atomically};
 use super::journal::{self, Entry, Record};
@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-/// Restores a record's files, removes it, and returns their number. With `force`, edits made since are discarded.
+/// This restores a record's files, removes the record, and returns how many it restored. `force` discards later edits.
 pub fn restore(record: Record, here: &Path, force: bool) -> Result<usize> {
     let mut pending = pending_entries(&record, here, force)?;
     // Originals come back before their renamed copies go.
@@ -33,7 +33,7 @@ pub fn restore(record: Record, here: &Path, force: bool) -> Result<usize> {
     record.remove().map(|()| count)
 }
 
-/// The entries whose files differ from their originals. Fails, before anything is written, unless all can be restored.
+/// An entry is pending if its file differs from the original. This fails before any write unless all can be restored.
 fn pending_entries<'a>(record: &'a Record, here: &Path, force: bool) -> Result<Vec<&'a Entry>> {
     let (mut pending, mut edited, mut moved) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
     for entry in &record.entries {

@@ -1,4 +1,4 @@
-//! The trees that were converted from a folder outside them, so that a bare `undo` there finds them.
+//! A folder's visits list the trees outside it that were converted from it, so that a bare `undo` there finds them.
 //!
 //! The list is in the user's state folder, since a run writes nothing beside the tree. It is only a convenience: each
 //! tree holds its own records, and `undo` takes its path.
@@ -12,7 +12,7 @@ use std::{env, fs};
 #[derive(Deserialize, Serialize)]
 pub struct Visit {
     pub tree: PathBuf,
-    /// Its run's.
+    /// This equals the run's `Run::time`.
     pub time: u64,
 }
 
@@ -22,7 +22,7 @@ fn list_of(folder: &Path) -> Option<PathBuf> {
     Some(state.join(format!("gpuport/visits-1/{:016x}", journal::hash(folder.as_os_str().as_encoded_bytes()))))
 }
 
-/// Oldest first.
+/// The oldest visit comes first.
 pub fn read(folder: &Path) -> Vec<Visit> {
     list_of(folder).and_then(|list| serde_json::from_slice(&fs::read(list).ok()?).ok()).unwrap_or_default()
 }

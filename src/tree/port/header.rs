@@ -1,4 +1,4 @@
-//! The header that a mode adds to a tree.
+//! Some modes add a header to the tree.
 
 use super::{Port, Ported};
 use crate::base::{Result, generated, refuse, with_slashes};
@@ -19,7 +19,7 @@ impl Port<'_> {
         self.header_path().map_or(Ok(None), |path| read_generated(&path))
     }
 
-    /// Writes what `gpuport header` would for the converted tree, if the mode has a header.
+    /// If the mode has a header, this writes what `gpuport header` would write for the converted tree.
     pub(super) fn write_header(&self, output: &mut dyn Output, ported: &mut Ported) -> Result<()> {
         let is_wanted = !ported.changed.is_empty() || self.existing_header()?.is_some();
         let Some(HeaderPlan { file_name, style, stem, command }) = self.options.mode.header().filter(|_| is_wanted)

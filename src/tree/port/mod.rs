@@ -1,4 +1,4 @@
-//! Converts a whole tree, a batch of files at a time.
+//! A port converts a whole tree, a batch of files at a time.
 
 mod header;
 mod support;
@@ -38,35 +38,31 @@ pub struct Port<'a> {
     pub takes_all: bool,
     /// No converted file is written, so diagnostics point into the originals.
     pub keeps_originals: bool,
-    /// The folder of the copy, if the result is one.
+    /// If the result is a copy, it goes to this folder.
     pub out: Option<&'a Path>,
-    /// What the root's `gpuport.toml` is to say of the run.
     pub record: Option<Record>,
 }
 
 #[derive(Default)]
 pub struct Ported {
-    /// How many sources and build files it looked at.
+    /// The run looked at this many sources and build files.
     pub read: usize,
     pub changed: Vec<String>,
-    /// The support headers that the run added.
+    /// The run added these support files.
     pub support: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
-    /// Lines for the summary.
     pub remarks: Vec<String>,
-    /// The support files that were stale, and that it replaced.
     pub upgraded: Vec<String>,
-    /// The support files that it has seen to by now.
+    /// The run has already dealt with these support files.
     settled: BTreeSet<PathBuf>,
-    /// What a toolkit must hold.
+    /// A toolkit must hold these names.
     names: BTreeSet<String>,
-    /// By path: the converted sources, if the mode's header is made from them.
+    /// This keeps each converted source under its path, if the mode's header is made from them.
     texts: FxHashMap<PathBuf, Arc<[u8]>>,
     needs: Needs,
     named_arch: bool,
 }
 
-/// What all sources of a run are converted with.
 struct Run<'a> {
     project: &'a Project<'a>,
     renaming: &'a Renaming,
@@ -85,7 +81,6 @@ struct Converted {
 }
 
 impl Port<'_> {
-    /// A run that fails says what it left.
     pub fn run(&self, output: &mut dyn Output) -> Result<Ported> {
         self.convert(output).map_err(|failure| output.abandon(failure))
     }
@@ -160,7 +155,7 @@ impl Port<'_> {
         Ok(ported)
     }
 
-    /// The architecture that the host and all gates count as, if some gate's newest branch doesn't convert.
+    /// If some gate's newest branch doesn't convert, the host and all gates count as this older architecture.
     fn older_arch(&self, project: &Project, files: &[usize]) -> Option<i64> {
         let has_gates =
             |&file: &usize| project.summaries[file].compares_arch && project.role(file).tree_reads_capability;
@@ -239,7 +234,7 @@ impl Port<'_> {
             changes.extend(self.provide_support(name, text, ported)?);
         }
         for converted in batch {
-            // Once is enough to say which GPU the build is for.
+            // The report says only once which GPU the build is for.
             let is_default = |diagnostic: &Diagnostic| diagnostic.rule == crate::base::general_lints::DEFAULT_ARCH.name;
             let is_news =
                 |diagnostic: &Diagnostic| !is_default(diagnostic) || !std::mem::replace(&mut ported.named_arch, true);

@@ -1,4 +1,4 @@
-//! The support files that a conversion adds, upgrades and restores.
+//! A conversion adds, upgrades and restores support files.
 
 use super::{Port, Ported};
 use crate::base::generated::FOLDER;
@@ -11,7 +11,7 @@ use crate::tree::support::{SupportFile, Survey};
 use std::path::Path;
 
 impl Port<'_> {
-    /// Brings the support files that the tree has, or once had, up to date. Those outside it are only reported.
+    /// This brings the support files that the tree has, or once had, up to date. Those outside it are only reported.
     pub(super) fn upgrade_support(
         &self,
         project: &Project,
@@ -42,7 +42,7 @@ impl Port<'_> {
         Ok(changes)
     }
 
-    /// What it takes for the root's folder to have a support file that the run's edits include.
+    /// The run's edits include this support file. The result is the change, if any, that puts it under the root.
     pub(super) fn provide_support(
         &self,
         name: &'static str,

@@ -1,4 +1,4 @@
-//! The stand-in toolkit that a conversion adds or renews.
+//! A conversion adds or renews the stand-in toolkit.
 
 use super::{Port, Ported};
 use crate::base::{BuildSystem, Result, Vendor, refuse, relative, with_slashes};
@@ -12,7 +12,6 @@ use crate::tree::toolkit::{self, Toolkit};
 use bstr::ByteSlice;
 
 impl Port<'_> {
-    /// Adds what the sources use to what the tree's toolkit holds.
     pub(super) fn write_toolkit(
         &self,
         project: &Project,

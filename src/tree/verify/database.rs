@@ -1,4 +1,4 @@
-//! `compile_commands.json`
+//! `compile_commands.json` gives the flags that the build passes for each file.
 
 use crate::base::Result;
 use crate::builds::common::flags;
@@ -22,7 +22,7 @@ struct Entry {
 #[derive(Default)]
 pub struct Database(FxHashMap<PathBuf, Entry>);
 
-/// The flags that decide whether a file compiles, with whether a word that is just the flag has its value in the next.
+/// These flags decide whether a file compiles. `true` means that the bare flag takes the next word for its value.
 const KEPT: [(&str, bool); 15] = [
     ("-I", true),
     ("-D", true),
@@ -42,7 +42,7 @@ const KEPT: [(&str, bool); 15] = [
 ];
 
 impl Database {
-    /// Reads the named file, or the first one at or above `root` or in a `build` folder there.
+    /// This reads the named file, or the first one at or above `root` or in a `build` folder there.
     pub fn find(named: Option<&Path>, root: &Path) -> Result<Database> {
         let mut usual =
             root.ancestors().flat_map(|folder| [folder.join(FILE_NAME), folder.join("build").join(FILE_NAME)]);
@@ -67,7 +67,7 @@ impl Database {
         self.0.contains_key(source)
     }
 
-    /// The folder to compile a file in, and its flags for the target's compiler. Those that write files are left out.
+    /// The result is the folder to compile in, and the flags for the target's compiler, less those that write files.
     pub fn flags_of(&self, source: &Path, options: &Options) -> Option<(PathBuf, Vec<String>)> {
         let entry = self.0.get(source)?;
         let mut words =

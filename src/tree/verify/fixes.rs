@@ -1,4 +1,4 @@
-//! The insertions that clang proposes, where they only spell out what nvcc took the code to mean.
+//! A fix is an insertion that clang proposes, and that only spells out what nvcc took the code to mean.
 
 use super::messages::file_at;
 use crate::base::{Edit, Edits, Result};
@@ -14,9 +14,9 @@ use std::sync::LazyLock;
 pub struct Fix {
     file: usize,
     line: usize,
-    /// In bytes, from 1.
+    /// The column counts bytes, from 1.
     column: usize,
-    /// Of two at one place, the earlier goes first.
+    /// Of two fixes at one place, the earlier goes first.
     order: usize,
     text: String,
 }
@@ -28,7 +28,7 @@ static FIX_IT: LazyLock<Regex> = LazyLock::new(|| {
     .expect("it is valid")
 });
 
-/// The fixes of one compilation. Those of an error are taken whole, or not at all.
+/// The log is of one compilation. The fixes of an error are taken all together, or not at all.
 pub fn in_log(log: &str, folder: &Path, tree: &Tree) -> Vec<Fix> {
     let lines = Vec::from_iter(log.lines());
     let is_safe = |line: &str| COMPILER_ERROR.iter().any(|known| known.is_fixable && line.contains(known.mark));

@@ -1,4 +1,4 @@
-//! Turns what compilers print into diagnostics at the user's lines.
+//! This module turns what compilers print into diagnostics at the user's lines.
 
 use super::process::Ending;
 use crate::base::general_lints::COMPILE_ERROR;
@@ -22,19 +22,19 @@ pub struct Error {
     message: String,
 }
 
-/// `file:1:2`, `file(1)` and `line 1 of file`, as clang, gcc and nvcc write them.
+/// The pattern matches `file:1:2`, `file(1)` and `line 1 of file`, as clang, gcc and nvcc write them.
 static PLACE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?:In file included from |\s+from )?(?<file>[^ ].*?)(?::(?<line>\d+)(?::(?<column>\d+))?[:,]|\((?<edg>\d+)\):)|at line (?<at>\d+) of (?<of>.*?)$").expect("it is valid")
 });
 
-/// The user's file at a path.
+/// The result is None for a support file, and for a path that the tree doesn't list.
 pub fn file_at(path: &Path, tree: &Tree) -> Option<usize> {
     let path = std::fs::canonicalize(path).ok()?;
     let is_users = !path.parent().is_some_and(|folder| folder.ends_with(crate::base::generated::FOLDER));
     tree.files.binary_search_by(|file| file.path.as_os_str().cmp(path.as_os_str())).ok().filter(|_| is_users)
 }
 
-/// The errors of one compilation. `unit` takes those that have no place in the tree.
+/// An error that has no place in the tree is reported at the start of the translation unit.
 pub fn errors(ending: Ending, folder: &Path, tree: &Tree, unit: usize, limit: Duration) -> Vec<Error> {
     let whole = |message: String| Error { file: unit, line: 1, column: 1, message };
     let log = match ending {
@@ -83,7 +83,6 @@ pub fn errors(ending: Ending, folder: &Path, tree: &Tree, unit: usize, limit: Du
     }
 }
 
-/// What gpuport knows of a name that a message quotes.
 fn help_for(message: &str, options: &Options) -> Option<String> {
     let quoted = message.split(['\'', '"']).skip(1).step_by(2).chain(message.split(':').take(1));
     let mut rows = quoted.filter_map(|name| {
@@ -102,7 +101,7 @@ fn help_for(message: &str, options: &Options) -> Option<String> {
     })
 }
 
-/// One diagnostic for each message in each file.
+/// A message that repeats in a file gives only one diagnostic.
 pub fn diagnostics(
     mut errors: Vec<Error>,
     tree: &Tree,

@@ -1,4 +1,4 @@
-//! Compiles each translation unit of a tree to an object, outside the tree.
+//! A verification compiles each translation unit of a tree to an object, outside the tree.
 
 mod database;
 mod fixes;
@@ -20,7 +20,7 @@ use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-/// One fix can uncover the need for another, this often at most.
+/// One fix can uncover the need for another, so fixing repeats up to this many times.
 const MOST_ROUNDS: usize = 8;
 
 pub struct Compiler {
@@ -29,7 +29,7 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    /// Takes `named`, or else the variable NVCC or HIPCC, or else searches the path and the SDK's usual folder.
+    /// This takes `named`, or else the variable NVCC or HIPCC, or else searches the path and the SDK's usual folder.
     pub fn find(vendor: Vendor, named: Option<&Path>) -> Result<Compiler> {
         let (name, variable) = (vendor.compiler(), vendor.compiler().to_uppercase());
         let named = named
@@ -57,10 +57,9 @@ impl Compiler {
 pub struct Verification<'a> {
     tree: &'a Tree,
     database: database::Database,
-    /// For every file, after its own.
+    /// Every file gets these flags after its own.
     pub flags: Vec<String>,
     pub time_limit: Duration,
-    /// Limits the run to these sources.
     pub only: Option<BTreeSet<usize>>,
 }
 
@@ -129,7 +128,6 @@ impl<'a> Verification<'a> {
         unreachable!("the last round changes nothing")
     }
 
-    /// Each unit's errors, and the fixes for those.
     fn compile(
         &self,
         compiler: &Compiler,
@@ -154,7 +152,7 @@ impl<'a> Verification<'a> {
         if interrupted.load(Ordering::Relaxed) { refuse("interrupted") } else { results }
     }
 
-    /// The command for a file, and the folder that it runs in.
+    /// The path in the result is the folder that the command runs in.
     fn command(
         &self,
         compiler: &Compiler,

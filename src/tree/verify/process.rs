@@ -1,4 +1,4 @@
-//! Runs a compiler so that it, and all that it starts, can be stopped.
+//! This module runs a compiler so that it, and all that it starts, can be stopped.
 
 use std::fs::{self, File};
 use std::io;
@@ -10,12 +10,12 @@ use std::time::{Duration, Instant};
 
 pub enum Ending {
     Passed,
-    /// With all that it printed.
+    /// The text is all that the compiler printed.
     Failed(String),
     Stopped,
 }
 
-/// A flag that Ctrl-C and its like set, in place of ending the program.
+/// After this, Ctrl-C and similar signals set the returned flag and don't end the program.
 pub fn watch_signals() -> io::Result<Arc<AtomicBool>> {
     let interrupted = Arc::new(AtomicBool::new(false));
     #[cfg(unix)]
