@@ -1,4 +1,4 @@
-//! Validates `mappings/` and compiles it to a hash table and to constants, so that start-up parses nothing.
+//! This script validates `mappings/` and compiles it to a hash table and to constants, so that start-up parses nothing.
 
 #[path = "src/table/schema.rs"]
 mod schema;
@@ -96,7 +96,7 @@ fn validate(row: &Row, others: &Rows, versions: [&str; 2], files: &BTreeMap<Stri
     }
 }
 
-/// Fills in what one row knows from others.
+/// This fills in what one row knows from others.
 fn link(mut rows: Rows, others: &Rows) -> Rows {
     let mut feeds: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for row in rows.values_mut().filter(|row| !matches!(row.kind, Kind::Header | Kind::Guard | Kind::Field)) {
@@ -130,7 +130,7 @@ fn link(mut rows: Rows, others: &Rows) -> Rows {
     rows
 }
 
-/// Writes the rows as JSON, one after another, and the index that `mapping::Compiled` reads.
+/// This writes the rows as JSON, one after another, and the index that `table::Compiled` reads.
 fn write_table(out: &Path, vendor: &str, rows: &Rows) -> Result<()> {
     assert!(rows.len() < SLOT_COUNT * 3 / 4, "raise SLOT_COUNT");
     let (mut names, mut json) = (String::new(), String::new());
@@ -197,7 +197,7 @@ fn write_support_list(out: &Path, files: &BTreeMap<String, String>) -> Result<()
     Ok(fs::write(out.join("support.rs"), code)?)
 }
 
-/// Writes `mappings/facts/` as constants. The compiler checks them against the types in `table::facts`.
+/// This writes `mappings/facts/` as constants. The compiler checks them against the types in `table::facts`.
 fn write_facts(out: &Path) -> Result<()> {
     let (mut names, mut facts) = (String::new(), String::new());
     for path in files_in("mappings/facts", "toml")? {

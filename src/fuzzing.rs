@@ -1,4 +1,4 @@
-//! What the targets in `fuzz/` call. Each panics at a fault, and takes its options from its input's first byte.
+//! The targets in `fuzz/` call these functions, which panic at a fault. All but `ptx` take options from the first byte.
 
 use crate::base::general_lints::INTERNAL_ERROR;
 use crate::base::{BuildSystem, Language, Vendor};
@@ -19,13 +19,13 @@ fn assert_sound(mut analysis: Analysis, text: &[u8]) {
     assert!(diagnostics.iter().all(|diagnostic| diagnostic.rule != INTERNAL_ERROR.name));
 }
 
-/// The lexer and every rule.
+/// This exercises the lexer and every rule.
 pub fn source(input: &[u8]) {
     let Some((&choice, text)) = input.split_first() else { return };
     assert_sound(analyze_alone(Language::Kernel, text, &options(choice)), text);
 }
 
-/// The text of an `asm` statement.
+/// The input is the text of an `asm` statement.
 pub fn ptx(input: &[u8]) {
     let (opening, operands) =
         (b"__device__ void f(int a, float b, long c) { asm(\"", b"\" : \"+r\"(a) : \"f\"(b), \"l\"(c)); }");
@@ -33,7 +33,7 @@ pub fn ptx(input: &[u8]) {
     assert_sound(analyze_alone(Language::Kernel, &text, &Options::new(Vendor::Hip)), &text);
 }
 
-/// Each kind of build file.
+/// This exercises each kind of build file.
 pub fn build_file(input: &[u8]) {
     let Some((&choice, text)) = input.split_first() else { return };
     let systems = [BuildSystem::CMake, BuildSystem::Make, BuildSystem::Shell, BuildSystem::Setuptools];

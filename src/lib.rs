@@ -1,4 +1,4 @@
-//! Ports GPU source code from CUDA to HIP and back.
+//! gpuport ports GPU source code from CUDA to HIP and back.
 //!
 //! ```
 //! use gpuport::{Vendor, convert};
@@ -29,7 +29,7 @@ pub use lower::Conversion;
 
 use lower::{Options, Support};
 
-/// Converts one file on its own, with no support headers.
+/// This converts one file on its own, with no support headers.
 ///
 /// `name` labels the diagnostics, and its extension tells the language.
 pub fn convert(name: &str, text: &[u8], target: Vendor) -> Conversion {

@@ -1,11 +1,11 @@
-//! What gpuport says about a line.
+//! Findings and diagnostics hold what gpuport says about a line.
 
 use super::lint::{Lint, Severity};
 use bstr::ByteSlice;
 use serde::Serialize;
 use std::ops::Range;
 
-/// A rule's remark on some bytes of a file.
+/// A finding is a rule's remark on some bytes of a file.
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub span: Range<usize>,
@@ -40,29 +40,29 @@ impl Finding {
     }
 }
 
-/// Something that is left to do at a line.
+/// A diagnostic describes something that is left to do at a line.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
-    /// The file, as the caller named it.
+    /// The path is as the caller gave it.
     pub path: String,
-    /// Counted from 1.
+    /// Lines count from 1.
     pub line: usize,
-    /// In characters, counted from 1.
+    /// Columns count characters, from 1.
     pub column: usize,
-    /// The rule's stable name.
+    /// This is the rule's stable name.
     pub rule: &'static str,
-    /// How much it matters.
+    /// The severity says how much the diagnostic matters.
     pub severity: Severity,
-    /// What is wrong.
+    /// The message says what is wrong.
     pub message: String,
-    /// What to do about it.
+    /// The help says what to do about it.
     pub help: String,
     #[serde(skip)]
     pub(crate) excerpt: Excerpt,
 }
 
-/// A diagnostic's line, or the part of a long line around it, made safe to print.
+/// An excerpt is a diagnostic's line, or the part of a long line around it, made safe to print.
 #[derive(Clone, Debug, Default)]
 pub struct Excerpt {
     pub text: String,
@@ -71,7 +71,7 @@ pub struct Excerpt {
 
 const EXCERPT_REACH: usize = 160;
 
-/// Replaces what a terminal would obey or a reader would misread: control and text-direction characters.
+/// This replaces control and text-direction characters, which a terminal would obey or a reader would misread.
 pub fn printable(text: &str) -> String {
     let is_hidden =
         |c: char| c.is_control() && c != '\t' || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
@@ -89,7 +89,7 @@ impl Excerpt {
     }
 }
 
-/// Gives findings, in order of offset, their lines and columns in `text`.
+/// This gives findings their lines and columns in `text`. They must be in order of offset.
 pub fn locate(path: &str, text: &[u8], findings: Vec<Finding>) -> Vec<Diagnostic> {
     let mut passed = crate::base::text::bom_length(text);
     let (mut line, mut column, mut line_start) = (1, 1, passed);

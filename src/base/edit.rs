@@ -1,4 +1,4 @@
-//! Changes to a file, as byte ranges. Bytes outside them never change.
+//! An edit changes a byte range of a file. Bytes outside the edits never change.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -9,7 +9,7 @@ pub struct Edit {
     pub text: Vec<u8>,
 }
 
-/// Edits in order, none overlapping another.
+/// The edits are in order, and none overlaps another.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Edits(Vec<Edit>);
 
@@ -18,11 +18,10 @@ impl Edits {
         Edits(vec![edit])
     }
 
-    /// Takes groups of edits that stand or fall together. A group that overlaps an earlier one, or itself, is left out.
+    /// The edits of a group stand or fall together. A group that overlaps an earlier one, or itself, is left out.
     ///
     /// Each edit comes with its group's number, and insertions at one offset keep their order, ahead of a
-    /// replacement that starts there. Also returns the numbers
-    /// that were left out.
+    /// replacement that starts there. The result also has the numbers of the groups that were left out.
     pub fn of_groups(mut edits: Vec<(usize, Edit)>) -> (Edits, BTreeSet<usize>) {
         edits.sort_by_key(|(_, edit)| (edit.span.start, edit.span.end));
         let mut left_out = BTreeSet::new();
@@ -59,7 +58,7 @@ impl Edits {
         apply_within(&self.0, text, 0..text.len())
     }
 
-    /// Moves ascending offsets of the old text to their places in the new.
+    /// This moves ascending offsets of the old text to their places in the new.
     pub fn shift<'a>(&self, offsets: impl IntoIterator<Item = &'a mut usize>) {
         let mut edits = self.0.iter().peekable();
         let (mut added, mut removed) = (0, 0);
@@ -73,7 +72,7 @@ impl Edits {
     }
 }
 
-/// What `span` of the text becomes. It holds all of `edits`.
+/// The result is what `span` of the text becomes. The span must hold all of `edits`.
 pub fn apply_within(edits: &[Edit], text: &[u8], span: Range<usize>) -> Vec<u8> {
     let mut result = Vec::with_capacity(span.len() + span.len() / 16);
     let mut copied = span.start;

@@ -1,4 +1,4 @@
-//! Why a command could not run.
+//! A failure says why a command could not run.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ pub enum Failure {
 }
 
 pub trait OnFile<T> {
-    /// Names the file and what was being done to it.
+    /// The error then names the file and what was being done to it.
     fn on_file(self, action: &'static str, path: &Path) -> Result<T>;
 }
 

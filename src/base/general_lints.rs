@@ -1,4 +1,4 @@
-//! The lints that no rule reports: they are about whole files, edits, builds and compilers.
+//! No rule reports these lints: they are about whole files, edits, builds and compilers.
 
 use super::lint::{Concern, Lint};
 use super::{Severity, Vendor};

@@ -1,11 +1,11 @@
-//! How the files that gpuport writes are known.
+//! This module recognises the files that gpuport writes.
 
 use super::text::bom_length;
 
-/// Where the support files are written, under a tree's root.
+/// The support files are written to this folder, under a tree's root.
 pub const FOLDER: &str = "gpuport";
 
-/// How every file that gpuport writes begins. Such files are never converted.
+/// Every file that gpuport writes begins like this. Such files are never converted.
 pub const MARKER: &str = "// Written by gpuport";
 
 pub fn is_generated(text: &[u8]) -> bool {
@@ -19,7 +19,7 @@ pub fn is_toolkit(folder: &std::path::Path) -> bool {
     folder.as_os_str().as_encoded_bytes().ends_with(b"toolkit") && folder.ends_with("gpuport/toolkit")
 }
 
-/// Whether a file holds a text. Line ends don't count, since git may have changed those.
+/// The comparison ignores line ends, since git may have changed those.
 pub fn holds(file: &[u8], text: &str) -> bool {
     bstr::ByteSlice::replace(file, "\r\n", "\n") == text.as_bytes()
 }

@@ -1,4 +1,4 @@
-//! What a file's name says about its contents.
+//! This module tells a file's language or build system from its name.
 
 use crate::base::Vendor;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
-    /// A `.cu` or `.hip` file, which the GPU compiler reads.
+    /// The GPU compiler reads the file, which ends in `.cu` or `.hip`.
     Kernel,
     Cpp,
     C,
@@ -31,23 +31,22 @@ impl Language {
     }
 }
 
-/// The extensions that `--rename` swaps: CUDA's, then HIP's.
+/// `--rename` swaps these extensions. Each pair has CUDA's and then HIP's.
 pub const EXTENSIONS: [(&str, &str); 2] = [(".cu", ".hip"), (".cuh", ".hip.h")];
 
-/// The extension that a file name loses on the way to `target`, and the one that it gets.
+/// The result has the extension that a file name loses on the way to `target`, and the one that it gets.
 pub fn renamed(name: &[u8], target: Vendor) -> Option<(&'static str, &'static str)> {
     let mut swaps = EXTENSIONS.iter().map(|&(cuda, hip)| if target == Vendor::Hip { (cuda, hip) } else { (hip, cuda) });
     swaps.find(|(old, _)| name.len() > old.len() && name[name.len() - old.len()..].eq_ignore_ascii_case(old.as_bytes()))
 }
 
-/// A file that drives a build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BuildSystem {
     CMake,
     Make,
     Shell,
     Setuptools,
-    /// One whose files gpuport doesn't rewrite.
+    /// gpuport doesn't rewrite the files of this build system.
     Other,
 }
 

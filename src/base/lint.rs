@@ -1,9 +1,9 @@
-//! A kind of diagnostic, with its page. Users know these as rules.
+//! A lint is a kind of diagnostic, with its page. Users know lints as rules.
 
 use super::Vendor;
 use serde::{Deserialize, Serialize};
 
-/// How much a diagnostic matters.
+/// A severity says how much a diagnostic matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -33,22 +33,22 @@ pub struct Lint {
     pub concern: Concern,
     pub help: &'static str,
     pub explanation: &'static str,
-    /// A target, and code that is reported on the way there.
+    /// The example has a target, and code that is reported on the way there.
     pub example: Option<(Vendor, &'static str)>,
 }
 
-/// What a lint is about, which decides where it holds.
+/// A lint's concern is what it is about, which decides where it holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Concern {
-    /// Code on the target, whichever vendor it was written for.
+    /// The lint is about code on the target, whichever vendor it was written for.
     Target,
-    /// The step from one vendor to the other, which code that is written for the target doesn't take.
+    /// The lint is about the step from one vendor to the other, which code written for the target doesn't take.
     Conversion,
-    /// The file's text, whether the target compiles that part or not.
+    /// The lint is about the file's text, whether the target compiles that part or not.
     Text,
 }
 
-/// The severity that a project gives a lint.
+/// A level is the severity that a project gives a lint.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {

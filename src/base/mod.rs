@@ -1,4 +1,4 @@
-//! What every layer speaks of: vendors, edits, diagnostics and paths. It knows nothing of C++ or of the table.
+//! Every layer uses these vendors, edits, diagnostics and paths. This one knows nothing of C++ or of the table.
 
 mod diagnostic;
 mod edit;

@@ -1,8 +1,7 @@
-//! Arithmetic on paths, with no look at the disk.
+//! These functions compute paths without looking at the disk.
 
 use std::path::{Component, Path, PathBuf};
 
-/// Removes `.` and `..`.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut result = PathBuf::with_capacity(path.as_os_str().len());
     for component in path.components() {
@@ -24,7 +23,7 @@ pub fn common_ancestor(first: &Path, second: &Path) -> PathBuf {
         .collect()
 }
 
-/// The way from a folder to a path. Both are absolute.
+/// Both `folder` and `path` must be absolute.
 pub fn relative(folder: &Path, path: &Path) -> PathBuf {
     if let Ok(inner) = path.strip_prefix(folder) {
         return inner.into();
@@ -33,12 +32,12 @@ pub fn relative(folder: &Path, path: &Path) -> PathBuf {
     folder.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
 }
 
-/// With forward slashes on every system, as includes and patches have them.
+/// The result has forward slashes on every system, as includes and patches have them.
 pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// The way from a folder to a path, as a word of a shell command.
+/// The result is the relative path from `folder`, as a word of a shell command.
 pub fn as_argument(folder: &Path, path: &Path) -> String {
     let way = with_slashes(&relative(folder, path));
     let way =
@@ -46,7 +45,7 @@ pub fn as_argument(folder: &Path, path: &Path) -> String {
     shlex::try_quote(&way).map_or(way.clone(), String::from)
 }
 
-/// Of some files, in order of their paths' bytes: those under `folder`, then those under its parent, and so on.
+/// This yields the files under `folder`, then under its parent, and so on. `files` must be sorted by its paths' bytes.
 pub fn nearest_first<'a>(
     files: &'a [usize],
     path_of: impl Fn(usize) -> &'a Path + 'a,

@@ -1,4 +1,4 @@
-//! Names as text: whether one is valid, and which are like it.
+//! These functions treat names as text: they tell whether one is valid, and which are like it.
 
 use std::borrow::Cow;
 
@@ -8,7 +8,7 @@ pub fn is_identifier(text: &str) -> bool {
         && characters.all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
-/// Replaces the identifiers of a text for which `replacement` has one.
+/// An identifier stays as it is if `replacement` returns None.
 pub fn map_identifiers(text: &str, mut replacement: impl FnMut(&str) -> Option<String>) -> String {
     let is_identifier = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let replaced = text.split_inclusive(|c| !is_identifier(c)).flat_map(|part| {
@@ -18,7 +18,7 @@ pub fn map_identifiers(text: &str, mut replacement: impl FnMut(&str) -> Option<S
     replaced.collect()
 }
 
-/// The candidates that are spelled most like `ident`, best first.
+/// The result has the candidates that are spelled most like `ident`, best first.
 pub fn near_names<'a>(ident: &str, candidates: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let ident = ident.to_lowercase();
     let similarity = |candidate: &str| strsim::normalized_damerau_levenshtein(&ident, &candidate.to_lowercase());
@@ -33,7 +33,7 @@ pub fn suggestion<'a>(ident: &str, candidates: impl Iterator<Item = &'a str>) ->
     near_names(ident, candidates).first().map(|near| format!("did you mean `{near}`?"))
 }
 
-/// As much of a user's word as a message shows.
+/// A message shows only this much of a name that the user gave.
 pub fn shortened(ident: &str) -> String {
     ident.chars().take(80).collect()
 }

@@ -1,4 +1,4 @@
-//! Bytes as lines and words.
+//! These functions read bytes as lines and identifiers.
 
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 
@@ -8,7 +8,7 @@ pub fn bom_length(text: &[u8]) -> usize {
 
 #[inline]
 pub const fn is_identifier_byte(byte: u8) -> bool {
-    // With no branches, so that the lexer can test many bytes at once.
+    // The test has no branches, so that the lexer can test many bytes at once.
     ((byte | 32).wrapping_sub(b'a') < 26)
         | (byte.wrapping_sub(b'0') < 10)
         | (byte == b'_')
@@ -16,7 +16,7 @@ pub const fn is_identifier_byte(byte: u8) -> bool {
         | (byte > 127)
 }
 
-/// How a text ends its first line.
+/// The end of the text's first line decides the result.
 pub fn newline(text: &[u8]) -> &'static str {
     match memchr::memchr2(b'\r', b'\n', text).map(|at| &text[at..]) {
         Some([b'\r', b'\n', ..]) => "\r\n",

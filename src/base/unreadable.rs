@@ -1,4 +1,4 @@
-//! Files that gpuport leaves as they are.
+//! This module reports the files that gpuport can't convert and leaves as they are.
 
 use super::diagnostic::Finding;
 use super::general_lints::{INTERNAL_ERROR, UNREADABLE_FILE};

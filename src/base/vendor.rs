@@ -1,4 +1,4 @@
-//! The two sides of a port.
+//! A port goes from one vendor to the other.
 
 use std::fmt;
 
@@ -27,12 +27,12 @@ impl Vendor {
         self.pick(Vendor::Hip, Vendor::Cuda)
     }
 
-    /// The spelling on the command line and in files.
+    /// The key is the spelling on the command line and in files.
     pub(crate) fn key(self) -> &'static str {
         self.pick("cuda", "hip")
     }
 
-    /// The SDK that version numbers refer to.
+    /// Version numbers refer to this SDK.
     pub(crate) fn sdk(self) -> &'static str {
         self.pick("CUDA", "ROCm")
     }
@@ -45,7 +45,7 @@ impl Vendor {
         self.pick("cuda_runtime.h", "hip/hip_runtime.h")
     }
 
-    /// The part of the runtime that host code needs.
+    /// This header has the part of the runtime that host code needs.
     pub(crate) fn runtime_api_header(self) -> &'static str {
         self.pick("cuda_runtime_api.h", "hip/hip_runtime_api.h")
     }
@@ -57,7 +57,7 @@ impl fmt::Display for Vendor {
     }
 }
 
-/// Checks the name of a GPU architecture, which goes into build files as it is.
+/// The name of a GPU architecture is checked because it goes into build files as it is.
 pub fn parse_arch(text: &str) -> Result<String, String> {
     let rest = text
         .strip_prefix("gfx")

@@ -1,15 +1,15 @@
-//! The extent of arguments, template arguments and postfix expressions.
+//! These methods find the extent of arguments, template arguments and postfix expressions.
 
 use super::keywords::is_keyword;
 use super::{LOOKAROUND, Source, TokenKind, Tokens, before};
 
 impl Source<'_> {
-    /// Splits at the commas outside brackets, as the preprocessor does.
+    /// The tokens are split at the commas outside brackets, as the preprocessor splits them.
     pub fn split_as_macro(&self, tokens: Tokens) -> Vec<Tokens> {
         self.split(tokens, |at| self.skip(at))
     }
 
-    /// Splits at the commas outside brackets and template arguments, as the compiler does.
+    /// The tokens are split at the commas outside brackets and template arguments, as the compiler splits them.
     pub fn split_as_call(&self, tokens: Tokens) -> Vec<Tokens> {
         let end = tokens.end;
         self.split(tokens, |at| match self.template_closer(at).filter(|&close| close < end) {
@@ -35,13 +35,13 @@ impl Source<'_> {
         parts
     }
 
-    /// The tokens between the parentheses that follow a name, past any template arguments.
+    /// The result lies between the parentheses that follow a name, past any template arguments.
     pub fn call_parentheses(&self, name: usize) -> Option<Tokens> {
         let open = self.template_closer(name + 1).unwrap_or(name) + 1;
         self.closer(open).filter(|_| self.is(open, b'(')).map(|close| open + 1..close)
     }
 
-    /// A call's arguments, unless a directive or `__VA_ARGS__` hides their number.
+    /// The result is None if a directive or `__VA_ARGS__` hides the number of arguments.
     pub fn call_arguments(&self, name: usize) -> Option<Vec<Tokens>> {
         let inside = self.call_parentheses(name)?;
         let hides_count = |at: usize| {
@@ -52,7 +52,7 @@ impl Source<'_> {
         (!self.outer(inside.clone()).any(hides_count)).then(|| self.split_as_call(inside))
     }
 
-    /// Whether a word stands for any number of a macro's arguments.
+    /// An identifier is variadic if it stands for any number of a macro's arguments.
     pub fn is_variadic(&self, at: usize) -> bool {
         let is_named_rest = |parameters: Tokens| {
             let name = parameters.end.wrapping_sub(4);
@@ -64,7 +64,7 @@ impl Source<'_> {
                 || self.define_at(at).and_then(|define| define.parameters).is_some_and(is_named_rest))
     }
 
-    /// The `>` that would close template arguments opened at `open`.
+    /// This finds the `>` that would close template arguments opened at `open`.
     pub fn template_closer(&self, open: usize) -> Option<usize> {
         if !self.is(open, b'<') || !self.is_identifier(before(open)) || self.is_any(open + 1, b"<=") {
             return None;
@@ -82,7 +82,7 @@ impl Source<'_> {
         None
     }
 
-    /// The `<` of the template arguments that `close` would end.
+    /// This finds the `<` of the template arguments that `close` would end.
     pub fn template_opener(&self, close: usize) -> Option<usize> {
         let (mut at, mut depth) = (close, 0);
         for _ in 0..LOOKAROUND {
@@ -103,7 +103,7 @@ impl Source<'_> {
         None
     }
 
-    /// Where the expression starts that ends with `last`, as in `ns::table[i].get<int>()`.
+    /// This finds the start of the expression that ends with `last`, as in `ns::table[i].get<int>()`.
     pub fn postfix_start(&self, last: usize) -> Option<usize> {
         let floor = self.define_at(last).map_or(0, |define| define.body.start);
         let is_name = |at: usize| at >= floor && self.is_identifier(at) && !is_keyword(self.spelling(at));
@@ -138,7 +138,7 @@ impl Source<'_> {
         None
     }
 
-    /// Whether a cast can stand before these tokens with no parentheses around them.
+    /// A cast can stand before these tokens with no parentheses around them.
     pub fn is_cast_operand(&self, tokens: &Tokens) -> bool {
         let start = tokens.start + usize::from(self.is_any(tokens.start, b"&*"));
         let is_macro_parameter =

@@ -1,4 +1,4 @@
-//! `asm` statements.
+//! This module reads `asm` statements.
 
 use super::{Expr, Token, TokenKind, TokenRange};
 use crate::base::Vendor;
@@ -8,13 +8,13 @@ use bstr::ByteSlice;
 pub static KEYWORDS: Names = Names::new(&["asm", "__asm", "__asm__"]);
 
 pub struct Asm<'a> {
-    /// From `asm` to its closing parenthesis.
+    /// The range goes from `asm` to its closing parenthesis.
     pub tokens: TokenRange<'a>,
-    /// What stands before the operands.
+    /// The template is what stands before the operands.
     pub template: TokenRange<'a>,
-    /// The text of its string literals.
+    /// The text is that of the template's string literals.
     pub text: String,
-    /// If macros supply a part of it, and are known: the string literals that they can make of it.
+    /// If known macros supply a part of the template, each entry holds string literals that it can expand to.
     pub expansions: Vec<Vec<String>>,
     /// No macro or directive supplies an operand.
     pub has_own_operands: bool,
@@ -27,7 +27,6 @@ pub struct AsmOperand<'a> {
 }
 
 impl<'a> Token<'a> {
-    /// The statement that this keyword starts.
     pub fn asm(self) -> Option<Asm<'a>> {
         let open = (self.at + 1..self.at + 4).map(|at| self.to(at)).find(|token| !token.is_identifier())?;
         let inside = open.contents().filter(|_| open.is_any(b"("))?;
@@ -51,7 +50,6 @@ impl<'a> Token<'a> {
     }
 }
 
-/// The text of string literals that follow each other.
 pub fn joined(strings: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     strings.into_iter().map(|string| unquoted(string.as_ref())).collect()
 }
@@ -74,7 +72,7 @@ impl Asm<'_> {
         self.template.tokens().all(|token| token.kind() == TokenKind::String)
     }
 
-    /// The first instruction that is for a vendor's GPUs.
+    /// This finds the first instruction that is for a vendor's GPUs.
     pub fn instruction_for(&self, vendor: Vendor) -> Option<&str> {
         // PTX's blocks and registers may stand in statements of their own.
         let bare = self.text.trim_matches([' ', '\t', '\n', ';']);
@@ -87,7 +85,7 @@ impl Asm<'_> {
     }
 }
 
-/// PTX joins an instruction's modifiers with dots. Some host architectures do too, with other words.
+/// PTX joins an instruction's modifiers with dots. Some host architectures do too, with other modifiers.
 fn is_ptx(ident: &[u8]) -> bool {
     let mut parts = ident.split_str(".");
     let (name, mut modifiers) = (parts.next().unwrap_or_default(), parts.peekable());

@@ -1,16 +1,16 @@
-//! The code of a file, cut into the bodies of its functions and macros.
+//! This module cuts a file's code into the bodies of its functions and macros.
 
 use super::scopes::Scope;
 use super::{Head, Source, Token, TokenKind, TokenRange, Tokens};
 
-/// An outermost function, or a macro.
+/// A body belongs to an outermost function or to a macro.
 #[derive(Clone)]
 pub struct Body {
-    /// From its first specifier, or from a macro's name.
+    /// The head starts at a function's first specifier, or at a macro's name.
     pub head: Tokens,
-    /// With a function's braces.
+    /// The code includes a function's braces.
     pub code: Tokens,
-    /// A lambda has none.
+    /// A lambda has no name.
     pub name: Option<usize>,
     pub is_macro: bool,
 }
@@ -22,7 +22,7 @@ impl Body {
 }
 
 impl Source<'_> {
-    /// The functions in order, and then the macros in order.
+    /// The functions come first and the macros after them, each in source order.
     pub fn bodies(&self) -> Vec<Body> {
         let (mut bodies, mut end, mut constructor) = (Vec::new(), 0, None);
         for brace in self.all_of(TokenKind::Punct(b'{')) {
@@ -52,14 +52,14 @@ impl Source<'_> {
         bodies
     }
 
-    /// The head of a body that is a named function's.
+    /// The result is None for a macro or a lambda.
     pub fn head_of(&self, body: &Body) -> Option<Head<'_>> {
         self.token(body.head.start).specified_function().filter(|_| !body.is_macro && body.name.is_some())
     }
 }
 
 impl<'a> Token<'a> {
-    /// What stands between a lambda's captures and this brace, if it opens one's body.
+    /// If this brace opens a lambda's body, the result is what stands between the captures and the brace.
     pub fn lambda_head(self) -> Option<TokenRange<'a>> {
         let is_capture = |open: &Token| {
             let lead = open.previous();

@@ -1,4 +1,4 @@
-//! Lists of values in braces.
+//! This module finds lists of values in braces.
 
 use super::keywords::is_keyword;
 use super::scopes::Scope;
@@ -6,7 +6,7 @@ use super::{Source, Token, TokenKind, TokenRange};
 
 pub struct BracedList<'a> {
     pub values: TokenRange<'a>,
-    /// The variable that gets them, or the type that is made of them. None for an argument and a result.
+    /// This variable gets the values, or this type is made of them. An argument or a returned list has no target.
     pub target: Option<Token<'a>>,
 }
 
@@ -21,7 +21,7 @@ impl<'a> BracedList<'a> {
 }
 
 impl Source<'_> {
-    /// The outermost lists.
+    /// The result has only the outermost lists.
     pub fn braced_lists(&self) -> impl Iterator<Item = BracedList<'_>> {
         let opens = self.all_of(TokenKind::Punct(b'{'));
         opens.filter_map(|open| {

@@ -1,4 +1,4 @@
-//! Calls of functions and macros, and template arguments.
+//! This module reads calls of functions and macros, and template arguments.
 
 use super::keywords::is_keyword;
 use super::{Expr, Source, Token, TokenKind, TokenRange, Tokens, before};
@@ -6,7 +6,6 @@ use super::{Expr, Source, Token, TokenKind, TokenRange, Tokens, before};
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub name: Token<'a>,
-    /// What the parentheses hold.
     pub inside: TokenRange<'a>,
 }
 
@@ -19,17 +18,16 @@ impl<'a> Call<'a> {
         self.inside.following()
     }
 
-    /// With the callee's qualifiers.
+    /// The expression includes the callee's qualifiers.
     pub fn whole(self) -> Expr<'a> {
         Expr(self.name.postfix().map_or(self.name, |callee| callee.first()).through(self.close()))
     }
 
-    /// As the preprocessor splits them.
     pub fn macro_arguments(self) -> Vec<Expr<'a>> {
         self.inside.parts(self.inside.source.split_as_macro(self.inside.range()))
     }
 
-    /// Whether it is a statement of its own, so that nothing reads its result.
+    /// The call is a statement of its own, so nothing reads its result.
     pub fn discards_result(self) -> bool {
         self.inside.source.discards_result(self.whole().start, self.inside.end)
     }
@@ -40,12 +38,12 @@ impl<'a> TokenRange<'a> {
         ranges.into_iter().map(|part| Expr(self.source.slice(part))).collect()
     }
 
-    /// Its parts between commas, as the compiler splits them.
+    /// The range is split at its commas, as the compiler splits arguments.
     pub fn split(self) -> Vec<Expr<'a>> {
         self.parts(self.source.split_as_call(self.range()))
     }
 
-    /// How many template arguments it is, if it stands between angle brackets.
+    /// The range is what stands between the angle brackets.
     pub fn count_template_arguments(self) -> usize {
         let mut depth = 0;
         let is_separator = |token: &Token| {
@@ -57,12 +55,12 @@ impl<'a> TokenRange<'a> {
 }
 
 impl<'a> Token<'a> {
-    /// The call of this name, past any template arguments.
+    /// The token is the callee's name, which template arguments may follow.
     pub fn call(self) -> Option<Call<'a>> {
         self.source.call_parentheses(self.at).map(|inside| Call { name: self, inside: self.source.slice(inside) })
     }
 
-    /// The arguments of this name's call, unless a directive or `__VA_ARGS__` hides their number.
+    /// The token is the callee's name. The result is None if a directive or `__VA_ARGS__` hides the arguments' number.
     pub fn arguments(self) -> Option<Vec<Expr<'a>>> {
         self.source.call_arguments(self.at).map(|arguments| self.alone().parts(arguments))
     }
@@ -71,24 +69,23 @@ impl<'a> Token<'a> {
         self.arguments()?.first().copied()
     }
 
-    /// The token before the innermost bracket around this one.
+    /// The result is the token before the innermost bracket around this one.
     pub fn enclosing_call(self) -> Option<Token<'a>> {
         self.bracket().map(Token::previous)
     }
 
-    /// The token before each parenthesis around this one, innermost first.
+    /// This yields the token before each parenthesis around this one, innermost first.
     pub fn enclosing_calls(self) -> impl Iterator<Item = Token<'a>> {
         let parentheses = self.source.ancestors(self.at).filter(move |&open| self.source.is(open, b'('));
         parentheses.map(move |open| self.to(before(open)))
     }
 
-    /// The arguments of the same call that follow this one, if it is one word.
+    /// If this identifier is a whole argument, the result holds the arguments that follow it in the same call.
     pub fn later_arguments(self) -> Option<Expr<'a>> {
         let end = self.source.end_of(self.source.parent(self.at), self.at);
         self.next().is_any(b",").then(|| Expr(self.source.slice(self.at + 2..end)))
     }
 
-    /// What the angle brackets after this name hold.
     pub fn template_arguments(self) -> Option<TokenRange<'a>> {
         self.source.template_closer(self.at + 1).map(|close| self.source.slice(self.at + 2..close))
     }
@@ -101,7 +98,6 @@ impl<'a> Token<'a> {
             && self.enclosing_call().is_some_and(|name| name.is_identifier() && !is_keyword(name.spelling()))
     }
 
-    /// Whether this word is a whole argument of a template.
     pub fn is_template_argument(self) -> bool {
         let source = self.source;
         let close = || source.outer(self.at..source.len()).take(super::LOOKAROUND).find(|&at| source.is(at, b'>'));
@@ -112,7 +108,7 @@ impl<'a> Token<'a> {
 }
 
 impl Source<'_> {
-    /// Each `name` of `owner.name<...>(`, `owner::name<...>(` and `owner::name<...>::`.
+    /// This yields each `name` of `owner.name<...>(`, `owner::name<...>(` and `owner::name<...>::`.
     pub fn member_templates(&self) -> impl Iterator<Item = Token<'_>> {
         let names = self.all_of(TokenKind::Punct(b'<')).map(Token::previous);
         names.filter(|name| name.is_member_access() || name.is_qualified()).filter(|name| {
@@ -124,7 +120,6 @@ impl Source<'_> {
 }
 
 impl<'a> Token<'a> {
-    /// The parameters of each template around it.
     fn template_parameters(self) -> impl Iterator<Item = TokenRange<'a>> {
         let braces = self.source.ancestors(self.at).map(move |open| self.to(open)).filter(|open| open.is_any(b"{"));
         let keywords =

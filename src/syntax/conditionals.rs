@@ -1,4 +1,4 @@
-//! `#if` chains, and what their conditions come to when some macros are known.
+//! This module finds `#if` chains, and evaluates their conditions when some macros are known.
 
 use super::{Directive, Source, TokenKind, Tokens};
 
@@ -9,10 +9,10 @@ pub struct Branch<'a> {
     pub parent: Option<usize>,
 }
 
-/// An `#if` with its `#elif`s and `#else`.
+/// A chain is an `#if` with its `#elif`s and `#else`.
 pub struct Chain {
     pub branches: Vec<usize>,
-    /// From the `#if` to past the `#endif`.
+    /// The range starts at the `#if` and ends past the `#endif`.
     pub tokens: Tokens,
 }
 
@@ -21,9 +21,9 @@ pub struct Chain {
 pub struct Conditionals<'a> {
     pub branches: Vec<Branch<'a>>,
     pub chains: Vec<Chain>,
-    /// From each of these tokens on, the innermost branch.
+    /// Each entry has a token, and the branch that is innermost from that token on.
     boundaries: Vec<(usize, Option<usize>)>,
-    /// The branch of the file's include guard.
+    /// This branch is the file's include guard.
     pub guard: Option<usize>,
 }
 
@@ -65,23 +65,22 @@ impl<'a> Conditionals<'a> {
         Some(last.branches[0]).filter(|&branch| !follows_code && self.branches[branch].defines_what_it_tests(source))
     }
 
-    /// The innermost branch around a token. A condition belongs to the branch around its chain.
+    /// This finds the innermost branch around a token. A condition belongs to the branch around its chain.
     pub fn branch_at(&self, at: usize) -> Option<usize> {
         let passed = self.boundaries.partition_point(|&(start, _)| start <= at);
         passed.checked_sub(1).and_then(|last| self.boundaries[last].1)
     }
 
-    /// The branch that a directive starts.
     pub fn branch_of(&self, directive: Directive) -> Option<usize> {
         self.branches.binary_search_by_key(&directive.start, |branch| branch.directive.start).ok()
     }
 
-    /// Whether nothing but the include guard is around a token.
+    /// No conditional but the include guard is around the token.
     pub fn is_unconditional(&self, at: usize) -> bool {
         self.branch_at(at).is_none_or(|branch| Some(branch) == self.guard)
     }
 
-    /// For each branch of a chain: whether it is taken, if that is certain.
+    /// Each entry tells whether a branch of the chain is taken, and is None if that is uncertain.
     pub fn outcomes(&self, source: &Source, chain: &Chain, value_of: &dyn Fn(&[u8]) -> Macro) -> Vec<Option<bool>> {
         let mut reached = Some(true);
         let outcome = |&branch: &usize| {
@@ -106,7 +105,7 @@ pub enum Macro {
 }
 
 impl Branch<'_> {
-    /// `#ifndef NAME` followed by `#define NAME`.
+    /// The branch has the form of `#ifndef NAME` followed by `#define NAME`.
     pub fn defines_what_it_tests(&self, source: &Source) -> bool {
         let tested = self.directive.operands().rfind(|&at| source.is_identifier(at));
         let defined = source.define_at(self.body.start).filter(|_| !self.body.is_empty());
@@ -126,13 +125,13 @@ impl Branch<'_> {
     }
 }
 
-/// The value of an integer expression, if it has only what a condition may have, and `sizeof` of plain types.
+/// The integer expression may have only what a condition may have, and `sizeof` of plain types.
 pub fn evaluate(source: &Source, tokens: &Tokens, value_of: &dyn Fn(&[u8]) -> Macro) -> Option<i64> {
     let mut expression = Expression { source, at: tokens.start, end: tokens.end, depth: 0, value_of };
     (tokens.len() < 200).then(|| expression.binary(0)).flatten().filter(|_| expression.at == tokens.end)
 }
 
-/// Operators, loosest first.
+/// The operators that bind most loosely come first.
 const OPERATORS: [&[&str]; 7] =
     [&["||"], &["&&"], &["==", "!="], &["<=", ">=", "<", ">"], &["<<", ">>"], &["+", "-"], &["*", "/", "%"]];
 const DEEPEST_EXPRESSION: usize = 64;

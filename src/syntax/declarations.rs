@@ -1,4 +1,4 @@
-//! Whether a name is declared at a token, and how far the declaration is visible.
+//! This module tells whether a name is declared at a token, and how far the declaration is visible.
 //!
 //! Neighbouring tokens settle nearly every candidate. tree-sitter reads the statements of the rest.
 
@@ -16,7 +16,7 @@ pub enum Declared {
     },
     Typedef,
     Namespace,
-    /// A variable, a constant, a label, or a type with a body.
+    /// The name is that of a variable, a constant, a label, or a type with a body.
     Other,
 }
 
@@ -24,9 +24,9 @@ pub enum Declared {
 pub struct Declaration<'a> {
     pub at: usize,
     pub what: Declared,
-    /// Set for a local name: the tokens that see it.
+    /// A local name is visible to these tokens. Any other name has None.
     pub local_scope: Option<Tokens>,
-    /// The namespace or class that holds it.
+    /// This namespace or class holds the declaration.
     pub owner: Option<&'a [u8]>,
     pub is_member: bool,
     pub type_text: Vec<u8>,
@@ -102,7 +102,7 @@ impl<'a> Source<'a> {
         Some((what, type_text))
     }
 
-    /// The token before a declarator's stars and qualifiers.
+    /// This finds the token before a declarator's stars and qualifiers.
     pub(super) fn type_end(&self, at: usize) -> usize {
         let is_decoration = |&at: &usize| self.is_any(at, b"*&") || is_qualifier(self.spelling(at));
         (1..=16).map(|back| at.wrapping_sub(back)).find(|at| !is_decoration(at)).unwrap_or(at)
@@ -136,7 +136,7 @@ impl<'a> Source<'a> {
         self.is_any(before(at), b"=+-/%[.") || follows_factor
     }
 
-    /// Where the parser gives up, a word directly before a name is its type. Outside code, so is one before stars.
+    /// Where the parser gives up, an identifier just before a name is its type. Outside code, so is one before stars.
     fn type_before(&self, at: usize, scope: Scope) -> Option<Vec<u8>> {
         let end = self.type_end(at);
         let has_operator = (end + 1..at).any(|between| self.is_any(between, b"*&"));

@@ -1,22 +1,22 @@
-//! What follows a type: the variables that it declares, and how they start.
+//! These methods read what follows a type: the variables that it declares, and their initial values.
 
 use super::keywords::is_keyword;
 use super::scopes::Scope;
 use super::{Expr, Token};
 
-/// `type(arguments)`, or `type variable(arguments)`.
+/// A construction has the form `type(arguments)` or `type variable(arguments)`.
 pub struct Construction<'a> {
     pub variable: Option<Token<'a>>,
     pub arguments: Vec<Expr<'a>>,
 }
 
 impl<'a> Token<'a> {
-    /// Whether the name that is declared here is a pointer or an array.
+    /// The name that is declared here is a pointer or an array.
     pub fn declares_indirect(self) -> bool {
         self.previous().is_any(b"*") || self.next().is_any(b"[")
     }
 
-    /// The variable, member, function or alias that the type here declares for other files to see.
+    /// This finds the variable, member, function or alias that the type here declares for other files to see.
     pub fn shared_name(self) -> Option<Token<'a>> {
         if let Some(alias) = self.assigned_to().filter(|alias| alias.previous().reads("using")) {
             return Some(alias);
@@ -30,7 +30,7 @@ impl<'a> Token<'a> {
         (is_shared && self.scope() != Scope::Code).then_some(name)
     }
 
-    /// Whether the type here is all that a `typedef` or a `using` stands for.
+    /// The type here is all that a `typedef` or a `using` stands for.
     pub fn is_aliased(self) -> bool {
         self.previous().reads("typedef") || self.previous().is_any(b"=") && self.next().is_any(b";")
     }
@@ -47,7 +47,7 @@ impl<'a> Token<'a> {
         (!matches!(self.previous().spelling(), b"new" | b"operator")).then_some(Construction { variable, arguments })
     }
 
-    /// The value that the name declared here starts with, or a macro's body.
+    /// The result is the initial value of the name that is declared here, or a macro's body.
     pub fn initializer(self) -> Option<Expr<'a>> {
         self.source.initializer(self.at).map(|value| Expr(self.source.slice(value)))
     }

@@ -1,19 +1,18 @@
-//! Preprocessor lines.
+//! This module reads preprocessor directives.
 
 use super::{Source, Token, TokenKind, TokenRange, Tokens};
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
 pub struct Directive<'a> {
-    /// The `#`.
+    /// This is the index of the `#`.
     pub start: usize,
-    /// The empty token at the end of the line.
+    /// This is the index of the empty token at the end of the line.
     pub end: usize,
     pub name: &'a [u8],
 }
 
 impl Directive<'_> {
-    /// What follows the directive's name.
     pub fn operands(&self) -> Tokens {
         self.end.min(self.start + 2)..self.end
     }
@@ -25,15 +24,15 @@ impl Directive<'_> {
 
 pub struct Define {
     pub name: usize,
-    /// The tokens between the parentheses. None for a macro without them.
+    /// These tokens lie between the parentheses. An object-like macro has None.
     pub parameters: Option<Tokens>,
     pub body: Tokens,
 }
 
-/// A header's name in an include or in `__has_include`.
+/// This is a header's name in an include or in `__has_include`.
 #[derive(Clone, Copy)]
 pub struct Include<'a> {
-    /// With its quotes or brackets.
+    /// The token includes the quotes or angle brackets.
     pub name: Token<'a>,
 }
 
@@ -50,7 +49,7 @@ impl<'a> Include<'a> {
         self.name.spelling()[0] == b'"'
     }
 
-    /// Whether its line holds nothing else, not even a comment.
+    /// The line holds nothing else, not even a comment.
     pub fn is_alone_on_line(self) -> bool {
         let source = self.name.source;
         let Some(line) = self.name.directive() else { return false };
@@ -59,13 +58,13 @@ impl<'a> Include<'a> {
             && source.text[source.line_start(hash)..hash].trim_ascii().is_empty()
     }
 
-    /// Whether it only asks if the header exists.
+    /// A test only asks whether the header exists.
     pub fn is_test(self) -> bool {
         self.name.previous().is_any(b"(")
     }
 }
 
-/// `defined NAME`, `!defined(NAME)`, `#ifdef NAME` and their like.
+/// A test has a form like `defined NAME`, `!defined(NAME)` or `#ifdef NAME`.
 pub struct DefinedTest<'a> {
     pub operator: Token<'a>,
     pub negation: Option<Token<'a>>,
@@ -76,14 +75,14 @@ impl<'a> Token<'a> {
         self.source.directive_at(self.at)
     }
 
-    /// Whether it is no name by itself: `##` joins it to another, or it is in the prose of `#error` or `#warning`.
+    /// The token is no name by itself: `##` joins it to another, or it is in the prose of `#error` or `#warning`.
     pub fn is_inert(self) -> bool {
         self.next().kind() == TokenKind::Paste
             || self.previous().kind() == TokenKind::Paste
             || self.directive().is_some_and(|line| matches!(line.name, b"error" | b"warning"))
     }
 
-    /// Whether it is in a directive, outside any macro's body.
+    /// The token is in a directive, outside any macro's body.
     pub fn is_directive_operand(self) -> bool {
         self.directive().is_some_and(|line| self.source.define(line).is_none_or(|define| self.at < define.body.start))
     }
@@ -95,7 +94,7 @@ impl<'a> Token<'a> {
             .then_some(DefinedTest { operator, negation })
     }
 
-    /// Whether a directive defines, removes or tests a macro of this name.
+    /// A directive defines, removes or tests a macro of this name here.
     pub fn is_macro_name(self) -> bool {
         self.defined_test().is_some() || self.is_defined_here() || self.is_undefined_here()
     }
@@ -108,12 +107,11 @@ impl<'a> Token<'a> {
         self.previous().reads("undef")
     }
 
-    /// The name of the macro whose line holds it.
+    /// The result is the name of the macro whose definition holds the token.
     pub fn enclosing_macro(self) -> Option<Token<'a>> {
         self.source.define_at(self.at).map(|define| self.to(define.name))
     }
 
-    /// The parameters of that macro.
     pub fn macro_parameters(self) -> impl Iterator<Item = Token<'a>> {
         let list = self.source.define_at(self.at).and_then(|define| define.parameters).unwrap_or_default();
         self.source.slice(list).identifiers().take(super::LOOKAROUND)
@@ -129,7 +127,6 @@ impl<'a> Source<'a> {
         self.header_names().map(|at| Include { name: self.token(at) })
     }
 
-    /// What follows a directive's name.
     pub fn operands_of(&self, directive: Directive) -> TokenRange<'_> {
         self.slice(directive.operands())
     }
@@ -138,7 +135,6 @@ impl<'a> Source<'a> {
         self.token(directive.start + 1)
     }
 
-    /// A directive's whole line.
     pub fn line_of(&self, directive: Directive) -> TokenRange<'_> {
         self.slice(directive.start..directive.end)
     }
@@ -156,7 +152,6 @@ impl<'a> Source<'a> {
         self.in_directive(at).then(|| self.directive(self.directive_lines.partition_point(|line| line.start <= at) - 1))
     }
 
-    /// Whether a directive starts among some tokens.
     pub fn has_directive(&self, tokens: &Tokens) -> bool {
         let next = self.directive_lines.partition_point(|line| line.start < tokens.start);
         self.directive_lines.get(next).is_some_and(|line| tokens.contains(&line.start))
@@ -173,24 +168,23 @@ impl<'a> Source<'a> {
         Some(Define { name, parameters, body })
     }
 
-    /// The macro whose line holds a token.
     pub fn define_at(&self, at: usize) -> Option<Define> {
         self.define(self.directive_at(at)?)
     }
 
-    /// Which of a macro's parameters a word is, counted from 0.
+    /// The index counts from 0.
     pub fn parameter_index(&self, define: &Define, at: usize) -> Option<usize> {
         let mut names = define.parameters.clone()?.take(super::LOOKAROUND).filter(|&name| self.is_identifier(name));
         names.position(|name| self.spelling(name) == self.spelling(at))
     }
 
-    /// The header names in includes and in `__has_include`.
+    /// The names come from includes and from `__has_include`.
     pub fn header_names(&self) -> impl Iterator<Item = usize> {
         let is_in_macro = |name: &Token| name.directive().is_some_and(|line| line.name == b"define");
         self.all_of(TokenKind::HeaderName).filter(move |name| !is_in_macro(name)).map(|name| name.at)
     }
 
-    /// A header name without its quotes or brackets.
+    /// The path has no quotes or angle brackets.
     pub fn header_path(&self, at: usize) -> &'a [u8] {
         let spelling = self.spelling(at);
         &spelling[1..spelling.len() - 1]

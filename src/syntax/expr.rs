@@ -1,4 +1,4 @@
-//! Expressions, and the operations around a token.
+//! This module reads expressions, and the operations around a token.
 
 use super::{Token, TokenKind, TokenRange};
 
@@ -13,29 +13,29 @@ impl<'a> std::ops::Deref for Expr<'a> {
     }
 }
 
-/// A part of an arithmetic expression that has a say in its type.
+/// An operand is a part of an arithmetic expression that has a say in its type.
 pub enum Operand<'a> {
     Literal(Token<'a>),
-    /// A variable, a function, or the last member of a chain.
+    /// The name is that of a variable, a function, or the last member of a chain.
     Name(Token<'a>),
-    /// Parentheses, which may be a cast.
+    /// The parentheses may be a cast.
     Group(Expr<'a>),
-    /// A comparison, a choice, an assignment or a character.
+    /// The expression has a comparison, a conditional operator, an assignment or a character.
     Opaque,
 }
 
 impl<'a> Expr<'a> {
-    /// Whether it is a name with only members, subscripts and calls after it.
+    /// The expression is a name with only members, subscripts and calls after it.
     pub fn is_postfix(self) -> bool {
         !self.is_empty() && self.source.postfix_start(self.end - 1) == Some(self.start)
     }
 
-    /// Whether a cast can stand before it with no parentheses around it.
+    /// A cast can stand before the expression with no parentheses around it.
     pub fn takes_bare_cast(self) -> bool {
         self.source.is_cast_operand(&self.range())
     }
 
-    /// The type in `(type)value`.
+    /// The result is the `type` of `(type)value`.
     pub fn cast_type(self) -> Option<TokenRange<'a>> {
         self.first().contents().filter(|inside| inside.end + 1 < self.end)
     }
@@ -45,7 +45,6 @@ impl<'a> Expr<'a> {
         std::iter::successors(Some(self), inner).last().unwrap_or(self)
     }
 
-    /// What follows a leading `&`, or else the whole.
     pub fn without_address(self) -> Expr<'a> {
         Expr(TokenRange { start: self.start + usize::from(self.first().is_any(b"&")), ..self.0 })
     }
@@ -73,7 +72,7 @@ impl<'a> Expr<'a> {
 }
 
 impl<'a> Token<'a> {
-    /// The expression that ends here, as in `ns::table[i].get<int>()`.
+    /// This finds the expression that ends here, as in `ns::table[i].get<int>()`.
     pub fn postfix(self) -> Option<Expr<'a>> {
         self.source.postfix_start(self.at).map(|start| Expr(self.to(start).through(self)))
     }
@@ -83,34 +82,32 @@ impl<'a> Token<'a> {
         (self.is_member_access() || self.is_qualified()).then(|| self.previous().previous().postfix())?
     }
 
-    /// The index in `name[index]`.
     pub fn subscript(self) -> Option<Expr<'a>> {
         self.next().contents().filter(|_| self.next().is_any(b"[")).map(Expr)
     }
 
-    /// Whether `=` follows.
+    /// An `=` follows the token.
     pub fn is_assigned(self) -> bool {
         self.next().is_any(b"=") && !self.next().next().is_any(b"=")
     }
 
-    /// Whether it is the `=` of an assignment, and not of a comparison.
     pub fn is_assignment_sign(self) -> bool {
         self.previous().is_assigned() && !self.previous().is_any(b"=!<>")
     }
 
-    /// The last token of what is assigned the expression that starts here.
+    /// An assignment's right side starts here, and the result is the last token of its left side.
     pub fn assigned_to(self) -> Option<Token<'a>> {
         self.previous().is_any(b"=").then(|| self.previous().previous())
     }
 
-    /// The number in `name = 64;` and `#define name 64`.
+    /// The result is the number in `name = 64;` or `#define name 64`.
     pub fn given_number(self) -> Option<Token<'a>> {
         let value = if self.next().is_any(b"=") { self.next().next() } else { self.next() };
         let is_whole = value.next().is_any(b";,") || value.next().kind() == TokenKind::DirectiveEnd;
         (is_whole && value.kind() == TokenKind::Number).then_some(value)
     }
 
-    /// The last token of the value that has this field, also where the field is a designator in braces.
+    /// This finds the last token of the value that has this field, even if the field is a designator in braces.
     pub fn receiver(self) -> Option<Token<'a>> {
         let owner = self.previous().previous();
         if !owner.is_any(b"{,") {

@@ -11,7 +11,7 @@ pub struct Loop<'a> {
 }
 
 pub enum Form<'a> {
-    /// The last part of a name, less any template arguments.
+    /// The token is the last part of a name, less any template arguments.
     Name(Token<'a>),
     Literal(Token<'a>),
     Assembly,
@@ -33,12 +33,12 @@ pub enum Form<'a> {
         to: TokenRange<'a>,
         value: Node<'a>,
     },
-    /// An increment too, before or after.
+    /// A prefix or postfix increment is unary too.
     Unary {
         operator: &'static str,
         operand: Node<'a>,
     },
-    /// The comma too.
+    /// The comma is a binary operator too.
     Binary {
         operator: &'static str,
         left: Node<'a>,
@@ -49,14 +49,14 @@ pub enum Form<'a> {
         left: Node<'a>,
         right: Node<'a>,
     },
-    /// A declared name with its first value, which may be a list.
+    /// A declared name gets its first value, which may be a list.
     Initialization {
         name: Token<'a>,
         value: Node<'a>,
     },
-    /// Braces, or the parentheses of a constructor.
+    /// A list is in braces, or in the parentheses of a constructor.
     List,
-    /// An `if` statement, or `test ? then : otherwise`.
+    /// The node is an `if` statement, or `test ? then : otherwise`.
     If {
         test: Node<'a>,
         then: Node<'a>,
@@ -68,13 +68,13 @@ pub enum Form<'a> {
     },
     Loop(Loop<'a>),
     Block,
-    /// A `case` or `default`, with its statements.
+    /// The node is a `case` or `default`, with its statements.
     Case,
     Declaration,
     Return(Option<Node<'a>>),
     Break,
     Continue,
-    /// A `goto`, or a statement with a label.
+    /// The node is a `goto`, or a statement with a label.
     Goto,
     Lambda,
     Other,
@@ -89,7 +89,7 @@ impl<'a> Node<'a> {
         let (operator, field) = (self.data().operator, |name: &str| self.field(name));
         Some(match self.data().kind {
             "identifier" if super::asm::KEYWORDS.has(self.tokens().first().spelling()) => Form::Assembly,
-            // Its name is a part of it, and no use of its own.
+            // The `name` field of a node is a part of that node, and no use of its own.
             "identifier" | "qualified_identifier" | "template_function" if self.data().field != "name" => {
                 Form::Name(self.identifier()?)
             }
@@ -133,7 +133,7 @@ impl<'a> Node<'a> {
         })
     }
 
-    /// The `get` of `get`, `get<0>` and `template get<0>`.
+    /// The result is the `get` of `get`, `get<0>` or `template get<0>`.
     fn last_name(self) -> Option<Token<'a>> {
         self.tokens().identifiers().find(|ident| !ident.reads("template"))
     }

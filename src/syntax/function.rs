@@ -1,31 +1,30 @@
-//! Functions, and the statements in them.
+//! This module reads function definitions, and the statements in them.
 
 use super::scopes::Scope;
 use super::{Call, Expr, Source, Token, TokenKind, TokenRange, before};
 
-/// A function with its body.
 #[derive(Clone, Copy)]
 pub struct Function<'a> {
-    /// All before the body, `template <...>` too.
+    /// The head is all that stands before the body, including `template <...>`.
     pub head: TokenRange<'a>,
     pub brace: Token<'a>,
 }
 
 impl<'a> Function<'a> {
-    /// With its braces. A body that is never closed goes to the end of the file.
+    /// The range includes the braces. A body that is never closed goes to the end of the file.
     pub fn body(self) -> TokenRange<'a> {
         let source = self.brace.source;
         source.slice(self.brace.at..source.len().min(source.end_of(Some(self.brace.at), self.brace.at) + 1))
     }
 
-    /// From its first token to its closing brace, if it has one.
+    /// The result is None if the function has no closing brace.
     pub fn whole(self) -> Option<TokenRange<'a>> {
         self.brace.contents().map(|inside| self.head.first().through(inside.following()))
     }
 }
 
 impl<'a> Call<'a> {
-    /// The definition that has these parameters, with no access label before it.
+    /// This finds the definition that has these parameters, and leaves out any access label before it.
     pub fn definition(self) -> Option<Function<'a>> {
         let (after, start) = (self.close().next(), self.open().statement_so_far());
         let brace = if after.reads("const") { after.next() } else { after };
@@ -33,7 +32,7 @@ impl<'a> Call<'a> {
         (brace.is_any(b"{") && self.name.scope() != Scope::Code).then(|| Function { head: first.until(brace), brace })
     }
 
-    /// A definition's name and parameters as overloading sees them: with no names of parameters.
+    /// This yields a definition's name and parameters as overloading sees them, without the parameters' names.
     pub fn signature(self, definition: Function) -> impl Iterator<Item = Token<'a>> + Clone + use<'a> {
         let is_parameter_name = move |ident: &Token| {
             ident.is_identifier()
@@ -46,26 +45,26 @@ impl<'a> Call<'a> {
 }
 
 impl<'a> Token<'a> {
-    /// The outermost function around it.
+    /// This finds the outermost function around the token.
     pub fn function(self) -> Option<Function<'a>> {
         let brace = self.to(self.source.function_at(self.at)?);
         Some(Function { head: brace.statement_so_far(), brace })
     }
 
-    /// The function in whose head it stands.
+    /// This finds the function in whose head the token stands.
     pub fn headed_function(self) -> Option<Function<'a>> {
         let head = self.statement();
         let is_definition = head.following().is_any(b"{") && !self.in_directive() && self.scope() != Scope::Code;
         is_definition.then(|| Function { head, brace: head.following() })
     }
 
-    /// The name and the parentheses that hold it directly, as a parameter's type has them.
+    /// This finds the parentheses that directly hold the token, such as a parameter's type, and the name before them.
     pub fn parameter_list(self) -> Option<Call<'a>> {
         let open = self.bracket().filter(|open| open.is_any(b"(") && open.previous().is_identifier())?;
         Some(Call { name: open.previous(), inside: open.contents()? })
     }
 
-    /// Whether it is the name of a function that is declared outside any bracket.
+    /// The token is the name of a function that is declared outside any bracket.
     pub fn declares_global_function(self) -> bool {
         let lead = self.previous();
         self.is_called()
@@ -74,33 +73,32 @@ impl<'a> Token<'a> {
             && !self.in_directive()
     }
 
-    /// The symbol after this `operator`, and the parameters.
+    /// The token is `operator`, and the result has the symbol after it and the parameters.
     pub fn overloaded_operator(self) -> Option<(&'a [u8], Vec<Expr<'a>>)> {
         let open = (self.at + 2..self.at + 5).map(|at| self.to(at)).find(|token| token.is_any(b"("))?;
         Some((self.next().until(open).text(), open.previous().arguments()?))
     }
 
-    /// Its statement, up to the `;` or the `{`.
+    /// The statement ends before its `;` or `{`.
     pub fn statement(self) -> TokenRange<'a> {
         self.source.slice(self.source.statement_start(self.at)..self.source.statement_end(self.at))
     }
 
-    /// What stands before it in its statement.
     pub fn statement_so_far(self) -> TokenRange<'a> {
         self.to(self.source.statement_start(self.at)).until(self)
     }
 
-    /// The same without a leading `template <...>`.
+    /// The range is that of `statement_so_far`, without a leading `template <...>`.
     pub fn specifiers(self) -> TokenRange<'a> {
         self.source.slice(self.source.head(self.at))
     }
 
-    /// It and what follows in its statement.
+    /// The range starts with this token.
     pub fn rest_of_statement(self) -> TokenRange<'a> {
         self.until(self.to(self.source.statement_end(self.at)))
     }
 
-    /// `case name:`, if it is that name.
+    /// The token is the `name` of `case name:`, and the result is that whole label.
     pub fn case_label(self) -> Option<TokenRange<'a>> {
         (self.previous().reads("case") && self.next().is_any(b":")).then(|| self.previous().through(self.next()))
     }
@@ -109,14 +107,13 @@ impl<'a> Token<'a> {
         self.source.ancestors(self.at).any(|open| self.source.spelling(before(open)) == b"namespace")
     }
 
-    /// Whether a directive starts here.
     pub fn starts_directive(self) -> bool {
         self.kind() == TokenKind::DirectiveStart
     }
 }
 
 impl Source<'_> {
-    /// The second `n` of each `(int n = n)`.
+    /// This yields the second `n` of each `(int n = n)`.
     pub fn defaults_named_like_parameters(&self) -> impl Iterator<Item = Token<'_>> {
         let values = self.all_of(super::TokenKind::Punct(b'=')).map(Token::next);
         values.filter(|value| {
@@ -129,7 +126,7 @@ impl Source<'_> {
         })
     }
 
-    /// Whether a `->` follows the parameters of a lambda, or of a function that is declared with `auto`.
+    /// The `->` follows the parameters of a lambda, or of a function that is declared with `auto`.
     pub fn starts_trailing_return(&self, arrow: usize) -> bool {
         const QUALIFIERS: [&str; 6] = ["const", "noexcept", "mutable", "constexpr", "__device__", "__host__"];
         let is_qualifier = |token: Token| QUALIFIERS.iter().any(|ident| token.reads(ident));
@@ -155,5 +152,5 @@ impl Source<'_> {
     }
 }
 
-/// In tokens, from `auto` to a function's parameters.
+/// The limit counts the tokens from `auto` to a function's parameters.
 const LONGEST_NAME: usize = 16;

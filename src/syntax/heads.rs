@@ -1,4 +1,4 @@
-//! The heads of functions and classes, outside any function's body.
+//! This module reads the heads of functions and classes, outside any function's body.
 
 use super::keywords::is_keyword;
 use super::scopes::Scope;
@@ -6,10 +6,10 @@ use super::sizes::size_of;
 use super::{Source, Token, TokenKind, TokenRange};
 use bstr::ByteSlice;
 
-/// A function's declaration, up to its body or its `;`.
+/// A head is a function's declaration, up to its body or its `;`.
 #[derive(Clone, Copy)]
 pub struct Head<'a> {
-    /// Of an operator, the keyword.
+    /// An operator's name is the keyword `operator`.
     pub name: Token<'a>,
     pub parameters: TokenRange<'a>,
 }
@@ -21,7 +21,7 @@ pub struct Class<'a> {
 }
 
 impl<'a> Head<'a> {
-    /// The head whose parameters open here.
+    /// This finds the head whose parameters open here.
     fn opening(open: Token<'a>) -> Option<Head<'a>> {
         let parameters = open.contents().filter(|_| open.is_any(b"("))?;
         let operator = (1..=4).map(|back| open.to(open.at.wrapping_sub(back))).find(|ident| ident.reads("operator"));
@@ -35,13 +35,13 @@ impl<'a> Head<'a> {
         (name.is_identifier() && !is_attribute && !is_symbol && !is_pointer).then_some(Head { name, parameters })
     }
 
-    /// All before the name, with any `template <...>` and without an access label.
+    /// The lead is all that stands before the name, with any `template <...>` and without an access label.
     pub fn lead(self) -> TokenRange<'a> {
         let lead = self.name.statement_so_far();
         lead.outer().filter(|token| token.is_any(b":")).last().map_or(lead, |colon| colon.next().until(self.name))
     }
 
-    /// The same after any `template <...>`, and after `friend`: where an attribute can go first.
+    /// The specifiers are the lead after any `template <...>` or `extern "C"`. An attribute can go at their start.
     pub fn specifiers(self) -> TokenRange<'a> {
         let mut first = self.lead().first();
         first = if first.reads("extern") && first.next().reads("template") { first.next() } else { first };
@@ -56,18 +56,18 @@ impl<'a> Head<'a> {
         self.parameters.following().next().rest_of_statement().following().is_any(b"{")
     }
 
-    /// Whether it declares a template of its own, or a member of one.
+    /// The head declares a template of its own, or a member of one.
     pub fn is_template(self) -> bool {
         self.lead().first().reads("template") && !self.is_instance()
     }
 
-    /// Whether it specialises or instantiates a template.
+    /// The head specialises or instantiates a template.
     pub fn is_instance(self) -> bool {
         let keyword = self.lead().tokens().find(|ident| ident.reads("template"));
         keyword.is_some_and(|ident| !ident.next().is_any(b"<") || ident.next().next().is_any(b">"))
     }
 
-    /// The class or namespace that it belongs to.
+    /// The owner is the class or namespace that the function belongs to.
     pub fn owner(self) -> Option<&'a [u8]> {
         let source = self.name.source;
         let name = if self.name.previous().is_any(b"~") { self.name.previous() } else { self.name };
@@ -87,7 +87,7 @@ impl<'a> Head<'a> {
         )
     }
 
-    /// What tells it from its overloads: no name of a parameter, and no default.
+    /// The signature tells a function from its overloads. It has no parameter names and no defaults.
     pub fn signature(self) -> Vec<u8> {
         let symbol = self.name.next().until(self.parameters.first().previous());
         let mut text = if self.name.reads("operator") { symbol.squeezed() } else { Vec::new() };
@@ -111,7 +111,7 @@ impl<'a> Head<'a> {
 }
 
 impl<'a> Token<'a> {
-    /// The declaration that a type is a parameter or a template's argument of, without that type.
+    /// The token is a parameter's type or a template's argument. The result identifies the declaration without it.
     pub fn overloading_place(self) -> Option<Vec<u8>> {
         if self.previous().is_any(b"<") && self.statement_so_far().squeezed().starts_with(b"template<>") {
             return Some(self.previous().previous().spelling().into());
@@ -122,7 +122,6 @@ impl<'a> Token<'a> {
         Some([head.owner().unwrap_or_default(), b":", list.name.spelling(), b":", &signature].concat())
     }
 
-    /// The function that this specifier belongs to.
     pub fn specified_function(self) -> Option<Head<'a>> {
         let rest = self.rest_of_statement().outer();
         let mut ahead =
@@ -132,7 +131,7 @@ impl<'a> Token<'a> {
 }
 
 impl<'a> TokenRange<'a> {
-    /// The functions that it declares, in its namespaces too.
+    /// This yields the functions that the range declares, including those in its namespaces.
     pub fn heads(self) -> impl Iterator<Item = Head<'a>> {
         let (source, mut at, mut is_past_head) = (self.source, self.start, false);
         std::iter::from_fn(move || {
@@ -160,7 +159,7 @@ impl<'a> TokenRange<'a> {
 }
 
 impl<'a> Class<'a> {
-    /// Whether making an object of it runs code of its own.
+    /// Making an object of the class runs code of its own.
     pub fn initializes(self) -> bool {
         let acts = |name: Token| {
             let Some(call) = name.call().filter(|_| name.spelling() == self.name.spelling()) else { return false };
@@ -194,7 +193,7 @@ impl<'a> Class<'a> {
             .any(|token| !token.in_directive() && (token.is_identifier() && acts(token) || gives_value(token)))
     }
 
-    /// The words that may name its bases, and the types of its members.
+    /// This yields the identifiers that may name the class's bases and the types of its members.
     pub fn parts(self) -> impl Iterator<Item = Token<'a>> {
         let is_member_type = |ident: &Token| ident.next().is_identifier() && ident.next().next().is_any(b";,[");
         self.name.next().until(self.body.first()).identifiers().chain(self.body.outer().filter(is_member_type))

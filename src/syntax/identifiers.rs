@@ -1,13 +1,13 @@
-//! Where each word of a file stands.
+//! This module records where each identifier of a file stands.
 
 use super::Source;
 use super::lexer::{FIRST_IDENTIFIER_TAG, identifier_tag};
 use rustc_hash::FxHashMap;
 
-/// One list for all the words, since a list for each would spend most of its time in the allocator.
+/// All identifiers share one list, since a list for each would spend most of its time in the allocator.
 pub struct IdentifierIndex<'a> {
     numbers: FxHashMap<&'a [u8], usize>,
-    /// By a word's number: where its places start. The next number's start is their end.
+    /// An identifier's number gives the start of its places, and the next number gives their end.
     starts: Vec<usize>,
     places: Vec<usize>,
 }
@@ -34,18 +34,18 @@ impl<'a> IdentifierIndex<'a> {
         IdentifierIndex { numbers, starts, places }
     }
 
-    /// In order.
+    /// The places are in ascending order.
     pub fn find(&self, ident: &[u8]) -> &[usize] {
         self.numbers.get(ident).map_or(&[], |&number| &self.places[self.starts[number]..self.starts[number + 1]])
     }
 }
 
-/// Some words, as one bit for each tag.
+/// A sketch approximates a set of identifiers with one bit for each tag.
 #[derive(Clone, Copy, Default)]
 pub struct Sketch(u128);
 
 impl Sketch {
-    /// Of the words that a `(` follows.
+    /// The sketch holds the identifiers that a `(` follows.
     pub fn of_calls(source: &Source) -> Sketch {
         let mut is_called = [false; 256];
         source

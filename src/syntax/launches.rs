@@ -1,12 +1,11 @@
-//! Finds `kernel<<<configuration>>>(arguments)`, however its brackets are spaced.
+//! This module finds `kernel<<<configuration>>>(arguments)`, however its brackets are spaced.
 
 use super::{Expr, Source, Token, TokenKind, TokenRange, before};
 
 #[derive(Clone, Copy)]
 pub struct Launch<'a> {
-    /// The three `<`.
+    /// `open` and `close` hold the three `<` and the three `>`.
     pub open: TokenRange<'a>,
-    /// The three `>`.
     pub close: TokenRange<'a>,
 }
 
@@ -19,19 +18,18 @@ impl<'a> Launch<'a> {
         self.open.following().until(self.close.first())
     }
 
-    /// The bytes of dynamic shared memory, if they are given.
+    /// The result is the size of dynamic shared memory, if the launch gives it.
     pub fn shared_bytes(self) -> Option<Expr<'a>> {
         self.configuration().split().get(2).copied()
     }
 
-    /// What the parentheses after the brackets hold.
     pub fn arguments(self) -> Option<TokenRange<'a>> {
         Some(self.close.following()).filter(|open| open.is_any(b"("))?.contents()
     }
 }
 
 impl Source<'_> {
-    /// The first `<` of each `<<<`. Only `operator<< <T>` has three in a row without being a launch.
+    /// This yields the first `<` of each `<<<`. Only `operator<< <T>` has three in a row without being a launch.
     pub fn launch_openers(&self) -> impl Iterator<Item = usize> {
         let is_alone = |&at: &usize| !self.is(before(at), b'<') && !self.is(at + 3, b'<');
         let triples = memchr::memmem::find_iter(self.tags, "<<<").filter(is_alone);
@@ -46,12 +44,12 @@ impl<'a> Token<'a> {
         open.is_any(b"<").then(|| open.launch())?
     }
 
-    /// The three brackets of a launch that start here.
+    /// A launch's three angle brackets start at this token.
     pub fn chevrons(self) -> TokenRange<'a> {
         self.source.slice(self.at..self.at + 3)
     }
 
-    /// The launch whose brackets open here. None if they aren't closed within the statement.
+    /// The launch's brackets open here. The result is None if they aren't closed within the statement.
     pub fn launch(self) -> Option<Launch<'a>> {
         let source = self.source;
         let in_statement = |&at: &usize| {
@@ -67,7 +65,7 @@ impl<'a> Token<'a> {
 }
 
 impl TokenRange<'_> {
-    /// Whether anything stands between its one-character tokens.
+    /// Something stands between the range's tokens, which have one character each.
     pub fn is_spaced(self) -> bool {
         self.span().len() > self.len()
     }

@@ -33,17 +33,16 @@ impl<'a> Node<'a> {
         self.data().parent.map(|parent| self.to(parent))
     }
 
-    /// Innermost first.
+    /// The innermost ancestor comes first.
     pub fn ancestors(self) -> impl Iterator<Item = Node<'a>> {
         std::iter::successors(self.parent(), |node| node.parent())
     }
 
-    /// It, and then its ancestors.
+    /// This yields the node and then its ancestors.
     pub fn outwards(self) -> impl Iterator<Item = Node<'a>> {
         std::iter::once(self).chain(self.ancestors())
     }
 
-    /// The later children of its parent.
     pub fn later_siblings(self) -> impl Iterator<Item = Node<'a>> {
         self.nodes_from(self.data().end, self.parent().map_or(0, |parent| parent.data().end))
     }
@@ -57,7 +56,7 @@ impl<'a> Node<'a> {
         std::iter::successors(within(first), move |node| within(node.data().end))
     }
 
-    /// It and all within it, in order.
+    /// This yields the node and all within it, in order.
     pub fn descendants(self) -> impl Iterator<Item = Node<'a>> {
         (self.index..self.data().end).map(move |index| self.to(index))
     }
@@ -66,7 +65,7 @@ impl<'a> Node<'a> {
         std::ptr::eq(self.tree, other.tree) && (self.index..self.data().end).contains(&other.index)
     }
 
-    /// The innermost node that holds a token.
+    /// This finds the innermost node that holds a token.
     pub fn at(self, token: Token) -> Option<Node<'a>> {
         let later = &self.tree.0[self.index..self.data().end];
         let last = self.index + later.partition_point(|data| data.tokens.start <= token.at).checked_sub(1)?;
@@ -77,7 +76,7 @@ impl<'a> Node<'a> {
         self.children().find(|child| child.data().field == name)
     }
 
-    /// What its parentheses hold, or the expression that is the whole of this statement.
+    /// The result is what the node's parentheses hold, or the expression that is the whole of this statement.
     pub fn inner(self) -> Node<'a> {
         let is_wrapper = matches!(
             self.data().kind,
@@ -90,17 +89,16 @@ impl<'a> Node<'a> {
         self.children().last().filter(|_| is_wrapper).map_or(self, Node::inner)
     }
 
-    /// With the parentheses around it.
+    /// The result includes any parentheses around the node.
     pub fn outer(self) -> Node<'a> {
         self.parent().filter(|parent| parent.data().kind == "parenthesized_expression").map_or(self, Node::outer)
     }
 
-    /// Whether it is an expression whose value nothing reads.
     pub fn is_discarded(self) -> bool {
         self.outer().parent().is_some_and(|parent| parent.data().kind == "expression_statement")
     }
 
-    /// Whether it is a type, an array's length, a template's argument or a `case`, or is within one.
+    /// The node is a type, an array's length, a template's argument or a `case`, or is within one.
     pub fn is_in_constant(self) -> bool {
         self.outwards().any(|node| match (node.data().kind, node.parent().map(|parent| parent.data().kind)) {
             ("template_argument_list" | "static_assert_declaration" | "enumerator", _) => true,
@@ -111,7 +109,6 @@ impl<'a> Node<'a> {
         })
     }
 
-    /// The names that this declaration declares.
     pub fn declared_names(self) -> impl Iterator<Item = Token<'a>> {
         self.children().filter(|child| child.data().field == "declarator").filter_map(Node::declared_name)
     }

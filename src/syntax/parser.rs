@@ -13,7 +13,7 @@ use tree_sitter::{ParseOptions, ParseState, Parser};
 /// A body of more tokens is a table, or was written by a program.
 const LONGEST_BODY: usize = 200_000;
 const LONGEST_STATEMENT: usize = 1000;
-/// Those who walk a tree recurse, so its nodes end at this depth.
+/// The code that walks a tree recurses, so the nodes end at this depth.
 const DEEPEST: usize = 200;
 
 thread_local! {
@@ -139,7 +139,7 @@ impl Text {
     }
 }
 
-/// What the parser reads in place of the tokens that start here, and where those end.
+/// The result says what the parser reads in place of the tokens that start here, and where those end.
 fn piece_at<'a>(token: Token<'a>) -> Piece<'a> {
     let (source, ident, next) = (token.source, token.spelling(), token.next());
     let after_arguments = |name: Token| if name.is_called() { source.skip(name.at + 1) } else { name.at + 1 };

@@ -1,4 +1,4 @@
-//! The commonest statements around a name, which can be read in one way only. They spare the parser, which is slow.
+//! The commonest statements around a name can be read in one way only. Reading them here spares the slow parser.
 
 use super::keywords::{is_attribute, is_keyword, is_qualifier};
 use super::scopes::Scope;
@@ -10,7 +10,7 @@ pub(super) enum Reading {
     Used,
 }
 
-/// The words that are types wherever they stand. `half` and `uint` may be variables.
+/// These identifiers are types wherever they stand. `half` and `uint` may be variables.
 fn is_basic_type(ident: &[u8]) -> bool {
     matches!(ident, b"void" | b"auto" | b"bool" | b"char" | b"int" | b"float" | b"double" | b"size_t")
         || is_width(ident)
@@ -40,7 +40,7 @@ impl Source<'_> {
         }
     }
 
-    /// The type in `const unsigned int *name` and its like, which can be read in one way only.
+    /// This reads the type in `const unsigned int *name` and its like, which can be read in one way only.
     fn plain_type(&self, at: usize) -> Option<Vec<u8>> {
         let end = self.type_end(at);
         let run_start = |last: usize, is_part: fn(&[u8]) -> bool| {
@@ -65,7 +65,7 @@ impl Source<'_> {
             .then(|| self.slice(start..end + 1).on_one_line(Token::shown).into())
     }
 
-    /// The `a` of `a::b<c>`, given its last token.
+    /// This finds the `a` of `a::b<c>`, given its last token.
     fn path_start(&self, end: usize) -> Option<usize> {
         let mut start = if self.is(end, b'>') { before(self.template_opener(end)?) } else { end };
         while self.kind(before(start)) == TokenKind::Scope && self.is_identifier(start) && end - start < LOOKAROUND {
@@ -81,26 +81,26 @@ impl Source<'_> {
             && self.parent(first).is_none_or(|open| self.is(open, b'{'))
     }
 
-    /// The `b` of `{a, b, c}`.
+    /// The token stands like the `b` of `{a, b, c}`.
     fn is_in_braced_list(&self, at: usize) -> bool {
         self.is(self.statement_end(at), b'}') && self.is(before(self.statement_start(at)), b'{')
     }
 
-    /// The `c` of `x = a * b * c;`, and of `<<<b * c, d>>>`.
+    /// The token stands like the `c` of `x = a * b * c;` or of `<<<b * c, d>>>`.
     fn is_in_value(&self, at: usize) -> bool {
         let last_mark = self.outer(self.statement_start(at)..at).filter(|&mark| self.is_any(mark, b"=,<")).last();
         let is_start = |mark: usize| self.is(mark, b'=') || self.is(mark, b'<') && self.is(before(mark), b'<');
         self.is_any(before(at), b"*&") && last_mark.is_some_and(is_start)
     }
 
-    /// The `first` of `float first = 0, *second;`.
+    /// This finds the `first` of `float first = 0, *second;`.
     fn first_declarator(&self, at: usize) -> Option<usize> {
         let end = self.outer(self.statement_start(at)..at).find(|&token| self.is_any(token, b",=[(<{"))?;
         let is_listed = self.is_any(end, b",=[") && self.is(self.statement_end(at), b';') && !self.in_directive(at);
         Some(before(end)).filter(|&first| is_listed && self.is_identifier(first))
     }
 
-    /// Among a template's arguments, or the sizes of a launch.
+    /// The token is among a template's arguments, or the sizes of a launch.
     fn is_in_angles(&self, at: usize) -> bool {
         self.outer(self.statement_start(at)..at).filter(|&open| self.is(open, b'<')).any(|open| {
             self.is(open + 1, b'<') && self.is(open + 2, b'<')
@@ -108,7 +108,7 @@ impl Source<'_> {
         })
     }
 
-    /// The `b` of `f(a * b)`. In code, only a lambda and a handler have parameters, and a body follows those.
+    /// This accepts the `b` of `f(a * b)`. In code, only lambdas and handlers have parameters, and a body follows them.
     fn is_factor(&self, at: usize) -> bool {
         let Some(open) = self.parent(at).filter(|&open| !self.is(open, b'{')) else { return false };
         let is_test = matches!(self.spelling(before(open)), b"if" | b"while");

@@ -1,18 +1,18 @@
-//! Reads PTX statements.
+//! This module reads PTX statements.
 
 #[derive(Debug, PartialEq)]
 pub enum Operand<'a> {
-    /// `%0`
+    /// The operand has the form `%0`.
     Argument(usize),
-    /// A register, without its `%`.
+    /// The name is a register's, without its `%`.
     Name(&'a str),
     Number(&'a str),
     Not(Box<Operand<'a>>),
-    /// `{a, b}`
+    /// The operand has the form `{a, b}`.
     Vector(Vec<Operand<'a>>),
-    /// `[a + 4]`
+    /// The operand has the form `[a + 4]`.
     Address(Box<Operand<'a>>, Option<Box<Operand<'a>>>),
-    /// `a|p`
+    /// The operand has the form `a|p`.
     Both(Box<Operand<'a>>, Box<Operand<'a>>),
 }
 
@@ -33,7 +33,7 @@ pub enum Statement<'a> {
 const MOST_REGISTERS: usize = 256;
 const MOST_STATEMENTS: usize = 10_000;
 
-/// A type's width in bits.
+/// The width is in bits.
 pub fn width(r#type: &str) -> Option<u32> {
     match r#type {
         "pred" => Some(1),
@@ -53,7 +53,7 @@ impl<'a> Instruction<'a> {
         self.opcode.split('.').filter(|part| width(part).is_some()).collect()
     }
 
-    /// What follows the name, less the types.
+    /// The modifiers are what follows the name, less the types.
     pub fn modifiers(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.opcode.split('.').skip(1).filter(|part| width(part).is_none())
     }
@@ -63,7 +63,7 @@ impl<'a> Instruction<'a> {
     }
 }
 
-/// Fails with the start of the statement that it can't read.
+/// The error holds the start of the statement that can't be read.
 pub fn parse(text: &str) -> Result<Vec<Statement<'_>>, String> {
     let (mut statements, mut rest) = (Vec::new(), text.trim_start());
     while !rest.is_empty() {
@@ -107,7 +107,6 @@ fn is_label_part(c: char) -> bool {
     c.is_ascii_alphanumeric() || "_$%=".contains(c)
 }
 
-/// The label that a text starts with.
 fn label(text: &str) -> Option<&str> {
     let (name, rest) = text.split_at(text.find(|c| !is_label_part(c))?);
     rest.trim_start().strip_prefix(':').filter(|rest| !name.is_empty() && !rest.starts_with(':')).map(|_| name)

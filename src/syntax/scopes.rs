@@ -1,20 +1,20 @@
-//! Statements, and what kind of scope a brace opens.
+//! These methods find the edges of statements, and the kind of scope that a brace opens.
 
 use super::keywords::is_keyword;
 use super::{LOOKAROUND, Source, Token, TokenKind, Tokens, before};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
-    /// A file, a namespace or an `extern "C"` block.
+    /// The scope is a file, a namespace or an `extern "C"` block.
     Namespace,
     Class,
     Enum,
-    /// A function's body, a block, an initializer or a macro's body.
+    /// The scope is a function's body, a block, an initialiser or a macro's body.
     Code,
 }
 
 impl<'a> Source<'a> {
-    /// The first token of the statement that holds `at`, inside the bracket that holds `at`.
+    /// This finds the first token of the statement that holds `at`, inside the bracket that holds `at`.
     pub fn statement_start(&self, mut at: usize) -> usize {
         let floor = self.directive_at(at).map(|line| self.define(line).map_or(line.start, |define| define.body.start));
         for _ in 0..LOOKAROUND {
@@ -30,7 +30,7 @@ impl<'a> Source<'a> {
         at
     }
 
-    /// The `;` or `{` that ends the statement's head, or the bracket or directive that cuts it short.
+    /// This finds the `;` or `{` that ends the statement's head, or the bracket or directive that cuts it short.
     pub fn statement_end(&self, at: usize) -> usize {
         let mut outer = self.outer(at..self.len()).take(LOOKAROUND);
         let ends = |&at: &usize| {
@@ -39,7 +39,7 @@ impl<'a> Source<'a> {
         outer.find(ends).unwrap_or(self.len().min(at + LOOKAROUND))
     }
 
-    /// The tokens of a brace's statement before it, without a leading `template <...>`.
+    /// The head is the part of a brace's statement before the brace, without a leading `template <...>`.
     pub fn head(&self, brace: usize) -> Tokens {
         let mut start = self.statement_start(brace);
         while let Some(close) = self.template_closer(start + 1).filter(|_| self.spelling(start) == b"template") {
@@ -79,20 +79,19 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Where a bracket's contents end. With no bracket, where the directive or the file around `at` does.
+    /// This finds the end of a bracket's contents, or with no bracket, of the directive or the file around `at`.
     pub fn end_of(&self, open: Option<usize>, at: usize) -> usize {
         let outermost = || self.directive_at(at).map_or(self.len(), |directive| directive.end);
         open.and_then(|open| self.closer(open)).unwrap_or_else(outermost)
     }
 
-    /// The name of the namespace or class that a brace opens.
     pub fn scope_name(&self, brace: usize) -> Option<&'a [u8]> {
         let head = self.outer(self.head(brace)).take_while(|&at| !self.is_any(at, b":<"));
         let name = head.filter(|&at| self.is_identifier(at) && self.spelling(at) != b"final").last()?;
         Some(self.spelling(name)).filter(|name| !is_keyword(name) && *name != b"extern")
     }
 
-    /// Whether code at `at` is inside the namespace or class `name`, one derived from it, or one of its methods.
+    /// The code at `at` is inside the namespace or class `name`, one derived from it, or one of its methods.
     pub fn is_within(&self, at: usize, name: &[u8]) -> bool {
         let outermost = self.ancestors(at).take_while(|&open| !self.is(open, b'{')).last().unwrap_or(at);
         let braces = self.ancestors(at).filter(|&open| self.is(open, b'{'));
@@ -107,7 +106,7 @@ impl<'a> Source<'a> {
         })
     }
 
-    /// Whether a call that starts at `start` is a statement of its own, so that nothing reads its result.
+    /// The call that starts at `start` is a statement of its own, so nothing reads its result.
     pub fn discards_result(&self, start: usize, close: usize) -> bool {
         let previous = before(start);
         let follows_condition = self.opener(previous).is_some_and(|open| {

@@ -1,8 +1,7 @@
-//! The built-in and vector types, by name.
+//! This module knows the built-in and vector types by name.
 
 use super::{Token, TokenKind};
 
-/// The size of a built-in or vector type.
 pub fn size_of(name: &[u8]) -> Option<i64> {
     let (element, count) = match name.split_last() {
         Some((&digit @ b'1'..=b'4', element)) => (element, i64::from(digit - b'0')),
@@ -22,7 +21,6 @@ pub fn is_vector_type(name: &[u8]) -> bool {
     matches!(name.last(), Some(b'2'..=b'4')) && size_of(name).is_some() && !name.ends_with(b"half2")
 }
 
-/// The width of a literal, if it is floating.
 pub fn floating_bits(literal: Token) -> Option<u32> {
     let text = literal.spelling().to_ascii_lowercase();
     let marks: &[u8] = if text.starts_with(b"0x") { b".p" } else { b".e" };

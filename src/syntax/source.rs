@@ -8,10 +8,10 @@ use elsa::FrozenMap;
 use std::borrow::Cow;
 use std::ops::Range;
 
-/// A run of tokens, by index.
+/// The range holds indices of tokens.
 pub type Tokens = Range<usize>;
 
-/// How far a search for the edge of a statement or of template arguments goes. It keeps time linear.
+/// A search for the edge of a statement or of template arguments stops after this many tokens, to keep time linear.
 pub const LOOKAROUND: usize = 400;
 
 /// Methods take a token's index. One past either end is `TokenKind::Nothing`, so neighbours need no bounds check.
@@ -25,12 +25,11 @@ pub struct Source<'a> {
     pub(super) statements: FrozenMap<(usize, Option<usize>), Box<Tree>>,
 }
 
-/// The index before `at`. Before the first token there is nothing.
+/// The index before the first token wraps round, and has the kind `TokenKind::Nothing`.
 pub fn before(at: usize) -> usize {
     at.wrapping_sub(1)
 }
 
-/// The value of an integer literal.
 pub fn integer(spelling: &[u8]) -> Option<i64> {
     let digits = std::str::from_utf8(spelling).ok()?.trim_end_matches(['u', 'U', 'l', 'L']).replace('\'', "");
     let (digits, radix) = match digits.get(..2) {
@@ -85,7 +84,6 @@ impl<'a> Source<'a> {
         start as usize..end as usize
     }
 
-    /// The bytes from the first of `tokens` to the last.
     pub fn span_of(&self, tokens: &Tokens) -> Range<usize> {
         let start = self.span(tokens.start).start;
         start..if tokens.is_empty() { start } else { self.span(tokens.end - 1).end }
@@ -96,22 +94,20 @@ impl<'a> Source<'a> {
         &self.text[self.span(at)]
     }
 
-    /// A token's text, for a message.
     pub fn shown(&self, at: usize) -> Cow<'a, str> {
         String::from_utf8_lossy(self.spelling(at))
     }
 
-    /// Every identifier and keyword, with its index.
+    /// This yields every identifier and keyword, with its index.
     pub fn identifiers(&self) -> impl Iterator<Item = (usize, &'a [u8])> {
         (0..self.len()).filter(|&at| self.is_identifier(at)).map(|at| (at, self.spelling(at)))
     }
 
-    /// Each place of one word.
     pub fn places_of(&self, ident: &[u8]) -> impl Iterator<Item = usize> {
         memchr::memchr_iter(identifier_tag(ident), self.tags).filter(move |&at| self.spelling(at) == ident)
     }
 
-    /// The words that start with a rare prefix. It is quicker than a look at each word.
+    /// For a rare prefix, this is quicker than a look at each identifier.
     pub fn identifiers_starting(&self, prefix: &'static str) -> impl Iterator<Item = usize> {
         let identifier_at = |offset| {
             Some(self.token_from(offset)).filter(|&at| self.is_identifier(at) && self.span(at).start == offset)
@@ -123,12 +119,12 @@ impl<'a> Source<'a> {
         self.lexemes.get(at).is_some_and(|lexeme| lexeme.in_directive())
     }
 
-    /// The innermost bracket that is open at a token. For a closing bracket that is its own opener.
+    /// The parent is the innermost bracket that is open at a token. For a closing bracket that is its own opener.
     pub fn parent(&self, at: usize) -> Option<usize> {
         Some(self.lexemes.get(at)?.parent()).filter(|&parent| parent != NO_TOKEN).map(|parent| parent as usize)
     }
 
-    /// The brackets that are open at a token, innermost first.
+    /// This yields the brackets that are open at a token, innermost first.
     pub fn ancestors(&self, at: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.parent(at), |&open| self.parent(open)).take(LOOKAROUND)
     }
@@ -142,24 +138,23 @@ impl<'a> Source<'a> {
         self.parent(close).filter(|_| self.is_any(close, b")]}"))
     }
 
-    /// The next token, past all that a bracket at `at` holds.
+    /// The result is the next token, past all that a bracket at `at` holds.
     pub fn skip(&self, at: usize) -> usize {
         self.closer(at).unwrap_or(at) + 1
     }
 
-    /// The tokens of a run that aren't inside one of its brackets.
+    /// This yields the tokens of a range that aren't inside one of its brackets.
     pub fn outer(&self, tokens: Tokens) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(tokens.start), |&at| Some(self.skip(at))).take_while(move |&at| at < tokens.end)
     }
 
-    /// Whether a name follows `.` or `->`.
     pub fn is_member_access(&self, at: usize) -> bool {
         let is_ellipsis = self.is(before(before(at)), b'.');
         self.is(before(at), b'.') && !is_ellipsis
             || self.kind(before(at)) == TokenKind::Arrow && !self.starts_trailing_return(before(at))
     }
 
-    /// Whether a name follows `something::`. A leading `::` alone doesn't count.
+    /// The name follows `something::`. A leading `::` alone doesn't count.
     pub fn is_qualified(&self, at: usize) -> bool {
         let owner = before(before(at));
         let is_name = self.is_identifier(owner) && !is_keyword(self.spelling(owner));
@@ -167,27 +162,25 @@ impl<'a> Source<'a> {
         self.kind(before(at)) == TokenKind::Scope && (is_name || is_template)
     }
 
-    /// Whether the expression that starts at `start` follows a unary `&`.
+    /// The expression that starts at `start` follows a unary `&`.
     pub fn is_address_of(&self, start: usize) -> bool {
         self.is(before(start), b'&') && self.is_any(start.wrapping_sub(2), b"(,=")
     }
 
-    /// Whether the directive that holds `at` stands inside a bracket of the code around it.
+    /// The directive that holds `at` stands inside a bracket of the code around it.
     pub fn is_in_brackets(&self, at: usize) -> bool {
         self.directive_at(at).is_some_and(|line| self.parent(line.end).is_some())
     }
 
-    /// The first token at or after a byte offset.
+    /// This finds the first token at or after a byte offset.
     pub fn token_from(&self, offset: usize) -> usize {
         self.lexemes.partition_point(|lexeme| (lexeme.start as usize) < offset)
     }
 
-    /// The file's own way to end a line.
     pub fn newline(&self) -> &'static str {
         self.newline
     }
 
-    /// The start of the line that holds a byte offset.
     pub fn line_start(&self, offset: usize) -> usize {
         memchr::memrchr2(b'\r', b'\n', &self.text[..offset]).map_or(bom_length(self.text), |at| at + 1)
     }

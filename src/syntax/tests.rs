@@ -1,4 +1,4 @@
-//! The lexer and the views, on small texts. A `@` marks the token in question.
+//! These tests run the lexer and the views on small texts. A `@` marks the token in question.
 
 use super::conditionals::{Conditionals, Macro, evaluate};
 use super::declarations::Declared;
@@ -20,7 +20,6 @@ fn text(run: TokenRange) -> String {
     String::from_utf8_lossy(run.text()).into()
 }
 
-/// Several runs, with bars between them.
 fn texts<'a>(runs: impl IntoIterator<Item = impl std::ops::Deref<Target = TokenRange<'a>>>) -> String {
     Vec::from_iter(runs.into_iter().map(|run| text(*run))).join("|")
 }

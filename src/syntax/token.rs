@@ -1,4 +1,4 @@
-//! One token, and the part that it plays among its neighbours.
+//! These methods tell what part a token plays among its neighbours.
 
 use super::{Source, TokenKind, before};
 use std::borrow::Cow;
@@ -7,7 +7,7 @@ use std::ops::Range;
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
     pub(super) source: &'a Source<'a>,
-    /// Its place among the file's tokens.
+    /// This is the token's index in its file.
     pub at: usize,
 }
 
@@ -18,13 +18,13 @@ impl PartialEq for Token<'_> {
 }
 
 impl Source<'_> {
-    /// Of any kind but words.
+    /// The kind must not be `TokenKind::Identifier`.
     pub fn all_of(&self, kind: TokenKind) -> impl Iterator<Item = Token<'_>> {
         debug_assert!(kind != TokenKind::Identifier);
         memchr::memchr_iter(kind.tag(), self.tags).map(|at| self.token(at))
     }
 
-    /// The first of each two marks in a row.
+    /// This yields the first token of each adjacent pair of these punctuators.
     pub fn doubled(&self, marks: &'static [u8; 2]) -> impl Iterator<Item = Token<'_>> {
         memchr::memmem::find_iter(self.tags, marks).map(|at| self.token(at))
     }
@@ -35,7 +35,6 @@ impl Source<'_> {
 }
 
 impl<'a> Token<'a> {
-    /// Another token of the same file.
     pub fn to(self, at: usize) -> Token<'a> {
         Token { at, ..self }
     }
@@ -57,7 +56,6 @@ impl<'a> Token<'a> {
         self.source.spelling(self.at)
     }
 
-    /// Its text, for a message.
     pub fn shown(self) -> Cow<'a, str> {
         self.source.shown(self.at)
     }
@@ -83,7 +81,7 @@ impl<'a> Token<'a> {
         super::integer(self.spelling())
     }
 
-    /// The innermost bracket that is open here.
+    /// This finds the innermost bracket that is open here.
     pub fn bracket(self) -> Option<Token<'a>> {
         self.source.parent(self.at).map(|open| self.to(open))
     }
@@ -104,28 +102,28 @@ impl<'a> Token<'a> {
         self.source.is_qualified(self.at)
     }
 
-    /// Whether a `(` follows.
+    /// A `(` follows the token.
     pub fn is_called(self) -> bool {
         self.next().is_any(b"(")
     }
 
-    /// The name after `name.`.
+    /// The result is the `member` of `name.member`.
     pub fn member(self) -> Option<Token<'a>> {
         self.next().is_any(b".").then(|| self.to(self.at + 2))
     }
 
-    /// The name after `name::`.
+    /// The result is the `member` of `name::member`.
     pub fn scoped_member(self) -> Option<Token<'a>> {
         Some(self.to(self.at + 2)).filter(|member| self.next().kind() == TokenKind::Scope && member.is_identifier())
     }
 
-    /// Whether it stands where a namespace's name does.
+    /// The token stands where a namespace's name does.
     pub fn names_namespace(self) -> bool {
         let back = |count: usize| self.to(self.at.wrapping_sub(count)).reads("namespace");
         self.next().kind() == TokenKind::Scope || back(1) || back(2) || self.previous().is_any(b"=") && back(3)
     }
 
-    /// The `struct`, `enum` or `union` before a type's name.
+    /// The tag is the `struct`, `enum` or `union` before a type's name.
     pub fn tag(self) -> Option<Token<'a>> {
         Some(self.previous()).filter(|tag| matches!(tag.spelling(), b"struct" | b"enum" | b"union"))
     }
@@ -134,7 +132,7 @@ impl<'a> Token<'a> {
         self.source.in_directive(self.at)
     }
 
-    /// Whether it stands for any number of a macro's arguments.
+    /// The token stands for any number of a macro's arguments.
     pub fn is_variadic(self) -> bool {
         self.source.is_variadic(self.at)
     }

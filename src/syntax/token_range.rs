@@ -1,4 +1,4 @@
-//! Tokens that stand together.
+//! A token range holds consecutive tokens of one file.
 
 use super::{LOOKAROUND, Source, Token, TokenKind, Tokens};
 use std::borrow::Cow;
@@ -16,12 +16,11 @@ impl Source<'_> {
         TokenRange { source: self, start: tokens.start, end: tokens.end }
     }
 
-    /// The whole file.
     pub fn all(&self) -> TokenRange<'_> {
         self.slice(0..self.len())
     }
 
-    /// Each string, which is one literal or several that follow each other.
+    /// A string is one literal, or several that follow each other.
     pub fn strings(&self) -> impl Iterator<Item = TokenRange<'_>> {
         let is_string = |at: usize| self.kind(at) == TokenKind::String;
         let firsts =
@@ -51,7 +50,7 @@ impl<'a> TokenRange<'a> {
         self.following().previous()
     }
 
-    /// The token after it, such as the comma after an argument.
+    /// The result is the token after the range, such as the comma after an argument.
     pub fn following(self) -> Token<'a> {
         self.source.token(self.end)
     }
@@ -64,7 +63,7 @@ impl<'a> TokenRange<'a> {
         &self.source.text[self.span()]
     }
 
-    /// Its text with no blanks or comments.
+    /// The text has no blanks or comments.
     pub fn squeezed(self) -> Vec<u8> {
         self.tokens().flat_map(Token::spelling).copied().collect()
     }
@@ -73,17 +72,17 @@ impl<'a> TokenRange<'a> {
         self.range().map(|at| self.source.token(at))
     }
 
-    /// The tokens that aren't inside one of its brackets.
+    /// This yields the tokens that aren't inside one of the range's brackets.
     pub fn outer(self) -> impl Iterator<Item = Token<'a>> {
         self.source.outer(self.range()).map(|at| self.source.token(at))
     }
 
-    /// As much of its start as a check of structure reads. With it, time stays linear however deep runs nest.
+    /// The lead is as much of the start as a check of structure reads. It keeps time linear however deep ranges nest.
     pub fn lead(self) -> TokenRange<'a> {
         TokenRange { end: self.end.min(self.start.saturating_add(LOOKAROUND)), ..self }
     }
 
-    /// The words of its lead.
+    /// Only the range's `lead` is searched.
     pub fn identifiers(self) -> impl Iterator<Item = Token<'a>> + Clone {
         self.lead().tokens().filter(|token| token.is_identifier())
     }
@@ -100,12 +99,12 @@ impl<'a> TokenRange<'a> {
         self.tokens().flat_map(|token| [gap(token).into(), spell(token)]).collect()
     }
 
-    /// Whether a comment follows any of its tokens.
+    /// A comment follows one of the range's tokens.
     pub fn has_comment(self) -> bool {
         self.tokens().any(|token| self.source.text[token.span().end..token.next().span().start].contains(&b'/'))
     }
 
-    /// Whether the preprocessor would split it into several arguments.
+    /// The preprocessor would split the range into several arguments.
     pub fn has_bare_comma(self) -> bool {
         let source = self.source;
         let past_parentheses = |&at: &usize| Some(if source.is(at, b'(') { source.skip(at) } else { at + 1 });
@@ -116,12 +115,12 @@ impl<'a> TokenRange<'a> {
 }
 
 impl<'a> Token<'a> {
-    /// From this token to a later one, both included.
+    /// The range includes both this token and `last`.
     pub fn through(self, last: Token) -> TokenRange<'a> {
         self.source.slice(self.at..last.at.wrapping_add(1))
     }
 
-    /// From this token up to a later one.
+    /// The range stops before `end`.
     pub fn until(self, end: Token) -> TokenRange<'a> {
         self.source.slice(self.at..end.at)
     }
@@ -130,12 +129,11 @@ impl<'a> Token<'a> {
         self.through(self)
     }
 
-    /// What the bracket that opens here holds.
     pub fn contents(self) -> Option<TokenRange<'a>> {
         self.source.closer(self.at).map(|close| self.next().until(self.to(close)))
     }
 
-    /// The `Name::` before it, with a leading `::`.
+    /// The qualifier is the `Name::` before the token, with any leading `::`.
     pub fn qualifier(self) -> Option<TokenRange<'a>> {
         let name = self.previous().previous();
         let first =

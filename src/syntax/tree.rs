@@ -4,12 +4,12 @@ use std::ops::Range;
 
 pub(super) struct Data {
     pub kind: &'static str,
-    /// What it is to its parent, like `condition`.
+    /// The field says what the node is to its parent, such as `condition`.
     pub field: &'static str,
     pub operator: &'static str,
     pub tokens: Range<usize>,
     pub parent: Option<usize>,
-    /// One past its last descendant.
+    /// This index is one past the node's last descendant.
     pub end: usize,
 }
 

@@ -1,20 +1,19 @@
-//! The type of a declared name, as its declaration writes it.
+//! This module reads the type of a declared name, as its declaration writes it.
 
 use super::keywords::{is_attribute, is_keyword};
 use super::{Token, TokenKind, TokenRange};
 
 #[derive(Clone, Default)]
 pub struct WrittenType {
-    /// With a blank between them, and with no qualifier, attribute or scope. A template's name ends in `<`.
+    /// Blanks separate the identifiers, which omit qualifiers, attributes and scopes. A template's name ends in `<`.
     pub identifiers: Box<[u8]>,
-    /// How many pointers and arrays lead to a value of that type.
+    /// This many pointers and arrays lead to a value of that type.
     pub depth: u8,
     pub is_volatile: bool,
     pub is_reference: bool,
 }
 
 impl WrittenType {
-    /// Of the type in a cast.
     pub fn of_cast(tokens: TokenRange) -> WrittenType {
         let depth = tokens.outer().filter(|token| token.is_any(b"*")).count() as u8;
         WrittenType { depth, is_reference: tokens.last().is_any(b"&"), ..WrittenType::of_specifiers(tokens) }
@@ -39,7 +38,7 @@ impl WrittenType {
 }
 
 impl Token<'_> {
-    /// Of the variable, member, parameter or alias that is declared here, or of a function's result.
+    /// The type is that of the variable, member, parameter or alias that is declared here, or of a function's result.
     pub fn written_type(self) -> WrittenType {
         if self.previous().reads("using") {
             return WrittenType::of_cast(self.next().next().rest_of_statement());

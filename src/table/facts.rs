@@ -1,4 +1,4 @@
-//! Facts about GPUs, compilers and libraries, from `mappings/facts/`.
+//! These facts about GPUs, compilers and libraries come from `mappings/facts/`.
 
 use super::names::Names;
 use super::schema::{CUDA_VERSIONS, ROCM_VERSIONS};
@@ -10,12 +10,12 @@ include!(concat!(env!("OUT_DIR"), "/facts.rs"));
 pub struct GpuFamily {
     pub vendor: Vendor,
     pub names: Names,
-    /// The most that a warp or wavefront has.
+    /// A warp or wavefront has at most this many lanes.
     pub lanes: i64,
-    /// The bytes that a block has without asking for more.
+    /// A block has this many bytes without asking for more.
     pub shared_memory: i64,
     pub has_textures: bool,
-    /// Those that the support headers use.
+    /// Only the matrix cores that the support headers use count.
     pub has_matrix_cores: bool,
 }
 
@@ -25,10 +25,10 @@ pub struct Construct {
     pub help: &'static str,
 }
 
-/// Values of a parameter that AMD's counterpart of some functions refuses.
+/// AMD's counterparts of these functions refuse these values of a parameter.
 pub struct RefusedArgument {
     pub functions: Names,
-    /// The parameter's names in CUDA's headers.
+    /// CUDA's headers give the parameter these names.
     pub parameters: Names,
     pub values: Names,
     pub help: &'static str,
@@ -54,7 +54,7 @@ pub struct CompilerError {
     pub help: &'static str,
 }
 
-/// What a build is for if the user names no GPU.
+/// A build is for this GPU if the user names none.
 pub struct DefaultGpu {
     pub vendor: Vendor,
     pub name: &'static str,
@@ -64,14 +64,14 @@ pub struct ArchLevel {
     pub number: i64,
 }
 
-/// Macros that tell which vendor is compiling.
+/// These macros tell which vendor is compiling.
 pub struct VendorMacro {
     pub vendor: Vendor,
     pub sign: Sign,
     pub names: Names,
 }
 
-/// What a macro says about the vendor.
+/// A sign is what a macro says about the vendor.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sign {
     /// The vendor's compiler always defines it, and conversion renames it.
@@ -82,20 +82,20 @@ pub enum Sign {
     Platform,
     /// It means some of the vendor's hardware.
     Hardware,
-    /// A project's own switch, like `USE_CUDA`. With no rival, it only means "use the GPU".
+    /// It is a project's own switch, like `USE_CUDA`. With no rival, it only means "use the GPU".
     Switch,
 }
 
-/// One of CUB's classes that takes a warp's width, whose default in hipCUB is the wavefront's.
+/// This class of CUB's takes a warp's width, whose default in hipCUB is the wavefront's.
 pub struct WarpClass {
     pub name: &'static str,
-    /// How many template arguments come before the width.
+    /// This many template arguments come before the width.
     pub leading: usize,
-    /// The default of the last of those.
+    /// The last of those arguments has this default.
     pub last_default: &'static str,
 }
 
-/// A header that comes with others of one vendor, and not with those of the other.
+/// This header comes with other headers of one vendor, and not with those of the other.
 pub struct ImplicitHeader {
     pub name: &'static str,
     pub comes_with: Names,
@@ -123,25 +123,25 @@ impl ImplicitHeader {
     }
 }
 
-/// What the vendors put before otherwise equal names.
+/// The vendors put these prefixes before otherwise equal names.
 pub struct NamePrefix {
     pub cuda: &'static str,
     pub hip: &'static str,
 }
 
-/// How CUDA's names start, and what stands for that after a neutral prefix.
+/// CUDA's names start with `cuda`, and `neutral` stands for that after a neutral prefix.
 pub struct NeutralStart {
     pub cuda: &'static str,
     pub neutral: &'static str,
 }
 
-/// CMake's variables and properties that mean the same.
+/// These two variables or properties of CMake's mean the same.
 pub struct CmakeName {
     pub cuda: &'static str,
     pub hip: &'static str,
 }
 
-/// A support file as the first release wrote it.
+/// The hash is that of a support file as the first release wrote it.
 pub struct UnstampedSupport {
     pub name: &'static str,
     pub hash: &'static str,
@@ -152,7 +152,6 @@ impl Vendor {
         DEFAULT_GPU.iter().find(|gpu| gpu.vendor == self).expect("each vendor has one").name
     }
 
-    /// The family of one of this vendor's GPUs.
     pub(crate) fn family_of(self, gpu: &str) -> Option<&'static GpuFamily> {
         GPU_FAMILY.iter().find(|family| family.vendor == self && family.names.has(gpu))
     }
@@ -165,7 +164,7 @@ impl Vendor {
         self.pick(CUDA_VERSIONS, ROCM_VERSIONS)
     }
 
-    /// The supported version that a user means by `7`, `7.2` or `7.2.4`.
+    /// This finds the supported version that a user means by `7`, `7.2` or `7.2.4`.
     pub(crate) fn parse_version(self, text: &str) -> Result<String, String> {
         let agrees = |known: &&str| known.split('.').zip(text.split('.')).all(|(known, given)| known == given);
         let found = self.versions().into_iter().find(agrees).map(String::from);

@@ -1,4 +1,4 @@
-//! The call with which a function of one vendor's signature passes its parameters on to the other's.
+//! This module writes the call with which a function of one vendor's signature passes its parameters to the other's.
 
 use super::{Adapter, DRIVER_CALLS, Parameter, Row, Signature};
 
@@ -47,7 +47,7 @@ pub fn forwarding_call(general: &Row, row: &Row, signature: &Signature, count: u
     })
 }
 
-/// The type that such a function gives a parameter in place of its counterpart, if it must take more than that does.
+/// A forwarding function gives a parameter this type in place of its counterpart, if it must take more than that does.
 pub fn wider_type(row: &Row, parameter: &Parameter) -> Option<&'static str> {
     (parameter.r#type == "hipDeviceptr_t" && row.support.as_deref() == Some(DRIVER_CALLS.0)).then_some("gpuportAddress")
 }

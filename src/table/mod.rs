@@ -1,4 +1,4 @@
-//! The table: what each name of one vendor becomes for the other. It never sees a user's source.
+//! The table says what each name of one vendor becomes for the other. It never sees a user's source.
 
 pub mod facts;
 mod forwarding;
@@ -19,15 +19,15 @@ use schema::SLOT_COUNT;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-/// One vendor's rows as `build.rs` wrote them. A row is parsed when it is first used.
+/// This holds one vendor's rows as `build.rs` wrote them. A row is parsed when it is first used.
 struct Compiled {
     names: &'static str,
     json: &'static str,
-    /// Where each row starts in `names` and in `json`.
+    /// Each entry says where a row starts in `names` and in `json`.
     offsets: &'static [[u32; 2]],
-    /// Open addressing. A slot holds the top half of a name's hash and its index plus one.
+    /// The hash table uses open addressing. A slot holds the top half of a name's hash and its index plus one.
     slots: &'static [u32; SLOT_COUNT],
-    /// The names' shapes. Most words have another, and are never hashed.
+    /// The names have these shapes. Most identifiers have another, and are never hashed.
     shapes: &'static [u64; schema::SHAPE_COUNT],
     target_headers: &'static [&'static str],
     parsed: OnceLock<Box<[OnceLock<Box<Row>>]>>,
@@ -64,16 +64,16 @@ impl Compiled {
     }
 }
 
-/// A set of the other vendor's headers, and of the macros to define before them.
+/// The set holds the other vendor's headers, and the macros to define before them.
 pub type HeaderSet = u64;
 
-/// The rows for one vendor's names.
+/// A table has the rows for one vendor's names.
 #[derive(Clone)]
 pub struct Table {
     compiled: &'static Compiled,
-    /// The user's rows, which win over the built-in ones.
+    /// These rows are the user's, and win over the built-in ones.
     custom: FxHashMap<Box<[u8]>, Row>,
-    /// Of the built-in names and the user's.
+    /// The shapes cover the built-in names and the user's.
     shapes: Cow<'static, [u64; schema::SHAPE_COUNT]>,
 }
 
@@ -83,7 +83,7 @@ impl Table {
         Table { compiled, custom: FxHashMap::default(), shapes: Cow::Borrowed(compiled.shapes) }
     }
 
-    /// Has CUDA's libraries become AMD's own in place of the hip* ones.
+    /// These rows map CUDA's libraries to AMD's own in place of the hip* ones.
     pub fn add_roc_rows(&mut self, blas: bool, dnn: bool) {
         let files = [
             (blas, include_str!("../../mappings/roc/rocblas.toml")),
@@ -117,14 +117,14 @@ impl Table {
         self.custom.get(name).or_else(|| self.compiled.find(name).map(|index| self.compiled.row(index)))
     }
 
-    /// A quick test that most words fail, and every row's name passes.
+    /// Most identifiers fail this quick test, and every row's name passes it.
     #[inline]
     pub fn may_have(&self, name: &[u8]) -> bool {
         let (shape, bit) = schema::shape(name);
         self.shapes[shape] & bit != 0
     }
 
-    /// Every row in order of name, the user's last.
+    /// The rows come in order of name, with the user's last.
     pub fn rows(&self) -> impl Iterator<Item = (&str, &Row)> {
         let built_in = (0..self.compiled.len()).map(|index| (self.compiled.name(index), self.compiled.row(index)));
         let mut custom: Vec<_> =
@@ -137,12 +137,12 @@ impl Table {
         (0..self.compiled.len()).any(|index| self.compiled.name(index).as_bytes().starts_with(prefix))
     }
 
-    /// The row of a name in a namespace, or of a struct's field.
+    /// This finds the row of a name in a namespace, or of a struct's field.
     pub fn member(&self, owner: &[u8], separator: &str, name: &[u8]) -> Option<&Row> {
         self.get_joined([owner, separator.as_bytes(), name])
     }
 
-    /// The row of a header, or of the folder that it is in.
+    /// A header with no row of its own gets that of the folder that it is in.
     pub fn header(&self, name: &[u8]) -> Option<&Row> {
         let folder = || name.iter().position(|&byte| byte == b'/').map(|slash| &name[..=slash]);
         self.exact_header(name).or_else(|| self.exact_header(folder()?))
@@ -158,19 +158,19 @@ impl Table {
         (self.shapes[shape] & bit != 0).then(|| self.get(&parts.concat()))?
     }
 
-    /// The set that holds one of the other vendor's headers. It is empty if no name needs that header.
+    /// The set holds just this header of the other vendor's. It is empty if no name needs that header.
     pub fn target_header_set(&self, header: &str) -> HeaderSet {
         self.compiled.target_headers.binary_search(&header).map_or(0, |index| 1 << index)
     }
 }
 
 impl Kind {
-    /// The kinds of a word that code uses by itself.
+    /// Code uses an identifier of these kinds by itself.
     pub const NAMES: &[Kind] = &[Kind::Name, Kind::Function, Kind::Type, Kind::Constant, Kind::Macro, Kind::Keyword];
 }
 
 impl Row {
-    /// The row for a call with this many arguments. `has_type` tells whether the one at an index has a type.
+    /// This finds the row for a call with this many arguments. `has_type` tells whether the one at an index has a type.
     pub fn for_call(&self, arguments: usize, has_type: impl Fn(usize, &str) -> bool) -> &Row {
         let fits =
             |(position, r#type): &(usize, String)| (1..=arguments).contains(position) && has_type(position - 1, r#type);
@@ -180,7 +180,6 @@ impl Row {
             .unwrap_or(self)
     }
 
-    /// Whether nothing but the name changes.
     pub fn is_plain_rename(&self) -> bool {
         let in_cpp = |adapter: &Adapter| !matches!(adapter, Adapter::Insert { only_in_c: true, .. });
         let is_plain = |row: &Row| row.to == self.to && row.support.is_none() && !row.adapt.iter().any(in_cpp);

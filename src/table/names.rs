@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 
 include!(concat!(env!("OUT_DIR"), "/names.rs"));
 
-/// Whole names, and patterns in which `*` stands for any text.
+/// The set has whole names, and patterns in which `*` stands for any text.
 pub struct Names {
     pub spellings: &'static [&'static str],
-    /// By first byte: a bit for each length that a member can have, and one for each last byte.
+    /// Each first byte has a bit for each length that a member can have, and one for each last byte.
     shapes: [[u64; 2]; 64],
     has_patterns: bool,
 }
@@ -42,7 +42,7 @@ impl Names {
         self.may_have(ident.as_ref()) && self.search(ident.as_ref())
     }
 
-    /// A quick test that most words fail, and every member passes.
+    /// Most identifiers fail this quick test, and every member passes it.
     #[inline]
     pub fn may_have(&self, ident: &[u8]) -> bool {
         let (first, last) = (ident.first().unwrap_or(&0), ident.last().unwrap_or(&0));
@@ -62,7 +62,7 @@ const fn length_bit(length: usize) -> usize {
     if length < 63 { length } else { 63 }
 }
 
-/// Many sets as one, for picking a file's words.
+/// A union joins many sets into one, for picking a file's identifiers.
 pub struct Union {
     all: Names,
     whole: FxHashSet<&'static [u8]>,
@@ -86,19 +86,18 @@ impl Union {
     }
 }
 
-/// Tells at once which of many sets may have a word.
+/// A prefilter tells at once which of many sets may have an identifier.
 pub struct Prefilter {
-    /// By a word's first byte, its last and its length: the bits of the sets that have such a word.
+    /// An identifier's first byte, last byte and length each index the bits of the sets that have such a member.
     sets: [[u128; 64]; 3],
 }
 
 impl Prefilter {
-    /// The bit of a set. Sets may share one.
+    /// Several sets may share a bit.
     pub fn bit(number: usize) -> u128 {
         1 << (number % 128)
     }
 
-    /// Takes each set with its number.
     pub fn new<'a>(all: impl Iterator<Item = (usize, &'a Names)>) -> Prefilter {
         let mut sets = [[0; 64]; 3];
         for (number, names) in all {

@@ -1,4 +1,4 @@
-//! The format of mapping files. The build script compiles this file too, so it uses nothing else of the crate.
+//! This is the format of mapping files. The build script compiles this file too, so it uses nothing else of the crate.
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -21,7 +21,7 @@ pub struct MappingFile {
     pub group: Vec<Group>,
 }
 
-/// One row for several names.
+/// A group gives one row to several names.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Group {
@@ -35,7 +35,7 @@ pub struct Group {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
-    /// A name of which nothing more is known.
+    /// Nothing more is known of the name.
     #[default]
     Name,
     Function,
@@ -45,15 +45,15 @@ pub enum Kind {
     Namespace,
     Header,
     Field,
-    /// A macro that code tests for being defined.
+    /// Code tests whether this macro is defined.
     Guard,
-    /// A macro that holds a vendor's version number.
+    /// The macro holds a vendor's version number.
     Version,
-    /// A word of the kernel language.
+    /// The name is a keyword of the kernel language.
     Keyword,
 }
 
-/// What becomes of one name on the way to the other vendor.
+/// A row says what becomes of one name on the way to the other vendor.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Row {
@@ -61,23 +61,23 @@ pub struct Row {
     pub none: bool,
     /// The counterpart is spelled the same.
     pub same: bool,
-    /// A function of the other vendor that is named alike but takes other arguments.
+    /// This function of the other vendor is named alike but takes other arguments.
     pub near: Option<String>,
-    /// The one version of the other SDK on which the result compiles.
+    /// The result compiles only on this version of the other SDK.
     pub needs: Option<String>,
     pub adapt: Vec<Adapter>,
-    /// The support header that defines `to`.
+    /// This support header defines `to`.
     pub support: Option<String>,
-    /// The vendor's own name, for when support headers are off.
+    /// This name of the vendor's own is used when support headers are off.
     pub plain: Option<String>,
-    /// A macro to define before the counterpart's header.
+    /// This macro must be defined before the counterpart's header.
     pub define: Option<String>,
-    /// Rows for calls with a certain number of arguments, which `args` gives.
+    /// Each of these rows is for calls with a certain number of arguments, which its `args` gives.
     pub calls: Vec<Row>,
     pub args: Option<usize>,
-    /// Narrows such a row to the calls in which an argument, counted from 1, has a type of the vendor's.
+    /// This narrows such a row to the calls in which an argument, counted from 1, has a type of the vendor's.
     pub given: Option<(usize, String)>,
-    /// What a version macro counts as on the target.
+    /// A version macro counts as this value on the target.
     pub value: Option<i64>,
     pub rule: Option<String>,
     pub help: Option<String>,
@@ -92,21 +92,21 @@ pub struct Row {
 
     pub kind: Kind,
     pub header: Option<String>,
-    /// The one version of this SDK that has the name.
+    /// Only this version of this SDK has the name.
     pub only: Option<String>,
     pub deprecated: bool,
     /// No supported version of this SDK has the name.
     pub removed: bool,
-    /// The keyword that C needs before a type that has no typedef.
+    /// C needs this keyword before a type that has no typedef.
     pub tag: Option<String>,
     pub signatures: Vec<String>,
-    /// A constant's value, and its counterpart's.
+    /// The pair has a constant's value and its counterpart's.
     pub values: Option<(i64, i64)>,
-    /// The values of an enum that mean something else in its counterpart.
+    /// These values of an enum mean something else in its counterpart.
     pub renumbered: Vec<i64>,
-    /// The headers that this header includes.
+    /// The header includes these headers.
     pub provides: Vec<String>,
-    /// The headers that this header doesn't include, though it declares some of their names too.
+    /// The header doesn't include these headers, though it declares some of their names too.
     pub shares: Vec<String>,
 
     // The build script works out the rest.
@@ -114,7 +114,7 @@ pub struct Row {
     pub name: String,
     pub library: String,
     pub to_header: Option<String>,
-    /// For a header: the other vendor's headers that hold the counterparts of its names, and the macros they need.
+    /// A header's row lists the other vendor's headers that hold its names' counterparts, and the macros they need.
     pub feeds: Vec<String>,
     pub has_fields: bool,
     /// The row is for a name inside a namespace, which converts apart from it.
@@ -124,7 +124,7 @@ pub struct Row {
     pub is_users: bool,
 }
 
-/// A change to a call. Arguments count from 1, as the source has them.
+/// An adapter changes a call. Arguments count from 1, as the source has them.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(
     untagged,
@@ -147,7 +147,7 @@ pub enum Adapter {
         #[serde(default)]
         only_in_c: bool,
     },
-    /// Removes an argument if it is `value`, or null.
+    /// The adapter removes an argument if it is `value`, or null.
     Drop {
         drop: usize,
         value: Option<String>,
@@ -158,7 +158,7 @@ pub enum Adapter {
 }
 
 impl MappingFile {
-    /// Each name with its row, for CUDA and for HIP.
+    /// The first map has CUDA's names, and the second has HIP's.
     pub fn into_rows(self) -> Result<[BTreeMap<String, Row>; 2], String> {
         if self.version != FORMAT_VERSION {
             return Err(format!("`version` is {}, and this gpuport reads version {FORMAT_VERSION}", self.version));
@@ -210,16 +210,16 @@ fn is_key(key: &str) -> bool {
     }
 }
 
-/// The support header for calls of CUDA's driver, and its macro that they go through.
+/// The pair names the support header for calls of CUDA's driver, and its macro that they go through.
 pub const DRIVER_CALLS: (&str, &str) = ("driver_calls", "GPUPORT_DRIVER");
 
 impl Adapter {
-    /// Whether it gives a result of CUDA's driver the type of the runtime's.
+    /// The adapter gives a result of CUDA's driver the type of the runtime's.
     pub fn is_for_driver(&self) -> bool {
         matches!(self, Adapter::Result { result } if result == "cudaError_t")
     }
 
-    /// The argument that a call must have for it, counted from 1.
+    /// A call must have this argument, counted from 1, for the adapter to apply.
     pub fn position(&self) -> Option<usize> {
         match self {
             Adapter::Cast { cast: position, .. }
@@ -231,7 +231,7 @@ impl Adapter {
 }
 
 impl Row {
-    /// Lays a curated row over this one. A new counterpart voids what was derived for the old one.
+    /// This lays a curated row over this one. A new counterpart voids what was derived for the old one.
     pub fn overlay(&mut self, top: Row) {
         let decides = top.none || top.to.is_some();
         if decides && (top.to != self.to || top.none != self.none || !top.calls.is_empty() || !top.adapt.is_empty()) {
@@ -301,12 +301,12 @@ impl Row {
     }
 }
 
-/// The hash of the compiled table, which must not depend on the machine that builds it.
+/// The compiled table uses this hash, so it must not depend on the machine that builds it.
 pub fn hash(name: &[u8]) -> u32 {
     xxhash_rust::xxh3::xxh3_64(name) as u32
 }
 
-/// A bit that stands for a name's first byte, its last and its length. Few words share theirs with a row's name.
+/// A shape is a bit for a name's first byte, last byte and length. Few identifiers share theirs with a row's name.
 #[inline]
 pub fn shape(name: &[u8]) -> (usize, u64) {
     shape_of(*name.first().unwrap_or(&0), *name.last().unwrap_or(&0), name.len())

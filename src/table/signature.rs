@@ -1,9 +1,9 @@
-//! Reads a row's signatures: `[VERSION:] [device] [template] RESULT (TYPE NAME = DEFAULT, ...)`.
+//! This module reads a row's signatures: `[VERSION:] [device] [template] RESULT (TYPE NAME = DEFAULT, ...)`.
 
 use std::ops::RangeInclusive;
 
 pub struct Signature<'a> {
-    /// The one version of the SDK that has this signature.
+    /// Only this version of the SDK has the signature.
     pub only: Option<&'a str>,
     pub is_device: bool,
     pub is_template: bool,
@@ -34,7 +34,7 @@ impl<'a> Signature<'a> {
         Signature { only, is_device, is_template, result, parameters: parameters.map(Parameter::parse).collect() }
     }
 
-    /// Whether each parameter can be declared as its type followed by a name.
+    /// Each parameter can be declared as its type followed by a name.
     pub fn is_spellable(&self) -> bool {
         self.parameters.iter().all(|parameter| {
             !parameter.name.is_empty() && !parameter.r#type.is_empty() && !parameter.r#type.contains(['(', '['])

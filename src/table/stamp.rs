@@ -1,4 +1,4 @@
-//! The first line of a support file in a tree. It tells an outdated file from one that the user edited.
+//! A stamp is the first line of a support file in a tree. It tells an outdated file from one that the user edited.
 
 use super::facts::UNSTAMPED_SUPPORT;
 use super::support::file_name;
@@ -32,13 +32,12 @@ fn body(name: &str, text: &str) -> String {
     if file_name(name).ends_with(".h") { format!("// clang-format off\n{text}") } else { text.into() }
 }
 
-/// A support file as it is written into a tree.
 pub fn stamped(name: &str, text: &str) -> String {
     let body = body(name, text);
     format!("{} {VERSION}, hash {}. {PERMISSION}\n{body}", marker(name), hash(body.as_bytes()))
 }
 
-/// How a tree's file compares with this version's `text` for it. Line ends and a BOM are no edits.
+/// This compares a tree's file with this version's `text` for it. Line ends and a BOM are no edits.
 pub fn state_of(name: &str, text: &str, existing: &[u8]) -> State {
     let existing = existing[bom_length(existing)..].replace("\r\n", "\n");
     let Some((version, recorded, existing_body)) = read_stamp(name, &existing) else {
@@ -54,8 +53,8 @@ pub fn state_of(name: &str, text: &str, existing: &[u8]) -> State {
     }
 }
 
-/// The version that wrote a file, the hash of what it wrote after the first line, and what stands there now. The first
-/// release gave no version.
+/// The result has the version that wrote a file, the hash of what it wrote after the first line, and the text that
+/// stands there. A file from the first release has no version.
 fn read_stamp<'a>(name: &str, existing: &'a [u8]) -> Option<(Option<&'a str>, &'a str, &'a [u8])> {
     let (line, body) = existing.split_once_str("\n")?;
     let stamp = line.to_str().ok()?.strip_prefix(&marker(name))?.strip_suffix(PERMISSION)?.strip_suffix(". ")?;
@@ -66,7 +65,7 @@ fn read_stamp<'a>(name: &str, existing: &'a [u8]) -> Option<(Option<&'a str>, &'
     Some((version, recorded, body))
 }
 
-/// A file of the toolkit, with a line that holds a hash of the rest. That line comes first, or after a script's `#!`.
+/// A file of the toolkit gets a line that holds a hash of the rest. That line comes first, or after a script's `#!`.
 pub fn sealed(path: &str, text: &str) -> String {
     let (opening, closing) = match path.rsplit('.').next() {
         _ if path.contains("include/") => ("//", ""),
@@ -78,7 +77,7 @@ pub fn sealed(path: &str, text: &str) -> String {
     format!("{interpreter}{opening}{}, hash {}.{closing}\n{body}", &MARKER[2..], hash(text.as_bytes()))
 }
 
-/// Whether such a file is as some version wrote it.
+/// A file of the toolkit is sealed if it is as some version wrote it.
 pub fn is_sealed(existing: &[u8]) -> bool {
     let existing = existing.replace("\r\n", "\n");
     let mut lines = Vec::from_iter(existing.lines_with_terminator());

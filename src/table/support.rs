@@ -1,4 +1,4 @@
-//! The support headers, which are embedded from `support/`.
+//! The support headers are embedded from `support/`.
 
 use super::schema::Row;
 use std::collections::BTreeMap;
@@ -51,12 +51,10 @@ impl Row {
     }
 }
 
-/// Each name with its text.
 pub fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
     HEADERS.iter().copied()
 }
 
-/// The name of the support file that is saved under a file name.
 pub fn name_of(file: &str) -> Option<&'static str> {
     all().map(|(name, _)| name).find(|name| file_name(name) == file)
 }
@@ -84,13 +82,13 @@ impl File {
     }
 }
 
-/// The header that a line of a support header includes, if it is another of them.
+/// This finds the header that a line of a support header includes, if it is another of them.
 pub fn included_by(line: &str) -> Option<&str> {
     let module = || line.strip_prefix("include(\"${CMAKE_CURRENT_LIST_DIR}/")?.strip_suffix("\")");
     line.strip_prefix("#include \"").and_then(|rest| rest.strip_suffix(".h\"")).or_else(module)
 }
 
-/// The named headers and all that they include, each with its text.
+/// The map takes the named headers, and all that they include, to their texts.
 pub fn with_dependencies<'a>(names: impl IntoIterator<Item = &'a str>) -> BTreeMap<&'static str, &'static str> {
     let mut pending = Vec::from_iter(names.into_iter().filter_map(index_of));
     let mut found = BTreeMap::new();
@@ -107,7 +105,7 @@ pub fn file_name(name: &str) -> String {
     if name.contains('.') { name.into() } else { format!("{name}.h") }
 }
 
-/// The named headers and all that they include, each after those that it includes.
+/// The list has the named headers and all that they include, each after those that it includes.
 pub fn in_order<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<(&'static str, &'static str)> {
     let mut headers = Vec::from_iter(with_dependencies(names));
     headers.retain(|&(name, _)| name != "backend");
@@ -116,7 +114,7 @@ pub fn in_order<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<(&'static s
     headers
 }
 
-/// A header's code for one vendor, to stand inside another header: no guard, and no includes of its kind.
+/// The result is a header's code for one vendor, to go inside another header. It has no guard and no support includes.
 pub fn specialized(text: &str, vendor: crate::base::Vendor) -> String {
     let lines: Vec<_> = text.lines().filter(|line| included_by(line).is_none()).collect();
     let guard = lines.iter().position(|line| line.starts_with("#ifndef GPUPORT_")).unwrap_or_default();
@@ -136,7 +134,7 @@ pub fn specialized(text: &str, vendor: crate::base::Vendor) -> String {
     result
 }
 
-/// Where an open conditional stands.
+/// This is the state of an open conditional.
 #[derive(Clone, Copy, PartialEq)]
 enum Branch {
     /// It tests more than the vendor, and stays.
@@ -146,7 +144,7 @@ enum Branch {
     Past,
 }
 
-/// Follows a line's directive, and returns what stays of the line.
+/// This follows a line's directive, and returns what stays of the line.
 fn resolve(line: &str, is_hip: bool, open: &mut Vec<Branch>) -> Option<String> {
     let is_next = line == "#else" || line.starts_with("#elif");
     match (line, open.last_mut()) {
@@ -173,7 +171,7 @@ pub fn guard_of(name: &str) -> String {
     format!("GPUPORT_{}_H", name.to_uppercase())
 }
 
-/// The same under the header's own guard.
+/// The result is that of `specialized`, under the header's own guard.
 pub fn guarded(name: &str, text: &str, vendor: crate::base::Vendor) -> String {
     format!("#ifndef {0}\n#define {0}\n{1}#endif\n", guard_of(name), specialized(text, vendor))
 }

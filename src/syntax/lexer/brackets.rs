@@ -1,4 +1,4 @@
-//! Pairs a file's brackets.
+//! This module pairs a file's brackets.
 
 use super::tokens::{Lexed, NO_TOKEN};
 use std::ops::Range;
@@ -23,7 +23,7 @@ impl Lexed {
         self.pair(done..self.tags.len(), open, false);
     }
 
-    /// Takes the bracket that is open before some tokens, and returns the one that is open after them.
+    /// `open` is the bracket that is open before the tokens, and the result is the one that is open after them.
     fn pair(&mut self, tokens: Range<usize>, mut open: u32, in_directive: bool) -> u32 {
         let (tags, lexemes) = (&self.tags[..tokens.end], &mut self.lexemes[..tokens.end]);
         for at in tokens {

@@ -1,4 +1,4 @@
-//! Splits any bytes into C++ tokens and pairs their brackets. It never fails.
+//! The lexer splits any bytes into C++ tokens and pairs their brackets. It never fails.
 
 mod brackets;
 mod plain;
@@ -20,7 +20,7 @@ struct Lexer<'a> {
     /// Its lists of tokens have room past `count`, for many to be written at once.
     found: Lexed,
     count: usize,
-    /// The `#` of the directive that is being read.
+    /// This is the index of the `#` of the directive that is being read.
     directive: Option<usize>,
 }
 
@@ -99,7 +99,7 @@ impl Lexer<'_> {
         self.found
     }
 
-    /// Where a run of bytes that pass a test ends. The compiler tests sixteen of them at once.
+    /// This finds the end of a run of bytes that pass a test. The compiler tests sixteen of them at once.
     #[inline]
     fn run_end(&self, mut at: usize, passes: impl Fn(u8) -> bool) -> usize {
         while let Some(chunk) = self.text[at..].first_chunk::<16>() {
@@ -112,7 +112,7 @@ impl Lexer<'_> {
         at + self.text[at..].iter().take_while(|&&byte| passes(byte)).count()
     }
 
-    /// The offset after `needle`, or the end of the text.
+    /// The result is the offset after `needle`, or else the end of the text.
     fn find(&self, needle: &[u8], from: usize) -> usize {
         memmem::find(&self.text[from..], needle).map_or(self.text.len(), |found| from + found + needle.len())
     }
@@ -122,7 +122,7 @@ impl Lexer<'_> {
         slashes.find(|&at| at > from && self.text[at - 1] == b'*').map_or(self.text.len(), |at| at + 1)
     }
 
-    /// Where the next line starts, if the backslash at `at` joins it to this one.
+    /// The result is the start of the next line, if the backslash at `at` joins that line to this one.
     fn splice_end(&self, at: usize) -> Option<usize> {
         let end = at + 1 + self.text[at + 1..].iter().take_while(|byte| b" \t".contains(byte)).count();
         match (self.byte(end), self.byte(end + 1)) {

@@ -1,7 +1,7 @@
-//! The quick way through plain code: words, integers, brackets and single marks, outside directives.
+//! This is the fast path for plain code: identifiers, integers, brackets and single punctuators, outside directives.
 //!
 //! Branching on each byte's kind is what makes a lexer slow. Here the tokens of 64 bytes are found at once, as bits, and
-//! taken with no branch on their kind. Anything else is left to the general way.
+//! taken with no branch on their kind. Anything else is left to the general path.
 
 use super::Lexer;
 use super::tokens::{FIRST_IDENTIFIER_TAG, Lexeme, Tag, TokenKind, hashed_tag};
@@ -10,19 +10,19 @@ use wide::u8x16;
 
 const BLOCK: usize = 64;
 
-/// What a byte says of the token that it starts, and of one that ends just before it.
+/// A byte's class describes the token that it starts, and one that ends just before it.
 #[derive(Clone, Copy)]
 struct Class {
     tag: Tag,
-    /// All ones for a word, whose tag takes a hash.
+    /// The mask is all ones for an identifier, whose tag takes a hash.
     hashed: Tag,
-    /// Two sets of the cases in `NOT_PLAIN`.
+    /// `starts` and `follows` have a bit for each case in `NOT_PLAIN`.
     starts: u8,
     follows: u8,
 }
 
-/// A token is left to the general way if it starts with one of the first bytes, and one of the second follows it.
-/// No bytes stand for all.
+/// A token is left to the general path if it starts with one of the first bytes, and one of the second follows it.
+/// An empty second list matches every byte.
 const NOT_PLAIN: [(&[u8], &[u8]); 6] =
     [(b"\"'#\\", b""), (b"/", b"/*"), (b":", b":"), (b"-", b">"), (b"0123456789", b".'+-"), (b"RLuU", b"\"")];
 
@@ -49,7 +49,7 @@ static CLASSES: [Class; 256] = {
     classes
 };
 
-/// A bit for each byte that passes a test.
+/// The result has a bit for each byte that passes the test.
 #[inline]
 fn bits(block: &[u8], test: impl Fn(u8x16) -> u8x16) -> u64 {
     let parts = block.as_chunks().0.iter().rev();
@@ -66,7 +66,7 @@ fn equal(bytes: u8x16, byte: u8) -> u8x16 {
     bytes.simd_eq(u8x16::splat(byte))
 }
 
-/// As `is_identifier_byte`. Only each byte's top bit counts, which those past ASCII have already.
+/// This matches `is_identifier_byte`. Only each byte's top bit counts, which those past ASCII have already.
 #[inline]
 fn in_identifier(bytes: u8x16) -> u8x16 {
     let letters = between(bytes | u8x16::splat(32), b'a', b'z');
@@ -74,14 +74,14 @@ fn in_identifier(bytes: u8x16) -> u8x16 {
 }
 
 impl Lexer<'_> {
-    /// Takes tokens for as long as they are plain, and returns where the last one ends.
+    /// This takes tokens for as long as they are plain, and returns where the last one ends.
     #[inline(never)]
     pub(super) fn plain_tokens(&mut self, from: usize) -> usize {
         let (mut at, mut count) = (from, self.count);
         while let Some(block) = self.text[at..].first_chunk::<{ BLOCK + 1 }>() {
             let idents = bits(block, in_identifier);
             let filled = !bits(block, |bytes| equal(bytes, b' ') | between(bytes, b'\t', b'\r'));
-            // A word that reaches the end may go on, so the next block starts with it.
+            // An identifier that reaches the end may go on, so the next block starts with it.
             let length = BLOCK - idents.leading_ones() as usize;
             if length == 0 {
                 break;

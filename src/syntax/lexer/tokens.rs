@@ -1,4 +1,4 @@
-//! How tokens are stored.
+//! This module defines how tokens are stored.
 
 use std::ops::Range;
 
@@ -8,27 +8,26 @@ pub enum TokenKind {
     Number,
     String,
     Char,
-    /// The `<...>` or `"..."` of an include.
+    /// The token is the `<...>` or `"..."` of an include.
     HeaderName,
-    /// The `#` that starts a directive.
+    /// The token is the `#` that starts a directive.
     DirectiveStart,
-    /// An empty token where a directive's line ends.
+    /// This empty token stands where a directive's line ends.
     DirectiveEnd,
-    /// `::`
+    /// The token is `::`.
     Scope,
-    /// `->`
     Arrow,
-    /// `##`
+    /// The token is `##`.
     Paste,
-    /// Any other byte. `<<<` is three of these.
+    /// Any other byte is a token of its own, so `<<<` is three tokens.
     Punct(u8),
-    /// What lies before the first token and after the last.
+    /// This kind lies before the first token and after the last.
     Nothing,
 }
 
-/// A token's kind in one byte, so that a search for a kind or a word is a search for a byte.
+/// A tag is a token's kind in one byte, so that a search for a kind or an identifier is a search for a byte.
 ///
-/// Punctuation stands for itself. Words have the upper half, by a hash of their spelling. The other kinds take letters.
+/// Punctuation stands for itself. Identifiers hash their spelling into the upper half. The other kinds take letters.
 pub type Tag = u8;
 
 pub const FIRST_IDENTIFIER_TAG: Tag = 128;
@@ -87,9 +86,9 @@ const IN_DIRECTIVE: u32 = !NO_TOKEN;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lexeme {
     pub start: u32,
-    /// The end offset. An opening bracket is one byte long and keeps its closer's index here instead.
+    /// This is the end offset. An opening bracket is one byte long and keeps its closer's index here instead.
     pub extent: u32,
-    /// Its parent, and one bit more.
+    /// The low bits hold the token's parent, and the top bit says whether it is in a directive.
     place: u32,
 }
 
@@ -104,7 +103,7 @@ impl Lexeme {
         self.place = parent | if in_directive { IN_DIRECTIVE } else { 0 };
     }
 
-    /// The innermost bracket that is open here. For a closing bracket that is its own opener.
+    /// The parent is the innermost bracket that is open here. For a closing bracket that is its own opener.
     #[inline]
     pub fn parent(self) -> u32 {
         self.place & NO_TOKEN
@@ -118,10 +117,10 @@ impl Lexeme {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lexed {
-    /// By token.
+    /// `tags` and `lexemes` have one entry for each token.
     pub tags: Vec<Tag>,
     pub lexemes: Vec<Lexeme>,
-    /// From each directive's `#` to the token that ends its line.
+    /// Each range goes from a directive's `#` to the token that ends its line.
     pub directives: Vec<Range<usize>>,
 }
 
@@ -130,17 +129,17 @@ impl Lexed {
         self.tags.len() * (size_of::<Tag>() + size_of::<Lexeme>())
     }
 
-    /// Empty for any other token.
+    /// The result is empty if the token is no identifier.
     pub(super) fn identifier_at<'a>(&self, at: usize, text: &'a [u8]) -> &'a [u8] {
         let ident = self.lexemes.get(at).filter(|_| self.tags[at] >= FIRST_IDENTIFIER_TAG);
         ident.map_or(b"", |ident| &text[ident.start as usize..ident.extent as usize])
     }
 
-    /// The words that pass a test.
+    /// The result has the indices of the identifiers that pass a test.
     pub fn pick(&self, text: &[u8], passes: impl Fn(&[u8]) -> bool) -> Vec<usize> {
         let mut picked = Vec::with_capacity(self.tags.len() / 8);
         for (chunk, tags) in self.tags.chunks(64).enumerate() {
-            // As bits, since a branch on each token's kind would take longer than the test.
+            // The identifiers are found as bits, since a branch on each token's kind would take longer than the test.
             let mut idents = tags.iter().rev().fold(0, |bits, &tag| bits << 1 | u64::from(tag >= FIRST_IDENTIFIER_TAG));
             while idents != 0 {
                 let at = chunk * 64 + idents.trailing_zeros() as usize;
