@@ -1,4 +1,4 @@
-//! Which branches of a file's conditionals the target compiles, and which already belong to the other vendor.
+//! This module finds which conditional branches the target compiles, and which already belong to the other vendor.
 
 use super::gates::Gate;
 use super::hits::Hit;
@@ -34,9 +34,9 @@ fn switch_vendor(name: &[u8]) -> Option<Vendor> {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Status {
-    /// The target doesn't compile it: it stays as it is.
+    /// The target doesn't compile the branch, so it stays as it is.
     pub is_foreign: bool,
-    /// Nothing compiles it, as under `#if 0`: it is converted, and never reported.
+    /// Nothing compiles the branch, as under `#if 0`. It is converted, and never reported.
     pub is_disabled: bool,
     /// Only the source vendor's compiler reached it.
     pub is_guarded: bool,
@@ -47,9 +47,9 @@ pub struct Status {
 }
 
 pub struct Backends {
-    /// By branch.
+    /// Each branch has one status.
     pub statuses: Vec<Status>,
-    /// By chain: its conditions already tell the vendors apart, or must stay as they are.
+    /// A chain is dual if its conditions already tell the vendors apart, or must stay as they are.
     pub is_dual: Vec<bool>,
 }
 
@@ -58,7 +58,7 @@ struct Classifier<'a> {
     conditionals: &'a Conditionals<'a>,
     hits: &'a [Hit<'a>],
     goal: &'a Goal,
-    /// By chain: the vendor macros that it tests.
+    /// Each chain has a list of the vendor macros that it tests.
     signs: Vec<Vec<(&'a [u8], Vendor, Sign)>>,
     target_names: OnceCell<Vec<usize>>,
 }
@@ -109,7 +109,7 @@ impl Classifier<'_> {
         self.signs[chain].iter().any(|&(_, of, sign)| of == vendor && wanted(sign))
     }
 
-    /// The chains for the source vendor alone that have a twin for the target alone: `#ifdef A_CUDA`, `#ifdef A_HIP`.
+    /// This finds source-only chains that have a target-only counterpart, as `#ifdef A_CUDA` has in `#ifdef A_HIP`.
     fn chains_with_rivals(&self) -> FxHashSet<usize> {
         let (chains, target) = (&self.conditionals.chains, self.goal.target);
         let only = |chain: usize, vendor: Vendor| {
@@ -138,7 +138,7 @@ impl Classifier<'_> {
         let target_macros: FxHashSet<_> = for_target().filter_map(macros).flatten().collect();
         let has_rival = |&chain: &usize| {
             let is_adjacent = edges.contains(&chains[chain].tokens.start) || edges.contains(&chains[chain].tokens.end);
-            // Twins that only define macros, each under names of its own, serve different sources.
+            // Counterparts that only define macros, each under names of its own, serve different sources.
             let is_separate = macros(chain)
                 .is_some_and(|names| names.iter().all(|name| !target_macros.contains(name)) && !names.is_empty());
             !is_separate
@@ -167,7 +167,7 @@ impl Classifier<'_> {
         names.get(names.partition_point(|&at| at < tokens.start)).is_some_and(|at| tokens.contains(at))
     }
 
-    /// What a macro is when `vendor` compiles. The rival's macros are unknown unless they are to stay.
+    /// This gives a macro's value when `vendor` compiles. The rival's macros are unknown unless they are to stay.
     fn value_for(&self, vendor: Vendor, name: &[u8], rival_stays: bool, trust_switches: bool) -> Macro {
         let is_version = || {
             self.goal
@@ -186,7 +186,7 @@ impl Classifier<'_> {
         }
     }
 
-    /// Whether a chain tests none of the macros that compilers and SDKs define.
+    /// The build chooses a chain's branch if the chain tests none of the macros that compilers and SDKs define.
     fn is_chosen_by_build(&self, chain: usize) -> bool {
         self.signs[chain].iter().all(|&(name, _, sign)| sign != Sign::Partial && !name.starts_with(b"__"))
     }

@@ -1,4 +1,4 @@
-//! Which functions and macros call which, by name, and what each does once its calls are counted.
+//! The call graph links functions and macros by name, and holds the effects of each together with its callees.
 
 use super::effects::Effects;
 use super::name::Key;
@@ -10,22 +10,20 @@ use std::ops::Range;
 #[derive(Default)]
 pub struct CallGraph {
     pub routines: Vec<Vertex>,
-    /// By file: its routines.
     pub of_files: Vec<Range<usize>>,
 }
 
 pub struct Vertex {
     pub file: usize,
     pub routine: Routine,
-    /// With what macros say, and both for what has no attribute and is called by the GPU's code.
+    /// The space includes what macros say. An unmarked routine that device code calls runs on both host and device.
     pub space: ExecutionSpace,
-    /// In order of their names. They are known only for what the GPU may run.
+    /// The callees are in order of their names' keys. They are known only for what the GPU may run.
     pub callees: Vec<(Key, usize)>,
     pub effects: Effects,
 }
 
 impl CallGraph {
-    /// The routine whose code starts at a token.
     pub fn at(&self, file: usize, start: usize) -> Option<usize> {
         let own = self.of_files.get(file)?.clone();
         let routines = &self.routines[own.clone()];

@@ -1,16 +1,16 @@
-//! What a first pass over a file learns, and a second must know from its start.
+//! A first pass over a file learns these choices, and a second pass must know them from its start.
 
 use crate::syntax::Tokens;
 
 #[derive(Default, PartialEq)]
 pub struct Choices {
-    /// The chains whose conditions stay the source vendor's, in order.
+    /// The conditions of these chains stay the source vendor's. The list is sorted.
     pub frozen: Vec<usize>,
-    /// The chains that see an older NVIDIA architecture, in order, each with its number.
+    /// These chains see an older NVIDIA architecture, whose number comes with each. The list is sorted.
     pub levels: Vec<(usize, i64)>,
-    /// Those of the chains that the host must agree with, in order.
+    /// The host must agree with these chains on the architecture. The list is sorted.
     pub agreed: Vec<usize>,
-    /// The code that the target must skip, in order.
+    /// The target must skip these token ranges. The list is sorted.
     pub fenced: Vec<Tokens>,
 }
 
@@ -26,7 +26,7 @@ impl Choices {
     }
 }
 
-/// Whether one of some ranges, in order, holds a place.
+/// The ranges must be in order.
 #[inline]
 pub fn any_holds(runs: &[Tokens], at: usize) -> bool {
     runs.get(runs.partition_point(|tokens| tokens.end <= at)).is_some_and(|tokens| tokens.contains(&at))

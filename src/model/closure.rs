@@ -1,7 +1,7 @@
-//! What a file sees of the declarations and includes of its tree.
+//! A file's include closure holds the declarations and includes that the file sees in its tree.
 //!
-//! Each fact is stored once, under its name and the number of its file. Files are numbered so that all that one includes
-//! makes few runs of numbers, and a file's view is just those runs. So memory and time don't grow with what it sees.
+//! Each fact is stored once, under its name and its file's number. Files are numbered so that an include closure makes
+//! few ranges of numbers, and only those ranges are stored. So memory and time don't grow with the closure's size.
 
 use super::name::{Key, NEAREST_DECLARATIONS, Name, key};
 use super::outline::Declaration;
@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// A set of files by their numbers: runs in order, none touching another.
+/// A set of files is stored as ranges of their numbers. The ranges are in order, and none touches another.
 #[derive(Clone, Default)]
 pub struct Files(Arc<[Range<u32>]>);
 
@@ -45,7 +45,7 @@ impl Files {
         self.0.get(self.0.partition_point(|run| run.end <= number)).is_some_and(|run| run.contains(&number))
     }
 
-    /// Those of some facts, in order of their files' numbers, that these files hold.
+    /// This picks the facts that come from these files. `facts` must be in order of file number.
     fn pick<'a, T>(&'a self, facts: &'a [Fact<T>]) -> impl Iterator<Item = &'a Fact<T>> {
         // The shorter list leads.
         let (few, runs) = if facts.len() <= self.0.len() { (facts, &[][..]) } else { (&[][..], &self.0[..]) };
@@ -56,7 +56,7 @@ impl Files {
     }
 }
 
-/// A name that has a row, and that the project declares outside any function.
+/// The project declares this name outside any function, and the name also has a row.
 #[derive(Clone, Debug)]
 pub struct OwnName {
     pub file: usize,
@@ -72,42 +72,40 @@ pub struct Fact<T> {
     pub value: T,
 }
 
-/// By name, in order of number.
+/// The facts of each name are in order of file number.
 pub type Facts<T> = FxHashMap<Name, Vec<Fact<T>>>;
 
 #[derive(Default)]
 pub struct Index {
     pub own: Facts<OwnName>,
-    /// Variables, members, functions and aliases of a vendor's type, each with the type's name.
+    /// This maps each variable, member, function and alias of a vendor's type to the type's name.
     pub typed: Facts<Name>,
-    /// The same by the type's name.
+    /// This holds the facts of `typed` under the type's name.
     pub types: Facts<()>,
     pub namespace_aliases: Facts<Name>,
-    /// The same by the namespace's name.
+    /// This holds the facts of `namespace_aliases` under the namespace's name.
     pub aliased_namespaces: Facts<()>,
-    /// Each with whether it counts in the files that only inherit from its own.
+    /// The flag is true if the namespace is also open in files that inherit the fact's file without including it.
     pub open_namespaces: Facts<bool>,
-    /// The source vendor's headers, those that they bring, and their libraries.
+    /// These two hold the source vendor's included headers, the headers that those bring, and their libraries.
     pub vendor_headers: Facts<()>,
     pub libraries: Facts<()>,
-    /// By a function's name.
     pub prototypes: Facts<Prototype>,
     pub constructed_classes: Facts<()>,
     /// The rest comes from outlines. A routine is known by its number in the call graph.
     pub routines: FxHashMap<Key, Vec<Fact<usize>>>,
-    /// What each macro says of where a function runs.
     pub macro_spaces: FxHashMap<Key, Vec<Fact<ExecutionSpace>>>,
     pub declarations: FxHashMap<Key, Vec<Fact<Declaration>>>,
 }
 
-/// The files that one file sees.
+/// One file sees these sets of files.
 #[derive(Clone, Default)]
 pub struct Closures {
-    /// Itself, and those that it includes however indirectly.
+    /// The set holds the file itself and all that it includes, however indirectly.
     pub reached: Files,
-    /// Those, and all that every file that includes it sees.
+    /// The set adds to `reached` the files that all of the file's includers see.
     pub inherited: Files,
-    /// The headers of its program that nothing includes, which the build may force on it.
+    /// Nothing includes these headers of the file's program, so the build may force them on it.
     pub forced: Files,
 }
 
@@ -119,7 +117,7 @@ pub struct IncludeClosure<'a> {
 }
 
 impl<'a> IncludeClosure<'a> {
-    /// Each with whether the file includes it.
+    /// Each fact comes with a flag that is true if the file includes the fact's file.
     fn all<T>(&self, facts: &'a Facts<T>, name: &[u8]) -> impl Iterator<Item = (&'a Fact<T>, bool)> + use<'a, T> {
         self.seen(facts.get(name))
     }
@@ -141,7 +139,6 @@ impl<'a> IncludeClosure<'a> {
         facts.get(name.as_bytes()).is_some_and(|facts| self.files.reached.pick(facts).next().is_some())
     }
 
-    /// The project's own declarations of a name that has a row.
     pub fn own(&self, name: &[u8]) -> impl Iterator<Item = &'a OwnName> + use<'a> {
         let is_open = !self.is_self_contained;
         let counts =
@@ -149,42 +146,40 @@ impl<'a> IncludeClosure<'a> {
         self.all(&self.index.own, name).filter(counts).map(|(fact, _)| &fact.value)
     }
 
-    /// The vendor's type that a variable, a member, a function or an alias has.
+    /// This gives the vendor's type that a variable, a member, a function or an alias has.
     pub fn type_of(&self, name: &[u8]) -> Option<&'a [u8]> {
         self.last(&self.index.typed, name)
     }
 
-    /// Whether any of those has this type.
+    /// The result is true if any variable, member, function or alias has this type.
     pub fn has_value_of(&self, r#type: &str) -> bool {
         self.all(&self.index.types, r#type.as_bytes()).next().is_some()
     }
 
-    /// The declarations of a function that say where it runs.
+    /// This lists the declarations of a function that state its execution space.
     pub fn prototypes(&self, name: &[u8]) -> impl Iterator<Item = &'a Prototype> + use<'a> {
         self.all(&self.index.prototypes, name).map(|(fact, _)| &fact.value)
     }
 
-    /// Where a function that is no kernel runs, as its own head says. None if a macro may say more than is known.
+    /// This reads a head's execution space. The result is None for a kernel, or if an unknown macro may say more.
     pub fn space(&self, head: Head) -> Option<ExecutionSpace> {
         ExecutionSpace::of(head, |name| self.macro_space(name))
     }
 
-    /// What a macro says of where a function runs. None if no such macro is known.
+    /// This gives the execution space that a macro states. The result is None if no such macro is known.
     pub fn macro_space(&self, name: &[u8]) -> Option<ExecutionSpace> {
         self.seen(self.index.macro_spaces.get(&key(name))).map(|(fact, _)| fact.value).reduce(ExecutionSpace::with)
     }
 
-    /// The functions and macros of a name, by their numbers in the call graph.
     pub fn routines(&self, name: Key) -> impl Iterator<Item = usize> + use<'a> {
         self.seen(self.index.routines.get(&name)).map(|(fact, _)| fact.value)
     }
 
-    /// What has a name outside any function.
     pub fn declarations(&self, name: Key) -> impl Iterator<Item = &'a Declaration> + use<'a> {
         self.seen(self.index.declarations.get(&name)).map(|(fact, _)| &fact.value)
     }
 
-    /// Whether making an object of a class runs code.
+    /// A class counts as constructed if making an object of it runs code.
     pub fn is_constructed(&self, class: &[u8]) -> bool {
         self.all(&self.index.constructed_classes, class).next().is_some()
     }
@@ -197,12 +192,12 @@ impl<'a> IncludeClosure<'a> {
         self.index.aliased_namespaces.keys().any(|name| self.all(&self.index.aliased_namespaces, name).next().is_some())
     }
 
-    /// Whether a `using` directive or declaration opens a namespace.
+    /// A namespace is open if a `using` directive or declaration names it.
     pub fn is_open(&self, namespace: &[u8]) -> bool {
         self.all(&self.index.open_namespaces, namespace).any(|(fact, is_reached)| is_reached || fact.value)
     }
 
-    /// Whether it includes one of the source vendor's headers, however indirectly.
+    /// Only the source vendor's headers count, and the include may be indirect.
     pub fn includes_header(&self, header: &str) -> bool {
         self.is_included(&self.index.vendor_headers, header)
     }

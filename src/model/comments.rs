@@ -1,4 +1,4 @@
-//! The comments that speak to gpuport: `gpuport: ignore[rule]`, `gpuport: off` and `gpuport: on`.
+//! This module reads the comments that instruct gpuport: `gpuport: ignore[rule]`, `gpuport: off` and `gpuport: on`.
 
 use crate::base::bom_length;
 use crate::syntax::{LOOKAROUND, Source};
@@ -10,19 +10,19 @@ const WORDS: [&str; 3] = ["ignore", "off", "on"];
 
 #[derive(Default)]
 pub struct Comments {
-    /// The bytes between each `off` and its `on`, in order.
+    /// Each range holds the bytes between an `off` and its `on`. The ranges are in order.
     pub off: Vec<Range<usize>>,
-    /// In order of line.
+    /// The list is in order of line.
     pub ignores: Vec<Ignore>,
-    /// The marks that do nothing, or more than was meant, each with what is wrong.
+    /// These marks do nothing, or more than was meant. Each comes with a message that says what is wrong.
     pub mistakes: Vec<(Range<usize>, String)>,
 }
 
 pub struct Ignore {
     pub mark: Range<usize>,
-    /// The bytes of the line that it is about.
+    /// The range holds the bytes of the line that the comment applies to.
     pub line: Range<usize>,
-    /// None stands for all.
+    /// None stands for all rules.
     pub rule: Option<String>,
 }
 
@@ -35,7 +35,7 @@ impl Comments {
         })
     }
 
-    /// Of a file whose comments run from `#` to the end of the line.
+    /// A script's comments run from `#` to the end of the line.
     pub fn of_script(text: &[u8]) -> Comments {
         Comments::new(text, |line_start, offset| {
             let lead = &text[line_start..offset];

@@ -1,15 +1,15 @@
-//! The values of integer expressions.
+//! These methods evaluate integer expressions.
 
 use super::SourceFile;
 use super::name::NEAREST_DECLARATIONS;
 use crate::syntax::{Declared, Expr, Macro, evaluate};
 use std::cell::Cell;
 
-/// How many names one expression may have looked up.
+/// One expression may have at most this many names looked up.
 const MOST_NAMES: usize = 64;
 
 impl SourceFile<'_> {
-    /// The value of an integer expression whose names each have one definition in the file.
+    /// An integer expression has a value only if each of its names has one definition in the file.
     pub fn constant(&self, expression: Expr) -> Option<i64> {
         self.evaluate(expression, &Cell::new(MOST_NAMES))
     }
@@ -28,7 +28,7 @@ impl SourceFile<'_> {
         evaluate(&self.source, &expression.range(), &|name| value_of(name).map_or(Macro::Unknown, Macro::Is))
     }
 
-    /// The value of a constant, or the one that a variable starts with.
+    /// This gives the value of a constant, or the value that a variable starts with.
     pub fn first_value(&self, expression: Expr) -> Option<i64> {
         let initial = || self.initial_value(expression.first()).filter(|_| expression.len() == 1);
         self.constant(expression).or_else(|| self.constant(initial()?))

@@ -1,4 +1,4 @@
-//! What the rest of the tree tells about one file, by who knows it.
+//! A context holds what the rest of the tree tells about one file, grouped by where that knowledge comes from.
 
 use super::calls::CallGraph;
 use super::closure::IncludeClosure;
@@ -13,20 +13,20 @@ use std::sync::Arc;
 pub struct Context<'a> {
     pub file: usize,
     pub closure: IncludeClosure<'a>,
-    /// The vendor's namespaces that any file of the tree opens.
+    /// Some file of the tree opens each of these namespaces of the vendor.
     pub opened_namespaces: &'a [Name],
-    /// The project's headers that it includes, by the spelling of the include.
+    /// This maps the spelling of each include of a project header to that header's role.
     pub own_headers: FxHashMap<&'a [u8], &'a Role>,
     pub role: Role,
     pub pasted: &'a [PastedPart],
     pub calls: &'a CallGraph,
     pub waiting: Option<&'a Waiting>,
     pub surroundings: Surroundings,
-    /// The file as its summary read it, if that was kept.
+    /// This is the file as its summary read it, or None if that wasn't kept.
     pub scanned: Option<&'a Scanned<'a>>,
 }
 
-/// From the translation units that it is part of, and the files that it includes.
+/// A file's role follows from the translation units that it is part of, and from the files that it includes.
 #[derive(Clone, Copy, Default)]
 pub struct Role {
     pub is_included: bool,
@@ -43,21 +43,18 @@ pub struct Role {
     pub sees_device_code: bool,
     /// It includes a header of the source vendor, however indirectly.
     pub sees_source_sdk: bool,
-    /// The same for either vendor.
     pub sees_any_sdk: bool,
-    /// The target's headers that one of the units needs, and that no converted include gives it.
+    /// One of its translation units needs these headers of the target, and no converted include provides them.
     pub unmet_needs: HeaderSet,
-    /// Kernels of one of the units count on the width of a warp.
+    /// Kernels of one of its translation units count on the width of a warp.
     pub uses_warps: bool,
-    /// One of the units has a branch for AMD that takes a warp for a wavefront.
+    /// One of its translation units has a branch for AMD that takes a warp for a wavefront.
     pub has_wavefront_width: bool,
     /// The host of some program of the tree may ask for the compute capability.
     pub tree_reads_capability: bool,
     /// Its program has CUDA's vector types in place of HIP's.
     pub has_cuda_types: bool,
-    /// It holds a part of a name that a macro pastes together.
     pub has_pasted_parts: bool,
-    /// It has a function or a macro that the GPU runs.
     pub has_device_routines: bool,
     /// Its threads wait for each other, or it has to do with a kernel whose threads do.
     pub has_waits: bool,
@@ -65,18 +62,18 @@ pub struct Role {
     pub(super) facts: [u16; 16],
 }
 
-/// What shows that a file is written for the target. Its kernels then spell much as the source vendor's do, and mean
-/// the target's.
+/// This tells what shows that a file is written for the target. Its kernels then look much like the source vendor's,
+/// but have the target's meaning.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Evidence {
     #[default]
     None,
-    /// The file, or one that it includes.
+    /// The file itself shows it, or a file that it includes does.
     Own,
     Includers,
 }
 
-/// Some bytes of the file that a macro, in any file, pastes into a vendor's name.
+/// A macro, in any file, pastes these bytes of the file into a vendor's name.
 #[derive(Clone)]
 pub struct PastedPart {
     pub span: Range<usize>,
@@ -85,31 +82,31 @@ pub struct PastedPart {
 
 #[derive(Clone)]
 pub enum PasteVerdict {
-    /// The start of these names, and the start of their counterparts.
+    /// The part is the prefix of `names`, and `new` is the prefix of their counterparts.
     Prefix { new: String, names: Vec<String> },
-    /// A vendor's prefix in a macro that has no use to check it against.
+    /// The part is a vendor's prefix in a macro that has no use to check it against.
     UnusedPrefix { new: String },
-    /// The start of both the vendor's names and the project's.
+    /// The part starts both the vendor's names and the project's.
     MixedPrefix,
-    /// The start of more names than this limit.
+    /// The part starts more names than this limit allows.
     PastLimit(usize),
-    /// The rest of a name whose counterpart differs after the prefix too. None if no text in its place gives that.
+    /// The part ends a name whose counterpart differs after the prefix too. `new` is None if no replacement gives that.
     Rest { name: String, new: Option<String> },
 }
 
-/// From outside the sources: the build files, the settings and the run's other files.
+/// These facts come from outside the sources: from the build files, the settings and the run's other files.
 #[derive(Default)]
 pub struct Surroundings {
     /// A build file at or above its folder may make relocatable device code.
     pub is_separable: bool,
-    /// The older architecture that the gates of the run's files have the tree count as.
+    /// The architecture tests in the run's files make the tree count as this older architecture.
     pub arch: Option<i64>,
-    /// The functions and macros that take a warp for a wavefront, in headers that the run leaves as they are.
+    /// These functions and macros take a warp for a wavefront, and are in headers that the run leaves as they are.
     pub wavefront_functions: Arc<FxHashSet<Key>>,
-    /// The name of the neutral header that the file must go through.
+    /// The file must go through the neutral header of this name.
     pub neutral_header: Option<String>,
-    /// The project's headers that get new names, by the spelling of the include.
+    /// These includes, as they are spelled, name project headers that get new names.
     pub renamed_includes: FxHashSet<Name>,
-    /// Files are converted one at a time, so those that include this one may be the target's by now.
+    /// Files are converted one at a time, so those that include this one may already be the target's.
     pub includers_may_be_converted: bool,
 }

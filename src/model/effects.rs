@@ -1,4 +1,4 @@
-//! What a piece of code does that other threads can notice.
+//! An effect is something that a piece of code does and that other threads can notice.
 
 use crate::syntax::{Token, TokenKind, TokenRange};
 use crate::table::names::*;
@@ -30,7 +30,7 @@ impl Effects {
     pub const POLLS: Effects = Effects(1 << 2);
     /// It writes memory in a way that other threads see.
     pub const SIGNALS: Effects = Effects(1 << 3);
-    /// It does both at once, as taking a lock does.
+    /// It polls and signals at once, as taking a lock does.
     pub const EXCHANGES: Effects = Effects(1 << 4);
     /// It writes through a pointer, a subscript or a member.
     pub const STORES: Effects = Effects(1 << 5);
@@ -38,7 +38,7 @@ impl Effects {
     pub const PAUSES: Effects = Effects(1 << 6);
     /// It reads `threadIdx` or `blockDim`.
     pub const INDICES: Effects = Effects(1 << 7);
-    /// A library reads those for it.
+    /// A library reads `threadIdx` or `blockDim` for it.
     pub const BLOCK_ALGORITHM: Effects = Effects(1 << 8);
 
     // The analysis of waits finds the rest for a function, and its callers don't simply inherit them.
@@ -49,7 +49,7 @@ impl Effects {
     /// Its warps wait for each other, unless only one of them calls it.
     pub const WARPS_WAIT: Effects = Effects(1 << 11);
 
-    /// Whether it has any of some effects.
+    /// Any one of the effects in `some` is enough.
     pub fn has(self, some: Effects) -> bool {
         self.0 & some.0 != 0
     }
@@ -58,12 +58,12 @@ impl Effects {
         if holds { self } else { Effects::NONE }
     }
 
-    /// Those that a caller has too.
+    /// A caller has these effects of its callee too.
     pub fn inherited(self) -> Effects {
         Effects(self.0 & (Effects::TAKES_LOCK.0 - 1))
     }
 
-    /// Of one token in the code of a function, less those of the project's functions and variables that it names.
+    /// This gives the effects of one token in a function, less those of the project's functions and variables.
     pub fn of(token: Token, function: TokenRange, has_atomic_classes: bool) -> Effects {
         let name = token.spelling();
         let of_lists = |lists: &[(&Names, Effects)]| {
@@ -105,7 +105,7 @@ fn is_assembly(ident: Token) -> bool {
     [ident, ident.previous()].iter().any(|ident| crate::syntax::asm::KEYWORDS.has(ident.spelling()))
 }
 
-/// Whether `group.sync()` or `sync(group)` is for a whole block or grid.
+/// The result is true if `group.sync()` or `sync(group)` is for a whole block or grid.
 fn is_of_block(sync: Token, function: TokenRange) -> bool {
     let group = if sync.is_member_access() { sync.previous().previous().postfix() } else { sync.first_argument() };
     let is_block = |ident: Token| BLOCK_GROUPS.has(ident.spelling());
@@ -119,7 +119,7 @@ fn is_of_block(sync: Token, function: TokenRange) -> bool {
     group.is_some_and(|group| group.identifiers().any(is_block) || group.len() == 1 && is_declared_so(group.first()))
 }
 
-/// A function or a method that accesses memory atomically.
+/// A function or a method accesses memory atomically in one of these ways.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Atomic {
     Load,

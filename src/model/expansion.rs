@@ -1,21 +1,21 @@
-//! What the file's own macros make of the text of an `asm` statement.
+//! This module expands the file's own macros in the text of an `asm` statement.
 
 use super::SourceFile;
 use crate::syntax::asm::joined;
 use crate::syntax::{Asm, Define, Token, TokenRange};
 
-/// How deep macros nest, how many texts a statement may have, and how many tokens may be read for them.
+/// These limit how deep macros nest, how many texts a statement may have, and how many tokens are read for them.
 const DEEPEST: usize = 8;
 const MOST_TEXTS: usize = 64;
 const MOST_WORK: usize = 20_000;
 
-/// A token's spelling, and whether a space comes before it.
+/// A piece holds a token's spelling, and a flag that is true if a space comes before it.
 type Piece = (String, bool);
 type Arguments = Vec<Vec<Piece>>;
 
 struct Expander<'u, 'a> {
     file: &'u SourceFile<'a>,
-    /// For each macro that has several definitions, in the order of their use: its name, the one to take, and their count.
+    /// Each macro with several definitions has its name, the one to take and their count here, in order of use.
     choices: Vec<(String, usize, usize)>,
     work: usize,
 }
@@ -37,7 +37,7 @@ fn pieces(run: TokenRange) -> Vec<Piece> {
     run.tokens().map(|token| (token.shown().into(), token.previous().span().end < token.span().start)).collect()
 }
 
-/// The arguments up to the parenthesis that closes them, and how many pieces that takes.
+/// This returns the arguments up to the closing parenthesis, and the number of pieces that they take.
 fn split(pieces: &[Piece]) -> Option<(Arguments, usize)> {
     let (mut arguments, mut depth) = (vec![Vec::new()], 0);
     for (index, piece) in pieces.iter().enumerate() {
@@ -74,7 +74,7 @@ impl Expander<'_, '_> {
         }
     }
 
-    /// Some tokens, with the arguments of each use of the macro that they stand in.
+    /// This substitutes into a token range the arguments of each use of the macro that holds the range.
     fn in_each_use(&mut self, run: TokenRange, depth: usize) -> Option<Vec<Vec<Piece>>> {
         let source = &self.file.source;
         let Some(define) =
@@ -147,7 +147,7 @@ impl Expander<'_, '_> {
         (self.work < MOST_WORK).then_some(())
     }
 
-    /// The definition to take of a name, if it has any. Fails once too much has been read.
+    /// The outer None means that too much has been read. The inner None means that the name has no definition.
     fn definition(&mut self, name: &str) -> Option<Option<Define>> {
         let file = self.file;
         let places = Vec::from_iter(file.occurrences(name.as_bytes()));

@@ -1,4 +1,4 @@
-//! Whether code can tell which lane has which element of a wmma fragment.
+//! This module finds whether code can tell which lane has which element of a wmma fragment.
 //!
 //! It can't if each fragment is a local variable that only wmma's functions take, and loops that treat all its
 //! elements alike.
@@ -7,7 +7,7 @@ use super::SourceFile;
 use crate::syntax::{Expr, LOOKAROUND, Token, TokenRange};
 use crate::table::names::{FRAGMENT_FUNCTIONS, FRAGMENT_SIZES};
 
-/// A variable's name, and the word that says whether it is A, B or an accumulator.
+/// The pair holds a variable's name, and the identifier that says whether it is A, B or an accumulator.
 type Fragment<'t> = (Token<'t>, &'t [u8]);
 
 fn past_subscripts(name: Token) -> Token {
@@ -17,7 +17,7 @@ fn past_subscripts(name: Token) -> Token {
     closers.last().unwrap_or(name)
 }
 
-/// The subscript of `name[...].x[subscript]`.
+/// This finds the subscript in `name[...].x[subscript]`.
 fn element_index(name: Token) -> Option<TokenRange> {
     let open = past_subscripts(name).member().filter(|member| member.reads("x"))?.next();
     open.contents().filter(|_| open.is_any(b"["))
@@ -28,7 +28,6 @@ impl SourceFile<'_> {
         self.live_triggers().any(|ident| ident.reads("fragment"))
     }
 
-    /// The first token that may tell.
     pub fn telling_fragment_use(&self) -> Option<Token<'_>> {
         let mut fragments = Vec::new();
         let idents = match self.all_of(b"fragment") {
@@ -53,13 +52,13 @@ impl SourceFile<'_> {
         })
     }
 
-    /// Fails with the last that was read if there may be more.
+    /// If there may be more occurrences, the error holds the last one that was read.
     fn all_of(&self, ident: &[u8]) -> Result<Vec<Token<'_>>, Token<'_>> {
         let all = Vec::from_iter(self.occurrences(ident));
         if all.len() < LOOKAROUND { Ok(all) } else { Err(all[all.len() - 1]) }
     }
 
-    /// The local variables that a type from `first` to `last` declares, itself or through a local alias.
+    /// This lists the local variables that the type from `first` to `last` declares, itself or through a local alias.
     fn variables_of<'t>(&'t self, first: Token<'t>, last: Token<'t>, may_be_aliased: bool) -> Option<Vec<Token<'t>>> {
         let is_local = first.function().is_some() && !first.in_directive() && first.bracket()?.is_any(b"{");
         let lead = Some(first.statement_so_far()).filter(|_| is_local)?;
@@ -97,7 +96,7 @@ impl SourceFile<'_> {
             })
     }
 
-    /// The body of `for (int index = 0; index < size; index++)`, if that has the index only as an element's.
+    /// This finds the body of `for (int index = 0; index < size; index++)`, if `index` only subscripts elements there.
     fn loop_over_all(&self, index: TokenRange, role: &[u8]) -> Option<TokenRange<'_>> {
         let declared = self.resolve(index.first()).filter(|_| index.len() == 1)?;
         let (counter, name) = (self.source.token(declared.at), index.first().shown());
@@ -116,7 +115,7 @@ impl SourceFile<'_> {
         (is_whole && is_alike && step.replacen("++", "", 1) == name && body.len() < LOOKAROUND).then_some(body)
     }
 
-    /// Whether each statement sets an element, or a variable that lasts for one round.
+    /// The result is true if each statement sets an element, or a variable that lasts for one iteration.
     fn keeps_elements_apart(&self, body: TokenRange) -> bool {
         let sets = |end: Token| {
             let signs = Vec::from_iter(

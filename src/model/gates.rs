@@ -1,4 +1,4 @@
-//! Which branches the tests of architecture and versions leave to the target.
+//! This module finds which branches the tests of architecture and versions leave to the target.
 
 use super::Goal;
 use crate::base::Vendor;
@@ -9,22 +9,21 @@ use bstr::ByteSlice;
 
 pub const ARCH: &str = "__CUDA_ARCH__";
 
-/// What `__CUDA_ARCH__` counts as, unless its branch doesn't convert.
+/// `__CUDA_ARCH__` counts as this value, unless its branch doesn't convert.
 pub fn newest_level() -> i64 {
     ARCH_LEVEL[0].number
 }
 
-/// The support header that has the host count as an older architecture.
+/// This support header makes the host count as an older architecture.
 pub fn header_of_level(level: i64) -> Option<SupportHeader> {
     SupportHeader::named(&format!("arch_{level}"))
 }
 
-/// The architecture of an include of such a header.
 pub fn level_of_header(path: &[u8]) -> Option<i64> {
     crate::syntax::integer(path.strip_suffix(b".h")?.rsplit_once_str("gpuport/arch_")?.1)
 }
 
-/// One chain of a file's conditionals.
+/// A gate is one chain of a file's conditionals.
 #[derive(Clone, Copy)]
 pub struct Gate<'a> {
     pub source: &'a Source<'a>,
@@ -37,7 +36,7 @@ impl<'a> Gate<'a> {
         &self.conditionals.chains[self.index]
     }
 
-    /// The tokens of all its conditions.
+    /// This lists the tokens of all the chain's conditions.
     pub fn tested(self) -> impl Iterator<Item = Token<'a>> {
         let branches = self.chain().branches.iter().map(|&branch| &self.conditionals.branches[branch]);
         branches.flat_map(|branch| self.source.operands_of(branch.directive).tokens())
@@ -47,12 +46,12 @@ impl<'a> Gate<'a> {
         self.tested().any(|ident| ident.reads(ARCH) && ident.defined_test().is_none())
     }
 
-    /// For each branch: whether it is taken, if that is certain.
+    /// Each entry says whether its branch is taken, and is None if that is uncertain.
     pub fn outcomes(self, value_of: &dyn Fn(&[u8]) -> Macro) -> Vec<Option<bool>> {
         self.conditionals.outcomes(self.source, self.chain(), value_of)
     }
 
-    /// For each branch: whether neither of the target's passes takes it.
+    /// A branch is dead if neither of the target's passes takes it.
     ///
     /// `level` is what the vendor's own macros become, unless they stay.
     pub fn dead_branches(self, goal: &Goal, level: Option<i64>) -> Vec<bool> {

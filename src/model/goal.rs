@@ -1,4 +1,4 @@
-//! What the code is to build for.
+//! A goal says what the code is to build for.
 
 use crate::base::Vendor;
 use crate::table::Table;
@@ -17,7 +17,7 @@ pub enum Warp {
     Native,
 }
 
-/// The project's own macros for each vendor.
+/// The project uses these macros of its own to tell the vendors apart.
 #[derive(Clone, Default, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Guards {
@@ -28,18 +28,17 @@ pub struct Guards {
 #[derive(Clone)]
 pub struct Goal {
     pub target: Vendor,
-    /// The rows for the names to convert.
+    /// This table has the rows for the names to convert.
     pub table: Table,
-    /// The rows for the target's own names.
     pub target_table: Table,
-    /// The one version of the target's SDK that must work. Without it, every supported one must.
+    /// Only this version of the target's SDK must work. None means that every supported version must.
     pub version: Option<String>,
     /// The code may call gpuport's helpers.
     pub has_helpers: bool,
     /// The source vendor's macros, such as that of its compiler, are defined for the target too.
     pub(super) keeps_source_macros: bool,
     pub warp: Warp,
-    /// The GPUs to build for.
+    /// The code is built for these GPUs.
     pub arch: Vec<String>,
     pub guards: Guards,
     /// The lexer picks these identifiers besides those that have rows.
@@ -75,7 +74,7 @@ impl Goal {
         self.gpus().all(|gpu| gpu.has_textures)
     }
 
-    /// The families of the GPUs to build for: at least one.
+    /// The result has at least one family.
     pub fn gpus(&self) -> impl Iterator<Item = &'static GpuFamily> {
         let mut named = self.arch.iter().filter_map(|name| self.target.family_of(name)).peekable();
         let default = named.peek().is_none().then(|| self.target.default_family());

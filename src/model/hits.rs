@@ -1,17 +1,16 @@
-//! The words and header names that have rows.
+//! This module finds the identifiers and header names that have rows.
 
 use crate::syntax::{Source, Token};
 use crate::table::names::DISTINCTIVE;
 use crate::table::{Kind, Row, Table};
 
-/// A `Use` as it is stored beside its source.
+/// A hit is the form in which a `Use` is stored beside its source.
 #[derive(Clone, Copy)]
 pub struct Hit<'a> {
     pub at: usize,
     pub row: &'a Row,
 }
 
-/// A word or header name with its row.
 #[derive(Clone, Copy)]
 pub struct Use<'a> {
     pub token: Token<'a>,
@@ -29,20 +28,20 @@ impl<'a> Use<'a> {
         self.token.spelling()
     }
 
-    /// Whether the other vendor spells it differently.
+    /// A name is renamed if the other vendor spells it differently.
     pub fn is_renamed(self) -> bool {
         let name = self.name();
         let spelling = if self.row.kind == Kind::Header { name.get(1..name.len() - 1).unwrap_or(name) } else { name };
         self.row.to.as_ref().is_some_and(|to| to.as_bytes() != spelling)
     }
 
-    /// Whether no project would choose this name by chance.
+    /// A name is distinctive if no project would choose it by chance.
     pub fn is_distinctive(self) -> bool {
         DISTINCTIVE.has(self.name()) || self.name().iter().any(u8::is_ascii_uppercase)
     }
 }
 
-/// The hits of some words, and of all header names, in order.
+/// This looks up the given identifiers and all header names. The hits are in order.
 pub fn find_hits<'a>(source: &Source, idents: impl Iterator<Item = usize>, table: &'a Table) -> Vec<Hit<'a>> {
     let mut hits: Vec<_> = idents.filter_map(|at| Some(Hit { at, row: table.get(source.spelling(at))? })).collect();
     hits.extend(source.header_names().filter_map(|at| Some(Hit { at, row: table.header(source.header_path(at))? })));

@@ -1,4 +1,4 @@
-//! Whether a word that is spelled like the vendor's name is the vendor's.
+//! This module decides whether an identifier that is spelled like a vendor's name means the vendor's.
 
 use super::closure::OwnName;
 use super::name::NEAREST_DECLARATIONS;
@@ -57,7 +57,7 @@ impl Model<'_> {
         meaning
     }
 
-    /// Whether a name is qualified as in `cudaMemcpyKind::cudaMemcpyDefault`.
+    /// The result is true if a name is qualified as in `cudaMemcpyKind::cudaMemcpyDefault`.
     fn follows_vendors_type(&self, hit: Use) -> bool {
         let Some(token) = hit.token.qualifier().and_then(|scope| scope.identifiers().last()) else { return false };
         let row = self.goal.table.get(token.spelling()).filter(|row| row.kind == Kind::Type);

@@ -1,4 +1,4 @@
-//! What the project declares and includes, what a name means, its type, and which vendor's branch it is in.
+//! The model knows what the project declares and includes, a name's meaning and type, and which vendor's branch has it.
 //! It knows no rule, and changes no text.
 
 mod backends;
@@ -58,7 +58,6 @@ pub use variation::{Entrants, Varies, conditions_of, ends_in_jump, last_statemen
 use crate::base::{Finding, Lint, Vendor};
 use crate::syntax::{Source, TokenRange};
 
-/// All that is known of one file.
 pub struct Model<'a> {
     pub file: &'a SourceFile<'a>,
     pub source: &'a Source<'a>,
@@ -81,7 +80,7 @@ impl Model<'_> {
         self.goal.target == Vendor::Hip && self.warp() == Warp::Cuda && self.goal.has_helpers
     }
 
-    /// A finding that knows whether its code is under its vendor's own guard.
+    /// The finding records whether its code is under its vendor's own guard.
     pub fn finding(&self, lint: &'static Lint, place: TokenRange, message: String) -> Finding {
         Finding {
             is_guarded: self.file.status(place.first().at).is_guarded,

@@ -1,4 +1,4 @@
-//! A file's functions, macros and other shared names, in as much detail as other files' kernels need.
+//! An outline lists a file's functions, macros and other shared names, in as much detail as other files' kernels need.
 
 use super::SourceFile;
 use super::effects::Effects;
@@ -9,41 +9,39 @@ use crate::table::names::ATOMIC_CLASSES;
 
 #[derive(Default)]
 pub struct Outline {
-    /// In the order of `Source::bodies`.
+    /// The routines are in the order of `Source::bodies`.
     pub routines: Vec<Routine>,
     pub declarations: Vec<(Key, Declaration)>,
 }
 
-/// A function or a macro.
+/// A routine is a function or a macro.
 pub struct Routine {
     pub name: Name,
-    /// The first token of its code.
+    /// Its code starts at this token.
     pub start: usize,
     pub kind: RoutineKind,
-    /// How many parameters a function has.
     pub arity: usize,
-    /// As its own attributes say.
+    /// Only its own attributes count here.
     pub space: ExecutionSpace,
-    /// The words among its specifiers that may be macros, and how many of them can be its type instead.
+    /// These identifiers among its specifiers may be macros. The number says how many can be its type instead.
     pub specifiers: (Vec<Key>, usize),
     /// It may run on the GPU with no attribute of its own.
     pub may_be_unmarked: bool,
     pub has_device_lambda: bool,
-    /// Its own, less those of what it calls.
+    /// The effects of its callees don't count here.
     pub effects: Effects,
     pub has_loop: bool,
     /// A branch of it stores something and returns.
     pub has_early_return: bool,
-    /// In order of key, each once.
+    /// The list is in order of key, and has each identifier once.
     pub identifiers: Vec<Identifier>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum RoutineKind {
     Function,
-    /// An operator or a lambda, which is called without its name.
+    /// An operator or a lambda is called without a name.
     Anonymous,
-    /// A macro with no parameters.
     ObjectMacro,
     FunctionMacro,
 }
@@ -66,12 +64,12 @@ pub struct Identifier {
     pub is_assigned: bool,
 }
 
-/// A name that is declared outside any function.
+/// This describes a name that is declared outside any function.
 #[derive(Clone)]
 pub struct Declaration {
     pub r#type: WrittenType,
     pub is_alias: bool,
-    /// Of a constant or a macro that is a whole number by itself.
+    /// Only a constant or a macro that is an integer by itself has a value.
     pub value: Option<i64>,
 }
 
@@ -192,7 +190,7 @@ impl Routine {
     }
 }
 
-/// Whether this `=` assigns through a pointer, a subscript or a member.
+/// A store is an `=` that assigns through a pointer, a subscript or a member.
 fn is_store(sign: Token) -> bool {
     let is_compound = sign.previous().is_any(b"+-*/|&^");
     let last = if is_compound { sign.previous().previous() } else { sign.previous() };
@@ -203,7 +201,7 @@ fn is_store(sign: Token) -> bool {
     (is_compound || sign.is_assignment_sign()) && (last.is_any(b"]") || last.is_member_access() || is_dereferenced())
 }
 
-/// The token after the statement that an `if`, an `else` or a `switch` governs.
+/// This finds the token after the statement that an `if`, an `else` or a `switch` governs.
 fn end_of_branch(keyword: Token) -> usize {
     let end = keyword.rest_of_statement().following();
     end.contents().map_or(end, TokenRange::following).at + 1
@@ -241,7 +239,7 @@ fn declarations(source: &Source, bodies: &[Body]) -> Vec<(Key, Declaration)> {
     found
 }
 
-/// The type of an expression of literals alone, if that is floating.
+/// The type is empty unless the expression has only literals, and is floating.
 fn literal_type(code: TokenRange) -> WrittenType {
     let widths = code.tokens().filter(|_| code.identifiers().next().is_none()).filter_map(crate::syntax::floating_bits);
     let idents = widths.max().map_or("", |bits| if bits == 32 { "float" } else { "double" });

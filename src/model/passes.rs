@@ -8,7 +8,7 @@ use crate::syntax::{Head, LOOKAROUND, Macro, Scope, Token};
 use crate::table::names::{ARCH_MACROS, CONSTRUCTED_TYPES, DEVICE_CODE_MARKS};
 
 impl Model<'_> {
-    /// Where the code at a token runs. A macro's runs wherever the macro is used.
+    /// This gives the execution space of the code at a token. A macro's code runs wherever the macro is used.
     pub fn space(&self, token: Token) -> ExecutionSpace {
         let Some(body) = self.file.body_at(token) else { return ExecutionSpace::default() };
         let (calls, file) = (self.context.calls, self.context.file);
@@ -29,7 +29,7 @@ impl SourceFile<'_> {
         !self.launches.is_empty() || self.live_uses().any(|used| DEVICE_CODE_MARKS.has(used.name()))
     }
 
-    /// Those that every build has, each with its function's name.
+    /// This lists the prototypes that every build has, each with its function's name.
     pub fn prototypes(&self) -> Vec<(Name, Prototype)> {
         let marks = self.live_uses().map(|used| used.token).filter(|ident| ident.reads("__device__"));
         let prototype = |head: Head| {
@@ -43,7 +43,7 @@ impl SourceFile<'_> {
         marks.filter_map(|ident| prototype(ident.specified_function()?)).collect()
     }
 
-    /// Whether only the device pass reaches a token, or only the host pass. None if both may.
+    /// This tells whether only the device pass reaches a token, or only the host pass. The result is None if both may.
     pub fn only_pass(&self, token: Token) -> Option<ExecutionSpace> {
         let branches = &self.conditionals.branches;
         let around = std::iter::successors(self.conditionals.branch_at(token.at), |&branch| branches[branch].parent);
@@ -59,7 +59,6 @@ impl SourceFile<'_> {
         })
     }
 
-    /// The classes that only one pass has, each with that pass.
     pub fn classes_of_one_pass(&self) -> Vec<(Name, ExecutionSpace)> {
         if !self.live_uses().any(|used| used.token.reads(ARCH) && used.token.in_directive()) {
             return Vec::new();
@@ -72,7 +71,7 @@ impl SourceFile<'_> {
         names.filter_map(|name| Some((name.spelling().into(), self.only_pass(name)?))).collect()
     }
 
-    /// The classes whose objects can't be made without running code.
+    /// This lists the classes whose objects can't be made without running code.
     pub fn constructed_classes(&self) -> Vec<Name> {
         let mut found: Vec<Name> = Vec::new();
         for class in self.source.classes() {

@@ -1,4 +1,4 @@
-//! The least and the greatest value of an expression, where the code around it shows them.
+//! This module finds the least and the greatest value of an expression, where the code around it shows them.
 
 use super::Model;
 use super::name::key;
@@ -7,7 +7,7 @@ use crate::syntax::{Expr, Form, Loop, Node, Token, size_of};
 use crate::table::names::ROUNDING_FUNCTIONS;
 use std::cell::Cell;
 
-/// How many nodes one question may look at, which keeps time linear.
+/// One query may look at this many nodes, which keeps time linear.
 const MOST_NODES: usize = 200;
 
 /// Both ends are included, and may be infinite. No value in it is a NaN.
@@ -50,7 +50,7 @@ impl Interval {
         (self.low >= 0.0).then_some(self)
     }
 
-    /// The results of an operation that takes its extremes at the ends.
+    /// The operation must take its extremes at the ends of the intervals.
     fn combine(self, other: Interval, operation: impl Fn(f64, f64) -> f64) -> Option<Interval> {
         let ends = [(self.low, other.low), (self.low, other.high), (self.high, other.low), (self.high, other.high)];
         Interval::of_values(ends.map(|(left, right)| operation(left, right)))
@@ -63,12 +63,12 @@ struct Search<'a, 'm> {
 }
 
 impl<'a> Model<'a> {
-    /// None if it may be any number, or a NaN.
+    /// The result is None if the expression may be any number, or a NaN.
     pub fn range_of(&self, expression: Node<'a>) -> Option<Interval> {
         Search { model: self, budget: Cell::new(MOST_NODES) }.range(expression)
     }
 
-    /// The value of an integer expression that has only one.
+    /// The result is None unless the integer expression has only one value.
     pub fn value_of(&self, expression: Node<'a>) -> Option<i64> {
         self.range_of(expression).filter(|range| range.low == range.high).map(|range| range.low as i64)
     }
@@ -171,7 +171,6 @@ impl<'a> Search<'a, '_> {
         }
     }
 
-    /// What a function or a macro of this file gives.
     fn of_results(&self, function: Token<'a>) -> Option<Interval> {
         self.model
             .results_of(function)?
@@ -205,7 +204,7 @@ impl<'a> Search<'a, '_> {
             .try_fold(first, |range, &change| self.after(change, range, name, used, values.changes.len() == 1))
     }
 
-    /// What a variable may hold at a use, if a change of it may happen any number of times.
+    /// This gives what a variable may hold at a use, if the change may happen any number of times.
     fn after(&self, change: Node<'a>, range: Interval, name: Token, used: Node, is_only: bool) -> Option<Interval> {
         let operator = match change.form() {
             Form::Unary { operator, .. } => operator,

@@ -1,4 +1,4 @@
-//! The waits of a file's threads for each other, and what lets each end.
+//! These types describe where a file's threads wait for each other, and what lets each wait end.
 
 use super::name::Key;
 use crate::syntax::Tokens;
@@ -17,27 +17,26 @@ pub enum Remedy {
     Retry { region: Tokens, loops: Vec<(Tokens, Tokens, bool)> },
     /// Each warp of the kernel gets a wavefront. A test that may divide a warp is checked as it runs.
     WavePerWarp { guarded: Option<Tokens> },
-    /// There is none, since lanes of one warp wait for each other in a way that can't be rewritten.
+    /// No remedy exists, since lanes of one warp wait for each other in a way that can't be rewritten.
     LanesWait,
-    /// There is none, since lanes of one warp reach different barriers.
+    /// No remedy exists, since lanes of one warp reach different barriers.
     DividedWarp,
 }
 
 #[derive(Clone, PartialEq)]
 pub struct Wait {
-    /// The token at which threads wait.
     pub at: usize,
     pub remedy: Remedy,
 }
 
-/// What the waits of a whole tree ask of one file.
+/// This holds what the waits of a whole tree ask of one file.
 #[derive(Default)]
 pub struct Waiting {
     pub waits: Vec<Wait>,
-    /// By their first tokens: its kernels that get a wavefront for each warp.
+    /// The file's kernels that start at these tokens get a wavefront for each warp.
     pub kernels: Vec<usize>,
-    /// The same for its other functions that read the indices, and that such a kernel may call.
+    /// The functions that start at these tokens read the indices, and such a kernel may call them.
     pub helpers: Vec<usize>,
-    /// The names of such kernels, in any file, that it mentions.
+    /// The file mentions these names of such kernels, which may be in any file.
     pub mentioned: FxHashSet<Key>,
 }

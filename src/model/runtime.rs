@@ -1,4 +1,4 @@
-//! How a file counts on the runtime, and what the target's headers bring.
+//! This module finds how a file counts on the runtime, and what the target's headers bring.
 
 use super::{Goal, SourceFile, Use};
 use crate::base::Vendor;
@@ -8,7 +8,7 @@ use crate::table::names::TOOLKIT_TAGS;
 use crate::table::{HeaderSet, Kind};
 use bstr::ByteSlice;
 
-/// How much a file counts on the runtime's declarations. The values are bits that add up over includes.
+/// These bits say how much a file counts on the runtime's declarations. They add up over includes.
 pub mod need {
     /// It has something that a project could also supply itself, or that only some builds compile.
     pub const WEAK: u8 = 1;
@@ -22,7 +22,7 @@ pub mod need {
 pub struct RuntimeUse {
     pub need: u8,
     pub first: Option<usize>,
-    /// The first include that brings the whole runtime once it is converted.
+    /// This is the first include that brings the whole runtime once it is converted.
     pub include: Option<usize>,
 }
 
@@ -74,7 +74,7 @@ impl SourceFile<'_> {
         includes.find(brings_runtime).map(|include| include.name.at)
     }
 
-    /// The names in `typedef struct CUstream_st *cudaStream_t;`, with which a header does without the SDK.
+    /// This lists the names declared as in `typedef struct CUstream_st *cudaStream_t;`, which spare a header the SDK.
     pub fn declared_handles(&self) -> impl Iterator<Item = Token<'_>> {
         let tags = self.uses().map(|used| used.token).filter(|&tag| tag.next().is_any(b"*") && is_opaque(tag));
         tags.filter(|tag| tag.statement().first().reads("typedef")).map(|tag| tag.statement().last())
@@ -87,7 +87,7 @@ impl SourceFile<'_> {
             .any(|&at| self.source.spelling(at) == name)
     }
 
-    /// Whether every GPU build for the target reaches an include.
+    /// The result is true if every GPU build for the target reaches the include.
     pub fn always_includes(&self, include: Include) -> bool {
         let at = include.name.at;
         let in_dual_chain = |branch: usize| self.backends.is_dual[self.conditionals.branches[branch].chain];
@@ -97,7 +97,6 @@ impl SourceFile<'_> {
 }
 
 impl Goal {
-    /// What including one of the target's headers brings.
     pub fn provided_by(&self, header: &[u8]) -> HeaderSet {
         let inner = self.target_table.header(header).into_iter().flat_map(|row| &row.provides).map(String::as_str);
         let implied =

@@ -1,11 +1,11 @@
-//! Whether an expression of a syntax tree is an integer or a floating-point number, and how wide.
+//! This module infers whether an expression in a syntax tree is an integer or a floating-point number, and how wide.
 
 use super::Model;
 use super::name::key;
 use crate::syntax::{Declared, Form, Node, Token, TokenKind, WrittenType, floating_bits, is_vector_type, size_of};
 use crate::table::names::*;
 
-/// How many declarations and operations deep inference goes.
+/// Inference goes through at most this many declarations and operations.
 const DEEPEST: usize = 24;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -18,9 +18,9 @@ pub enum Scalar<'a> {
     Floating {
         bits: u32,
     },
-    /// A template's parameter, by its name.
+    /// The type is the template parameter of this name.
     Parameter(&'a [u8]),
-    /// A class, or any other type with a name that is no number's.
+    /// The type is a class, or any other named type that is not a number.
     Class,
     Unknown,
 }
@@ -29,7 +29,7 @@ impl Scalar<'_> {
     pub const INT: Scalar<'static> = Scalar::Integer { bits: 32, is_signed: true };
     const UNSIGNED: Scalar<'static> = Scalar::Integer { bits: 32, is_signed: false };
 
-    /// From the words of a type of the language or of the standard library.
+    /// `idents` spells a type of the language or of the standard library.
     fn built_in(idents: &[u8]) -> Option<Scalar<'static>> {
         let has = |ident: &str| idents.split(|&byte| byte == b' ').any(|own| own == ident.as_bytes());
         let last = idents.rsplit(|&byte| byte == b' ').next()?;
@@ -47,7 +47,7 @@ impl Scalar<'_> {
         Some(Scalar::Integer { bits, is_signed: !has("unsigned") && !last.starts_with(b"u") && last != b"size_t" })
     }
 
-    /// The type of an arithmetic operation on both.
+    /// This gives the type of an arithmetic operation on both.
     fn with(self, other: Self) -> Self {
         match (self, other) {
             (Scalar::Class, _) | (_, Scalar::Class) => Scalar::Class,
@@ -67,7 +67,7 @@ impl Scalar<'_> {
     }
 }
 
-/// A scalar, or pointers, arrays or a vector of it.
+/// A type is a scalar, or pointers, arrays or a vector of it.
 #[derive(Clone, Copy, PartialEq)]
 struct Type<'a> {
     scalar: Scalar<'a>,
@@ -90,7 +90,7 @@ impl<'a> Type<'a> {
         self.depth.checked_sub(1).map_or(Scalar::Unknown.into(), |depth| Type { depth, ..self })
     }
 
-    /// What two declarations of one name agree on. Of `float` and `double`, the wider counts.
+    /// This gives what two declarations of one name agree on. Of `float` and `double`, the wider counts.
     fn or(self, other: Type<'a>) -> Type<'a> {
         match (self.scalar, other.scalar) {
             _ if self == other => self,
@@ -102,7 +102,7 @@ impl<'a> Type<'a> {
     }
 }
 
-/// The `floor` of `floor`, `floorf` and `__floorf`, and whether it has the `f`.
+/// The stem of `floor`, `floorf` and `__floorf` is `floor`. The flag is true if the name has the suffix `f`.
 pub fn maths_stem(name: &[u8]) -> Option<(&[u8], bool)> {
     let name = name.strip_prefix(b"__").or(name.strip_prefix(b"gpuport_")).unwrap_or(name);
     let stems = [Some((name, false)), name.strip_suffix(b"f").map(|stem| (stem, true))];
@@ -119,19 +119,19 @@ impl<'a> Model<'a> {
         self.type_written(written, place, 0).plain()
     }
 
-    /// The same for the elements of an array or a vector.
+    /// This is like `scalar_written`, but gives the type of the elements of an array or a vector.
     pub fn element_written(&self, written: &WrittenType, place: Token<'a>) -> Scalar<'a> {
         self.type_written(written, place, 0).scalar
     }
 
-    /// The scalar in the type that a word names, or in that of what it names outside any function. It parses nothing.
+    /// The identifier names a type, or something that is declared outside any function. Nothing is parsed.
     pub fn scalar_of_identifier(&self, name: &[u8], place: Token<'a>) -> Option<Scalar<'a>> {
         let declared =
             || self.context.closure.declarations(key(name)).next().map(|it| self.element_written(&it.r#type, place));
         if size_of(name).is_some() { self.scalar_named(name, place) } else { declared() }
     }
 
-    /// The scalar that a word names as a type, or of which it names a vector. None if it names no such type.
+    /// The identifier names a scalar type or a vector of it. The result is None if it names no such type.
     pub fn scalar_named(&self, name: &[u8], place: Token<'a>) -> Option<Scalar<'a>> {
         Some(self.type_named(name, place, 0)?.scalar)
     }
@@ -240,7 +240,7 @@ impl<'a> Model<'a> {
             .unwrap_or(Scalar::Unknown.into())
     }
 
-    /// Of a member, a function's result or a variable outside any function.
+    /// This gives the type of a member, a function's result or a variable outside any function.
     fn declared_elsewhere(&self, name: Token<'a>, depth: usize) -> Type<'a> {
         let all = self.context.closure.declarations(key(name.spelling())).take(8);
         all.map(|declared| self.type_written(&declared.r#type, name, depth + 4))

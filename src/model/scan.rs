@@ -1,4 +1,4 @@
-//! What a file's text gives by itself, whatever is chosen or known around it.
+//! A scan holds what a file's text gives by itself, whatever is chosen or known around it.
 
 use super::Goal;
 use super::hits::{Hit, find_hits};
@@ -8,11 +8,11 @@ use crate::syntax::{Lexed, Source};
 #[derive(Clone)]
 pub struct Scan<'a> {
     pub(super) lexed: Lexed,
-    /// Every word and header name that has a row, in order.
+    /// The list has every identifier and header name that has a row, in order.
     pub(super) hits: Vec<Hit<'a>>,
-    /// The words that the lookout asks for, in order.
+    /// The list has the identifiers that are in the trigger set, in order.
     pub(super) triggers: Vec<usize>,
-    /// The first `<` of each launch.
+    /// The list has the first `<` of each launch.
     pub(super) launches: Vec<usize>,
 }
 

@@ -1,5 +1,5 @@
-//! Whether code counts on the shape of CUDA's vector types: their layout, their lack of operators and of constructors,
-//! and the conversions of `uint3`.
+//! This module finds whether code counts on the shape of CUDA's vector types: their layout, their lack of operators and
+//! of constructors, and the conversions of `uint3`.
 
 use super::{SourceFile, Use};
 use crate::syntax::{BracedList, Scope, Token, TokenKind, is_vector_type, size_of};
@@ -10,7 +10,7 @@ use std::cell::LazyCell;
 const LARGEST_ALIGNMENT: i64 = 16;
 
 impl SourceFile<'_> {
-    /// The first place that does.
+    /// The result is the first place that counts on them.
     pub fn counts_on_cuda_types(&self) -> Option<Token<'_>> {
         let active = || {
             self.live_uses()
@@ -37,7 +37,7 @@ impl SourceFile<'_> {
         by_name.or_else(|| active().find(is_vector).and_then(|_| self.own_operator().or_else(|| self.unusual_braces())))
     }
 
-    /// Whether an index is used as a value, and not only for a `dim3`.
+    /// An index is used whole if it is used as a value, and not only for a `dim3`.
     fn is_used_whole(&self, index: Token) -> bool {
         let is_value =
             index.next().is_any(b",;)}") && (index.previous().is_any(b"(,={") || index.previous().reads("return"));
@@ -62,7 +62,7 @@ impl SourceFile<'_> {
             .find(is_global)
     }
 
-    /// An operator outside a class, for vectors or for any type. A stream's isn't one that HIP has.
+    /// This finds an operator outside a class, for vectors or for any type. HIP has none for streams, so those pass.
     fn own_operator(&self) -> Option<Token<'_>> {
         let may_take_vectors = |keyword: &Token| {
             let Some((_, parameters)) = keyword.overloaded_operator() else { return false };
@@ -95,7 +95,7 @@ impl SourceFile<'_> {
             .find(may_take_vectors)
     }
 
-    /// Braces that give a vector fewer values than it has, name its fields, or fill an array of vectors with numbers.
+    /// Unusual braces give a vector too few values, name its fields, or fill an array of vectors with numbers.
     fn unusual_braces(&self) -> Option<Token<'_>> {
         let is_unusual = |list: &BracedList| {
             let Some(target) = list.target.filter(|target| target.is_identifier()) else { return false };
@@ -129,7 +129,7 @@ impl SourceFile<'_> {
     }
 }
 
-/// Whether a type's alignment shows: it is a member's, or is asked for.
+/// A type's alignment shows if it is a member's type, if the code asks for the alignment, or if it gets an alias.
 fn is_laid_out(r#type: Token) -> bool {
     let is_asked =
         r#type.enclosing_call().is_some_and(|name| matches!(name.spelling(), b"alignof" | b"__alignof__" | b"alignas"));

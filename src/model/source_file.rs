@@ -1,4 +1,4 @@
-//! One file, read as far as it can be without the rest of its project.
+//! A source file is read here as far as it can be without the rest of its project.
 
 use super::backends::{Backends, Status};
 use super::choices::any_holds;
@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-/// The declarations of any name in a file, found when they are first asked for.
+/// The declarations of any name in a file are found when they are first asked for.
 #[derive(Default)]
 pub struct Variables<'a> {
     pub(super) idents: OnceCell<IdentifierIndex<'a>>,
@@ -43,7 +43,7 @@ pub struct SourceFile<'a> {
     trees: OnceCell<Vec<(Body, OnceCell<Tree>)>>,
     pub conditionals: Conditionals<'a>,
     pub backends: Backends,
-    /// The file's own declarations of names that have rows, in order.
+    /// The file itself declares these names that have rows. Each name's declarations are in order.
     pub declarations: FxHashMap<&'a [u8], Vec<Declaration<'a>>>,
 }
 
@@ -108,22 +108,20 @@ impl<'a> SourceFile<'a> {
         self.hits.iter().map(|hit| hit.of(&self.source))
     }
 
-    /// The uses in code that the target compiles.
     pub fn live_uses(&self) -> impl Iterator<Item = Use<'_>> {
         self.uses().filter(|used| self.is_live(used.token))
     }
 
-    /// The lookout's words in code that the target compiles.
     pub fn live_triggers(&self) -> impl Iterator<Item = Token<'_>> {
         self.triggers.iter().map(|&at| self.source.token(at)).filter(|&ident| self.is_live(ident))
     }
 
-    /// The first `<` of each launch that the target would compile.
+    /// This lists the first `<` of each launch that the target would compile.
     pub fn launch_openers(&self) -> impl Iterator<Item = Token<'_>> {
         self.launches.iter().map(|&at| self.source.token(at)).filter(|&open| self.is_live(open))
     }
 
-    /// The `asm` statements that the target would compile.
+    /// This lists the `asm` statements that the target would compile.
     pub fn assembly(&self) -> impl Iterator<Item = Asm<'_>> {
         let is_kept = |keyword: &Token| keyword.enclosing_call().is_some_and(|name| name.reads(BESIDE_PTX.name));
         self.live_triggers()
@@ -132,13 +130,13 @@ impl<'a> SourceFile<'a> {
             .map(|statement| self.with_expansions(statement))
     }
 
-    /// Whether a token is the target's to compile, even if no build reaches it.
+    /// A token is live if it is the target's to compile, even if no build reaches it.
     #[inline]
     pub fn is_live(&self, token: Token) -> bool {
         !self.status(token.at).is_foreign
     }
 
-    /// Whether nothing but the include guard is around a token.
+    /// The include guard doesn't count as a condition.
     pub fn is_unconditional(&self, token: Token) -> bool {
         self.conditionals.is_unconditional(token.at)
     }
@@ -147,12 +145,11 @@ impl<'a> SourceFile<'a> {
         Gate { source: &self.source, conditionals: &self.conditionals, index }
     }
 
-    /// The chain whose condition holds a token.
     pub fn gate_testing(&self, token: Token) -> Option<Gate<'_>> {
         Some(self.gate(self.conditionals.branches[self.conditionals.branch_of(token.directive()?)?].chain))
     }
 
-    /// Whether the target compiles a token, and reaches it in some build.
+    /// A token is active if the target compiles it, and reaches it in some build.
     pub fn is_active(&self, at: usize) -> bool {
         let status = self.status(at);
         !status.is_foreign && !status.is_disabled
@@ -163,7 +160,7 @@ impl<'a> SourceFile<'a> {
         self.hits[from(tokens.start)..from(tokens.end.max(tokens.start))].iter().map(|hit| hit.of(&self.source))
     }
 
-    /// Its functions, and then its macros.
+    /// The functions come first, and then the macros.
     pub fn bodies(&self) -> impl Iterator<Item = &Body> {
         self.trees().iter().map(|(body, _)| body)
     }
@@ -179,18 +176,18 @@ impl<'a> SourceFile<'a> {
             .filter(|(body, _)| body.head.start <= token.at)
     }
 
-    /// The outermost function that holds a token in its head or its code, or the macro that does.
+    /// This finds the outermost function that holds a token in its head or its code, or the macro that does.
     pub fn body_at(&self, token: Token) -> Option<&Body> {
         self.tree_at(token).map(|(body, _)| body)
     }
 
-    /// The syntax tree of that body, as the target compiles it.
+    /// This gives the syntax tree of the body that holds a token, as the target compiles it.
     pub fn root_at(&self, token: Token) -> Option<Node<'_>> {
         let (body, tree) = self.tree_at(token)?;
         tree.get_or_init(|| Tree::of_body(&self.source, body, &|at| self.is_active(at))).root(&self.source)
     }
 
-    /// The innermost node that holds a token.
+    /// This finds the innermost node that holds a token.
     pub fn node_at(&self, token: Token) -> Option<Node<'_>> {
         self.root_at(token)?.at(token)
     }
@@ -215,7 +212,7 @@ impl<'a> SourceFile<'a> {
             return None;
         }
         let is_global = declaration.local_scope.is_none() && !declaration.is_member;
-        // A stand-in for the vendor's name takes the new name too, so that the build with no GPU goes on working.
+        // A fallback for the vendor's name takes the new name too, so that the build with no GPU goes on working.
         let follows_vendor =
             status.is_disabled || status.is_fallback && hit.is_renamed() || self.restates_vendor(hit, &declaration);
         // The project's overloads of a helper's original become overloads of the helper.

@@ -15,7 +15,7 @@ pub struct ExecutionSpace {
 impl ExecutionSpace {
     pub const BOTH: ExecutionSpace = ExecutionSpace { host: true, device: true, is_kernel: false };
 
-    /// As the attributes of a function that is no kernel say. None if a macro that isn't `known` may say more.
+    /// This reads a function's attributes. The result is None for a kernel, or if a macro not `known` may say more.
     pub fn of(head: Head, known: impl Fn(&[u8]) -> Option<ExecutionSpace>) -> Option<ExecutionSpace> {
         let (idents, types) = macros_in(head);
         let spaces = Vec::from_iter(idents.iter().filter_map(|ident| known(ident.spelling())));
@@ -39,7 +39,7 @@ impl ExecutionSpace {
     }
 }
 
-/// The words among a function's specifiers that are macros or its type, and how many of them can be the type.
+/// This lists the specifiers that are macros or the function's type, and says how many of them can be the type.
 pub fn macros_in<'a>(head: Head<'a>) -> (Vec<Token<'a>>, usize) {
     let (mut idents, mut end, mut types) = (Vec::new(), 0, usize::from(head.owner() != Some(head.name.spelling())));
     for ident in head.specifiers().outer().filter(|token| token.is_identifier()) {
@@ -55,7 +55,7 @@ pub fn macros_in<'a>(head: Head<'a>) -> (Vec<Token<'a>>, usize) {
     (idents, types)
 }
 
-/// A declaration with attributes, which a later one must repeat.
+/// A prototype is a declaration with attributes, which a later declaration must repeat.
 #[derive(Clone)]
 pub struct Prototype {
     pub owner: Option<Name>,

@@ -1,14 +1,14 @@
-//! What depends on the parameters of a template.
+//! These methods tell what depends on the parameters of a template.
 
 use super::SourceFile;
 use crate::base::is_identifier_byte;
 use crate::syntax::{Token, TokenRange};
 
-/// How many declarations deep a name is followed.
+/// A name is followed through at most this many declarations.
 const DEEPEST: usize = 3;
 
 impl SourceFile<'_> {
-    /// Whether the type or the value that some code starts with does, as far as this file's declarations tell.
+    /// Only the type or the value that the code starts with counts, as far as this file's declarations tell.
     pub fn is_dependent(&self, code: TokenRange) -> bool {
         self.starts_dependent(code, DEEPEST)
     }
@@ -39,7 +39,7 @@ impl SourceFile<'_> {
         idents.any(|ident| self.depends(place, ident, depth - 1))
     }
 
-    /// The type in `Type name(arguments);`, earlier in the same function.
+    /// This finds the type in `Type name(arguments);`, earlier in the same function.
     fn constructed_type<'t>(&'t self, place: Token, name: &[u8]) -> Option<TokenRange<'t>> {
         let start = place.function()?.brace.at;
         let follows_type = |ident: &Token| ident.previous().is_identifier() || ident.previous().is_any(b">");

@@ -1,4 +1,4 @@
-//! The types of expressions, as far as declarations tell. All inference is here.
+//! This module infers the types of expressions, as far as declarations tell.
 
 use super::Model;
 use super::name::Name;
@@ -10,24 +10,23 @@ use crate::table::names::{
 use crate::table::{Kind, Table};
 use bstr::ByteSlice;
 
-/// How many declarations, macros and parentheses deep inference goes.
+/// Inference goes through at most this many declarations, macros and parentheses.
 const DEEPEST: usize = 8;
 
-/// Whose type a value has.
 #[derive(PartialEq)]
 pub enum Origin {
-    /// It has a row under this name.
+    /// The type has a row under this name.
     Vendors(Name),
     Other,
     Unknown,
 }
 
-/// A type as its declaration writes it, less stars and qualifiers.
+/// A type is stored as its declaration writes it, less stars and qualifiers.
 #[derive(Clone, PartialEq)]
 pub struct Type(Vec<u8>);
 
 impl Type {
-    /// The word that tells most, as in `int` for `unsigned int`. Of `long long` it is `longlong`.
+    /// The base is the identifier that tells most, such as `int` in `unsigned int`. For `long long` it is `longlong`.
     pub fn base(&self) -> &[u8] {
         let idents = || self.0.split(|&byte| byte == b' ');
         if self.0.contains_str("long long") {
@@ -48,18 +47,17 @@ impl Type {
         Type(text)
     }
 
-    /// Whether it is an integer of fewer than 64 bits.
+    /// A narrow integer has fewer than 64 bits.
     pub fn is_narrow_integer(&self) -> bool {
         let has = |part: &str| self.0.contains_str(part);
         !has("long") && !has("64") && (has("int") || has("unsigned"))
     }
 
-    /// The type that a word names.
     pub fn named(ident: Token) -> Type {
         Type(ident.spelling().into())
     }
 
-    /// The number that it is, or that its elements are.
+    /// This gives the numeric type of a scalar, or of a vector's elements.
     pub fn element(&self) -> Option<Number> {
         match self.base() {
             b"dim3" => Some(Number::from_type(b"unsigned")),
@@ -69,7 +67,7 @@ impl Type {
     }
 }
 
-/// The type of an arithmetic expression.
+/// This is the type of an arithmetic expression.
 #[derive(Clone, PartialEq)]
 pub enum Number {
     Int,
@@ -99,7 +97,7 @@ impl Number {
         }
     }
 
-    /// The type of an operation on both.
+    /// This gives the type of an operation on both.
     fn with(self, other: Number) -> Number {
         match (self, other) {
             (Number::Floating, _) | (_, Number::Floating) => Number::Floating,
@@ -115,12 +113,12 @@ impl Number {
 }
 
 impl<'a> Model<'a> {
-    /// The type that a variable, a member or a function is declared with in this file.
+    /// The name is that of a variable, a member or a function, and only this file's declarations count.
     pub fn declared_type(&self, name: Token) -> Option<Type> {
         self.file.resolve(name).map(|declaration| Type(declaration.type_text))
     }
 
-    /// The type of the first cast or variable in an expression. Of a pointer, that is what it points to.
+    /// This gives the type of the first cast or variable in an expression. A pointer counts as what it points to.
     pub fn leading_type(&self, expression: Expr) -> Option<Type> {
         expression.identifiers().find_map(|ident| {
             let is_type = size_of(ident.spelling()).is_some() || self.is_vendors_type(ident.spelling());
@@ -128,12 +126,12 @@ impl<'a> Model<'a> {
         })
     }
 
-    /// Of the expression that ends at `last`. Pointers, references, arrays and containers count as their element.
+    /// The expression ends at `last`. Pointers, references, arrays and containers count as their element.
     pub fn origin_of(&self, last: Token) -> Origin {
         self.follow(last, 0)
     }
 
-    /// Whether an expression is a value of one of the vendor's types, or of a type whose name only adds `_t`.
+    /// `name` is one of the vendor's types. A type whose name differs only by `_t` counts too.
     pub fn has_type(&self, expression: Expr, name: &str) -> bool {
         let first = expression.first().spelling();
         let is_named = |found: &[u8]| {
@@ -154,12 +152,12 @@ impl<'a> Model<'a> {
             || matches!(self.origin_of(expression.last()), Origin::Vendors(found) if is_named(&found))
     }
 
-    /// Whether a variable is declared as a pointer or an array.
+    /// A variable is indirect if it is declared as a pointer or an array.
     pub fn is_indirect(&self, name: Token) -> bool {
         self.file.resolve(name).is_some_and(|declared| self.source.token(declared.at).declares_indirect())
     }
 
-    /// Whether the file names the driver's device pointer, or sees a variable of that type.
+    /// The result is true if the file names the driver's device pointer, or sees a variable of that type.
     pub fn has_device_pointers(&self) -> bool {
         let names = DEVICE_POINTER.of(self.goal.source());
         *self.file.has_device_pointers.get_or_init(|| {
@@ -168,14 +166,14 @@ impl<'a> Model<'a> {
         })
     }
 
-    /// Whether the expression that ends at `last` is a device pointer itself, not an array of them or a pointer to one.
+    /// The expression ends at `last`. An array of device pointers doesn't count, and nor does a pointer to one.
     pub fn is_device_pointer(&self, last: Token) -> bool {
         let is_indirect = |at: usize| at == last.at || self.source.token(at).declares_indirect();
         !(last.is_identifier() && self.file.resolve(last).is_some_and(|declared| is_indirect(declared.at)))
             && matches!(self.origin_of(last), Origin::Vendors(name) if DEVICE_POINTER.of(self.goal.source()).has(&name))
     }
 
-    /// The vector type that a word names, itself or through an alias.
+    /// The identifier may name the vector type itself, or an alias of it.
     pub fn vector_named(&self, ident: Token<'a>) -> Option<&'a [u8]> {
         let (names, role) = (&self.context.closure, self.context.role);
         let named = names.type_of(ident.spelling()).unwrap_or(ident.spelling());
@@ -260,7 +258,7 @@ impl<'a> Model<'a> {
         types.reduce(Number::with).unwrap_or(Number::Unknown)
     }
 
-    /// A variable, a member, a constant or a call.
+    /// The name is that of a variable, a member, a constant or a called function.
     fn number_named(&self, name: Token, depth: usize) -> Number {
         if name.is_member_access() && name.receiver().is_some_and(|owner| BUILTIN_INDICES.has(owner.spelling())) {
             return Number::from_type(b"unsigned");

@@ -1,4 +1,4 @@
-//! What a variable or a parameter may hold, as the expressions that give it values.
+//! This module finds what a variable or a parameter may hold, as the expressions that give it values.
 
 use super::Model;
 use super::name::key;
@@ -9,9 +9,9 @@ const MOST_USES: usize = 200;
 
 #[derive(Default)]
 pub struct Values<'a> {
-    /// What is assigned or passed to it.
+    /// These expressions are assigned or passed to the variable.
     pub given: Vec<Node<'a>>,
-    /// The increments and compound assignments that change it.
+    /// These increments and compound assignments change it.
     pub changes: Vec<Node<'a>>,
     /// Nothing else can give it a value.
     pub is_complete: bool,
@@ -20,7 +20,6 @@ pub struct Values<'a> {
 }
 
 impl<'a> Model<'a> {
-    /// What the name here may hold here.
     pub fn values_of(&self, name: Token) -> Values<'a> {
         let Some(declaration) = self.file.resolve(name) else { return Values { is_common: true, ..Values::default() } };
         let declared = self.source.token(declaration.at);
@@ -46,7 +45,7 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// What a function of this file returns, or what a macro of it stands for. None if there are several of that name.
+    /// This lists what a function or a macro of this file gives. The result is None unless just one has that name.
     pub fn results_of(&self, function: Token) -> Option<Vec<Node<'a>>> {
         let is_named = |name: &Token| self.file.body_at(*name).is_some_and(|body| body.name == Some(name.at));
         let [name] = Vec::from_iter(self.file.occurrences(function.spelling()).filter(is_named))[..] else {
@@ -59,7 +58,7 @@ impl<'a> Model<'a> {
         Some(if name.in_directive() { root.children().take(1).collect() } else { returned.collect() })
     }
 
-    /// What the file's functions assign to a member.
+    /// This finds what the file's functions assign to a member.
     pub fn assigned_anywhere(&self, member: Token) -> Values<'a> {
         let uses = self.file.occurrences(member.spelling()).take(MOST_USES).filter(|it| it.is_assigned());
         let value = |name: Token| match self.file.node_at(name.next())?.form() {
@@ -69,7 +68,7 @@ impl<'a> Model<'a> {
         Values { given: uses.filter_map(value).collect(), ..Values::default() }
     }
 
-    /// Also says whether an assignment hides the first value from `used`.
+    /// The flag is true if an assignment hides the first value from `used`.
     fn assigned_locally(&self, declared: Token<'a>, declaration: &Declaration, used: Token) -> (Values<'a>, bool) {
         let (file, mut values, mut is_overwritten) = (self.file, Values::default(), false);
         let is_in_scope =
@@ -134,7 +133,6 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// Adds what the file's calls pass for a parameter of a function or a macro.
     fn add_arguments(&self, parameter: Token, values: &mut Values<'a>) {
         let (file, context) = (self.file, self.context);
         let Some((list, routine)) = parameter.parameter_list().zip(file.body_at(parameter).and_then(|body| body.name))
@@ -160,7 +158,7 @@ impl<'a> Model<'a> {
     }
 }
 
-/// Whether an expression is a statement that runs before a node, on every way to that.
+/// The result is true if the expression is a statement that runs before the node, on every path to it.
 fn always_precedes(expression: Node, node: Node) -> bool {
     let statement = expression.parent().filter(|_| expression.is_discarded());
     statement.is_some_and(|statement| {

@@ -1,4 +1,4 @@
-//! Which declaration a name refers to.
+//! These methods find which declaration a name refers to.
 
 use super::SourceFile;
 use super::name::NEAREST_DECLARATIONS;
@@ -7,7 +7,7 @@ use crate::syntax::{Declaration, Expr, LOOKAROUND, Token};
 use std::borrow::Cow;
 use std::rc::Rc;
 
-/// In tokens. Up to here, searching for the few words that are asked for is quicker than indexing them all.
+/// Up to this many tokens, searching for the few identifiers that are asked for is quicker than indexing them all.
 const LARGEST_UNINDEXED_FILE: usize = 30_000;
 
 impl<'a> SourceFile<'a> {
@@ -18,12 +18,12 @@ impl<'a> SourceFile<'a> {
         self.variables.idents.get_or_init(|| IdentifierIndex::new(&self.source)).find(name).into()
     }
 
-    /// Where a word first stands, as often as a check of structure reads.
+    /// Only the first `LOOKAROUND` occurrences are listed.
     pub fn occurrences(&self, name: &[u8]) -> impl Iterator<Item = Token<'_>> + use<'_, 'a> {
         self.occurrences_from(name, 0)
     }
 
-    /// Where a token's word next stands, as often as a check of structure reads.
+    /// At most `LOOKAROUND` occurrences are listed.
     pub fn later_occurrences(&self, ident: Token) -> impl Iterator<Item = Token<'_>> + use<'_, 'a> {
         self.occurrences_from(ident.spelling(), ident.at + 1)
     }
@@ -49,7 +49,6 @@ impl<'a> SourceFile<'a> {
         !self.declarations_of(name).is_empty()
     }
 
-    /// The declaration that a name refers to.
     pub fn resolve(&self, name: Token) -> Option<Declaration<'a>> {
         let (all, at) = (self.declarations_of(name.spelling()), name.at);
         let earlier =
@@ -62,7 +61,7 @@ impl<'a> SourceFile<'a> {
         locals.next().or_else(|| shared.find(|declaration| declaration.is_member || !is_member)).cloned()
     }
 
-    /// The value that a variable starts with, or a macro's body.
+    /// A macro's initial value is its body.
     pub fn initial_value(&self, name: Token) -> Option<Expr<'_>> {
         self.source.token(self.resolve(name)?.at).initializer()
     }

@@ -1,4 +1,4 @@
-//! How a value differs between the threads of a block, and which threads reach a statement.
+//! This module finds how a value differs between the threads of a block, and which threads reach a statement.
 
 use super::effects::{Atomic, Effects};
 use super::name::key;
@@ -7,11 +7,11 @@ use crate::syntax::{Form, Node, Token};
 use crate::table::names::{BARRIERS, BROADCASTS, WARP_UNIFORM_RESULTS};
 use std::cell::{Cell, RefCell};
 
-/// How many nodes one question may look at, which keeps time linear.
+/// One query may look at this many nodes, which keeps time linear.
 const MOST_NODES: usize = 400;
 const WARP: i64 = 32;
 
-/// A later one tells the threads of a wavefront apart more surely.
+/// A later variant tells the threads of a wavefront apart more surely.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Varies {
     No,
@@ -19,18 +19,15 @@ pub enum Varies {
     Unknown,
     ByWavefront,
     ByWarp,
-    /// It is a warp's index.
     AsWarpIndex,
-    /// With `threadIdx.y` or `z`, or at a thread that only the run knows.
+    /// It varies with `threadIdx.y` or `z`, or changes at a thread that is known only at run time.
     Somewhere,
     /// It is a thread's index in its block.
     AsIndex,
-    /// It is a thread's index in the grid.
     AsGridIndex,
     /// It is a thread's index among some whole wavefronts.
     AsGroupIndex,
     ByLane,
-    /// It is a lane's index in its warp.
     AsLaneIndex,
 }
 
@@ -44,13 +41,13 @@ impl Varies {
         }
     }
 
-    /// Of something that has one value or the other.
+    /// This gives the variation of something that has one value or the other.
     fn or(self, other: Varies) -> Varies {
         if self == other || self.min(other) <= Varies::Unknown { self.max(other) } else { self.max(other).derived() }
     }
 }
 
-/// The most threads of one block that reach a statement.
+/// At most these threads of one block reach a statement.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Entrants {
     OneThread,
@@ -59,13 +56,13 @@ pub enum Entrants {
     Any,
 }
 
-/// A test, and whether the code under it runs where that holds or where it doesn't.
+/// A condition is a test with a flag. The code under it runs where the test's result equals the flag.
 pub type Condition<'a> = (Node<'a>, bool);
 
 struct Search<'a, 'm> {
     model: &'m Model<'a>,
     budget: Cell<usize>,
-    /// The values that are being followed, since a variable may be assigned what it was.
+    /// These values are being followed. They are noted because a variable may be assigned its own earlier value.
     open: RefCell<Vec<Node<'a>>>,
 }
 
@@ -74,7 +71,7 @@ impl<'a> Model<'a> {
         Search { model: self, budget: Cell::new(MOST_NODES), open: RefCell::default() }.of(expression)
     }
 
-    /// What some code does, with the project's functions that it calls.
+    /// The effects include those of the project's functions that the code calls.
     pub fn effects_in(&self, node: Node) -> Effects {
         let tokens = node.tokens().tokens().filter(|token| self.file.is_active(token.at));
         let Some(function) = self.file.body_at(node.tokens().first()).map(|body| self.source.slice(body.whole()))
@@ -86,7 +83,7 @@ impl<'a> Model<'a> {
         })
     }
 
-    /// Those of the project's function or macro that is called here.
+    /// Only the project's functions and macros count as callees.
     pub fn effects_of_callee(&self, name: Token) -> Effects {
         let (calls, ident) = (self.context.calls, key(name.spelling()));
         let caller = self
@@ -101,7 +98,6 @@ impl<'a> Model<'a> {
             .fold(Effects::NONE, |all, callee| all | callee.effects)
     }
 
-    /// Who passes the conditions that a node is under.
     pub fn entrants(&self, conditions: &[Condition<'a>]) -> Entrants {
         let mut terms = Vec::new();
         conditions.iter().for_each(|&(test, holds)| add_terms(test, holds, &mut terms));
@@ -147,7 +143,7 @@ impl<'a> Model<'a> {
     }
 }
 
-/// Adds the parts of a test that must each hold, or each not hold.
+/// This adds the parts of a test that must each hold, or each not hold.
 fn add_terms<'a>(test: Node<'a>, holds: bool, terms: &mut Vec<Condition<'a>>) {
     match test.inner().form() {
         Form::Unary { operator: "!", operand } => add_terms(operand, !holds, terms),
@@ -158,7 +154,7 @@ fn add_terms<'a>(test: Node<'a>, holds: bool, terms: &mut Vec<Condition<'a>>) {
     }
 }
 
-/// The tests of the branches around a node, and of the earlier ones that leave its block. Innermost first.
+/// This lists the tests of the branches around a node, and of earlier ones that leave its block, innermost first.
 pub fn conditions_of(node: Node<'_>) -> Vec<Condition<'_>> {
     let mut found = Vec::new();
     for (part, whole) in node.outwards().zip(node.ancestors()) {

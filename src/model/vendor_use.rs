@@ -8,7 +8,7 @@ use crate::table::facts::Sign;
 use bstr::ByteSlice;
 
 impl SourceFile<'_> {
-    /// Whether it has a name, a header or assembly that only the source vendor has.
+    /// The result is true if the file has a name, a header or assembly that only the source vendor has.
     pub fn names_source(&self, goal: &Goal) -> bool {
         let is_telling = |used: Use| {
             let (name, row) = (used.name(), used.row);
@@ -17,7 +17,7 @@ impl SourceFile<'_> {
                 Kind::Guard | Kind::Version | Kind::Field => false,
                 Kind::Header => differs,
                 _ if name.ends_with(b"_sync") && row.support.is_some() => self.has_short_mask(used.token),
-                // A helper also stands in for some of the names that both vendors have.
+                // A helper also replaces some of the names that both vendors have.
                 _ if row.support.is_some() => name.starts_with(goal.source().key().as_bytes()),
                 _ => differs && used.is_distinctive() && goal.target_table.get(name).is_none(),
             }
@@ -39,7 +39,7 @@ impl SourceFile<'_> {
         }
     }
 
-    /// The first of many macros that give the source vendor's functions the target's.
+    /// This finds the first of many macros that define the source vendor's functions as the target's.
     pub fn bridge(&self, goal: &Goal) -> Option<Token<'_>> {
         const FEWEST: usize = 5;
         let is_bridged = |used: &Use| {
@@ -51,14 +51,14 @@ impl SourceFile<'_> {
         names.next().filter(|_| names.count() + 1 >= FEWEST)
     }
 
-    /// Whether a conditional tests for the target's compiler or platform.
+    /// A file knows the target if a conditional tests for the target's compiler or platform.
     pub fn knows_target(&self, goal: &Goal) -> bool {
         let is_targets = |ident: Token| matches!(sign_of(ident.spelling()), Some((of, Sign::Compiler | Sign::Platform)) if of == goal.target);
         (0..self.conditionals.chains.len())
             .any(|chain| self.backends.is_dual[chain] && self.gate(chain).tested().any(is_targets))
     }
 
-    /// Whether every build of it uses the target's API.
+    /// The result is true if every build of the file uses the target's API.
     pub fn names_target(&self, goal: &Goal) -> bool {
         let (source, table) = (&self.source, &goal.target_table);
         let headers = source

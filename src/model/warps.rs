@@ -8,7 +8,7 @@ use crate::table::support::{GROUPS, MASKLESS, PIPELINE, WARP};
 use bstr::ByteSlice;
 
 impl Use<'_> {
-    /// Whether lanes of a warp exchange something through it, or it gives the warp's width.
+    /// A lane operation lets the lanes of a warp exchange something, or gives the warp's width.
     pub fn is_lane_operation(self) -> bool {
         (self.row.support.as_ref().is_some_and(|name| [WARP, MASKLESS].iter().any(|it| it.name() == name))
             || MASKED_FUNCTIONS.has(self.name()))
@@ -17,7 +17,7 @@ impl Use<'_> {
 }
 
 impl SourceFile<'_> {
-    /// Whether it has cooperative groups that HIP lacks, or that would span a wavefront.
+    /// Warp groups are cooperative groups that HIP lacks, or that would span a wavefront.
     pub fn uses_warp_groups(&self) -> bool {
         self.live_uses().any(|Use { token, row }| {
             WARP_GROUPS.has(token.spelling())
@@ -26,7 +26,7 @@ impl SourceFile<'_> {
         })
     }
 
-    /// Whether its kernels can tell how wide a warp is.
+    /// A file uses warps if its kernels can tell how wide a warp is.
     pub fn uses_warps(&self) -> bool {
         let is_warp_class = |member: Token| member.spelling().starts_with(b"Warp");
         let is_telling = |used: Use| {
@@ -39,7 +39,7 @@ impl SourceFile<'_> {
             || self.uses_warp_groups()
     }
 
-    /// Where a branch for AMD alone says that a warp has a wavefront's lanes.
+    /// This finds where a branch for AMD alone says that a warp has a wavefront's lanes.
     pub fn own_wavefront_width(&self) -> Option<Token<'_>> {
         let is_of_warps = |ident: Token| {
             let name = ident.spelling().to_ascii_lowercase();

@@ -1,4 +1,4 @@
-//! Links the outlines of the files that have to do with kernels.
+//! This module links the outlines of the files that have to do with kernels.
 
 use super::{Project, Reader, map_files};
 use crate::base::Language;
@@ -8,11 +8,9 @@ use crate::model::outline::{Declaration, Identifier, Outline, RoutineKind};
 use crate::model::{Effects, ExecutionSpace, Key, key};
 use crate::syntax::{Lexed, Source};
 
-/// How deep macros for attributes are followed.
 const DEEPEST_MACRO: usize = 4;
 
 impl Project<'_> {
-    /// Returns each file's other declarations too.
     pub(super) fn read_outlines(&self, read: Reader) -> (CallGraph, Vec<Vec<(Key, Declaration)>>) {
         let (files, summaries) = (self.files, &self.summaries);
         let has_kernels = |file: usize| files[file].language == Language::Kernel || summaries[file].has_device_code;
@@ -48,7 +46,7 @@ impl Project<'_> {
         IncludeClosure { index: &self.index, files: &self.closures[file], is_self_contained: false }
     }
 
-    /// Finds where each routine runs, what those of the GPU call, and what they do with their callees.
+    /// This finds each routine's execution space, what the GPU's routines call, and their effects with their callees.
     pub(super) fn link_calls(&mut self) {
         self.follow_macros();
         let roots = self.calls.routines.iter().map(|vertex| vertex.space.device || vertex.routine.has_device_lambda);
@@ -105,7 +103,7 @@ impl Project<'_> {
         }
     }
 
-    /// Also says whether a macro that no file defines may say more.
+    /// The flag is true if a macro that no file defines may say more.
     fn space_with_macros(&self, routine: usize, depth: usize) -> (ExecutionSpace, bool) {
         let Vertex { file, routine, .. } = &self.calls.routines[routine];
         let (mut space, mut unknown, (idents, types)) = (routine.space, 0, &routine.specifiers);
@@ -120,7 +118,7 @@ impl Project<'_> {
         (space, unknown > *types)
     }
 
-    /// What a routine calls, and what the volatile variables that it names add to its effects.
+    /// This finds a routine's callees, and the effects that it gets from the volatile variables that it names.
     fn links_of(&self, caller: usize) -> (Vec<(Key, usize)>, Effects) {
         let Vertex { file, routine, .. } = &self.calls.routines[caller];
         let (mut callees, mut effects) = (Vec::new(), Effects::NONE);
@@ -137,7 +135,7 @@ impl Project<'_> {
         (callees, effects)
     }
 
-    /// The routines of a name that the GPU can call. One that a file doesn't see may be linked to it.
+    /// This lists the routines of a name that the GPU can call. One outside the include closure may be linked in.
     pub(super) fn callees(&self, file: usize, ident: &Identifier) -> Vec<usize> {
         let mut found = Vec::from_iter(self.local_scope(file).routines(ident.key));
         if found.is_empty() && ident.is_called {
@@ -152,7 +150,7 @@ impl Project<'_> {
         found
     }
 
-    /// Adds a file's routines and declarations to the index. Returns whether it has any.
+    /// This adds a file's routines and declarations to the index, and returns whether the file has any.
     pub(super) fn index_outline(
         &self,
         index: &mut crate::model::closure::Index,

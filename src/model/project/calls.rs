@@ -1,4 +1,4 @@
-//! Where a project calls a macro. Only the files that may do so are read again, and only those that do are lexed.
+//! This module finds a macro's calls. It reads again only the files that may have one, and lexes only those that do.
 
 use super::{Project, Reader};
 use crate::model::Name;
@@ -8,10 +8,9 @@ use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-/// A file, and a token of it.
+/// A place is the index of a file and the index of a token in it.
 type Place = (usize, usize);
 
-/// Its text and its tokens.
 type File = (Vec<u8>, OnceCell<Lexed>);
 
 pub struct Calls<'a> {
@@ -36,7 +35,7 @@ impl<'a> Calls<'a> {
         Source::new(text, lexed.get_or_init(|| Lexed::new(text)))
     }
 
-    /// In order.
+    /// The places are in order.
     pub fn of(&self, name: &[u8]) -> Rc<[Place]> {
         let find = || {
             let may_call = |&file: &usize| {

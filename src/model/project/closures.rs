@@ -1,4 +1,4 @@
-//! Works out which files each file sees, and indexes what they declare and include.
+//! This module works out each file's include closure, and indexes what the files declare and include.
 
 use super::{Graph, Project, Summary};
 use crate::model::Key;
@@ -22,7 +22,7 @@ impl Project<'_> {
         let mut count = 0;
         for group in &groups {
             let first = count;
-            // Files with nothing to see get no number, so that they break no run.
+            // A file with no facts gets no number, so that it breaks no range of numbers.
             for &file in group {
                 let has_outline =
                     self.index_outline(&mut index, (file, count), std::mem::take(&mut declarations[file]));
@@ -53,7 +53,7 @@ impl Project<'_> {
         (index, closures)
     }
 
-    /// Returns whether the file has any.
+    /// The result is true if the file has any facts.
     fn add_facts(&self, index: &mut Index, file: usize, number: u32) -> bool {
         fn add<T>(facts: &mut Facts<T>, name: &[u8], (file, number): (usize, u32), value: T) {
             facts.entry(name.into()).or_default().push(Fact { number, file, value });
@@ -88,7 +88,7 @@ impl Project<'_> {
         includes_any || has_others || summary.declares() || !summary.open_namespaces.is_empty()
     }
 
-    /// The vendor's namespaces that some file opens, in order.
+    /// This lists, in order, the vendor's namespaces that some file opens.
     pub(super) fn opened_namespaces(&self) -> Vec<Box<[u8]>> {
         let is_vendors = |name: &[u8]| self.goal.table.get(name).is_some_and(|row| row.kind == Kind::Namespace);
         let mut names = Vec::from_iter(self.index.open_namespaces.keys().filter(|name| is_vendors(name)).cloned());
@@ -97,10 +97,10 @@ impl Project<'_> {
     }
 }
 
-/// The files in groups that include each other, each group after all that it includes. Most groups are one file.
+/// Files that include each other form a group, which comes after all that it includes. Most groups are one file.
 fn circles(graph: &Graph) -> Vec<Vec<usize>> {
     const DONE: usize = usize::MAX;
-    // Tarjan's algorithm. By file: 0 before its visit, then the lowest place on the stack, from 1, that it leads to.
+    // This is Tarjan's algorithm. `lowest` is 0 until a file's visit, then the lowest stack place (from 1) it leads to.
     let (mut lowest, mut stack, mut groups) = (vec![0; graph.includes.len()], Vec::new(), Vec::new());
     // Translation units go first, so that each one's own headers get neighbouring numbers.
     let all = 0..lowest.len();

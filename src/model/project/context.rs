@@ -1,4 +1,4 @@
-//! One file's view of its project.
+//! These methods give one file's view of its project.
 
 use super::Project;
 use crate::base::Language;

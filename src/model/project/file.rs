@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct File {
-    /// Absolute, with no `..`.
+    /// The path is absolute, and has no `..`.
     pub path: PathBuf,
     pub language: Language,
     /// It has no source's extension, so it is read only if another file includes it.
     pub is_odd: bool,
-    /// The nearest folder above that has a build file, or else the tree's root.
+    /// This is the nearest folder above that has a build file, or else the tree's root.
     pub program: Arc<Path>,
 }
 
@@ -22,10 +22,10 @@ impl File {
     }
 }
 
-/// Reads a file by its index. A file that can't be read counts as empty.
+/// A reader reads a file by its index. A file that can't be read counts as empty.
 pub type Reader<'a> = &'a (dyn Fn(usize) -> Vec<u8> + Sync);
 
-/// Works on files in parallel. A few aren't worth starting threads for.
+/// The work runs in parallel, unless the files are too few to be worth starting threads for.
 pub fn map_files<T: Send>(files: &[usize], work: impl Fn(usize) -> T + Sync) -> Vec<T> {
     if files.len() < 4 {
         files.iter().map(|&file| work(file)).collect()

@@ -1,4 +1,4 @@
-//! Which of a project's files include which.
+//! The graph records which of a project's files include which.
 
 use super::resolver::Resolver;
 use super::{File, Summary};
@@ -7,11 +7,11 @@ use crate::model::Goal;
 use rustc_hash::FxHashSet;
 
 pub struct Graph {
-    /// By file, then by include: the project's file that it names.
+    /// `resolved[file][include]` is the project's file that the include names.
     pub resolved: Vec<Vec<Option<usize>>>,
     pub includes: Vec<Vec<usize>>,
     pub includers: Vec<Vec<usize>>,
-    /// By file: some include names it, if only in a branch that the target skips.
+    /// A file is named if some include names it, even in a branch that the target skips.
     pub is_named: Vec<bool>,
 }
 
@@ -47,22 +47,22 @@ impl Graph {
         self.spread(self.gather((0..self.includes.len()).map(test).collect()))
     }
 
-    /// `files` and all that include them, however indirectly.
+    /// The result holds `files` and all that include them, however indirectly.
     pub fn upward(&self, files: impl IntoIterator<Item = usize>) -> FxHashSet<usize> {
         reach(files, &self.includers)
     }
 
-    /// `files` and all that they include, however indirectly.
+    /// The result holds `files` and all that they include, however indirectly.
     pub fn downward(&self, files: impl IntoIterator<Item = usize>) -> FxHashSet<usize> {
         reach(files, &self.includes)
     }
 
-    /// Gives each file the union of its bits and those of all that it includes.
+    /// Each file gets the union of its bits and those of all that it includes.
     pub fn gather<T: Bits>(&self, bits: Vec<T>) -> Vec<T> {
         flow(bits, &self.includers)
     }
 
-    /// Gives each file the union of its bits and those of all that include it.
+    /// Each file gets the union of its bits and those of all that include it.
     pub fn spread<T: Bits>(&self, bits: Vec<T>) -> Vec<T> {
         flow(bits, &self.includes)
     }
@@ -71,7 +71,7 @@ impl Graph {
 pub trait Bits: Copy + PartialEq + std::ops::BitOr<Output = Self> {}
 impl<T: Copy + PartialEq + std::ops::BitOr<Output = T>> Bits for T {}
 
-/// Spreads bits along edges until nothing changes.
+/// The bits spread along the edges until nothing changes.
 pub fn flow<T: Bits>(mut bits: Vec<T>, edges: &[Vec<usize>]) -> Vec<T> {
     let mut pending: Vec<_> = (0..bits.len()).collect();
     while let Some(from) = pending.pop() {

@@ -1,10 +1,10 @@
-//! The files that stay in memory from their summary until their analysis, and so are read and lexed once.
+//! Some files stay in memory from their summary until their analysis, and so are read and lexed once.
 
 use crate::model::scan::{Scan, Scanned};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// Enough for about 12 MB of sources. The rest of a larger tree is read again, so that memory doesn't grow with it.
+/// This suits about 12 MB of sources. The rest of a larger tree is read again, so that memory doesn't grow with it.
 const MOST_BYTES: usize = 48 << 20;
 
 pub struct Kept<'a> {
@@ -26,7 +26,6 @@ impl<'a> Kept<'a> {
         }
     }
 
-    /// By file.
     pub fn into_files(self) -> Vec<Option<Box<Scanned<'a>>>> {
         self.files.into_iter().map(OnceLock::into_inner).collect()
     }

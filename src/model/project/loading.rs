@@ -15,20 +15,20 @@ pub struct TriggerSet {
     pub facts: Vec<&'static dyn AnyFact>,
 }
 
-/// How far a large tree is read for a few translation units.
+/// This says how far a large tree is read for a few translation units.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reach {
-    /// Far enough to find the headers that nothing includes, which a build may force on them.
+    /// The tree is read far enough to find the headers that nothing includes, which a build may force on them.
     Full,
-    /// Only what they include.
+    /// Only the files that they include are read.
     Quick,
 }
 
-/// In files. Up to here, reading all of a tree is quick too.
+/// A tree of up to this many files is quick to read in full.
 const LARGEST_SMALL_TREE: usize = 2000;
 
 impl<'a> Project<'a> {
-    /// Contexts can be asked for the files of `wanted`, which is in order. The others are read only as far as those need.
+    /// Only the files of `wanted`, which is sorted, can have contexts. The others are read only as far as those need.
     pub fn new(
         files: &'a [File],
         wanted: &[usize],
@@ -105,7 +105,7 @@ impl<'a> Project<'a> {
     }
 }
 
-/// The files whose contents can change the analysis of `wanted`.
+/// This lists the files whose contents can change the analysis of `wanted`.
 fn related_files(files: &[File], wanted: &[usize], graph: &Graph) -> Vec<usize> {
     let programs: FxHashSet<_> = wanted.iter().map(|&file| &files[file].program).collect();
     let forced =

@@ -1,4 +1,4 @@
-//! What each file can see of the rest of its tree.
+//! A project knows what each file can see of the rest of its tree.
 
 mod call_graph;
 mod calls;
@@ -49,17 +49,17 @@ pub struct Project<'a> {
 }
 
 impl<'a> Project<'a> {
-    /// A file's text, if it is still in memory.
+    /// The result is None if the file's text is no longer in memory.
     pub fn text(&self, file: usize) -> Option<&[u8]> {
         Some(&self.kept[file].as_ref()?.text)
     }
 
-    /// Whether the file can be passed over unread.
+    /// An inert file can be passed over unread.
     pub fn is_inert(&self, file: usize) -> bool {
         !self.summaries[file].has_candidates && !(self.wants_role)(&self.roles[file], self.goal)
     }
 
-    /// The folders that a compiler must search to find the project's headers that a file includes.
+    /// A compiler must search these folders to find the project's headers that a file includes.
     pub fn include_folders(&self, file: usize) -> std::collections::BTreeSet<&Path> {
         let folders_of = |file: usize| {
             let includes = self.summaries[file]
@@ -78,7 +78,7 @@ impl<'a> Project<'a> {
         self.graph.downward([file]).into_iter().flat_map(folders_of).collect()
     }
 
-    /// The rows of the vendor's headers that a file includes itself, with their names.
+    /// This lists the names and rows of the vendor's headers that a file includes directly.
     fn vendor_includes(&self, file: usize) -> impl Iterator<Item = (&[u8], &'a crate::table::Row)> {
         self.outside_includes(file).filter_map(|path| Some((path, self.goal.table.header(path)?)))
     }

@@ -9,14 +9,14 @@ use std::ops::Range;
 
 #[derive(Clone)]
 pub(super) enum Piece {
-    /// Text, with its file and bytes.
+    /// The text comes with its file and its range of bytes.
     Text(Name, usize, Range<usize>),
     Parameter(usize),
 }
 
 #[derive(Clone)]
 pub struct Paste {
-    /// The macro whose parameters the pieces name.
+    /// The pieces name the parameters of this macro.
     pub(super) owner: Name,
     pub(super) pieces: Vec<Piece>,
 }
@@ -27,7 +27,7 @@ pub(super) fn swap_prefix(ident: &[u8], target: Vendor) -> Option<String> {
     prefixes.find_map(|(from, to)| Some(format!("{to}{}", ident.strip_prefix(from.as_bytes())?.as_bstr())))
 }
 
-/// Finds `prefix##a##b`, and `JOIN(prefix, a, b)`.
+/// This finds `prefix##a##b` and `JOIN(prefix, a, b)`.
 pub fn find_pastes(file: &SourceFile, file_id: usize, goal: &Goal) -> Vec<Paste> {
     let (source, mut found) = (&file.source, Vec::new());
     for define in

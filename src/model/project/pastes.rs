@@ -1,4 +1,4 @@
-//! Names that a macro pastes together, like `cuda##name`. The macro's uses, in any file, say which names those are.
+//! A macro may paste names together, as in `cuda##name`. The macro's uses, in any file, say which names those are.
 
 use super::calls::Calls;
 use super::paste_sites::{Paste, Piece, swap_prefix};
@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
-/// By file: the parts of the vendor's names that the project pastes together.
+/// This finds, for each file, the parts of the vendor's names that the project pastes together.
 pub fn resolve(project: &Project, read: Reader) -> FxHashMap<usize, Vec<PastedPart>> {
     let mut parts: FxHashMap<usize, Vec<PastedPart>> = FxHashMap::default();
     let calls = Calls::new(project, read);
@@ -27,10 +27,10 @@ pub fn resolve(project: &Project, read: Reader) -> FxHashMap<usize, Vec<PastedPa
     parts
 }
 
-/// For all the pastes of one file.
+/// All the pastes of one file share this budget.
 const MOST_EXPANSIONS: usize = 200_000;
 
-/// Fails when the budget is spent.
+/// The result is None when the budget is spent.
 fn expand(
     paste: &Paste,
     calls: &Calls,

@@ -1,4 +1,4 @@
-//! Reads as many of a tree's files as a run needs. Both ways give a summary by file, which is empty if it wasn't read.
+//! These functions read as many files as a run needs. Both give each file a summary, which is empty if it is unread.
 
 use super::resolver::Resolver;
 use super::{File, Summary, map_files};
@@ -11,7 +11,7 @@ fn by_name(files: &[File], chosen: impl Iterator<Item = usize>) -> FxHashMap<&[u
     found
 }
 
-/// Each source, and each odd file that an include may name.
+/// This reads each source file, and each file with another extension that an include may name.
 pub fn read_sources(files: &[File], summarize: impl Fn(usize) -> Summary + Sync) -> Vec<Summary> {
     let mut summaries = Vec::from_iter(files.iter().map(|_| Summary::default()));
     let (odd, mut pending): (Vec<_>, Vec<_>) = (0..files.len()).partition(|&file| files[file].is_odd);
@@ -27,7 +27,7 @@ pub fn read_sources(files: &[File], summarize: impl Fn(usize) -> Summary + Sync)
     summaries
 }
 
-/// Some files, and all that they include.
+/// This reads the files of `wanted`, and all that they include.
 pub fn read_included(
     files: &[File],
     wanted: &[usize],
@@ -48,7 +48,7 @@ pub fn read_included(
         for (file, include) in std::mem::take(&mut includers).into_iter().flat_map(includes) {
             if let Some(header) = resolver.resolve(file, include).filter(|&header| !is_read[header]) {
                 batch.push(header);
-                // Once that is read, it may turn out to be a wrapper, and the include to mean another.
+                // Once it is read, the header may turn out to be a wrapper, and the include to mean another file.
                 includers.extend(resolver.is_vendors_name(include).then_some(file));
             }
         }

@@ -1,4 +1,4 @@
-//! Which of a project's files an include names.
+//! The resolver finds which of a project's files an include names.
 
 use super::File;
 use super::summary::{Include, Summary};
@@ -10,20 +10,20 @@ use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::path::{MAIN_SEPARATOR, Path};
 
-/// How many files under one folder are tried for an include. It keeps time linear.
+/// At most this many files under one folder are tried for an include, which keeps time linear.
 const MOST_NAMESAKES: usize = 64;
 
 pub struct Resolver<'a> {
     files: &'a [File],
     summaries: &'a [Summary],
     goal: &'a Goal,
-    /// By the end of a path that an include has: the files whose paths end so, in order.
+    /// This maps the end of an include's path to the files whose paths end the same way, in order.
     by_tail: FxHashMap<Cow<'a, [u8]>, Vec<usize>>,
     by_path: FxHashMap<&'a OsStr, usize>,
 }
 
 impl<'a> Resolver<'a> {
-    /// For the includes of some files, which may name any of `candidates`. Those of one name are in order.
+    /// The includes of `includers` may name any of `candidates`. Candidates of one name must be in order.
     pub fn new(
         (files, summaries, goal): (&'a [File], &'a [Summary], &'a Goal),
         includers: impl Iterator<Item = usize>,
@@ -75,7 +75,7 @@ impl<'a> Resolver<'a> {
             .find_map(|ring| ring.iter().copied().take(MOST_NAMESAKES).find(is_plausible))
     }
 
-    /// For such an include, the answer depends on what the file that it gives includes.
+    /// What such an include resolves to depends on what the candidate header itself includes.
     pub fn is_vendors_name(&self, include: &Include) -> bool {
         self.goal.table.header(&include.path).is_some() || self.goal.target_table.header(&include.path).is_some()
     }
@@ -92,7 +92,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// An include's path without the leading dots, which depend on the include path.
+/// The tail is an include's path without the leading dots, which depend on the include path.
 fn tail_of(include: &Include) -> Cow<'_, [u8]> {
     if include.path.split(|&byte| byte == b'/').all(|part| part.first().is_some_and(|&first| first != b'.')) {
         return Cow::Borrowed(&include.path);

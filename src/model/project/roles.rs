@@ -1,4 +1,4 @@
-//! What each file's translation units make of it.
+//! This module derives each file's role from its translation units.
 
 use super::{Author, Graph, Project, Summary};
 use crate::base::Language;
@@ -63,7 +63,7 @@ impl Project<'_> {
         (0..files.len()).map(role).collect()
     }
 
-    /// By file. The types are part of a function's symbol, so all files that may pass one a vector must agree.
+    /// The types are part of a function's symbol, so all files that may pass a vector to a function must agree.
     fn cuda_type_users(&self) -> Vec<bool> {
         let (files, summaries, graph) = (self.files, &self.summaries, &self.graph);
         let each = |test: &dyn Fn(usize) -> bool| Vec::from_iter((0..files.len()).map(test));
@@ -109,7 +109,7 @@ impl Project<'_> {
     }
 }
 
-/// By file. One translation unit that may be the source vendor's is enough to have a file converted.
+/// One translation unit that may be the source vendor's is enough to have a file converted.
 fn already_ported(summaries: &[Summary], graph: &Graph) -> Vec<Evidence> {
     let source = graph.gather(summaries.iter().map(|summary| summary.names_source).collect());
     let target = graph.gather(summaries.iter().map(|summary| summary.names_target).collect());

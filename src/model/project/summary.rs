@@ -1,4 +1,4 @@
-//! What other files need to know about a file.
+//! A summary holds what other files need to know about a file.
 
 use super::paste_sites::{Paste, find_pastes};
 use crate::base::{Language, Vendor, generated, unreadable};
@@ -27,19 +27,18 @@ impl Include {
         self.path.rsplit(|&byte| std::path::is_separator(byte.into())).next().unwrap_or_default()
     }
 
-    /// Whether it may name a file that has no source's extension. `<memory>` is no program of that name.
+    /// An include may name a file with no source extension, but `<memory>` doesn't mean a program of that name.
     pub fn may_be_odd(&self) -> bool {
         self.is_quoted || self.file_name().contains(&b'.')
     }
 }
 
-/// Who wrote a file.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Author {
     #[default]
     Project,
     Gpuport,
-    /// `gpuport header`, with neutral names.
+    /// `gpuport header` wrote the file, with neutral names.
     NeutralHeader,
 }
 
@@ -61,19 +60,18 @@ pub struct Summary {
     pub is_read: bool,
     pub includes: Vec<Include>,
     pub own_names: Vec<(Name, OwnName)>,
-    /// Variables, members, functions and aliases of a vendor's struct, each with the struct's name.
+    /// Each variable, member, function and alias of a vendor's type comes with the type's name.
     pub typed_names: Vec<(Name, Name)>,
-    /// `namespace cg = cooperative_groups;`, the alias first.
+    /// The alias comes first in each pair, as in `namespace cg = cooperative_groups;`.
     pub namespace_aliases: Vec<(Name, Name)>,
-    /// The namespaces of `using namespace` and `using ns::name`.
+    /// `using namespace` and `using ns::name` open these namespaces.
     pub open_namespaces: Vec<Name>,
     pub prototypes: Vec<(Name, Prototype)>,
     pub constructed_classes: Vec<Name>,
-    /// Where it starts to define CUDA's names as HIP's, or the reverse, as an offset.
+    /// At this offset the file starts to define CUDA's names as HIP's, or the reverse.
     pub bridge: Option<usize>,
-    /// It has a branch for the target's compiler.
     pub knows_target: bool,
-    /// The target's headers that the converted names come from.
+    /// The converted names come from these headers of the target.
     pub needs: HeaderSet,
     pub has_device_code: bool,
     pub author: Author,
@@ -88,14 +86,14 @@ pub struct Summary {
     pub compares_arch: bool,
     pub pastes: Vec<Paste>,
     pub called: Sketch,
-    /// False if no rule can have anything to say of the file.
+    /// The flag is false if no rule can have anything to say of the file.
     pub has_candidates: bool,
     /// This is what the file gives to each fact that a rule declares.
     pub evidence: Vec<Box<dyn Any + Send + Sync>>,
 }
 
 impl Summary {
-    /// Only the includes, from a quick look at the lines. It is enough to tell which files matter to others.
+    /// A quick look at the lines finds the includes. They are enough to tell which files matter to others.
     pub fn outline(text: &[u8]) -> Summary {
         let include = |hash: usize| {
             let is_first = text[..hash]
@@ -122,7 +120,7 @@ impl Summary {
         self.includes.iter().any(|include| include.path.ends_with(path.as_bytes()))
     }
 
-    /// Also returns the scan, if the file can be read.
+    /// The scan is None if the file is unreadable or generated.
     pub fn new<'a>(
         text: &[u8],
         file_id: usize,
@@ -262,7 +260,7 @@ fn is_standard(Use { token, row }: Use) -> bool {
     row.library != "std" || token.is_qualified() && token.previous().previous().reads("std")
 }
 
-/// Whether it asks for the compute capability in a way that gpuport answers.
+/// Only a query of the compute capability that gpuport answers counts.
 fn reads_capability(file: &SourceFile) -> bool {
     let is_read = |field: Token| field.is_member_access() && !field.expression().is_some_and(Node::is_printed);
     file.live_uses().any(|used| CAPABILITY_QUERIES.has(used.name()))

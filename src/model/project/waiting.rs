@@ -1,4 +1,4 @@
-//! Follows waits from the functions that have them to the kernels that call those, and on to all that such a kernel calls.
+//! This module follows waits from their functions to the kernels that call those, and on to all that such kernels call.
 
 use super::{Project, Reader, map_files};
 use crate::model::calls::Vertex;
@@ -8,11 +8,11 @@ use crate::model::{Choices, Effects, Model, Scan, SourceFile, Surroundings, Wait
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// How many calls deep a wait is followed.
+/// A wait is followed through at most this many calls.
 const MOST_ROUNDS: usize = 32;
 
 impl Project<'_> {
-    /// Returns whether there are any.
+    /// The result is true if there are any waits.
     pub(super) fn find_waits(&mut self, read: Reader) -> bool {
         let all = 0..self.calls.routines.len();
         let mut pending = Vec::from_iter(all.clone().filter(|&routine| self.may_wait(&self.calls.routines[routine])));
@@ -38,7 +38,7 @@ impl Project<'_> {
         !self.waiting.is_empty()
     }
 
-    /// A quick test that nearly all functions fail, so that few are parsed.
+    /// Nearly all functions fail this quick test, so few are parsed.
     fn may_wait(&self, vertex: &Vertex) -> bool {
         let Vertex { routine, effects, callees, space, .. } = vertex;
         let (barrier, marker) = (key(b"__syncthreads"), key(b"GPUPORT_WAVE_PER_WARP"));
@@ -88,7 +88,7 @@ impl Project<'_> {
             .collect()
     }
 
-    /// Notes the kernels that get a wavefront for each warp, the functions that they may call, and who names them.
+    /// This notes the kernels that get a wavefront for each warp, the functions that they may call, and who names them.
     fn find_spread_kernels(&mut self) {
         let routines = &self.calls.routines;
         let is_waiting = |vertex: &Vertex| vertex.effects.has(Effects::WARPS_WAIT) && vertex.space.is_kernel;

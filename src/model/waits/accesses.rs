@@ -1,4 +1,4 @@
-//! The reads and writes of memory in a syntax tree, and whether two may be of one place.
+//! This module finds the reads and writes of memory in a syntax tree, and whether two may be of one place.
 
 use crate::model::{Atomic, Effects, Model, Scalar, key};
 use crate::syntax::{Form, Node, Token};
@@ -6,11 +6,11 @@ use crate::table::names::COMPARE_AND_SWAPS;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Way {
-    /// Ordinary memory, which only a fence makes others see.
+    /// The memory is ordinary, so only a fence makes others see the access.
     Plain,
     Volatile,
     Atomic(Atomic),
-    /// A function of the project, or assembly, does it with some of its operands.
+    /// A function of the project, or assembly, makes the access with some of its operands.
     Call(Effects),
 }
 
@@ -20,24 +20,24 @@ pub struct Access<'a> {
     pub way: Way,
     pub reads: bool,
     pub writes: bool,
-    /// The expressions that say where, and then those that say what.
+    /// The expressions that give the address come first, and then those that give values.
     pub operands: Vec<Node<'a>>,
-    /// The arrays, pointers and members that it names. A call with none reaches global memory by itself.
+    /// The access names these arrays, pointers and members. A call with none reaches global memory by itself.
     places: Vec<Place<'a>>,
 }
 
 #[derive(Clone, Copy)]
 struct Place<'a> {
-    /// The last member of a path, or else its root.
+    /// The name is the last member of a path, or else its root.
     name: &'a [u8],
     root: &'a [u8],
     is_global: bool,
-    /// The element of an array, if that is always the same.
+    /// The index of an array's element is given only if it is always the same.
     element: Option<i64>,
 }
 
 impl Access<'_> {
-    /// Whether one access both looks and takes, as with a lock.
+    /// An exchange reads and writes in one access, as taking a lock does.
     pub fn is_exchange(&self) -> bool {
         match self.way {
             Way::Call(effects) => effects.has(Effects::EXCHANGES | Effects::TAKES_LOCK),
@@ -49,7 +49,7 @@ impl Access<'_> {
         matches!(self.node.form(), Form::Call { name: Some(name), .. } if COMPARE_AND_SWAPS.has(name.spelling()))
     }
 
-    /// Whether this is a write that another access may see.
+    /// The result is true if this is a write that the other access may see.
     pub fn may_reach(&self, other: &Access) -> bool {
         let is_call = |access: &Access| matches!(access.way, Way::Call(_));
         let is_same = |own: &Place, theirs: &Place| {
@@ -70,7 +70,7 @@ impl Access<'_> {
 }
 
 impl<'a> Model<'a> {
-    /// In order.
+    /// The accesses are in order.
     pub(super) fn accesses_in(&self, code: Node<'a>) -> Vec<Access<'a>> {
         code.descendants().filter_map(|node| self.access(node)).collect()
     }
@@ -124,7 +124,7 @@ impl<'a> Model<'a> {
         is_scalar && (is_variable || matches!(value.inner().form(), Form::Literal(_) | Form::Binary { .. }))
     }
 
-    /// Whether a variable itself, and not only what it points to, may be shared with other threads.
+    /// The result is true if a variable itself, and not only what it points to, may be shared with other threads.
     fn is_memory(&self, name: Token) -> bool {
         self.file.resolve(name).is_none_or(|declaration| {
             let declared = self.source.token(declaration.at);

@@ -1,4 +1,4 @@
-//! Barriers in branches that the threads of a wavefront don't all take.
+//! This module finds barriers in branches that the threads of a wavefront don't all take.
 
 use super::{Remedy, Wait};
 use crate::model::{Effects, Model, Varies, ends_in_jump, last_statement};
@@ -53,7 +53,7 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// Whether a branch writes what the block shares, and ends the thread. Its exit then counts as its arrival.
+    /// A branch signs off if it writes what the block shares, and ends the thread. Its exit then counts as its arrival.
     fn signs_off(&self, side: Node<'a>) -> bool {
         let is_shared = |ident: crate::syntax::Token| {
             let declaration = self.file.resolve(ident).map(|it| self.source.token(it.at));
@@ -67,7 +67,7 @@ impl<'a> Model<'a> {
     }
 }
 
-/// Whether the threads that pass one test may be among those that pass the other, as in the steps of a reduction.
+/// Two tests may nest if the threads that pass one may be among those that pass the other, as in a reduction's steps.
 fn may_nest(one: Node, other: Node) -> bool {
     let is_below = |test: Node| matches!(test.form(), Form::Binary { operator: "<" | "<=" | "&&", .. });
     one.tokens().squeezed() == other.tokens().squeezed() || is_below(one) && is_below(other)

@@ -1,15 +1,15 @@
-//! Tells a loop that waits for another thread from one that makes progress by itself.
+//! This module tells a loop that waits for another thread from one that makes progress by itself.
 
 use super::accesses::{Access, Way};
 use crate::model::{Atomic, Effects, Model, ends_in_jump};
 use crate::syntax::{Form, Loop, Node};
 use rustc_hash::FxHashSet;
 
-/// A loop whose end depends on what it reads from other threads.
+/// The end of a polling loop depends on what it reads from other threads.
 pub struct Polling<'a> {
-    /// The tests that can end it, and the values that go into those.
+    /// The list has the tests that can end the loop, and the values that go into those.
     pub controls: Vec<Node<'a>>,
-    /// The poll that it repeats unchanged, if nothing else can end it.
+    /// The loop repeats this poll unchanged. It is None if anything else can end the loop.
     pub awaited: Option<Access<'a>>,
     /// It writes what it polls.
     pub signals: bool,
@@ -17,7 +17,7 @@ pub struct Polling<'a> {
     pub releases: bool,
 }
 
-/// A variable, the node that sets it, and the value. A change has no value.
+/// A setting holds a variable, the node that sets it, and the value. A change such as `++` has no value.
 type Setting<'a> = (&'a [u8], Node<'a>, Option<Node<'a>>);
 
 fn settings_in(code: Node<'_>) -> Vec<Setting<'_>> {
@@ -79,14 +79,13 @@ fn names_in<'a>(node: Node<'a>) -> impl Iterator<Item = &'a [u8]> {
     node.tokens().identifiers().filter(|ident| !ident.is_member_access()).map(|ident| ident.spelling())
 }
 
-/// The loop or the `switch` that a `break` leaves, or the loop that a `continue` goes on with.
+/// A `break` targets the loop or the `switch` that it leaves, and a `continue` the loop that it goes on with.
 pub fn target_of(jump: Node<'_>) -> Option<Node<'_>> {
     let is_break = matches!(jump.form(), Form::Break);
     jump.ancestors()
         .find(|node| matches!(node.form(), Form::Loop(_)) || is_break && matches!(node.form(), Form::Switch { .. }))
 }
 
-/// The tests of the branches that hold a node, within a loop.
 fn tests_around<'a>(node: Node<'a>, within: Node<'a>) -> impl Iterator<Item = Node<'a>> {
     node.ancestors().take_while(move |outer| *outer != within).filter_map(move |outer| match outer.form() {
         Form::If { test, .. } | Form::Switch { test, .. } | Form::Loop(Loop { test: Some(test), .. }) => {
@@ -182,7 +181,7 @@ fn controls_of<'a>(node: Node<'a>, parts: Loop<'a>, settings: &[Setting<'a>]) ->
     }
 }
 
-/// The variables that change from round to round by themselves, and those that hold what the polls found.
+/// The first set's variables change by themselves in each iteration, and the second's hold what the polls found.
 fn changing_names<'a>(settings: &[Setting<'a>], polls: &[Access<'a>]) -> (FxHashSet<&'a [u8]>, FxHashSet<&'a [u8]>) {
     let (mut progress, mut polled) = (FxHashSet::default(), FxHashSet::default());
     for _ in 0..settings.len().min(8) {

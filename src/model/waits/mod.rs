@@ -1,4 +1,4 @@
-//! Where threads of one wavefront wait for each other, and what lets them.
+//! This module finds where threads of one wavefront wait for each other, and what lets those waits end.
 //!
 //! NVIDIA's GPUs run each warp, and each branch of a warp, by itself. A wavefront runs one branch to its end before it
 //! starts another, and its lanes leave a loop together. So a thread that waits keeps the rest of its wavefront still.
@@ -15,11 +15,10 @@ use super::remedies::{Remedy, Wait};
 use super::variation::{Entrants, conditions_of};
 use crate::syntax::{Body, Form, Node};
 
-/// What one function's waits need.
 #[derive(Default)]
 pub struct Findings {
     pub waits: Vec<Wait>,
-    /// What its callers must know.
+    /// The function's callers must know these effects.
     pub effects: Effects,
 }
 

@@ -1,17 +1,16 @@
-//! The statements that a remedy puts into a block of their own.
+//! A remedy puts a region of statements into a block of its own.
 
 use super::loops::target_of;
 use crate::model::{Effects, Model};
 use crate::syntax::{Form, Node, Tokens};
 
-/// Some statements that follow each other in one block.
+/// The statements of a region follow each other in one block.
 #[derive(Clone, Copy)]
 pub struct Region<'a> {
     pub first: Node<'a>,
     pub last: Node<'a>,
 }
 
-/// Why some statements can't be a block of their own.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Obstacle {
     Barrier,
@@ -24,7 +23,7 @@ pub fn is_listed(statement: Node) -> bool {
 }
 
 impl<'a> Region<'a> {
-    /// The fewest statements that hold two nodes.
+    /// The region has the fewest statements that hold both nodes.
     pub fn around(one: Node<'a>, other: Node<'a>) -> Option<Region<'a>> {
         let holds_other =
             |statement: &Node| is_listed(*statement) && statement.parent().is_some_and(|it| it.contains(other));
@@ -57,7 +56,7 @@ impl<'a> Region<'a> {
         self.contains(other.first) || other.contains(self.first)
     }
 
-    /// The last later statement that uses a variable that this declares.
+    /// This finds the last later statement that uses a variable that the region declares.
     fn last_user(self) -> Option<Node<'a>> {
         let declarations = self.statements().filter(|statement| matches!(statement.form(), Form::Declaration));
         let names = Vec::from_iter(declarations.flat_map(Node::declared_names).map(|name| name.spelling()));
@@ -67,7 +66,7 @@ impl<'a> Region<'a> {
         self.last.later_siblings().filter(is_user).last()
     }
 
-    /// The loop or the `switch` outside it that a jump in it is for.
+    /// This finds a loop or a `switch` outside the region that a jump in the region targets.
     fn jump_target(self) -> Option<Node<'a>> {
         let jumps = self
             .statements()
@@ -82,7 +81,7 @@ impl<'a> Model<'a> {
         region.statements().fold(Effects::NONE, |all, statement| all | self.effects_in(statement))
     }
 
-    /// Widens a region until braces and a loop around it change nothing else.
+    /// This widens a region until braces and a loop around it change nothing else.
     pub(super) fn closed(&self, mut region: Region<'a>) -> Result<Region<'a>, Obstacle> {
         if self.effects_of_region(region).has(Effects::BARRIER) {
             return Err(Obstacle::Barrier);

@@ -1,4 +1,4 @@
-//! Locks, and spins on a flag: who may end the wait, and what lets that thread run.
+//! This module finds who may end a wait for a lock or a spin on a flag, and what lets that thread run.
 
 use super::accesses::{Access, Way};
 use super::regions::{Obstacle, Region, is_listed};
@@ -6,22 +6,21 @@ use super::{Findings, Remedy, Wait};
 use crate::model::{Atomic, Effects, Entrants, Model, Varies, conditions_of};
 use crate::syntax::{Form, Loop, Node};
 
-/// A loop that waits, or a call of a function that has one.
+/// A spin is a loop that waits, or a call of a function that has one.
 struct Spin<'a> {
     node: Node<'a>,
     poll: Access<'a>,
-    /// What decides when it ends.
+    /// These nodes decide when the spin ends.
     controls: Vec<Node<'a>>,
 }
 
-/// The spins of one function.
 struct Spins<'a, 'f> {
     model: &'f Model<'a>,
     accesses: Vec<Access<'a>>,
     is_kernel: bool,
     found: &'f mut Findings,
     in_turn: Vec<(Node<'a>, Region<'a>)>,
-    /// Each spin on a flag that its own wavefront may end, with its region and whether its own warp may.
+    /// The spinning wavefront itself may end these spins. Each has its region, and a flag that is true if its warp may.
     on_flags: Vec<(Spin<'a>, Region<'a>, bool)>,
 }
 
@@ -42,7 +41,7 @@ fn start_of(node: Node) -> usize {
     node.tokens().range().start
 }
 
-/// Whether an earlier conversion, or the project itself, has put a prefix before a statement around a node.
+/// The result is true if an earlier conversion, or the project, has put `prefix` before a statement around the node.
 fn is_under(node: Node, prefix: &str) -> bool {
     node.outwards().any(|outer| outer.tokens().first().previous().reads(prefix))
 }
@@ -78,7 +77,7 @@ impl<'a> Spins<'a, '_> {
         spins
     }
 
-    /// The writes within some code that a spin may see.
+    /// This lists the writes within some code that a spin may see.
     fn writes_in(&self, code: Node<'a>, spin: &Spin<'a>) -> impl Iterator<Item = Node<'a>> {
         let is_seen = move |write: &&Access| code.contains(write.node) && write.may_reach(&spin.poll);
         self.accesses.iter().filter(is_seen).map(|write| write.node)
@@ -181,7 +180,7 @@ impl<'a> Spins<'a, '_> {
         }
     }
 
-    /// Whether a spin waits for a number that it has drawn from another counter.
+    /// A spin has a ticket if it waits for a number that it has drawn from another counter.
     fn has_ticket(&self, spin: &Spin<'a>) -> bool {
         let names = spin
             .controls
@@ -219,7 +218,7 @@ impl<'a> Spins<'a, '_> {
         }
     }
 
-    /// Joins the regions that overlap. `spins` are all those of the function.
+    /// This joins the regions that overlap. `spins` are all those of the function.
     fn conclude(&mut self, spins: &[Node<'a>]) {
         let (model, on_flags) = (self.model, std::mem::take(&mut self.on_flags));
         let mut taken = Vec::<Region>::new();
@@ -257,7 +256,7 @@ impl<'a> Spins<'a, '_> {
         }
     }
 
-    /// Whether a thread that gives up a spin can run the region again, having changed nothing so far.
+    /// A thread that gives up a spin can run the region again if it has changed nothing so far.
     fn can_start_again(&self, region: Region<'a>, spin: Node<'a>) -> bool {
         let is_pure = |code: Node<'a>| {
             let is_harmless = |node: Node| match node.form() {
@@ -282,7 +281,7 @@ impl<'a> Spins<'a, '_> {
     }
 }
 
-/// The closed regions that some make together, each with the places of its parts. None stands for one that can't be closed.
+/// Overlapping regions are joined and closed, and each comes with its parts' indices. It is None if it can't be closed.
 fn joined<'a>(model: &Model<'a>, regions: impl Iterator<Item = Region<'a>>) -> Vec<(Option<Region<'a>>, Vec<usize>)> {
     let mut all = Vec::<(Region, bool, Vec<usize>)>::new();
     for (index, region) in regions.enumerate() {
