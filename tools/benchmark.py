@@ -33,7 +33,7 @@ class Cost:
 
 
 def cpu_of_children() -> float:
-    """In microsecond steps. Those of time(1) are 10 ms, and would flatter a short run."""
+    """The time has microsecond steps. Those of time(1) are 10 ms, and would flatter a short run."""
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 
@@ -55,7 +55,7 @@ def measure(label: str, command: Sequence[str | Path], folder: Path, rounds: int
 
 
 def summarize(label: str, costs: Sequence[Cost]) -> Cost:
-    """Prints and returns the median times and the peak memory."""
+    """This prints and returns the median times and the peak memory."""
     wall, cpu = statistics.median(c.wall for c in costs), statistics.median(c.cpu for c in costs)
     cost = Cost(wall, cpu, max(c.megabytes for c in costs))
     print(f"{label:42}{cost}", flush=True)
@@ -63,7 +63,7 @@ def summarize(label: str, costs: Sequence[Cost]) -> Cost:
 
 
 def copy_cuda_files(tree: Path, folder: Path) -> list[Path]:
-    """Returns their paths from `folder`."""
+    """The returned paths are relative to `folder`."""
     files = sorted(
         path.relative_to(tree) for path in tree.rglob("*") if path.suffix in CUDA_SUFFIXES and path.is_file()
     )
@@ -74,13 +74,13 @@ def copy_cuda_files(tree: Path, folder: Path) -> list[Path]:
 
 
 def growth(small: Sequence[Cost], large: Sequence[Cost]) -> tuple[float, float]:
-    """How many times the CPU and the memory. A shared machine's speed drifts, so each ratio is of two runs in a row."""
+    """This gives the ratios of CPU and memory. A shared machine's speed drifts, so each is of two runs in a row."""
     cpu = statistics.median(after.cpu / before.cpu for before, after in zip(small, large, strict=True))
     return cpu, max(cost.megabytes for cost in large) / max(cost.megabytes for cost in small)
 
 
 def measure_growth(gpuport: str | Path) -> bool:
-    """Converts each shape at two sizes, and says whether all of them grow linearly."""
+    """This converts each shape at two sizes, and says whether all of them grow linearly."""
     is_linear = True
     for name, (size, shape) in SHAPES.items():
         with tempfile.TemporaryDirectory() as work:
@@ -118,7 +118,7 @@ def main() -> None:
 
 
 def side_by_side(commands: Mapping[str, Sequence[str | Path]], folder: Path, rounds: int) -> list[Cost]:
-    """As `measure`. The commands take turns, since a shared machine's speed drifts."""
+    """This works like `measure`, but the commands take turns, since a shared machine's speed drifts."""
     turns = [[run_once(command, folder) for command in commands.values()] for _ in range(rounds)]
     return [summarize(label, costs) for label, costs in zip(commands, zip(*turns, strict=True), strict=True)]
 
@@ -133,7 +133,7 @@ def compare_check(arguments: argparse.Namespace, file: Path) -> None:
 
 
 def compare_stand_in(gpuport: str | Path, hipcc: str) -> None:
-    """Compiles one small file through the toolkit, and its port with hipcc."""
+    """This compiles one small file through the toolkit, and its port with hipcc."""
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         for target in ("both", "hip"):

@@ -39,7 +39,7 @@ def blocks_of(assembly: str) -> list[Block]:
 
 
 def hot_round(assembly: str) -> list[str]:
-    """The shortest way round an outermost loop that does all its matrix instructions and its wide loads."""
+    """This finds the shortest way round an outermost loop that does all its matrix instructions and its wide loads."""
     blocks = blocks_of(assembly)
     places = {block.label: index for index, block in enumerate(blocks)}
 
@@ -65,7 +65,7 @@ def hot_round(assembly: str) -> list[str]:
 
 
 def products_of(lines: list[str]) -> list[str]:
-    """The part of a round that reads the tiles and multiplies them: what follows their copy into shared memory."""
+    """A round reads the tiles and multiplies them after their copy into shared memory. This returns that part."""
     return lines[max(index for index, line in enumerate(lines) if line.startswith("ds_write")) + 1 :]
 
 

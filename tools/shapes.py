@@ -1,4 +1,4 @@
-"""Generated trees, in the shapes on which work can grow faster than the input."""
+"""This module generates trees in the shapes on which work can grow faster than the input."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -46,7 +46,7 @@ def repeated_variable(count: int) -> Files:
     yield "Makefile", "".join(rules)
 
 
-# Each with its smaller size.
+# Each shape is listed with its smaller size.
 SHAPES: dict[str, tuple[int, Shape]] = {
     "lone headers": (600, lone_headers),
     "headers of one name": (500, same_names),

@@ -1,4 +1,4 @@
-# Has CMake build .hip files as CUDA, with what HIP allows by default. It acts when the including folder is done.
+# This has CMake build .hip files as CUDA, with what HIP allows by default. It acts when the including folder is done.
 if(CMAKE_VERSION VERSION_LESS 3.21)
   message(FATAL_ERROR "This build needs CMake 3.21 or later")
 endif()
@@ -33,7 +33,7 @@ function(gpuport_prepare_target target folder)
     endif()
   endforeach()
 
-  # The flags of the old FindHIP module.
+  # The old FindHIP module keeps its flags in this variable.
   get_directory_property(flags DIRECTORY "${folder}" DEFINITION HIP_HIPCC_FLAGS)
   string(REPLACE ";" " " flags "${flags}")
   set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:${flags}>")

@@ -1,4 +1,4 @@
-# Has CMake build .cu files as HIP. It acts when the including folder is done, once every target has its sources.
+# This has CMake build .cu files as HIP. It acts when the including folder is done, once every target has its sources.
 if(CMAKE_VERSION VERSION_LESS 3.21)
   message(FATAL_ERROR "HIP needs CMake 3.21 or later")
 endif()
@@ -64,7 +64,7 @@ function(gpuport_prepare_target target folder)
   # HIP's headers need this from the host compiler.
   set_property(TARGET ${target} APPEND PROPERTY COMPILE_DEFINITIONS __HIP_PLATFORM_AMD__=1)
 
-  # The flags of the old FindCUDA module.
+  # The old FindCUDA module keeps its flags in this variable.
   get_directory_property(flags DIRECTORY "${folder}" DEFINITION CUDA_NVCC_FLAGS)
   string(REPLACE " " ";" flags "${flags}")
   set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:HIP>:${flags}>")

@@ -1,4 +1,4 @@
-# Calls gpuport_prepare_target on each target of the including folder and below, when that folder is done.
+# This calls gpuport_prepare_target on each target of the including folder and below, when that folder is done.
 function(gpuport_prepare_folder folder)
   get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)

@@ -1,4 +1,4 @@
-// AMD's device functions that CUDA has under other names, or lacks.
+// This header defines AMD's device functions that CUDA has under other names, or lacks.
 #ifndef GPUPORT_AMD_BUILTINS_H
 #define GPUPORT_AMD_BUILTINS_H
 

@@ -1,4 +1,4 @@
-// Loads and stores with cache hints. Those that go past the first cache do so here too, since code may count on it.
+// These loads and stores have cache hints. Those that bypass the first cache do so here too, since code may rely on it.
 #ifndef GPUPORT_CACHE_HINTS_H
 #define GPUPORT_CACHE_HINTS_H
 
@@ -8,7 +8,7 @@
 
 namespace gpuport {
 
-// A value as the widest pieces that its alignment allows.
+// This holds a value as the widest pieces that its alignment allows.
 template <class T> struct Pieces {
     using Piece = Unsigned<alignof(T) < 8 ? alignof(T) : 8>;
     static constexpr int count = sizeof(T) / sizeof(Piece);

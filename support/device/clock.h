@@ -1,4 +1,4 @@
-// A count of cycles that doesn't wrap. That of gfx11 has 20 bits, so a wait of a millisecond would never end.
+// This count of cycles doesn't wrap. That of gfx11 has 20 bits, so a wait of a millisecond would never end.
 #ifndef GPUPORT_CLOCK_H
 #define GPUPORT_CLOCK_H
 

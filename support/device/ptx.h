@@ -1,4 +1,4 @@
-// What inline PTX becomes. A register is just bits: each instruction reads them as its own type.
+// Inline PTX becomes calls of these functions. A register is just bits: each instruction reads them as its own type.
 #ifndef GPUPORT_PTX_H
 #define GPUPORT_PTX_H
 
@@ -13,7 +13,7 @@
 
 #ifdef __HIP__
 
-// Chooses between a statement's C++, in parentheses, and its PTX, where a macro's body can't hold an #if.
+// A macro's body can't hold an #if, so there this chooses between a statement's C++, in parentheses, and its PTX.
 #define GPUPORT_PTX(portable, ...) portable
 
 namespace gpuport {
@@ -72,7 +72,7 @@ static GPUPORT_DEVICE unsigned char &carry() {
     return flags[threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)];
 }
 
-// Adds, and sets `carry` to what overflowed.
+// This returns the sum, and sets `carry` to what overflowed.
 template <class T> GPUPORT_DEVICE T add_carry(T a, T b, unsigned carry_in, unsigned &carry) {
     Unsigned<sizeof(T)> partial = add(a, b), sum = partial + carry_in;
     carry = partial < Unsigned<sizeof(T)>(a) || sum < partial;
@@ -130,7 +130,7 @@ template <class T> GPUPORT_DEVICE T ftz(T a) {
     return sizeof(T) == 4 && abs(a) < __FLT_MIN__ ? __builtin_copysignf(0, a) : a;
 }
 template <class T> GPUPORT_DEVICE T sat(T a) { return a > 1 ? 1 : a > 0 ? a : 0; }
-// Cuts an integer to the range of the type of `like`.
+// The result is the integer, clamped to the range of the type of `like`.
 template <class To, class From> GPUPORT_DEVICE To clamp(To /* like */, From value) {
     constexpr __int128 low = (std::numeric_limits<To>::min)(), high = (std::numeric_limits<To>::max)();
     return value < low ? To(low) : value > high ? To(high) : To(value);
@@ -143,7 +143,7 @@ GPUPORT_DEVICE unsigned lane() { return __lane_id() % 32; }
 GPUPORT_DEVICE unsigned thread() { return thread_rank(); }
 GPUPORT_DEVICE unsigned shared_bytes() { return ((const unsigned *)__builtin_amdgcn_dispatch_ptr())[7]; }
 
-// The lane that a shuffle reads, or -1 where that is out of range. `bounds` packs the segment mask and the clamp.
+// `source` gives the lane that a shuffle reads, or -1 if out of range. `bounds` packs the segment mask and the clamp.
 enum class Shuffle { up, down, bfly, idx };
 GPUPORT_DEVICE int source(Shuffle mode, unsigned operand, unsigned bounds) {
     int self = lane(), b = operand & 31, segment = bounds >> 8 & 31,
@@ -158,7 +158,7 @@ GPUPORT_DEVICE unsigned shfl(unsigned value, int from) {
     return gpuport_shfl_sync(~0u, value, from < 0 ? lane() : from);
 }
 
-// The element at `index` from an address, as the type of `like`.
+// The result points to the element at `index` from an address. The element has the type of `like`.
 template <class T> GPUPORT_DEVICE T *global(T /* like */, unsigned long long address, int index = 0) {
     return reinterpret_cast<T *>(address) + index;
 }
@@ -175,14 +175,14 @@ template <int Words> GPUPORT_DEVICE void copy_words(unsigned char *to, const uns
     for (unsigned i = 0; i < present % sizeof words; i++) to[i] = from[i];
 }
 
-// Both sides are aligned to the size. Zeroes follow the bytes that are present.
+// Both pointers are aligned to the size. Zeroes follow the bytes that are present.
 GPUPORT_DEVICE void copy(unsigned char *to, const unsigned char *from, unsigned bytes, unsigned present) {
     bytes == 16  ? copy_words<4>(to, from, present)
     : bytes == 8 ? copy_words<2>(to, from, present)
                  : copy_words<1>(to, from, present);
 }
 
-// Whether macros gave a statement this text.
+// This tests whether macros gave a statement the known text.
 __host__ __device__ constexpr bool is_text(const char *given, const char *known) {
     while (*given && *given == *known) given++, known++;
     return *given == *known;

@@ -1,4 +1,4 @@
-// The conversions of bfloat16 that HIP lacks.
+// This header defines the conversions of bfloat16 that HIP lacks.
 #ifndef GPUPORT_BFLOAT16_H
 #define GPUPORT_BFLOAT16_H
 

@@ -1,4 +1,4 @@
-// Rounds and saturates as NVIDIA's conversions do.
+// These functions round and saturate as NVIDIA's conversions do.
 #ifndef GPUPORT_CONVERSIONS_H
 #define GPUPORT_CONVERSIONS_H
 
@@ -22,13 +22,13 @@ template <class F> __host__ GPUPORT_DEVICE F whole(F value, Round round) {
 
 template <class T, class F> __host__ GPUPORT_DEVICE T to_integer(F value, Round round) {
     constexpr T low = (std::numeric_limits<T>::min)(), high = (std::numeric_limits<T>::max)();
-    // NaN gives 0, or the sign bit alone where either side has 64 bits.
+    // NaN gives 0, or the sign bit alone where either type has 64 bits.
     if (value != value) return sizeof(T) == 8 || sizeof(F) == 8 ? T(1ull << (8 * sizeof(T) - 1)) : 0;
     value = whole(value, round);
     return value <= F(low) ? low : value >= F(high) ? high : T(value);
 }
 
-// The float next to a number whose last bit is set, unless one is exact. Rounding it again is as good as rounding once.
+// An inexact number becomes the adjacent float whose last bit is set. Rounding that again is as good as rounding once.
 __host__ GPUPORT_DEVICE float to_odd(float value) { return value; }
 __host__ GPUPORT_DEVICE float to_odd(double value) {
     float near = float(value);

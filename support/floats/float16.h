@@ -1,4 +1,4 @@
-// `_Float16`, which nvcc can't compile for a GPU. As in C, it absorbs an integer, and a float absorbs it.
+// nvcc can't compile `_Float16` for a GPU, so this replaces it. As in C, it absorbs an integer, and a float absorbs it.
 #ifndef GPUPORT_FLOAT16_H
 #define GPUPORT_FLOAT16_H
 

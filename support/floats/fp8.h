@@ -1,4 +1,4 @@
-// NVIDIA's 8-bit floats on every GPU. On gfx942 HIP's kernels have only those of another encoding.
+// This header provides NVIDIA's 8-bit floats on every GPU. On gfx942 HIP's kernels have only those of another encoding.
 #ifndef GPUPORT_FP8_H
 #define GPUPORT_FP8_H
 
@@ -18,7 +18,7 @@
 namespace gpuport {
 namespace fp8 {
 
-// A float that rounds to eight bits as the number itself would.
+// The result is a float that rounds to eight bits as the number itself would.
 template <class T> GPUPORT_ANYWHERE auto widened(T value) -> decltype(to_odd(value)) { return to_odd(value); }
 GPUPORT_ANYWHERE float widened(const __half &value) { return bits<_Float16>(value); }
 GPUPORT_ANYWHERE float widened(const __half_raw &value) { return bits<_Float16>(value); }

@@ -1,4 +1,4 @@
-// The bits of NVIDIA's 8-bit floats. `fraction` is 3 for e4m3 and 2 for e5m2.
+// These functions encode and decode NVIDIA's 8-bit floats. `fraction` is 3 for e4m3 and 2 for e5m2.
 #ifndef GPUPORT_FP8_BITS_H
 #define GPUPORT_FP8_BITS_H
 
@@ -14,7 +14,7 @@ __host__ GPUPORT_DEVICE _Float16 fp8_value(unsigned char code, int fraction) {
     return (code & 0x7f) == 0x7f ? bits<_Float16>((unsigned short)0x7fff) : small * _Float16(256);
 }
 
-// The nearest. Past the largest comes an infinity in e5m2, and NaN in e4m3.
+// This rounds to nearest. Past the largest value comes an infinity in e5m2, and NaN in e4m3.
 __host__ GPUPORT_DEVICE unsigned fp8_bits(float value, int fraction, bool saturates = true) {
     unsigned word = bits<unsigned>(value), size = word & 0x7fffffff, spare = 23 - fraction;
     unsigned bias = fraction == 3 ? 7 : 15, largest = fraction == 3 ? 0x7e : 0x7b;

@@ -1,4 +1,4 @@
-// The functions of half that HIP lacks. The templates serve bfloat16 too.
+// This header defines the functions of half that HIP lacks. The templates serve bfloat16 too.
 #ifndef GPUPORT_HALF_H
 #define GPUPORT_HALF_H
 
@@ -17,13 +17,13 @@ template <class Half> __host__ GPUPORT_DEVICE float widened(Half a) { return flo
 __host__ GPUPORT_DEVICE __half narrowed(float a, __half) { return __float2half(a); }
 template <class Half> __host__ GPUPORT_DEVICE Half narrowed(float a, Half) { return Half(a); }
 
-// Applies a function of floats to the low halves of two pairs, and to the high halves.
+// This applies a function of floats to the low halves of two pairs, and to the high halves.
 template <class Pair, class F> GPUPORT_DEVICE Pair each_half(Pair a, Pair b, F operation) {
     return Pair(narrowed(operation(widened(a.x), widened(b.x)), a.x),
                 narrowed(operation(widened(a.y), widened(b.y)), a.y));
 }
 
-// a * b + c, rounded once. HIP's own rounds a bfloat16 twice.
+// The result is a * b + c, rounded once. HIP's own function rounds a bfloat16 twice.
 template <class Half> __host__ GPUPORT_DEVICE Half fused(Half a, Half b, Half c) {
     GPUPORT_UNFUSED
     double product = double(widened(a)) * widened(b), addend = widened(c), sum = product + addend;

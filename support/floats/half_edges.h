@@ -1,4 +1,4 @@
-// Functions of half and bfloat16 that HIP gets wrong for NaN, -0 or a pair's upper half, or has for only one type.
+// HIP gets these functions of half and bfloat16 wrong for NaN, -0 or a pair's upper half, or has them for one type.
 #ifndef GPUPORT_HALF_EDGES_H
 #define GPUPORT_HALF_EDGES_H
 

@@ -1,4 +1,4 @@
-// Conversions between half and integers. HIP's ignore the rounding in their names, and saturate 64 bits at 32.
+// These convert between half and integers. HIP's versions ignore their names' rounding, and saturate 64 bits at 32.
 #ifndef GPUPORT_HALF_INTEGERS_H
 #define GPUPORT_HALF_INTEGERS_H
 

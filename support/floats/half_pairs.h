@@ -1,11 +1,11 @@
-// Comparisons of two pairs of halves. In CUDA one holds only if it does for both halves, where HIP negates its
-// opposite.
+// These operators compare two pairs of halves. In CUDA a comparison holds only if it does for both halves, whereas HIP
+// negates the opposite comparison.
 #ifndef GPUPORT_HALF_PAIRS_H
 #define GPUPORT_HALF_PAIRS_H
 
 #if defined(__HIP__) || defined(__CUDACC__)
 namespace gpuport {
-// A field of `__half2_raw`, which is a number in CUDA and a struct in HIP.
+// This gives the bits of a field of `__half2_raw`, which is a number in CUDA and a struct in HIP.
 template <class T> __attribute__((host, device)) unsigned short &raw_bits(const T &field) {
     return *(unsigned short *)&field;
 }

@@ -1,4 +1,4 @@
-// HIP's bfloat16 and 8-bit floats as CUDA has them: with all its conversions, beside its vector types, and for GCC too.
+// HIP's bfloat16 and 8-bit floats work here as in CUDA: with all its conversions, beside its vector types, and for GCC.
 #ifndef GPUPORT_SMALL_FLOATS_H
 #define GPUPORT_SMALL_FLOATS_H
 
@@ -54,7 +54,7 @@ struct alignas(2) __hip_bfloat16 {
 struct alignas(4) __hip_bfloat162 {
     __hip_bfloat16 x, y;
     __hip_bfloat162() = default;
-    // HIP's has a copy constructor of its own too, which decides how a call passes it.
+    // HIP's class has a copy constructor of its own too, which decides how a call passes it.
     __hip_bfloat162(const __hip_bfloat162 &other) : x(other.x), y(other.y) {}
     __hip_bfloat162(const __hip_bfloat16 &low, const __hip_bfloat16 &high) : x(low), y(high) {}
     __hip_bfloat162 &operator=(const __hip_bfloat162 &) = default;
@@ -102,7 +102,7 @@ inline __hip_bfloat16 __ushort_as_bfloat16(unsigned short bits) { return __hip_b
     __host__ __device__ __hip_bfloat16()
 
 namespace gpuport {
-// A float that rounds to the same bfloat16 as an integer does: what it drops leaves a mark in its last bit.
+// The result is a float that rounds to the same bfloat16 as the integer. Dropped bits leave a mark in its last bit.
 template <class T> __host__ __device__ float sticky(T value) {
     unsigned long long size = value < 0 ? 0ull - value : value, unit = 1;
     while (size / unit >> 24) unit *= 2;

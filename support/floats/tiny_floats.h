@@ -1,4 +1,4 @@
-// HIP's floats of four and six bits. CUDA's headers for them bring each other, and HIP's can't be read together.
+// This header brings HIP's 4-bit and 6-bit floats. CUDA's headers bring each other, but HIP's can't be read together.
 #ifndef GPUPORT_TINY_FLOATS_H
 #define GPUPORT_TINY_FLOATS_H
 

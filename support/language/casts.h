@@ -1,4 +1,4 @@
-// Casts of floating-point values to integers, with the results of NVIDIA's GPUs where the value doesn't fit.
+// These casts from floating point to integers give the results of NVIDIA's GPUs where the value doesn't fit.
 #ifndef GPUPORT_CASTS_H
 #define GPUPORT_CASTS_H
 

@@ -1,4 +1,4 @@
-// What nvcc takes and clang doesn't.
+// This header has clang accept code that otherwise only nvcc takes.
 #ifndef GPUPORT_DIALECT_H
 #define GPUPORT_DIALECT_H
 
@@ -24,7 +24,7 @@
 
 #endif
 
-// On a function that only the host pass sees, and that kernels call: clang checks those calls.
+// This marks a function that only the host pass sees, and that kernels call. clang checks those calls.
 #ifdef __HIP__
 #define GPUPORT_STAND_IN __attribute__((host, device))
 #else

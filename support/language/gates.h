@@ -1,4 +1,4 @@
-// What tests of one vendor's architecture and versions see under the other: a recent GPU, CUDA 12.9 and ROCm 7.2.
+// Under the other vendor, tests of one vendor's architecture and versions see a recent GPU, CUDA 12.9 and ROCm 7.2.
 #ifndef GPUPORT_GATES_H
 #define GPUPORT_GATES_H
 

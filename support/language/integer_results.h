@@ -1,4 +1,4 @@
-// Maths functions that give an integer, with NVIDIA's results where that doesn't fit.
+// These maths functions return an integer, and give NVIDIA's results where it doesn't fit.
 #ifndef GPUPORT_INTEGER_RESULTS_H
 #define GPUPORT_INTEGER_RESULTS_H
 
@@ -11,7 +11,7 @@
 // The attribute wins the tie with HIP's function.
 #define GPUPORT_INTEGER_RESULT(Integer, name, From, ...) \
     __attribute__((enable_if(true, ""))) GPUPORT_DEVICE Integer(name)(From a) { return __VA_ARGS__; }
-// clang assumes that HIP's is never negative, and the least integer is its own absolute value.
+// clang assumes that HIP's result is never negative, but the least integer is its own absolute value.
 #define GPUPORT_ABSOLUTE(name, Integer) \
     GPUPORT_INSTEAD constexpr Integer(name)(Integer a) noexcept { \
         return static_cast<Integer>(a < 0 ? -static_cast<unsigned Integer>(a) : a); \

@@ -1,4 +1,4 @@
-// Shared objects whose constructors never run, as under nvcc.
+// This header declares objects in shared memory whose constructors never run, as under nvcc.
 #ifndef GPUPORT_SHARED_H
 #define GPUPORT_SHARED_H
 

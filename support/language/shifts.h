@@ -1,4 +1,4 @@
-// Shifts as NVIDIA's GPUs do them: a count of the whole width, or more, shifts everything out.
+// These shifts act as on NVIDIA's GPUs: a count of the whole width, or more, shifts everything out.
 #ifndef GPUPORT_SHIFTS_H
 #define GPUPORT_SHIFTS_H
 
@@ -27,7 +27,7 @@ __host__ __device__ constexpr N &&count(N &&value) {
     return static_cast<N &&>(value);
 }
 
-// The host shifts as it always did. The GPU looks at the low 32 bits of a count.
+// The host shifts as usual. The GPU looks at the low 32 bits of a count.
 template <class T, class N, std::enable_if_t<is_number<T>, int> = 0>
 __host__ __device__ constexpr auto operator<<(T value, Count<N> count) -> decltype(value << 0) {
     using Result = decltype(value << 0);

@@ -1,4 +1,4 @@
-// The forms of cuBLAS's products that hipBLAS lacks.
+// This header defines the forms of cuBLAS's products that hipBLAS lacks.
 #ifndef GPUPORT_BLAS_H
 #define GPUPORT_BLAS_H
 
@@ -27,7 +27,7 @@ static inline hipblasComputeType_t gpuportComputeType(hipDataType type) {
 #define gpuportSgemmEx(...) hipblasGemmEx(__VA_ARGS__, HIPBLAS_COMPUTE_32F, HIPBLAS_GEMM_DEFAULT)
 #define gpuportCgemmEx gpuportSgemmEx
 
-// cuBLAS 12.9, as its version's macros say.
+// The version is cuBLAS 12.9, as the version macros say.
 static inline hipblasStatus_t gpuportBlasGetVersion(hipblasHandle_t handle, int *version) {
     (void)handle;
     *version = 120901;

@@ -1,4 +1,4 @@
-// The attributes and descriptors of cuBLASLt that hipBLASLt lacks.
+// This header defines the attributes and descriptors of cuBLASLt that hipBLASLt lacks.
 #ifndef GPUPORT_BLASLT_H
 #define GPUPORT_BLASLT_H
 
@@ -17,7 +17,7 @@ static inline hipblasStatus_t gpuportLtSetAttribute(hipblasLtMatmulDesc_t, gpupo
     return is_met ? HIPBLAS_STATUS_SUCCESS : HIPBLAS_STATUS_NOT_SUPPORTED;
 }
 
-// For code in which a macro has renamed the call.
+// This overload serves code in which a macro has renamed the call.
 static inline hipblasStatus_t hipblasLtMatmulDescSetAttribute(hipblasLtMatmulDesc_t product,
                                                               gpuportLtAttribute attribute, const void *value,
                                                               size_t size) {

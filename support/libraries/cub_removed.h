@@ -1,4 +1,4 @@
-// What hipCUB and CUDA 12 have, and CUDA 13 removed from CUB.
+// This header restores the parts of CUB that hipCUB and CUDA 12 have, and that CUDA 13 removed.
 #ifndef GPUPORT_CUB_REMOVED_H
 #define GPUPORT_CUB_REMOVED_H
 

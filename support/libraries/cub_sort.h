@@ -1,4 +1,4 @@
-// DeviceRadixSort by bits that end at the key's last. rocPRIM makes that mask with a shift by the whole width.
+// This mends DeviceRadixSort for bits that end at the key's last. rocPRIM makes that mask by shifting the whole width.
 #ifndef GPUPORT_CUB_SORT_H
 #define GPUPORT_CUB_SORT_H
 
@@ -29,8 +29,8 @@ GPUPORT_RADIX_MASKS(long long)
 } // namespace rocprim
 
 namespace gpuport {
-// The fields of a key, as a decomposer returns them. hipCUB takes only rocPRIM's tuple, which `return {...}` can't
-// make.
+// This holds the fields of a key, as a decomposer returns them. hipCUB takes only rocPRIM's tuple, which `return {...}`
+// can't make.
 template <class... Parts> struct key_parts : ::rocprim::tuple<Parts...> {
     __host__ __device__ key_parts(Parts... parts) : ::rocprim::tuple<Parts...>(parts...) {}
 };

@@ -1,5 +1,5 @@
-// CUB's small functions and macros that hipCUB lacks, and those that it has for a whole wavefront, on warps of 32
-// lanes.
+// This header defines CUB's small functions and macros that hipCUB lacks. Those that hipCUB has for a whole wavefront
+// work on warps of 32 lanes here.
 #ifndef GPUPORT_CUB_UTILITIES_H
 #define GPUPORT_CUB_UTILITIES_H
 

@@ -1,4 +1,4 @@
-// The parts of hipCUB whose results depend on the wavefront, made to give CUB's.
+// This header makes hipCUB give CUB's results where its own depend on the wavefront.
 #ifndef GPUPORT_CUB_WARPS_H
 #define GPUPORT_CUB_WARPS_H
 
@@ -51,7 +51,7 @@ class BlockExchange<T, X, Items, Sliced, Y, Z, HIPCUB_ARCH>
     __device__ void BlockedToWarpStriped(T (&items)[Items]) { rearrange(items, items, false); }
 };
 
-// CUB's have a barrier in any block. hipCUB's have none in a block of one wavefront, where a fence does the same.
+// CUB's classes have a barrier in any block. hipCUB's have none in a block of one wavefront, where a fence suffices.
 #define GPUPORT_FENCED(Class) \
     template <class T, int X, Class##Algorithm Algorithm, int Y, int Z> \
     class Class<T, X, Algorithm, Y, Z, HIPCUB_ARCH> : public Class<T, X, Algorithm, Y, Z, GPUPORT_OWN_VERSION> { \
@@ -68,7 +68,7 @@ GPUPORT_FENCED(BlockScan)
 #undef GPUPORT_FENCED
 #undef GPUPORT_OWN_VERSION
 
-// hipCUB's ignore the first and the last lane. The attribute wins the tie with them.
+// hipCUB's shuffles ignore the first and the last lane. The attribute wins the tie with them.
 template <int Lanes, class T>
 __attribute__((enable_if(true, ""))) __device__ T ShuffleUp(T value, int distance, int first, unsigned) {
     int lane = __lane_id() % Lanes;

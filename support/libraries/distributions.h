@@ -1,4 +1,4 @@
-// How cuRAND turns a generator's words into uniform, normal and Poisson numbers.
+// These functions turn a generator's words into uniform, normal and Poisson numbers as cuRAND does.
 #ifndef GPUPORT_DISTRIBUTIONS_H
 #define GPUPORT_DISTRIBUTIONS_H
 
@@ -29,7 +29,7 @@ GPUPORT_DRAW float uniform(Mrg &state) { return float(uniform_double(state)); }
 GPUPORT_DRAW float uniform(Philox &state) { return fraction(state.next()); }
 GPUPORT_DRAW float uniform(Xorwow &state) { return fraction(state.next()); }
 
-// The Box-Muller transform. A float's angle is in radians, and a double's in turns.
+// These apply the Box-Muller transform. A float's angle is in radians, and a double's in turns.
 GPUPORT_DRAW float2 polar(float fraction, float angle) {
     float radius = sqrtf(-2 * logf(fraction));
 #ifdef __HIP_DEVICE_COMPILE__
@@ -78,7 +78,7 @@ template <class Number, class Draw> GPUPORT_DRAW Number one_of_pair(int &held, N
 GPUPORT_DRAW float log_normal(float normal, float mean, float deviation) { return expf(mean + deviation * normal); }
 GPUPORT_DRAW double log_normal(double normal, double mean, double deviation) { return exp(mean + deviation * normal); }
 
-// Up to here Poisson numbers are counted out, and beyond here they are normal ones.
+// Poisson numbers are counted out below the first of these means, and come from normal ones above the second.
 constexpr double least_for_rejection = 64, most_for_rejection = 4000;
 
 GPUPORT_DRAW unsigned poisson_of_normal(double normal, double mean) {

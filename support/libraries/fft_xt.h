@@ -1,4 +1,4 @@
-// hipFFT's extensions for C. Their header includes one of C++'s, except on Windows.
+// This header makes hipFFT's extensions usable from C. Their header includes one of C++'s, except on Windows.
 #ifndef GPUPORT_FFT_XT_H
 #define GPUPORT_FFT_XT_H
 

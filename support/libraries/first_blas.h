@@ -1,4 +1,4 @@
-// cuBLAS's first interface, <cublas.h>, for C++: one hidden handle, scalars by value, and letters for options.
+// cuBLAS's legacy API, <cublas.h>, has one hidden handle, scalars by value, and letters for options. This is for C++.
 #ifndef GPUPORT_FIRST_BLAS_H
 #define GPUPORT_FIRST_BLAS_H
 

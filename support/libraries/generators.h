@@ -1,4 +1,4 @@
-// The sequences of cuRAND's XORWOW, Philox and MRG32k3a generators, in states with cuRAND's layout.
+// These generators give the sequences of cuRAND's XORWOW, Philox and MRG32k3a, and their states have cuRAND's layout.
 #ifndef GPUPORT_GENERATORS_H
 #define GPUPORT_GENERATORS_H
 
@@ -13,7 +13,7 @@ namespace random {
 
 using Wide = unsigned long long;
 
-// Marsaglia's five words, which shift linearly over GF(2). They also serve as a polynomial of a degree below 160.
+// Marsaglia's five words shift linearly over GF(2). They also serve as a polynomial of a degree below 160.
 struct Xorshift {
     unsigned word[5];
 };
@@ -23,7 +23,7 @@ GPUPORT_DRAW Xorshift stepped(const Xorshift &s) {
     return {{s.word[1], s.word[2], s.word[3], newest, newest ^ newest << 4 ^ oldest ^ oldest << 1}};
 }
 
-// The product with x, modulo the characteristic polynomial of `stepped`.
+// The result is the product with x, modulo the characteristic polynomial of `stepped`.
 GPUPORT_DRAW Xorshift times_x(const Xorshift &p) {
     Xorshift result = {{0x00060001, 0x08610030, 0x00062121, 0x0f3c0035, 0x00000f0e}};
     for (int i = 0; i < 5; i++)
@@ -31,7 +31,7 @@ GPUPORT_DRAW Xorshift times_x(const Xorshift &p) {
     return result;
 }
 
-// Evaluates a polynomial at the linear map `Step`, and applies that to `start`.
+// This evaluates a polynomial at the linear map `Step`, and applies the result to `start`.
 template <Xorshift Step(const Xorshift &)> GPUPORT_DRAW Xorshift apply(const Xorshift &polynomial, Xorshift start) {
     Xorshift sum = {};
     for (unsigned word : polynomial.word)
@@ -40,7 +40,7 @@ template <Xorshift Step(const Xorshift &)> GPUPORT_DRAW Xorshift apply(const Xor
     return sum;
 }
 
-// Makes `count` jumps, each of which is the polynomial `jump`.
+// This makes `count` jumps, each of which is the polynomial `jump`.
 GPUPORT_DRAW void advance(unsigned (&v)[5], Xorshift jump, Wide count) {
     Xorshift state = {{v[0], v[1], v[2], v[3], v[4]}};
     for (; count; count >>= 1) {
@@ -77,7 +77,7 @@ struct OpenEnded {};
 struct Philox : OpenEnded {
     uint4 ctr, output;
     uint2 key;
-    // How many words of `output` have been drawn.
+    // This counts the words of `output` that have been drawn.
     unsigned STATE;
 
     GPUPORT_DRAW void seed(Wide seed) {
@@ -107,7 +107,7 @@ struct Philox : OpenEnded {
     GPUPORT_DRAW void skip_subsequences(Wide count) { count_on((unsigned __int128)count << 64); }
     GPUPORT_DRAW void skip_sequences(Wide count) { skip_subsequences(count); }
 
-    // Adds to the counter, and encrypts it in ten rounds.
+    // This adds to the counter, and encrypts it in ten rounds.
     GPUPORT_DRAW void count_on(unsigned __int128 count) {
         count += (unsigned __int128)(Wide(ctr.w) << 32 | ctr.z) << 64 | Wide(ctr.y) << 32 | ctr.x;
         output = ctr = make_uint4(unsigned(count), unsigned(count >> 32), unsigned(count >> 64), unsigned(count >> 96));
@@ -119,9 +119,9 @@ struct Philox : OpenEnded {
     }
 };
 
-// The recurrence s[3] = A s[0] + B s[1] + C s[2], modulo M.
+// The recurrence is s[3] = A s[0] + B s[1] + C s[2], modulo M.
 template <Wide M, Wide A, Wide B, Wide C> struct Recurrence {
-    // A polynomial modulo the characteristic one. It gives a later term from three successive ones.
+    // A jump is a polynomial modulo the characteristic one. It gives a later term from three successive ones.
     struct Jump {
         Wide weight[3];
     };
@@ -145,7 +145,7 @@ template <Wide M, Wide A, Wide B, Wide C> struct Recurrence {
     }
     static constexpr Jump doubled(int times) { return times ? squared(doubled(times - 1)) : Jump{{0, 1, 0}}; }
 
-    // Makes `count` jumps of 2^Bits steps.
+    // This makes `count` jumps of 2^Bits steps.
     template <int Bits> static GPUPORT_DRAW void advance(unsigned (&s)[3], Wide count) {
         constexpr Jump first = doubled(Bits);
         for (Jump jump = first; count; count >>= 1, jump = squared(jump)) {
@@ -167,7 +167,7 @@ struct Mrg {
         *this = {{First::scaled(low), First::scaled(high), First::scaled(low)},
                  {Second::scaled(high), Second::scaled(low), Second::scaled(high)}};
     }
-    // From 1 to the first modulus.
+    // The result ranges from 1 to the first modulus.
     GPUPORT_DRAW double combined() {
         unsigned first = First::step(s1), second = Second::step(s2);
         return unsigned(first - second + (first > second ? 0 : first_modulus));

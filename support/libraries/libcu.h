@@ -1,4 +1,4 @@
-// The common parts of libcu++. hipcc compiles the standard library for the device wherever that is constexpr.
+// This header has the common parts of libcu++. hipcc compiles the standard library's constexpr code for the device.
 #ifndef GPUPORT_LIBCU_H
 #define GPUPORT_LIBCU_H
 
@@ -40,7 +40,7 @@ constexpr auto memory_order_relaxed = ::std::memory_order_relaxed, memory_order_
 
 namespace detail {
 
-// The operations of an atomic, on the T at Self's `address()`.
+// These atomic operations act on the T at Self's `address()`.
 template <class Self, class T, thread_scope Scope> class Atomic {
     using Word = gpuport::Unsigned<sizeof(T)>;
     static constexpr int scope = Scope == thread_scope_system   ? __HIP_MEMORY_SCOPE_SYSTEM

@@ -1,4 +1,4 @@
-// libcu++'s complex numbers. The standard library's are for the host, and have another alignment.
+// This header defines libcu++'s complex numbers. The standard library's are for the host, and have another alignment.
 #ifndef GPUPORT_LIBCU_COMPLEX_H
 #define GPUPORT_LIBCU_COMPLEX_H
 
@@ -57,7 +57,7 @@ template <class T> class alignas(2 * sizeof(T)) complex {
     friend ::std::ostream &operator<<(::std::ostream &to, Z z) { return to << ::std::complex<T>(z); }
 };
 
-// The functions of real numbers stay in sight beside these.
+// The functions of real numbers stay visible beside these.
 using ::std::abs;
 using ::std::cos;
 using ::std::exp;

@@ -1,4 +1,4 @@
-// What libcu++ has in C++14 and in kernels, and the standard library only later or on the host.
+// libcu++ has these in C++14 and in kernels, whereas the standard library has them only later or on the host.
 #ifndef GPUPORT_LIBCU_VOCABULARY_H
 #define GPUPORT_LIBCU_VOCABULARY_H
 
@@ -89,7 +89,7 @@ struct nullopt_t {
 };
 constexpr nullopt_t nullopt(0);
 
-// For types that need no destructor, as those of kernels mostly are.
+// This serves types that need no destructor, as those of kernels mostly are.
 template <class T> class optional {
     static_assert(::std::is_trivially_copyable<T>::value, "this optional holds only trivially copyable types");
     union {

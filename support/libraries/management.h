@@ -1,4 +1,4 @@
-// NVML's common queries, answered by HIP and by the files of the amdgpu driver in /sys.
+// This header answers NVML's common queries through HIP and the files of the amdgpu driver in /sys.
 // A sensor that the GPU lacks gives NVML_ERROR_NOT_SUPPORTED.
 #ifndef GPUPORT_MANAGEMENT_H
 #define GPUPORT_MANAGEMENT_H
@@ -62,7 +62,7 @@ static inline nvmlReturn_t gpuportNvmlStatus(hipError_t status) {
     return status == hipErrorNoDevice ? NVML_ERROR_DRIVER_NOT_LOADED : NVML_ERROR_INVALID_ARGUMENT;
 }
 
-// Reads a number from the first of the device's files that matches a pattern.
+// This reads a number from the first of the device's files that matches a pattern.
 static inline nvmlReturn_t gpuportNvmlRead(nvmlDevice_t device, const char *pattern, long long *value) {
     char bus[32], path[160];
     glob_t found;

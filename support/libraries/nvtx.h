@@ -1,4 +1,4 @@
-// The NVTX calls that ROCTx lacks. Names, colours and domains only label a profile.
+// This header defines the NVTX calls that ROCTx lacks. Names, colours and domains only label a profile.
 #ifndef GPUPORT_NVTX_H
 #define GPUPORT_NVTX_H
 

@@ -1,4 +1,4 @@
-// The random number library for C sources. HIP's header names a type that only C++ has.
+// This header makes the random number library usable from C. HIP's header names a type that only C++ has.
 #ifndef GPUPORT_RAND_H
 #define GPUPORT_RAND_H
 

@@ -1,4 +1,4 @@
-// hipRAND's interface for kernels, with cuRAND's numbers for a seed. The other generators stay hipRAND's.
+// This header makes hipRAND's device API give cuRAND's numbers for a seed. The other generators stay hipRAND's.
 #ifndef GPUPORT_RANDOM_H
 #define GPUPORT_RANDOM_H
 

@@ -1,4 +1,4 @@
-// cuSOLVER's generic functions that hipSOLVER lacks, through its typed ones. They need no workspace on the host.
+// hipSOLVER lacks these generic functions of cuSOLVER, so they call its typed ones. They need no workspace on the host.
 #ifndef GPUPORT_SOLVER_H
 #define GPUPORT_SOLVER_H
 
@@ -35,7 +35,7 @@ GPUPORT_SOLVER(hipFloatComplex, float, Cheevd, Cgesvd)
 GPUPORT_SOLVER(hipDoubleComplex, double, Zheevd, Zgesvd)
 #undef GPUPORT_SOLVER
 
-// Calls `run` with the typed functions, which take sizes of 32 bits.
+// This calls `run` with the typed functions, which take sizes of 32 bits.
 template <class F>
 hipsolverStatus_t with_solver(hipDataType matrix, hipDataType values, hipDataType compute,
                               std::initializer_list<int64_t> sizes, F run) {

@@ -1,4 +1,4 @@
-// What rocThrust and CUDA 12 have, and CUDA 13 removed from Thrust.
+// This header restores the parts of Thrust that rocThrust and CUDA 12 have, and that CUDA 13 removed.
 #ifndef GPUPORT_THRUST_REMOVED_H
 #define GPUPORT_THRUST_REMOVED_H
 

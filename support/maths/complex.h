@@ -1,4 +1,4 @@
-// The modulus and quotient of complex numbers. HIP's square their parts first, and so overflow early.
+// These give the modulus and quotient of complex numbers. HIP's versions square the parts first, and so overflow early.
 #ifndef GPUPORT_COMPLEX_H
 #define GPUPORT_COMPLEX_H
 

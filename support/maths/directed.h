@@ -1,4 +1,4 @@
-// Arithmetic that rounds down, up or toward zero. It rounds to nearest, then steps back if that went the wrong way.
+// This arithmetic rounds down, up or toward zero. It rounds to nearest, then steps back if that went the wrong way.
 #ifndef GPUPORT_DIRECTED_H
 #define GPUPORT_DIRECTED_H
 
@@ -17,14 +17,14 @@ template <class T> GPUPORT_DEVICE T step(T nearest, double error, Direction dire
     return bits<T>(bits<Unsigned<sizeof(T)>>(nearest) + (moves ? is_outward ? 1 : -1 : 0));
 }
 
-// What rounding took from a + b.
+// The result is what rounding took from a + b.
 template <class T> GPUPORT_DEVICE T lost(T a, T b) {
     GPUPORT_UNFUSED
     bool is_ordered = __builtin_fabs(a) >= __builtin_fabs(b);
     return (is_ordered ? b : a) - ((a + b) - (is_ordered ? a : b));
 }
 
-// A number with the sign of a * b + c - r, for finite numbers and an r that is zero or the rounded a * b + c.
+// The result has the sign of a * b + c - r. The numbers must be finite, and r must be zero or the rounded a * b + c.
 GPUPORT_DEVICE double excess(double a, double b, double c, double r) {
     GPUPORT_UNFUSED
     if (a == 0 || b == 0) return c - r;

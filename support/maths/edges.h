@@ -1,4 +1,4 @@
-// Functions that HIP has, and that differ from CUDA's at the edges: out of range, on NaN, or in the sign of the result.
+// HIP's versions of these functions differ from CUDA's at the edges: out of range, on NaN, or in the result's sign.
 #ifndef GPUPORT_EDGES_H
 #define GPUPORT_EDGES_H
 
@@ -12,7 +12,7 @@ GPUPORT_DEVICE unsigned gpuport_sad(int a, int b, unsigned sum) {
 }
 GPUPORT_DEVICE float gpuport_saturatef(float a) { return a > 1 ? 1 : a > 0 ? a : 0; }
 
-// The place of the `count`th set bit from `base` on, downward for a negative count.
+// This finds the position of the `count`th set bit from `base` on. A negative count searches downward.
 GPUPORT_DEVICE unsigned gpuport_fns(unsigned mask, unsigned base, int count) {
     if (count == 0) return mask >> base & 1 ? base : ~0u;
     for (int step = count < 0 ? -1 : 1; base < 32; base += step)

@@ -1,5 +1,5 @@
-// `min` and `max` for the types that CUDA has them for. HIP's take only `int` on the host, and cut any other argument
-// to that. In kernels they give a `double` for integers of two types.
+// This header defines `min` and `max` for the types that CUDA has them for. HIP's take only `int` on the host, and cut
+// any other argument to that. In kernels they give a `double` for integers of two types.
 #ifndef GPUPORT_EXTREMA_H
 #define GPUPORT_EXTREMA_H
 

@@ -1,4 +1,4 @@
-// CUDA's overloads for float. HIP has only those for double, whose results are slower and of another type.
+// This header adds CUDA's overloads for float. HIP has only those for double, which are slower and return another type.
 #ifndef GPUPORT_FLOAT_MATHS_H
 #define GPUPORT_FLOAT_MATHS_H
 
@@ -22,7 +22,7 @@ GPUPORT_FOR_FLOAT void sincos(float x, F *sine, F *cosine) { sincosf(x, sine, co
 GPUPORT_FOR_FLOAT void sincospi(float x, F *sine, F *cosine) { sincospif(x, sine, cosine); }
 
 GPUPORT_MISSING float __tanhf(float x) { return tanhf(x); }
-// HIP's takes a subnormal for zero.
+// HIP's version takes a subnormal for zero.
 GPUPORT_INSTEAD float __log2f(float x) { return __builtin_log2f(x); }
 
 #endif

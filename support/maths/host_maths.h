@@ -1,4 +1,4 @@
-// CUDA's maths beyond C's, for the host. They are templates, so that those of a newer C library win.
+// This header gives the host CUDA's maths beyond C's. The functions are templates, so those of a newer C library win.
 #ifndef GPUPORT_HOST_MATHS_H
 #define GPUPORT_HOST_MATHS_H
 
@@ -10,7 +10,7 @@
 
 namespace gpuport {
 
-// sin(pi x) after a number of quarter turns. It is exact where that is 0 or 1.
+// The result is sin(pi x) after a number of quarter turns. It is exact where that is 0 or 1.
 inline double sine_of_turns(double x, int quarters) {
     if (!__builtin_isfinite(x)) return x - x;
     double within = remainder(x, 2), nearest = nearbyint(2 * within), angle = (within - nearest / 2) * M_PI;
@@ -20,7 +20,7 @@ inline double sine_of_turns(double x, int quarters) {
     return quadrant & 2 ? -size : size;
 }
 
-// The x of at least 0 at which a rising function has a value, by halving the range of its bits.
+// This finds the x of at least 0 at which a rising function has a value, by halving the range of its bits.
 template <class F> double solve(F rising, double value) {
     long long low = 0, high = 0x4040000000000000;
     while (low < high) {

@@ -1,4 +1,4 @@
-// The fused minimum and maximum functions of dynamic programming (DPX).
+// This header defines the fused minimum and maximum functions of dynamic programming (DPX).
 #ifndef GPUPORT_MIN_MAX_H
 #define GPUPORT_MIN_MAX_H
 
@@ -11,7 +11,7 @@ namespace gpuport {
 template <class T> __host__ GPUPORT_DEVICE T maximum(T a, T b) { return a > b ? a : b; }
 template <class T> __host__ GPUPORT_DEVICE T minimum(T a, T b) { return a < b ? a : b; }
 
-// Says for each half whether the first operand was chosen.
+// This says for each half whether the first operand was chosen.
 __host__ GPUPORT_DEVICE unsigned tell_first(unsigned chosen, unsigned first, bool *high, bool *low) {
     *high = chosen >> 16 == first >> 16;
     *low = chosen << 16 == first << 16;

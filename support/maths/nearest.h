@@ -1,4 +1,4 @@
-// Operations that round once, to nearest. HIP's may be fused with their neighbours, or be approximate.
+// These operations round once, to nearest. HIP's may be fused with their neighbours, or be approximate.
 #ifndef GPUPORT_NEAREST_H
 #define GPUPORT_NEAREST_H
 

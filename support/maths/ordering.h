@@ -1,4 +1,4 @@
-// The smaller and the larger of two numbers. A NaN loses, and +0 is above -0. `fmin` and `fmax` promise only the first.
+// These pick the smaller or larger number. A NaN loses, as in `fmin` and `fmax`, but here +0 is also always above -0.
 #ifndef GPUPORT_ORDERING_H
 #define GPUPORT_ORDERING_H
 

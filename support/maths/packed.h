@@ -1,4 +1,4 @@
-// Arithmetic on the four bytes or the two halves of a word.
+// These functions do arithmetic on the four bytes or the two halves of a word.
 #ifndef GPUPORT_PACKED_H
 #define GPUPORT_PACKED_H
 
@@ -31,7 +31,7 @@ template <class T> __host__ GPUPORT_DEVICE unsigned sum_parts(unsigned word) {
     return part<T>(word, 0) + part<T>(word, 1) + (sizeof(T) == 1 ? part<T>(word, 2) + part<T>(word, 3) : 0);
 }
 
-// Adds to `sum` the products of a's parts with b's bytes from `first` on.
+// This adds to `sum` the products of a's parts with b's bytes from `first` on.
 template <class A, class B> GPUPORT_DEVICE unsigned dot(unsigned a, unsigned b, unsigned sum, int first) {
 #pragma unroll
     for (unsigned i = 0; i < 4 / sizeof(A); i++) sum += part<A>(a, i) * part<B>(b, first + i);
@@ -44,7 +44,7 @@ template <class A, class B> GPUPORT_DEVICE unsigned dot(unsigned a, unsigned b, 
     GPUPORT_MISSING __host__ unsigned name(unsigned a, unsigned b) { \
         return gpuport::each_part<T>(a, b, [](int x, int y) { return expression; }); \
     }
-// One sets all the bits of a part that passes the test, and the other its lowest.
+// One function sets all the bits of a part that passes the test, and the other sets its lowest bit.
 #define GPUPORT_COMPARISON(all_bits, lowest_bit, T, test) \
     GPUPORT_PACKED(all_bits, T, -(x test y)) GPUPORT_PACKED(lowest_bit, T, x test y)
 

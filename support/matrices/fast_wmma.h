@@ -1,4 +1,4 @@
-// nvcuda::wmma, for code that doesn't count on which lane has which element of a fragment. Other code needs wmma.h.
+// This nvcuda::wmma is for code that doesn't rely on which lane has which fragment element. Other code needs wmma.h.
 #ifndef GPUPORT_FAST_WMMA_H
 #define GPUPORT_FAST_WMMA_H
 

@@ -1,4 +1,4 @@
-// An arrangement of fragments that AMD's matrix cores multiply where they lie, with no move between lanes.
+// This header arranges fragments so that AMD's matrix cores multiply them where they lie, with no move between lanes.
 //
 // A lane holds a whole column of B, and eight rows of that column of the result. The N lanes that share those rows hold
 // them of A: each quad has four rows and some steps along them, and the cores pass one quad's to all N at a time.
@@ -20,7 +20,7 @@ namespace matrix {
 
 #if GPUPORT_MFMA
 
-// Adds the products of a lane's four steps of B with those of A in each lane of one quad, out of 2 ** Spread.
+// This adds the products of a lane's four steps of B with those of A in each lane of one quad, out of 2 ** Spread.
 template <class T, int Spread, int Quad, int Count>
 GPUPORT_DEVICE Vector<float, 4> add_block(Vector<float, 4> sum, const unsigned (&a)[Count],
                                           const unsigned (&b)[Count]) {
@@ -47,7 +47,7 @@ GPUPORT_DEVICE Vector<int, 4> add_block(Vector<int, 4> sum, const unsigned (&a)[
 #endif
 
 template <int M, int N, int K> struct InPlace {
-    // How many steps along a row a lane has of A.
+    // A lane holds this many steps along a row of A.
     static constexpr int steps = 8 * K / N;
     template <class> static constexpr int run() { return steps; }
     template <class, bool IsA> static constexpr int count() { return IsA ? steps : K; }

@@ -1,4 +1,4 @@
-// Products of small matrices whose elements lie in a warp's registers as on NVIDIA's GPUs.
+// This header multiplies small matrices whose elements lie in a warp's registers as on NVIDIA's GPUs.
 //
 // Lane 4g + t holds the t-th word of row g of A, and of column g of B. Its results are those of that row with columns
 // 2t and 2t + 1. A second register of A has row g + 8, and further registers go on along the rows and columns.
@@ -24,7 +24,7 @@ template <class T, int Count> struct Registers {
     T x[Count];
 };
 
-// Each type of element: the register that holds `count` of them, and what their products are summed in.
+// Each type of element names the register that holds `count` of them, and the type that their products are summed in.
 template <class Register, class Total, int Count> struct Packing {
     using Word = Register;
     using Sum = Total;
@@ -71,14 +71,14 @@ GPUPORT_DEVICE bool is_whole_wavefront() { return __builtin_amdgcn_ballot_w64(tr
 
 #if GPUPORT_MFMA
 
-// Whether the cores take a type in 16 bits. Those of gfx90a flush subnormal halves, so it widens them.
+// This says whether the cores take a type in 16 bits. Those of gfx90a flush subnormal halves, so it widens them.
 #ifdef __gfx90a__
 template <class T> constexpr bool stays_narrow = std::is_same<T, bf16>::value;
 #else
 template <class T> constexpr bool stays_narrow = T::count > 1;
 #endif
 
-// Four elements from `first` on, in 16 bits each.
+// The result holds four elements from `first` on, in 16 bits each.
 template <class T, int Count> GPUPORT_DEVICE Vector<_Float16, 4> four(const unsigned (&words)[Count], int first) {
     int at = first / T::count;
     if (T::count == 2)
@@ -99,7 +99,7 @@ template <class A, class B, class Multiply> GPUPORT_DEVICE Vector<int, 4> by_sig
 }
 GPUPORT_DEVICE unsigned part(unsigned bytes, int is_top) { return is_top ? bytes >> 7 & 0x01010101 : bytes; }
 
-// Products of 16 lines by 16. Lane 16t + i gives the t-th words of line i. The last parameter picks the overload.
+// These multiply 16 lines by 16. Lane 16t + i gives the t-th words of line i. The last parameter picks the overload.
 template <class A, class B, int Count>
 GPUPORT_DEVICE Vector<float, 4> square(const unsigned (&a)[Count], const unsigned (&b)[Count], float) {
     using Shorts = Vector<short, 4>;
@@ -191,7 +191,7 @@ GPUPORT_DEVICE Registers<typename A::Sum, Rows / 4> product(const Word *a, const
     return sums;
 }
 
-// Adds a product to an accumulator.
+// These add a product to an accumulator.
 GPUPORT_DEVICE int plus(int product, int before, bool saturates) {
     return saturates ? __builtin_elementwise_add_sat(product, before) : int(unsigned(product) + unsigned(before));
 }

@@ -1,4 +1,4 @@
-// What PTX's instructions on matrices become.
+// PTX's matrix instructions become calls of these functions.
 #ifndef GPUPORT_PTX_MATRIX_H
 #define GPUPORT_PTX_MATRIX_H
 

@@ -1,4 +1,4 @@
-// nvcuda::wmma. A fragment has its elements where NVIDIA's GPUs have them, unless fast_wmma.h came first.
+// This header defines nvcuda::wmma. A fragment's elements lie as on NVIDIA's GPUs, unless fast_wmma.h came first.
 #ifndef GPUPORT_WMMA_H
 #define GPUPORT_WMMA_H
 
@@ -112,7 +112,7 @@ template <class Sum> GPUPORT_DEVICE Sum finite(Sum sum, double largest) {
 namespace nvcuda {
 namespace wmma {
 
-// Units that differ in their arrangement have different types.
+// Translation units that differ in their arrangement have different types.
 inline namespace GPUPORT_ARRANGEMENT {
 
 template <class Use, int M, int N, int K, class T, class Layout = void> struct fragment {

@@ -1,4 +1,4 @@
-// Has the host read compute capability 3.5 at most, to agree with the kernels that include this.
+// This header has the host read compute capability 3.5 at most, to agree with the kernels that include it.
 #ifndef GPUPORT_ARCH_350_H
 #define GPUPORT_ARCH_350_H
 

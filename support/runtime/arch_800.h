@@ -1,4 +1,4 @@
-// Has the host read compute capability 8.0 at most, to agree with the kernels that include this.
+// This header has the host read compute capability 8.0 at most, to agree with the kernels that include it.
 #ifndef GPUPORT_ARCH_800_H
 #define GPUPORT_ARCH_800_H
 

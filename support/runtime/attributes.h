@@ -1,4 +1,4 @@
-// Attributes and limits of a device that HIP lacks. They have CUDA's numbers, past those of HIP's own.
+// HIP lacks these attributes and limits of a device. They have CUDA's numbers, past those of HIP's own.
 #ifndef GPUPORT_ATTRIBUTES_H
 #define GPUPORT_ATTRIBUTES_H
 

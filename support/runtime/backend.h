@@ -1,4 +1,4 @@
-// Includes the runtime of the vendor that is compiling, and says which that is.
+// This header brings in the runtime of the vendor that is compiling, and says which that is.
 #ifndef GPUPORT_BACKEND_H
 #define GPUPORT_BACKEND_H
 

@@ -1,10 +1,10 @@
-// The NVIDIA architecture that the host takes AMD's GPUs for. It is the one that the program's kernels were built as.
+// The host takes AMD's GPUs for the NVIDIA architecture that the program's kernels were built as.
 #ifndef GPUPORT_CAPABILITY_H
 #define GPUPORT_CAPABILITY_H
 
 #if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
 
-// One for the whole program, in C too.
+// The whole program shares this one variable, in C too.
 __attribute__((weak, visibility("default"))) int gpuportArch = 900;
 
 // A file whose kernels lack the code for newer GPUs says so, before the project's own constructors run.
@@ -19,7 +19,7 @@ __attribute__((weak, visibility("default"))) int gpuportArch = 900;
 
 #endif
 
-// Starts a function whose code for newer GPUs doesn't convert, and which has none for older ones.
+// This starts a function whose code for newer GPUs doesn't convert, and which has none for older ones.
 #ifdef __HIP_DEVICE_COMPILE__
 #define GPUPORT_LEFT_OUT (printf("gpuport: %s has no code for AMD's GPUs\n", __func__), __builtin_trap())
 #else

@@ -1,4 +1,4 @@
-// Creates a driver context. CUDA 13 added an argument.
+// This header wraps the call that creates a driver context, to which CUDA 13 added an argument.
 #ifndef GPUPORT_CONTEXT_H
 #define GPUPORT_CONTEXT_H
 

@@ -1,4 +1,4 @@
-// What the host learns about the device. It agrees with the kernels on the warp's width and the compute capability.
+// What the host learns about the device here agrees with the kernels on the warp's width and the compute capability.
 #ifndef GPUPORT_DEVICE_MODEL_H
 #define GPUPORT_DEVICE_MODEL_H
 
@@ -15,8 +15,8 @@
 // HIP's field tells of something else, and its attribute is always 1.
 #define gpuportUnifiedAddressing(properties) ((void)(properties), 1)
 
-// Those of an H100, but for the grid's: HIP counts its threads in 32 bits, and a block may have 1,024. A texture that
-// is too large for the GPU's own hardware is sampled in software.
+// These limits are an H100's, except for the grid's: HIP counts its threads in 32 bits, and a block may have 1,024. A
+// texture that is too large for the GPU's own hardware is sampled in software.
 static const struct {
     int maxGridSize[3];
     size_t textureAlignment, texturePitchAlignment, surfaceAlignment;

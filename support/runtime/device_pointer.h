@@ -1,4 +1,4 @@
-// `+=` for the driver's device pointer, which is an integer in CUDA and `void *` in HIP.
+// This header provides `+=` for the driver's device pointer, which is an integer in CUDA and `void *` in HIP.
 #ifndef GPUPORT_DEVICE_POINTER_H
 #define GPUPORT_DEVICE_POINTER_H
 

@@ -1,4 +1,4 @@
-// Makes a call of CUDA's driver act as one of HIP's, which needs no set-up on any thread and sets the last error.
+// This makes a call of CUDA's driver act as one of HIP's, which needs no set-up on any thread and sets the last error.
 #ifndef GPUPORT_DRIVER_CALLS_H
 #define GPUPORT_DRIVER_CALLS_H
 
@@ -13,7 +13,7 @@
 
 #include <cuda.h>
 
-// A parameter for a device pointer. HIP's takes any pointer, and the driver's only an integer.
+// This is the type of a parameter for a device pointer. HIP's takes any pointer, and the driver's only an integer.
 #ifdef __cplusplus
 struct gpuportAddress {
     CUdeviceptr address;

@@ -1,6 +1,6 @@
-// Structs that CUDA has only for its driver, with the runtime's types for their fields. HIP has one type of array,
-// memory or location where CUDA has two, and those convert to the runtime's. The layouts are the driver's, so calls
-// cast them.
+// CUDA has these structs only for its driver. Here their fields have the runtime's types, since HIP has one type of
+// array, memory or location where CUDA has two, and those convert to the runtime's. The layouts are the driver's, so
+// calls cast them.
 #ifndef GPUPORT_DRIVER_STRUCTS_H
 #define GPUPORT_DRIVER_STRUCTS_H
 
@@ -72,7 +72,7 @@ static_assert(sizeof(gpuportCopy2D) == sizeof(CUDA_MEMCPY2D) && sizeof(gpuportCo
                   sizeof(gpuportMemAllocationProp) == sizeof(CUmemAllocationProp),
               "the driver's layout has changed");
 
-// A value for a field whose type is the driver's, or a later version that starts with the same fields.
+// This holds a value for a field whose type is the driver's, or a later version that starts with the same fields.
 template <class From> struct gpuportAlikeValue {
     From from;
     template <class To> operator To() const {

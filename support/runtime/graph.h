@@ -1,4 +1,4 @@
-// The two ways to update a graph. CUDA 12's returns its findings in one struct, and HIP's in two variables.
+// A graph can be updated in two ways. CUDA 12's call returns its findings in one struct, and HIP's in two variables.
 #ifndef GPUPORT_GRAPH_H
 #define GPUPORT_GRAPH_H
 

@@ -1,4 +1,4 @@
-// The calls of graphs to which CUDA 13 added data for each edge. HIP's and CUDA 12's have none.
+// CUDA 13 added data for each edge to these graph calls. HIP's and CUDA 12's take none.
 #ifndef GPUPORT_GRAPH_EDGES_H
 #define GPUPORT_GRAPH_EDGES_H
 

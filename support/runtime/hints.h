@@ -1,4 +1,4 @@
-// Calls that tune NVIDIA's caches, or that only old GPUs needed. No result depends on them, so here they do nothing.
+// These calls tune NVIDIA's caches, or only old GPUs needed them. No result depends on them, so here they do nothing.
 #ifndef GPUPORT_HINTS_H
 #define GPUPORT_HINTS_H
 

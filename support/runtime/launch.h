@@ -1,4 +1,4 @@
-// HIP's launch macro, for uses whose arguments another macro supplies.
+// This header defines HIP's launch macro, for uses whose arguments another macro supplies.
 #ifndef GPUPORT_LAUNCH_H
 #define GPUPORT_LAUNCH_H
 

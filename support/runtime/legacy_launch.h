@@ -1,4 +1,4 @@
-// The driver's first way to launch, which keeps a function's block and arguments from one call to the next.
+// The driver's legacy launch API keeps a function's block and arguments from one call to the next.
 #ifndef GPUPORT_LEGACY_LAUNCH_H
 #define GPUPORT_LEGACY_LAUNCH_H
 

@@ -1,4 +1,4 @@
-// Memory calls whose arguments or edge cases differ between vendors or versions.
+// This header wraps the memory calls whose arguments or edge cases differ between vendors or versions.
 #ifndef GPUPORT_MEMORY_H
 #define GPUPORT_MEMORY_H
 

@@ -1,4 +1,4 @@
-// OpenGL interop as CUDA has it: with OpenGL's own header, and with the older calls that name a buffer by its number.
+// OpenGL interop works here as in CUDA: with OpenGL's own header, and with older calls that name a buffer by number.
 #ifndef GPUPORT_OPENGL_H
 #define GPUPORT_OPENGL_H
 

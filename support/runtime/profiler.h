@@ -1,4 +1,4 @@
-// Marks where profiling starts and stops. It is only a hint, and HIP's calls for it always fail.
+// These calls mark where profiling starts and stops. That is only a hint, and HIP's calls for it always fail.
 #ifndef GPUPORT_PROFILER_H
 #define GPUPORT_PROFILER_H
 

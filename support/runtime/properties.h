@@ -1,4 +1,4 @@
-// The device properties that CUDA 13 took out of the struct.
+// This header supplies the device properties that CUDA 13 took out of the struct.
 #ifndef GPUPORT_PROPERTIES_H
 #define GPUPORT_PROPERTIES_H
 

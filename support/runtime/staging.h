@@ -12,7 +12,7 @@
 
 #if GPUPORT_HIP
 
-// Follows such a copy, and waits for it if its source is pageable. A copy that is being captured reads nothing yet.
+// This follows such a copy, and waits for it if its source is pageable. A copy under capture reads nothing yet.
 static inline hipError_t gpuportStaged(hipError_t status, const void *from, hipStream_t stream) {
     hipPointerAttribute_t source;
     hipStreamCaptureStatus capture;

@@ -1,4 +1,4 @@
-// CUDA's errors that HIP never returns. Each keeps its number unless HIP has that for another.
+// HIP never returns these errors of CUDA's. Each keeps its number unless HIP has that for another.
 #ifndef GPUPORT_STATUSES_H
 #define GPUPORT_STATUSES_H
 

@@ -1,4 +1,4 @@
-// The runtime's and the driver's versions in the numbering that the code was written for. They agree with gates.h.
+// These give the runtime's and the driver's versions in the numbering that the code expects. They agree with gates.h.
 #ifndef GPUPORT_VERSIONS_H
 #define GPUPORT_VERSIONS_H
 

@@ -1,4 +1,4 @@
-// Arrays of texels, and their copies. Where the GPU can't sample one, it is plain memory with no gaps between rows.
+// These calls make and copy arrays of texels. An array that the GPU can't sample is plain memory with no row padding.
 #ifndef GPUPORT_ARRAYS_H
 #define GPUPORT_ARRAYS_H
 
@@ -28,13 +28,13 @@ static inline gpuportPlainArray *gpuportPlainOf(hipArray_const_t array) {
     return (gpuportPlainArray *)((size_t)array & 1 ? (size_t)array - 1 : 0);
 }
 
-// Fails through the runtime, so that hipGetLastError tells of it too.
+// This fails through the runtime, so that hipGetLastError reports it too.
 static inline hipError_t gpuportInvalidValue(void) { return hipGetDeviceCount(NULL); }
 
 static inline int gpuportRecovers(hipError_t status) { return status != hipSuccess && ((void)hipGetLastError(), 1); }
 static inline size_t gpuportAtLeastOne(size_t count) { return count ? count : 1; }
 
-// 0 for a format that no texture has.
+// The result is 0 for a format that no texture has.
 static inline size_t gpuportTexelBytes(const hipChannelFormatDesc *format) {
     int bits = format->x, is_sized = bits == 16 || bits == 32 || (bits == 8 && format->f != hipChannelFormatKindFloat);
     int is_even = (!format->y || format->y == bits) && format->z == format->w && (!format->z || format->z == format->y);
@@ -96,7 +96,7 @@ static inline hipError_t gpuportGetChannelDesc(hipChannelFormatDesc *format, hip
     return gpuportArrayGetInfo(format, NULL, NULL, array);
 }
 
-// A plain array as pitched memory. That is null unless the array holds the box, whose x and width count bytes.
+// This gives a plain array as pitched memory, or null unless it holds the box, whose x and width count bytes.
 static inline hipPitchedPtr gpuportArrayMemory(const gpuportPlainArray *plain, hipPos at, hipExtent box) {
     size_t row = plain->size.width * gpuportTexelBytes(&plain->format), rows = gpuportAtLeastOne(plain->size.height);
     int holds = at.x + box.width <= row && at.y + box.height <= rows &&
@@ -134,7 +134,7 @@ static inline hipError_t gpuportCopyRows(gpuportArrayCopy how, hipArray_const_t 
                       : hipMemcpy2D(sides[to], pitches[to], sides[from], pitches[from], width, rows, kind);
 }
 
-// Bytes that run on from the end of one row to the next.
+// This copies bytes that run on from the end of one row to the next.
 static inline hipError_t gpuportCopyRun(gpuportArrayCopy how, hipArray_const_t array, size_t x, size_t y,
                                         const void *memory, size_t bytes) {
     hipChannelFormatDesc format;
@@ -218,7 +218,7 @@ static inline hipError_t gpuportMemcpy2DArrayToArray(hipArray_t to, size_t to_x,
                        : gpuportMemcpy2DToArray(to, to_x, to_y, start, all.pitch, width, rows, kind);
 }
 
-// Puts pitched memory in the place of a copy's plain arrays. Widths count texels while one side is an array.
+// This puts pitched memory in the place of a copy's plain arrays. Widths count texels while one side is an array.
 static inline hipError_t gpuportCopyBox(const hipMemcpy3DParms *given, const hipStream_t *stream) {
     if (!given) return gpuportInvalidValue();
     hipMemcpy3DParms copy = *given;

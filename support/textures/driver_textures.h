@@ -1,4 +1,4 @@
-// The driver API's arrays and objects, which are those of the runtime in other words.
+// This header defines the driver API's arrays and objects in terms of the runtime's.
 #ifndef GPUPORT_DRIVER_TEXTURES_H
 #define GPUPORT_DRIVER_TEXTURES_H
 
@@ -51,7 +51,7 @@ static inline hipError_t gpuportCuArrayGetDescriptor(HIP_ARRAY_DESCRIPTOR *it, h
     return hipSuccess;
 }
 
-// Puts device memory in the place of a plain array on one side of a copy.
+// This puts device memory in the place of a plain array on one side of a copy.
 #define GPUPORT_PLAIN_SIDE(copy, side, z, depth, also) \
     if (copy.side##MemoryType == hipMemoryTypeArray && gpuportPlainOf(copy.side##Array)) { \
         hipPitchedPtr all = \

@@ -1,4 +1,4 @@
-// Sampling in software, for any format and any edge, with the rounding that NVIDIA's GPUs were measured to have.
+// This header samples any format and any edge in software, with the rounding that NVIDIA's GPUs were measured to have.
 #ifndef GPUPORT_SAMPLING_H
 #define GPUPORT_SAMPLING_H
 
@@ -19,7 +19,7 @@ namespace textures {
 // Constant memory has loads that serve a whole wavefront at once.
 using Descriptor = const __attribute__((address_space(4))) gpuportDescriptor *;
 template <class T> using Global = __attribute__((address_space(1))) T *;
-// The four channels of a result: the bits of floats, or widened integers.
+// These hold the four channels of a result: the bits of floats, or widened integers.
 using Words = unsigned __attribute__((ext_vector_type(4)));
 using Floats = float __attribute__((ext_vector_type(4)));
 
@@ -47,12 +47,12 @@ template <class T> GPUPORT_DEVICE T narrowed(Words words) {
     return bits<T>(parts);
 }
 
-// Sixteen bits over 65535, correctly rounded.
+// This divides a 16-bit value by 65535, and rounds correctly.
 GPUPORT_DEVICE float fraction(float value) {
     return __builtin_fmaf(value, 1 / 65536.f, value * (65537 / 65536.f / 4294967296.f));
 }
 
-// The weights of a square's corners, in 256ths: they share `whole`, and `a` and `b` say how.
+// This gives the weights of a square's corners, in 256ths. They share `whole`, and `a` and `b` say how.
 GPUPORT_DEVICE Words weights(unsigned whole, unsigned a, unsigned b) {
     unsigned right = (a * whole + 128) >> 8, left = whole - right;
     unsigned far = (right * b + 128) >> 8, near = whole == 256 ? left - b + far : (left * (256 - b) + 128) >> 8;
@@ -128,7 +128,7 @@ GPUPORT_DEVICE int address_mode(Descriptor it, int axis) {
     return it->how.normalizedCoords || mode == hipAddressModeBorder ? mode : hipAddressModeClamp;
 }
 
-// In 512ths of a texel, and within two lengths of the side.
+// The result is in 512ths of a texel, and a normalised coordinate stays within two lengths of the side.
 GPUPORT_DEVICE int position(Descriptor it, int axis, float x) {
     int mode = address_mode(it, axis);
     if (!it->how.normalizedCoords) return x == x ? int(floorf(fminf(fmaxf(x, -2), 1 << 20) * 512)) : 0;
@@ -152,7 +152,7 @@ GPUPORT_DEVICE int layer_index(Descriptor it, int layer) {
     return unsigned(layer) < unsigned(it->size[2]) ? layer : it->size[2] - 1;
 }
 
-// A filtered result has no more bits than the format's wider kin.
+// A filtered result has no more bits than the wider format of the same kind.
 GPUPORT_DEVICE float rounded(Descriptor it, float value) {
     if (it->kind == hipChannelFormatKindFloat) return it->bits == 16 ? float(_Float16(value)) : value;
     return it->how.sRGB ? value : floorf(value * largest_value(it, 16) + 0.5f) / largest_value(it, 16);
@@ -169,7 +169,7 @@ constexpr int no_gather = -1;
 __device__ inline __attribute__((noinline)) Words sample(Descriptor it, Shape shape, float x, float y, float z,
                                                          int layer, int gathered) {
     bool is_filtered = it->is_filtered || gathered != no_gather;
-    // In 256ths, from the centre of the first texel if filtered.
+    // The result is in 256ths, and counts from the centre of the first texel if the fetch is filtered.
     auto place = [=](int axis, float at) {
         int from_first = (position(it, axis, at) - (is_filtered ? 255 : 0)) >> 1, last = (it->size[axis] - 1) * 256;
         bool is_held = gathered == no_gather && address_mode(it, axis) == hipAddressModeClamp;
@@ -185,7 +185,7 @@ __device__ inline __attribute__((noinline)) Words sample(Descriptor it, Shape sh
         Words value = texel(it, shape, addressed(it, 0, (i >> 8) + (corner & 1)),
                             addressed(it, 1, (j >> 8) + (corner >> 1 & 1)), slice);
         if (!is_filtered) return bounded(it, value);
-        // A gather starts at the lower left, and goes round against the clock.
+        // A gather starts at the lower left, and goes round anticlockwise.
         if (gathered != no_gather) words[corner < 2 ? 3 - corner : corner - 2] = value[gathered & 3];
         if (weight) sum += bits<Floats>(value) * (weight / 256.f);
     }

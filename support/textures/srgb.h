@@ -1,4 +1,4 @@
-// The light that NVIDIA's GPUs give for each byte of sRGB, as measured on an H100.
+// This header has the light that NVIDIA's GPUs give for each byte of sRGB, as measured on an H100.
 #ifndef GPUPORT_SRGB_H
 #define GPUPORT_SRGB_H
 
@@ -9,7 +9,7 @@
 namespace gpuport {
 
 GPUPORT_DEVICE float linear_light(unsigned char code) {
-    // The upper halves of floats.
+    // Each entry is the upper half of a float.
     static constexpr unsigned short lights[256] = {
         0x0000, 0x39a0, 0x3a20, 0x3a70, 0x3aa0, 0x3ac8, 0x3af0, 0x3b0c, 0x3b20, 0x3b34, 0x3b48, 0x3b5c, 0x3b70, 0x3b84,
         0x3b90, 0x3b9c, 0x3baa, 0x3bb8, 0x3bc6, 0x3bd6, 0x3be6, 0x3bf6, 0x3c03, 0x3c0c, 0x3c16, 0x3c1f, 0x3c29, 0x3c34,

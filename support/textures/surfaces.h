@@ -1,4 +1,4 @@
-// Reads and writes of surfaces, with CUDA's boundary modes. An x counts bytes.
+// These functions read and write surfaces, with CUDA's boundary modes. An x coordinate counts bytes.
 #ifndef GPUPORT_SURFACES_H
 #define GPUPORT_SURFACES_H
 
@@ -9,7 +9,7 @@
 namespace gpuport {
 namespace textures {
 
-// False if the access is outside, and has no effect.
+// The result is false if the access is outside the surface and has no effect.
 template <class T> GPUPORT_DEVICE bool confine(Descriptor it, int &x, int &y, int &z, hipSurfaceBoundaryMode mode) {
     int last_x = int(it->pitch - sizeof(T)), last_y = it->size[1] - 1, last_z = it->size[2] - 1;
     if (((x | y | z) >= 0) & (x <= last_x) & (y <= last_y) & (z <= last_z)) return true;

@@ -1,4 +1,4 @@
-// Texture and surface objects. Each is an integer: the address of a descriptor in the device's memory.
+// A texture or surface object is an integer: the address of a descriptor in the device's memory.
 #ifndef GPUPORT_TEXTURE_OBJECTS_H
 #define GPUPORT_TEXTURE_OBJECTS_H
 
@@ -16,7 +16,7 @@ typedef struct gpuportTextureAxis {
     unsigned mask, factor;
 } gpuportTextureAxis;
 
-// Names a format that needs no decoding. Unsigned bytes read as fractions count as having no bits.
+// This names a format that needs no decoding. Unsigned bytes that are read as fractions count as having no bits.
 #define GPUPORT_LAYOUT(bits, channels) ((bits) * 8 + (channels))
 
 typedef struct gpuportDescriptor {
@@ -24,12 +24,12 @@ typedef struct gpuportDescriptor {
     size_t slice;
     unsigned pitch;
     int size[3];
-    // By the number of coordinates that a fetch filters: the layout that it may take for granted, or 0.
+    // The index is the number of coordinates that a fetch filters. The entry is the layout that it may assume, or 0.
     int layout[4];
     int is_filtered;
     gpuportTextureAxis axis[3];
     int bits, channels, kind;
-    // HIP's own object, and whether that alone gives CUDA's results.
+    // These hold HIP's own object, and say whether that alone gives CUDA's results.
     void *hardware;
     int is_hardware_enough;
     hipTextureDesc how;
@@ -93,7 +93,7 @@ static inline hipError_t gpuportDescribeSampling(gpuportDescriptor *it, const hi
     return hipSuccess;
 }
 
-// Gives the descriptor HIP's own texture, if the GPU can sample the resource.
+// This gives the descriptor HIP's own texture, if the GPU can sample the resource.
 static inline hipError_t gpuportUseHardware(gpuportDescriptor *it, const struct hipResourceViewDesc *view) {
     hipTextureDesc how = it->how;
     hipTextureObject_t own;

@@ -1,4 +1,4 @@
-// Texture and surface references, which CUDA 12 lacks and MI300 can't sample, made of objects.
+// This header builds texture and surface references from objects. CUDA 12 lacks them, and MI300 can't sample them.
 //
 // A reference is a __constant__ variable. Kernels read its object, and the host's copy keeps its settings.
 #ifndef GPUPORT_TEXTURE_REFERENCES_H
@@ -33,7 +33,7 @@ constexpr Status success = GPUPORT_API(Success);
 
 inline void apply(void *reference);
 
-// A field whose change takes effect at the next launch, even after the binding. All bits clear is its default.
+// A change of such a field takes effect at the next launch, even after the binding. Zero bits stand for its default.
 template <class T, int Default, int Offset> struct Setting {
     int stored;
     operator T() const { return T(stored ^ Default); }

@@ -1,4 +1,4 @@
-// Texture fetches. The common formats, away from the edges, take a short path of their own.
+// This header defines the texture fetches. The common formats, away from the edges, take a short path of their own.
 #ifndef GPUPORT_TEXTURES_H
 #define GPUPORT_TEXTURES_H
 
@@ -12,7 +12,7 @@ namespace textures {
 template <class T> constexpr int raw_layout = GPUPORT_LAYOUT(sizeof(T) / Channels<T>::count * 8, Channels<T>::count);
 template <class T> constexpr bool has_floats = std::is_same<typename Channels<T>::Part, float>::value;
 
-// The channels of a texel that is stored as `Part`s.
+// This loads the channels of a texel that is stored as `Part`s.
 template <class T, class Part> GPUPORT_DEVICE Floats load(size_t at) {
     Floats channels = 0;
 #pragma unroll
@@ -51,7 +51,7 @@ GPUPORT_DEVICE Floats filtered(Descriptor it, size_t at, unsigned a, unsigned b,
     return first + sum * (1 / 256.f);
 }
 
-// False if the fetch needs the long path after all.
+// The result is false if the fetch needs the long path after all.
 template <class T, class Part, Shape Form>
 GPUPORT_DEVICE bool fetch_inside(T &result, Descriptor it, float x, float y, float z, int layer) {
     constexpr int count = dimensions(Form);
@@ -94,7 +94,7 @@ GPUPORT_DEVICE T fetch(gpuportTextureObject_t texture, float x, float y, float z
 } // namespace textures
 } // namespace gpuport
 
-// A fetch that returns its result, and one that stores it. HIP has no sparse arrays, so every texel is resident.
+// One fetch returns its result, and the other stores it. HIP has no sparse arrays, so every texel is resident.
 #define GPUPORT_FETCH(name, parameters, arguments, ...) \
     template <class T> \
     GPUPORT_DEVICE T name(gpuportTextureObject_t texture, GPUPORT_LIST parameters, bool *is_resident = nullptr) { \

@@ -1,4 +1,4 @@
-// The atomic functions that HIP lacks.
+// This header defines the atomic functions that HIP lacks.
 #ifndef GPUPORT_ATOMICS_H
 #define GPUPORT_ATOMICS_H
 
@@ -75,7 +75,7 @@ GPUPORT_MISSING unsigned atomicDec_system(unsigned *address, unsigned limit) {
     return __builtin_amdgcn_atomic_dec32(address, limit, __ATOMIC_RELAXED, "");
 }
 
-// nvcc's builtins with an order and a scope.
+// The following are nvcc's builtins that take an order and a scope.
 enum {
     __NV_ATOMIC_RELAXED,
     __NV_ATOMIC_CONSUME,

@@ -1,4 +1,4 @@
-// Barriers for some of a block's threads, which AMD's GPUs lack, as counters in memory.
+// AMD's GPUs lack barriers for some of a block's threads, so this header makes them from counters in memory.
 //
 // A wavefront waits as a whole, so a kernel whose warps wait in different branches needs wave_per_warp.h too.
 #ifndef GPUPORT_BARRIERS_H
@@ -63,7 +63,7 @@ template <int Scope = in_block> GPUPORT_DEVICE State arrive(State *barrier, unsi
     return before;
 }
 
-// Whether the phase of this parity is over.
+// This tests whether the phase of this parity is over.
 template <int Scope = in_block> GPUPORT_DEVICE bool has_passed(State *barrier, unsigned parity) {
     sync_lanes();
     bool is_over = (__hip_atomic_load(barrier, __ATOMIC_ACQUIRE, Scope) / one_phase ^ parity) & 1;

@@ -1,4 +1,4 @@
-// Barriers that count or vote. HIP's take it that no thread of the block has ended, and that its wavefronts are full.
+// These barriers count or vote. HIP's assume that no thread of the block has ended, and that its wavefronts are full.
 #ifndef GPUPORT_COUNTING_BARRIERS_H
 #define GPUPORT_COUNTING_BARRIERS_H
 

@@ -1,4 +1,4 @@
-// CUDA's cooperative groups, on warps of 32 lanes. It takes the place of HIP's header, whose groups span wavefronts.
+// This header has CUDA's cooperative groups, on warps of 32 lanes. It replaces HIP's, whose groups span wavefronts.
 #ifndef GPUPORT_GROUPS_H
 #define GPUPORT_GROUPS_H
 
@@ -15,7 +15,7 @@ inline namespace warps_of_32 {
 
 template <unsigned = 1024, unsigned = 0> struct block_tile_memory {};
 
-// Any group, for code that takes several kinds.
+// This class stands for any group, for code that takes several kinds.
 class thread_group {
   public:
     enum Kind { lanes, block, grid, grids, warps };
@@ -84,7 +84,7 @@ struct multi_grid_group : thread_group {
     static GPUPORT_DEVICE bool is_valid() { return __ockl_multi_grid_is_valid(); }
 };
 
-// Some lanes of one warp. Masks that it returns have a bit for each of its ranks.
+// This group has some lanes of one warp. Masks that it returns have a bit for each of its ranks.
 template <class Group> class lane_group : public thread_group {
   public:
     GPUPORT_DEVICE unsigned num_threads() const { return count; }
@@ -153,7 +153,7 @@ template <unsigned Size> struct narrow_tile : lane_group<narrow_tile<Size>> {
     static GPUPORT_DEVICE unsigned by_rank(unsigned lanes) { return lanes >> first(); }
 };
 
-// Its warps pass values through shared memory.
+// The warps of such a tile pass values through shared memory.
 template <unsigned Size> struct wide_tile : thread_group {
     GPUPORT_DEVICE wide_tile(unsigned place, unsigned places)
         : thread_group(warps, Size, thread_rank()), place(place), places(places) {}
@@ -163,7 +163,7 @@ template <unsigned Size> struct wide_tile : thread_group {
     GPUPORT_DEVICE unsigned meta_group_rank() const { return place; }
     GPUPORT_DEVICE unsigned meta_group_size() const { return places; }
 
-    // Combines what lane `giver` offers in each of the warps from `first` to before `end`, which is at least one.
+    // This combines what lane `giver` offers in each warp from `first` to before `end`. The range must not be empty.
     template <class T, class F>
     GPUPORT_DEVICE T across(T value, unsigned giver, unsigned first, unsigned end, F combine) const {
         __shared__ gpuport::Words<T> offers[32];

@@ -1,4 +1,4 @@
-// The atomics that PCIe doesn't carry, made of compare-and-swaps, which it does. They work on the host's memory too.
+// PCIe doesn't carry these atomics, so they use compare-and-swaps, which it does. They work on the host's memory too.
 #ifndef GPUPORT_HOST_ATOMICS_H
 #define GPUPORT_HOST_ATOMICS_H
 

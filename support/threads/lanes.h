@@ -1,4 +1,4 @@
-// Moves values between the lanes of a wavefront.
+// These functions move values between the lanes of a wavefront.
 #ifndef GPUPORT_LANES_H
 #define GPUPORT_LANES_H
 
@@ -27,7 +27,7 @@ template <class T> GPUPORT_DEVICE Words<T> words_of(const T &value) {
     return words;
 }
 
-// The value that another lane of the wavefront holds.
+// The result is the value that another lane of the wavefront holds.
 template <class T> GPUPORT_DEVICE T from_lane(GPUPORT_UNSET T value, unsigned lane) {
     Words<T> words = words_of(value);
 #pragma unroll
@@ -44,8 +44,8 @@ template <class T> GPUPORT_DEVICE bool same_bits(const T &a, const T &b) {
     return difference == 0;
 }
 
-// A thread's place in its block, and the block's size. These are templates, so they are compiled last and find the
-// overloads of wave_per_warp.h wherever a source includes that.
+// These give a thread's place in its block, and the block's size. They are templates, so they are compiled last and
+// find the overloads of wave_per_warp.h wherever a source includes that.
 struct Block {};
 template <class B> GPUPORT_DEVICE uint3 thread_index_in(B) { return make_uint3(threadIdx.x, threadIdx.y, threadIdx.z); }
 template <class B> GPUPORT_DEVICE uint3 size_of(B) { return make_uint3(blockDim.x, blockDim.y, blockDim.z); }

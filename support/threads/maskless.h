@@ -1,4 +1,4 @@
-// Shuffles and votes among the lanes that are active, with no mask.
+// These shuffles and votes take no mask, and work among the lanes that are active.
 #ifndef GPUPORT_MASKLESS_H
 #define GPUPORT_MASKLESS_H
 

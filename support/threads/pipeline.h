@@ -1,4 +1,4 @@
-// Asynchronous copies. Here each is done when its call returns, so waiting only orders the threads.
+// Here each asynchronous copy is done when its call returns, so waiting only orders the threads.
 #ifndef GPUPORT_PIPELINE_H
 #define GPUPORT_PIPELINE_H
 

@@ -1,4 +1,4 @@
-// clang's atomic builtins, for nvcc. A scope may be widened, which only costs time.
+// This header gives nvcc clang's atomic builtins. A scope may be widened, which only costs time.
 #ifndef GPUPORT_SCOPED_ATOMICS_H
 #define GPUPORT_SCOPED_ATOMICS_H
 

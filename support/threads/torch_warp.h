@@ -1,4 +1,4 @@
-// PyTorch's warp functions, on warps of 32 lanes.
+// This header defines PyTorch's warp functions on warps of 32 lanes.
 #ifndef GPUPORT_TORCH_WARP_H
 #define GPUPORT_TORCH_WARP_H
 

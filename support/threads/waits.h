@@ -1,4 +1,4 @@
-// Lets the lanes of one wavefront wait for each other. NVIDIA's GPUs need none of this.
+// This header lets the lanes of one wavefront wait for each other. NVIDIA's GPUs need none of this.
 #ifndef GPUPORT_WAITS_H
 #define GPUPORT_WAITS_H
 
@@ -35,18 +35,18 @@ struct Attempts {
 } // namespace waits
 } // namespace gpuport
 
-// Before a statement: the lanes finish it, whichever way they take through it, before any of them goes on.
+// The lanes finish the statement after this, whichever way they take through it, before any of them goes on.
 #define GPUPORT_CONVERGE \
     if (::gpuport::waits::Scope gpuport_scope{}) { \
     } else
 
-// Before a block: the lanes run it one after the other.
+// The lanes run the block after this one at a time.
 #define GPUPORT_IN_TURN \
     for (::gpuport::waits::Turns gpuport_turns; gpuport_turns.left; gpuport_turns.left &= gpuport_turns.left - 1) \
     GPUPORT_CONVERGE if (gpuport_turns.is_mine())
 
-// Before a block: a lane that gives up a loop in it lets the others go on, and then runs the block again. Such a loop
-// has its test in GPUPORT_FOR_NOW, and GPUPORT_TRY_LATER after it.
+// In the block after this, a lane that gives up a loop lets the others go on, and then runs the block again. Such a
+// loop has its test in GPUPORT_FOR_NOW, and GPUPORT_TRY_LATER after it.
 #define GPUPORT_UNTIL_DONE \
     for (::gpuport::waits::Attempts gpuport_attempts; gpuport_attempts.are_left();) \
     GPUPORT_CONVERGE if (gpuport_attempts.start())

@@ -1,4 +1,4 @@
-// CUDA's warps of 32 lanes. On a wavefront of 64, each half is a warp.
+// This header provides CUDA's warps of 32 lanes. On a wavefront of 64, each half is a warp.
 #ifndef GPUPORT_WARP_H
 #define GPUPORT_WARP_H
 

@@ -1,4 +1,4 @@
-// CUDA's warp functions over a whole wavefront, for code that is written for any width.
+// These versions of CUDA's warp functions span a whole wavefront, for code that is written for any width.
 #ifndef GPUPORT_WARP_NATIVE_H
 #define GPUPORT_WARP_NATIVE_H
 

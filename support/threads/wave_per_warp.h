@@ -1,4 +1,4 @@
-// Gives each warp of a kernel a wavefront of its own, so that its warps can wait for each other.
+// This header gives each warp of a kernel a wavefront of its own, so that its warps can wait for each other.
 //
 // On a GPU with 64 lanes the block is launched twice as deep. The upper half of each wavefront ends at once, and
 // `threadIdx` and `blockDim` are worked out for the rest.
@@ -39,7 +39,7 @@ GPUPORT_DEVICE unsigned hardware_thread() {
     return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 
-// Such a kernel signs here, which tells a function that other kernels call too.
+// Such a kernel writes its signature here, so a function that other kernels call too can tell which kind called it.
 GPUPORT_DEVICE volatile barriers::State &signature() {
     __shared__ barriers::State own;
     return own;
@@ -64,7 +64,7 @@ template <bool InKernel> GPUPORT_DEVICE uint3 size() {
     __builtin_trap();
 }
 
-// Returns whether this lane is one of the kernel's threads.
+// This returns whether the lane is one of the kernel's threads.
 GPUPORT_DEVICE bool enter(const char *file, int line) {
     if (!is_wide()) return true;
     if (blockDim.z % 2) stop(file, line, "launch this kernel with GPUPORT_WAVE_PER_WARP_BLOCK around its block's size");
@@ -114,20 +114,20 @@ GPUPORT_DEVICE uint3 size_of(Block) { return waves::size<false>(); }
 
 } // namespace gpuport
 
-// First in the kernel.
+// This comes first in the kernel.
 #define GPUPORT_WAVE_PER_WARP \
     if (!::gpuport::waves::enter(__FILE__, __LINE__)) return; \
     using ::gpuport::waves::in_kernel::threadIdx; \
     using ::gpuport::waves::in_kernel::blockDim
-// First in a function that it calls, or before one index.
+// The first macro starts a function that the kernel calls, and the second goes before a single index.
 #define GPUPORT_WAVE_PER_WARP_INDICES \
     using ::gpuport::waves::anywhere::threadIdx; \
     using ::gpuport::waves::anywhere::blockDim
 #define GPUPORT_WAVE_PER_WARP_SCOPE ::gpuport::waves::anywhere::
-// Around the size of a block at each launch, and around a number of threads in a bound or a query.
+// The first macro wraps a block's size at each launch, and the second a number of threads in a bound or a query.
 #define GPUPORT_WAVE_PER_WARP_BLOCK(...) ::gpuport::waves::spread(__VA_ARGS__, __FILE__, __LINE__)
 #define GPUPORT_WAVE_PER_WARP_THREADS(...) ((__VA_ARGS__) < 512 ? 2 * (__VA_ARGS__) : 1024)
-// Around a test that leads to different barriers, which is right only if each warp agrees on it.
+// This wraps a test that leads to different barriers, which is right only if each warp agrees on it.
 #define GPUPORT_WHOLE_WARPS(...) ::gpuport::waves::in_whole_warps(+(__VA_ARGS__), __FILE__, __LINE__)
 
 #else

@@ -1,5 +1,4 @@
-// The atomic functions that HIP has for more types than CUDA. They are templates, so that a project's own win over
-// them.
+// HIP has these atomic functions for more types than CUDA. They are templates, so that a project's own win over them.
 #ifndef GPUPORT_WIDE_ATOMICS_H
 #define GPUPORT_WIDE_ATOMICS_H
 

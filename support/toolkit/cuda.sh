@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2034,SC2154 # The scripts that read this one share its variables.
-# Finds CUDA, and tells builds that the stand-in is ROCm.
+# This script finds CUDA, and tells builds that the stand-in is ROCm.
 
 lib=lib
 

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2034,SC2154 # The scripts that read this one share its variables.
-# What the stand-in compilers share: reading a command line, and taking its files through the phases.
+# The stand-in compilers share this script, which reads a command line and takes its files through the phases.
 # A compiler defines `own_flag`, `compile` and `link`. flags.sh has the table of flags, and this tree's settings.
 
 # shellcheck source=rocm.sh
@@ -26,7 +26,7 @@ add() {
 }
 
 # usage: split SEPARATORS KEPT_QUOTE TEXT COMMAND...
-# Runs the command on each part of the text. Quotes and backslashes protect a separator.
+# This runs the command on each part of the text. Quotes and backslashes protect a separator.
 split() {
     separators=$1 kept_quote=$2 rest=$3 part='' is_quoted=''
     shift 3
@@ -112,7 +112,7 @@ need_scratch() {
     trap 'exit 1' HUP INT TERM
 }
 
-# Compiles each source, and leaves what is to be linked in `linked`, in order.
+# This compiles each source, and leaves what is to be linked in `linked`, in order.
 compile_all() {
     if [ "$output" ] && [ "$sources" -gt 1 ] && [ "$phase" = object ]; then
         fail "-o names one file, and there are $sources sources"

@@ -4,7 +4,7 @@
 #include <string>
 #endif
 
-// HIP's macros for what CUDA has as syntax.
+// HIP has these macros for what CUDA has as syntax.
 #define hipLaunchKernelGGL(...) gpuportLaunchKernel(__VA_ARGS__)
 #define HIP_KERNEL_NAME(...) (__VA_ARGS__)
 #define HIP_SYMBOL(name) name

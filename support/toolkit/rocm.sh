@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2034,SC2154 # The scripts that read this one share its variables.
-# Finds ROCm, and tells builds that the stand-in is CUDA.
+# This script finds ROCm, and tells builds that the stand-in is CUDA.
 
 lib=lib64
 

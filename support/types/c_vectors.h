@@ -1,4 +1,4 @@
-// The vector types for C, aligned as in kernels. They take the place of HIP's, which in C aren't.
+// These vector types for C are aligned as in kernels. They take the place of HIP's, which in C aren't.
 #ifndef GPUPORT_C_VECTORS_H
 #define GPUPORT_C_VECTORS_H
 

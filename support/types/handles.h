@@ -1,5 +1,5 @@
-// A type for each handle that is `void *` in HIP, so that overloads tell them apart. HIP's functions take these as they
-// are.
+// Each handle that is `void *` in HIP gets a type here, so that overloads tell them apart. HIP's functions take these
+// types as they are.
 #ifndef GPUPORT_HANDLES_H
 #define GPUPORT_HANDLES_H
 

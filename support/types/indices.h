@@ -1,4 +1,4 @@
-// The built-in indices, `uint3` and `dim3`, as values that convert among themselves.
+// This header wraps the built-in indices, `uint3` and `dim3` as values that convert among themselves.
 #ifndef GPUPORT_INDICES_H
 #define GPUPORT_INDICES_H
 

@@ -1,4 +1,4 @@
-// HIP's runtime with CUDA's types: plain vectors, and a `dim3` and indices that convert to and from `uint3`.
+// This gives HIP's runtime CUDA's types: plain vectors, and a `dim3` and indices that convert to and from `uint3`.
 //
 // HIP's vectors are classes with operators, which would win over a project's own, and are laid out otherwise. This
 // header reads HIP's with macros around them, so it must come before any of those.

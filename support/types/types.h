@@ -1,4 +1,4 @@
-// CUDA's vector types, `dim3` and indices, in place of HIP's. Include this before any header of HIP's.
+// This header replaces HIP's vector types, `dim3` and indices with CUDA's. Include this before any header of HIP's.
 #ifndef GPUPORT_TYPES_H
 #define GPUPORT_TYPES_H
 

@@ -1,4 +1,4 @@
-// Element-wise operators on CUDA's vector types, as HIP's have. A project's own operators win over these templates.
+// These templates give CUDA's vector types element-wise operators, as HIP's have. A project's own operators win.
 #ifndef GPUPORT_VECTOR_OPERATORS_H
 #define GPUPORT_VECTOR_OPERATORS_H
 
@@ -32,7 +32,7 @@ using IsVector =
 #endif
 #pragma GCC diagnostic pop
 
-// The element type and the length of a vector type. Any other type has no such members.
+// This gives the element type and the length of a vector type. Any other type has no such members.
 template <class V, bool = IsVector<V>::value> struct PartsOf {};
 template <class V> struct PartsOf<V, true> {
     using Self = V;
@@ -40,7 +40,7 @@ template <class V> struct PartsOf<V, true> {
     static constexpr int length = sizeof(V) / sizeof(Element);
 };
 
-// The vector type of an operation on A and B: two of one type, or one and a number.
+// This gives the vector type of an operation on A and B, which are two vectors of one type, or a vector and a number.
 template <class A, class B, class = void> struct Operands {};
 template <class V> struct Operands<V, V, decltype(void(PartsOf<V>::length))> : PartsOf<V> {};
 template <class V, class S>

@@ -1,4 +1,4 @@
-// CUDA's vector types: plain structs with its layout, and no operators.
+// These vector types are plain structs with CUDA's layout, and have no operators.
 #ifndef GPUPORT_VECTOR_STRUCTS_H
 #define GPUPORT_VECTOR_STRUCTS_H
 

@@ -1,4 +1,4 @@
-// Clang's vectors, for nvcc too.
+// This header provides clang's vectors for nvcc too.
 #ifndef GPUPORT_VECTORS_H
 #define GPUPORT_VECTORS_H
 
@@ -47,7 +47,7 @@ struct alignas(sizeof(T) * Room < 128 ? sizeof(T) * Room : 128) Vector : Element
         N>;
 
     Vector() = default;
-    // One value fills it. Values in braces go to the first elements.
+    // One value fills the vector. Values in braces go to the first elements.
     template <class S, class = std::enable_if_t<std::is_convertible<S, T>::value>> GPUPORT_BOTH Vector(S all) {
         for (int i = 0; i < N; i++) (*this)[i] = T(all);
     }
@@ -104,7 +104,7 @@ template <int... Picks, class V> GPUPORT_BOTH Vector<typename V::Element, sizeof
     return {(Picks < V::count ? a[Picks < 0 ? 0 : Picks] : b[Picks - V::count])...};
 }
 
-// Applies a function to scalars, or to each element of vectors.
+// This applies a function to scalars, or to each element of vectors.
 template <class F, class T, class... Others> GPUPORT_BOTH T each(F function, T first, Others... others) {
     return function(first, others...);
 }

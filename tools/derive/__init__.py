@@ -1,1 +1,1 @@
-"""Derives the rows under mappings/derived from the installed CUDA and ROCm headers."""
+"""This package derives the rows under mappings/derived from the installed CUDA and ROCm headers."""

@@ -1,4 +1,4 @@
-"""Rewrites mappings/derived and tests/functions/checks.h from the SDKs of scripts/toolchain. Review the diff.
+"""This rewrites mappings/derived and tests/functions/checks.h from the SDKs of scripts/toolchain. Review the diff.
 
 usage: PYTHONPATH=tools python3 -m derive
 """

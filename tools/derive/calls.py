@@ -1,4 +1,4 @@
-"""Decides whether a call survives the change of its function's name, and which casts it needs."""
+"""This module decides whether a call survives the change of its function's name, and which casts it needs."""
 
 import re
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class CallChecker:
     names_back: dict[str, str]
 
     def signatures(self, name: str) -> list[Signature]:
-        """The overloads that the first SDK has, and those of later SDKs that take another number of arguments."""
+        """This lists the first SDK's overloads, and those of later SDKs that take another number of arguments."""
         found: list[Signature] = []
         for sdk in self.source.having(name):
             known = {arity for signature in found for arity in signature.arities()}
@@ -48,7 +48,7 @@ class CallChecker:
         return min((len(v.adapters) + 10 * (2 - len(v.sdks)) if v.sdks else self.MISMATCH for v in verdicts), default=0)
 
     def verdicts(self, name: str, other: str) -> dict[int, Verdict]:
-        """A verdict for each number of arguments. A template counts only where no plain overload takes as many."""
+        """Each number of arguments gets a verdict. A template counts only where no plain overload takes as many."""
         if not self.target.declaration(other).signatures:
             return {}
         found: dict[int, Verdict] = {}
@@ -130,7 +130,7 @@ class CallChecker:
         return self.compare(resolve(sdk, self.converted(given)), resolve(sdk, wanted), sdk)
 
     def compare(self, given: Type, wanted: Type, sdk: Sdk) -> str | None:
-        """ "same" where C++ converts by itself, "cast" where a cast keeps the meaning, else None."""
+        """The result is "same" where C++ converts by itself, "cast" where a cast keeps the meaning, or else None."""
         loses_const = any(mine and not theirs for mine, theirs in zip(given.consts, wanted.consts, strict=False))
         if wanted.base == "void" and wanted.depth == 1 and given.depth:
             return "cast" if given.consts[-1] and not wanted.consts[0] else "same"
@@ -151,7 +151,7 @@ class CallChecker:
         return "cast" if mine and theirs and self.interchangeable(given.base, wanted.base, sdk) else None
 
     def interchangeable(self, first: str, second: str, sdk: Sdk) -> bool:
-        """Whether two CUDA types are one HIP type, and are opaque handles or enums with the same values."""
+        """This tests whether two CUDA types are one HIP type, and are opaque handles or enums with the same values."""
         if self.names_back.get(first, first) != self.names_back.get(second, second):
             return False
         mine, theirs = sdk.declarations[first], sdk.declarations[second]

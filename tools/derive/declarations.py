@@ -1,4 +1,4 @@
-"""Reads the namespace-scope declarations out of preprocessed C++."""
+"""This module reads the namespace-scope declarations out of preprocessed C++."""
 
 import operator
 import re
@@ -17,7 +17,7 @@ BUILTIN = {"void", "bool", "char", "short", "int", "long", "float", "double", "s
 
 @dataclass
 class Group:
-    """A bracketed run of tokens."""
+    """A group is a token range in brackets."""
 
     opener: str
     items: list["str | Group"]
@@ -103,7 +103,7 @@ def split_commas(items: list[Item], angles: bool = True) -> list[list[Item]]:
 
 
 def without_annotations(items: list[Item]) -> tuple[list[Item], str]:
-    """Returns the items that matter to a type, and the text of the attributes among the rest."""
+    """This returns the items that matter to a type, and the text of the attributes among the rest."""
     kept: list[Item] = []
     notes = ""
     previous: Item = ""
@@ -149,7 +149,7 @@ def without_template(items: list[Item]) -> tuple[list[Item], tuple[str, ...]]:
 
 
 def declarator(items: list[Item]) -> Parameter:
-    """Splits `const float *const A[] = 0` into its type, name and default."""
+    """This splits `const float *const A[] = 0` into its type, name and default."""
     items = without_annotations(items)[0]
     default = ""
     if "=" in items:
@@ -170,7 +170,7 @@ def declarator(items: list[Item]) -> Parameter:
 
 
 class Scanner:
-    """Collects declarations by their qualified names."""
+    """A scanner collects declarations by their qualified names."""
 
     def __init__(self, found: dict[str, Declaration]) -> None:
         self.found = found

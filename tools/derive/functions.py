@@ -1,4 +1,4 @@
-"""Writes a check of each function that kernels can call, for tests/functions."""
+"""This module writes a check of each function that kernels can call, for tests/functions."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ VALUE = re.compile(
 UNCOMPARED = re.compile(
     r"(__)?(any|all|ballot|shfl(_up|_down|_xor)?)|__(nanosleep|prof_trigger|barrier_sync\w*|syncwarp)"
 )
-# The arguments whose range CUDA limits, by function and parameter.
+# CUDA limits the range of these arguments. Each pattern matches a function and a parameter.
 LIMITED = [
     (r"\w+_sync mask", "0xffffffff"),
     (r"\w+_sync (srcLane|delta|laneMask)|__fns base", "{} & 31"),
@@ -30,7 +30,7 @@ LIMITED = [
 
 
 def plain(spelling: str) -> str:
-    """A parameter's type without the `const` of the parameter itself."""
+    """The result is a parameter's type without the `const` of the parameter itself."""
     return re.sub(r"(?<=\*)const$", "", spelling) if "*" in spelling else spelling.removeprefix("const ")
 
 

@@ -1,4 +1,4 @@
-"""Finds each name's counterpart, in both directions."""
+"""This module finds each name's counterpart, in both directions."""
 
 import re
 from collections import defaultdict
@@ -12,7 +12,7 @@ COMPATIBLE_KINDS = {"function": {"function", "macro"}, "macro": {"function", "ma
 
 
 def fold(name: str) -> str:
-    """A spelling without the differences that carry no meaning."""
+    """This removes the differences of spelling that carry no meaning."""
     return re.sub(r"_(t|enum)$", "", name).replace("_", "").lower()
 
 
@@ -71,7 +71,7 @@ class Pairing:
         return found
 
     def unversioned(self, name: str) -> str:
-        """`cuMemAlloc` for `cuMemAlloc_v2`, where the header makes them one function."""
+        """This gives `cuMemAlloc` for `cuMemAlloc_v2`, where the header makes them one function."""
         short = re.sub(r"_v\d+(?=_64$|$)", "", name)
         return short if self.cuda.having(short) and self.cuda.declaration(short).alias_of == name else name
 
@@ -84,7 +84,7 @@ class Pairing:
                     self.to_hip[name] = other
 
     def follow_typedefs(self, source: Vendor, target: Vendor, pairs: dict[str, str]) -> None:
-        """Pairs the other names of a struct or enum that is already paired."""
+        """This pairs the other names of a struct or enum that is already paired."""
         known: dict[tuple[str, int], str] = {}
         for name, other in list(pairs.items()):
             if source.declaration(name).kind == "type" and target.declaration(other).kind == "type":
@@ -117,7 +117,7 @@ class Pairing:
             self.to_cuda[name] = min(others, key=lambda other: self.preference(name, other))
 
     def preference(self, name: str, other: str) -> tuple[object, ...]:
-        """Orders the CUDA names that share a HIP name: the runtime's, a lasting one, the most alike."""
+        """Of CUDA names with one HIP name, this prefers the runtime's, then a lasting one, then the most alike."""
         declaration = self.cuda.declaration(other)
         return (
             declaration.kind == "function" and self.backward.cost(name, other) >= CallChecker.MISMATCH,

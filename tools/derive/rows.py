@@ -1,4 +1,4 @@
-"""Turns the pairs into the table's rows."""
+"""This module turns the pairs into the table's rows."""
 
 import re
 from collections import Counter
@@ -27,7 +27,7 @@ def spell(signature: Signature) -> str:
 
 @dataclass
 class RowWriter:
-    """The rows of one direction."""
+    """A writer makes the rows of one direction."""
 
     settings: Settings
     checker: CallChecker
@@ -41,7 +41,7 @@ class RowWriter:
         return self.checker.target
 
     def rows(self) -> Iterator[tuple[str, str, Row]]:
-        """Each row with its library and its key."""
+        """Each row comes with its library and its key."""
         yield from self.header_rows()
         for name in self.source.names():
             if self.settings.is_public(self.source, name) and self.needs_row(name):
@@ -101,7 +101,7 @@ class RowWriter:
         return {key: value for key, value in row.items() if key != "one_way"}
 
     def leaves_its_enum(self, name: str) -> bool:
-        """Whether an enumerator's counterpart is no member of the counterpart of its enum."""
+        """This tests whether an enumerator's counterpart lies outside the counterpart of its enum."""
         enum, other = self.source.declaration(name).enum, self.checker.names.get(name)
         theirs = self.checker.names.get(enum, "")
         if not enum or "::" in name:
@@ -112,7 +112,7 @@ class RowWriter:
         return not constant.enum or self.target.resolved(constant.enum) != self.target.resolved(theirs)
 
     def is_overloaded(self, name: str, other: str) -> bool:
-        """Whether a function's counterpart has no one type, or more parameters, so that no variable can hold it."""
+        """No variable can hold a function's counterpart if that has no single type, or has more parameters."""
         mine = self.source.declaration(name).signatures[0]
         for sdk in self.target.having(other):
             theirs = sdk.declarations[other].signatures
@@ -122,13 +122,13 @@ class RowWriter:
         return False
 
     def values(self, name: str) -> list[int]:
-        """A constant's value, and its counterpart's."""
+        """The list holds a constant's value and its counterpart's."""
         other = self.checker.names.get(name)
         mine, theirs = self.source.declaration(name).value, other and self.target.declaration(other).value
         return [mine, theirs] if isinstance(mine, int) and isinstance(theirs, int) and max(mine, theirs) < 2**63 else []
 
     def renumbered(self, name: str) -> list[int]:
-        """The values of an enum that mean something else in its counterpart."""
+        """This lists the values of an enum that mean something else in its counterpart."""
         members = self.source.declaration(self.source.resolved(name).base).members if self.source.is_enum(name) else []
         return sorted({pair[0] for pair in map(self.values, members) if pair and pair[0] != pair[1]})
 
@@ -165,7 +165,7 @@ class RowWriter:
         return {"to": other, "needs": needs, "adapt": verdict.adapters}
 
     def field_rows(self, name: str) -> Iterator[tuple[str, Row]]:
-        """Rows for the fields that a struct's counterpart lacks, in any version."""
+        """A field gets a row if the struct's counterpart lacks it in any version."""
         other = self.checker.names.get(name)
         if not other or self.source.declaration(name).kind != "type":
             return
@@ -219,7 +219,7 @@ def respell(name: str, spellings: list[list[str]]) -> str:
 
 
 def members(vendor: Vendor, name: str) -> dict[str, list[str]]:
-    """A struct's fields by SDK version."""
+    """The result maps each SDK version to the struct's fields."""
     found = {}
     for sdk in vendor.having(name):
         resolved = resolve(sdk, name)

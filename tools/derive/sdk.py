@@ -1,4 +1,4 @@
-"""Asks one SDK's compiler what its headers declare."""
+"""This module asks one SDK's compiler what its headers declare."""
 
 import re
 import subprocess
@@ -33,7 +33,7 @@ class Sdk:
     system_words: set[str] = field(default_factory=set)
 
     def read(self, header: str) -> None:
-        """Adds what `header` declares. A name belongs to the first header that was found to declare it."""
+        """This adds what `header` declares. A name belongs to the first header that was found to declare it."""
         output = self.preprocess(header)
         if output is None:
             return
@@ -47,7 +47,7 @@ class Sdk:
                 self.header_of[name] = header
 
     def preprocess(self, header: str) -> str | None:
-        """Returns None where this SDK lacks the header."""
+        """The result is None where this SDK lacks the header."""
         with tempfile.TemporaryDirectory() as folder:
             source = Path(folder, "input.cu")
             # nvcc includes its runtime unasked, and HIP's headers expect the same.
@@ -60,7 +60,7 @@ class Sdk:
         return None if result.returncode else result.stdout
 
     def vendor_text(self, header: str, output: str) -> tuple[str, dict[str, str | None]]:
-        """Separates the vendor's code and macros from the system's. A macro with parameters has no body."""
+        """This separates the vendor's code and macros from the system's. A macro with parameters has no body."""
         code: list[str] = []
         system: list[str] = []
         macros: dict[str, str | None] = {}
@@ -86,7 +86,7 @@ class Sdk:
         return any(re.search(rf"/(include|cccl)/{re.escape(other)}$", file) for file in self.files_read[header])
 
     def header_files(self, anchor: str) -> set[str]:
-        """Every header under the include folder that holds `anchor`, in anchor's top-level folder."""
+        """This lists every header in the top-level folder of `anchor`, under the include folder that holds it."""
         path = next(file for file in self.files_read[anchor] if file.endswith("/" + anchor))
         # A compiler that runs inside an unpacked Debian root names paths inside that root.
         inside_root = Path(self.compiler).parent.parent / "root" / path.lstrip("/")
@@ -118,7 +118,7 @@ def compiler_of(toolchain: str) -> str:
 
 
 def read_sdk(toolchain: str, libraries: tuple[str, ...] = ()) -> Sdk:
-    """Reads the headers of some libraries, or else of all."""
+    """This reads the headers of the given libraries, or of all if none is given."""
     maker, version = toolchain.split("-")
     sdk = Sdk("cuda" if maker == "cuda" else "hip", version, compiler_of(toolchain))
     for library in tomllib.loads(Path(__file__).with_name("libraries.toml").read_text())["library"]:

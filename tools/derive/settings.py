@@ -1,4 +1,4 @@
-"""What people decide: the libraries, the spelling rules and the curated rows."""
+"""The settings hold what is decided and not derived: the libraries, the spelling rules and the curated rows."""
 
 import re
 import tomllib
@@ -31,7 +31,7 @@ class Settings:
         return [header for library in self.libraries for header in library[vendor]]
 
     def counterpart(self, vendor: str, name: str) -> str:
-        """The curated counterpart. Where that is a helper, the vendor's function that it stands for."""
+        """This gives the curated counterpart or, where that is a helper, the vendor's function that it stands for."""
         row = self.curated[vendor].get(name, {})
         is_helper = "support" in row and "gpuport" in row.get("to", "")
         return str(row.get("plain" if is_helper else "to", ""))

@@ -1,4 +1,4 @@
-"""One vendor's names across its supported SDK versions, and what its types resolve to."""
+"""This module holds one vendor's names across its supported SDK versions, and resolves its types."""
 
 import re
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ WIDTHS = {"char": 1, "short": 2, "long": 8, "int": 4, "unsigned": 4, "bool": 1}
 
 @dataclass(frozen=True)
 class Type:
-    """A type with its typedefs resolved. `consts` has an entry for each level that is pointed to."""
+    """This type has its typedefs resolved. `consts` has an entry for each level that is pointed to."""
 
     base: str
     consts: tuple[bool, ...] = ()
@@ -77,7 +77,7 @@ class Vendor:
         return self.declaration(name).kind == "type" and bool(self.having(base)) and self.declaration(base).is_enum
 
     def only_version(self, sdks: list[Sdk], header: str) -> str | None:
-        """The one version that `sdks` holds, if another lacks the name. A library that isn't installed says nothing."""
+        """This gives the one version in `sdks`, if another lacks the name. An uninstalled library says nothing."""
         folder = header.partition("/")[0]
         installed = [sdk for sdk in self.sdks if "/" not in header or any(h.startswith(folder) for h in sdk.files_read)]
         return sdks[0].version if len(sdks) < len(installed) else None

@@ -1,1 +1,1 @@
-"""Seeded kernels in the idioms of real code, to compare an NVIDIA GPU with a conversion."""
+"""This package generates seeded kernels in the idioms of real code, to compare an NVIDIA GPU with a conversion."""

@@ -1,4 +1,4 @@
-"""A program that runs some of the kernels, and prints a digest of what each wrote."""
+"""A batch is a program that runs some of the kernels, and prints a digest of what each wrote."""
 
 from collections.abc import Callable, Iterable
 from random import Random

@@ -1,4 +1,4 @@
-"""One kernel as it is put together, and the values that it computes with."""
+"""This module puts together one kernel and the values that it computes with."""
 
 from dataclasses import dataclass, field
 from random import Random
@@ -88,7 +88,7 @@ class Kernel:
         return self.variable(of_type, f"{value} * 0x100000001ull ^ {self.source('word')}" if is_long else value)
 
     def function(self, result: str, parameters: str, body: str, lead: str = "") -> str:
-        """Declares a device function in one of the ways that projects do."""
+        """This declares a device function in one of the ways that projects do."""
         name, marks = self.name("helper"), self.pick("__device__", "__device__ __forceinline__", "static __device__")
         if self.chance(15):
             marks = "__device__ __noinline__"

@@ -1,4 +1,4 @@
-"""Kernels about what threads do together."""
+"""These kernels test what threads do together."""
 
 from .kernel import Kernel
 

@@ -1,4 +1,4 @@
-"""Kernels about what one thread computes."""
+"""These kernels test what one thread computes."""
 
 from .kernel import NARROW, WIDE, Kernel
 

@@ -1,1 +1,1 @@
-"""Checks that what one vendor's headers let a program do still compiles after conversion, or is reported."""
+"""This package checks that what one vendor's headers let a program do compiles after conversion, or is reported."""

@@ -61,7 +61,7 @@ def accepted(unit: Unit, source: Compiler) -> Unit:
 
 
 def converted(files: dict[Path, Unit], gpuport: str, toolchain: str, route: str) -> dict[Path, dict[int, str]]:
-    """Converts some files of one folder. For each, the checks that get an error, with its message."""
+    """This converts some files of one folder. For each, it returns the checks that get an error, with its message."""
     for file, unit in files.items():
         file.write_text(unit.text())
     sdk, version = toolchain.split("-")
@@ -82,7 +82,7 @@ def converted(files: dict[Path, Unit], gpuport: str, toolchain: str, route: str)
 
 
 def outcomes(unit: Unit, gpuport: str, toolchain: str, route: str) -> list[tuple[str, str]]:
-    """For each check: one of OUTCOMES, and the message."""
+    """Each check gets one of OUTCOMES, and the message."""
     target, numbers = compiler(toolchain), range(len(unit.checks))
     name = unit.file_name("hip" if target.vendor == "cuda" else "cuda")
     with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-# What compiles a unit: the GPU's compiler, or the host's for C++ or for C.
+# The context says what compiles a unit: the GPU's compiler, or the host's for C++ or for C.
 Context = Literal["kernel", "host", "c"]
 SUFFIXES = {"host": "cpp", "c": "c"}
 MARK = re.compile(r"/\* check (\d+) \*/")

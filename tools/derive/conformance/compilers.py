@@ -1,4 +1,4 @@
-"""Runs a compiler on a unit, and finds which checks it refuses."""
+"""This module runs a compiler on a unit, and finds which checks it refuses."""
 
 import re
 import subprocess
@@ -10,7 +10,7 @@ from .checks import Context, checks_by_line
 
 MOST_ROUNDS = 16
 WHOLE = "the whole unit: "
-# How a compiler names a line of the unit, in an error or in the instantiation that led to one.
+# A compiler names a line of the unit in these ways, in an error or in the instantiation that led to one.
 PLACE = re.compile(r"(?m)^(?:\./)?unit\.\w+[:(](\d+)|at line (\d+) of unit\.")
 ERROR = re.compile(r"(?m)^(?=.*\berror\b(?: #[\w-]+)?: |.*In instantiation of|.*In substitution of)")
 FLAGS = {
@@ -64,7 +64,7 @@ class Compiler:
         return [self.command, "-arch=sm_90", "-x", "cu", *FLAGS["cuda"]]
 
     def refusals(self, file: Path, context: Context, has_toolkit: bool, skipped: set[int]) -> dict[int, str]:
-        """Each refused check with its message. One error can hide others, so this compiles until the rest passes."""
+        """This maps refused checks to messages. One error can hide others, so it compiles until the rest passes."""
         lines, refused = file.read_text().split("\n"), dict[int, str]()
         checks = checks_by_line(file.read_text())
         for _ in range(MOST_ROUNDS):

@@ -1,4 +1,4 @@
-"""The checks that follow from what an SDK's headers declare, and from what only the other SDK's do."""
+"""These checks follow from what an SDK's headers declare, and from what only the other SDK's do."""
 
 import re
 from collections import defaultdict
@@ -11,15 +11,15 @@ from ..vendor import Vendor
 from .checks import Check, Unit, includes
 from .written import DATA
 
-# The kinds that the host's compilers can take too.
+# The host's compilers can take these kinds too.
 FOR_HOST = {"name", "call", "member", "enumerator"}
 FOR_C = {"name", "call"}
-# Other libraries declare functions for kernels too, which no longer link.
+# Other libraries declare functions for kernels too, but those don't link.
 FOR_KERNELS = {"runtime", "device", "rand"}
 
 
 def parameters(signature: Signature, count: int) -> tuple[str, str] | None:
-    """The list that declares some arguments, and the one that passes them on. A template gets a common type."""
+    """This gives the list that declares some arguments, and the one that passes them. A template gets a common type."""
     types = [parameter.type for parameter in signature.parameters[:count]]
     if len(signature.template) > 1 or any("(" in it or "..." in it or not it for it in types):
         return None

@@ -1,4 +1,4 @@
-"""The checks of classes and templates, which are products of the lists in written.toml."""
+"""The checks of classes and templates are products of the lists in written.toml."""
 
 import re
 import tomllib
