@@ -7,7 +7,7 @@
 #if GPUPORT_HIP
 
 #ifndef __cplusplus
-#error "cuBLAS's first interface converts for C++ only: move to <cublas_v2.h>"
+#error "cuBLAS's legacy API converts for C++ only: move to <cublas_v2.h>"
 #endif
 
 #include <hipblas/hipblas.h>
