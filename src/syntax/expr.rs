@@ -72,6 +72,15 @@ impl<'a> Expr<'a> {
 }
 
 impl<'a> Token<'a> {
+    /// The token ends a value that starts at `first`. A value with no operator on either side needs no parse.
+    pub fn touches_operator(self, first: Token) -> bool {
+        let (lead, after) = (first.previous(), self.next());
+        lead.is_any(b"+-*/%^|&~")
+            || lead.is_any(b"=") && lead.previous().is_any(b"+-*/%^|&=!<>")
+            || after.is_any(b"+-*/%^|&=!<>([")
+            || lead.is_any(b"(") && after.is_any(b")") && !lead.previous().is_identifier()
+    }
+
     /// This finds the expression that ends here, as in `ns::table[i].get<int>()`.
     pub fn postfix(self) -> Option<Expr<'a>> {
         self.source.postfix_start(self.at).map(|start| Expr(self.to(start).through(self)))

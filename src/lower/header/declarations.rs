@@ -14,11 +14,12 @@ pub fn body<'a>(header: &Header, entries: &'a [Entry], vendor: Vendor) -> String
     let (namespaces, members): (Vec<_>, Vec<_>) =
         entries.iter().filter(is_member).partition(|entry| entry.row.kind == Kind::Namespace);
     let [namespaces, members] = [namespaces, members].map(|entries| sections(entries.into_iter().map(declared)));
-    let (stem, members) = (
-        header.stem,
-        if members.is_empty() { members } else { without_deprecation_warnings(&members) }
-            + &conveniences(header, vendor),
-    );
+    let is_inline = |entry: &Entry| {
+        entry.row.kind == Kind::Function || entry.row.kind == Kind::Constant && header.style == Style::Namespace
+    };
+    let members =
+        if entries.iter().filter(is_member).any(is_inline) { without_deprecation_warnings(&members) } else { members };
+    let (stem, members) = (header.stem, members + &conveniences(header, vendor));
     if header.style == Style::Namespace {
         return format!("\nnamespace {stem} {{\n{namespaces}{members}\n}} // namespace {stem}\n");
     }

@@ -10,7 +10,7 @@
 use crate::base::Vendor;
 use crate::model::{Use, key};
 use crate::rules::common::{Intent, MOST_USES, Pass, Phase, Rule, Trigger};
-use crate::syntax::{Expr, Form, Node, Token, Variable};
+use crate::syntax::{Expr, Form, Node, Token};
 use crate::table::names::{LAUNCHING_FUNCTIONS, Names};
 use bstr::ByteSlice;
 
@@ -71,11 +71,12 @@ fn threads<'a>(pass: &Pass<'a, '_>, size: Expr<'a>, depth: usize) -> Option<i64>
     let listed_after = |name: Token<'a>| Some(name.next().contents()?.split());
     let of_variable = || {
         let earlier = file.occurrences(first.spelling()).take_while(|it| it.at < first.at);
-        let is_dim3 = |it: Variable| it.r#type.is_some_and(|of| of.tokens().last().reads("dim3"));
-        let constructed = earlier.filter(|it| it.is_called() && it.variable().is_some_and(is_dim3)).last();
+        let constructed = earlier.filter(|it| it.is_called() && it.statement_so_far().last().reads("dim3")).last();
         let declared = file.resolve(first).map(|it| file.source.token(it.at));
         let name = constructed.into_iter().chain(declared).max_by_key(|it| it.at).filter(|_| size.len() == 1)?;
-        let is_fixed = name.parameter_list().is_none() && !file.later_occurrences(name).take(MOST_USES).any(is_changed);
+        let is_constant = name.statement_so_far().identifiers().any(|it| it.spelling().starts_with(b"const"));
+        let is_fixed = name.parameter_list().is_none()
+            && (is_constant || !file.later_occurrences(name).take(MOST_USES).any(is_changed));
         product(name.initializer().map(|value| vec![value]).or_else(|| listed_after(name)).filter(|_| is_fixed)?)
     };
     match first.spelling() {
@@ -91,5 +92,6 @@ fn is_changed(name: Token) -> bool {
         Some(Form::Assignment { left, .. }) => left.contains(value),
         form => matches!(form, Some(Form::Unary { operator: "++" | "--" | "&", .. })),
     };
-    name.statement_node().is_none() || name.member().unwrap_or(name).expression().is_some_and(changes)
+    let last = name.member().unwrap_or(name);
+    last.touches_operator(name) && (name.statement_node().is_none() || last.expression().is_some_and(changes))
 }

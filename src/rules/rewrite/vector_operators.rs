@@ -29,16 +29,15 @@ fn meets_operator(pass: &Pass, vector: Token) -> bool {
     vector.in_directive()
         || vector.is_aliased()
         || vector.is_template_argument()
-        || vector.typed_variables().iter().any(|variable| {
-            let mut uses = pass.file.later_occurrences(variable.name).filter(|later| !later.is_member_access());
-            uses.any(|later| is_operand(later, variable.is_indirect()))
-        })
+        || may_declare_operand(pass, vector)
+            && vector.typed_variables().iter().any(|variable| {
+                pass.file.later_occurrences(variable.name).any(|later| is_operand(later, variable.is_indirect()))
+            })
 }
 
 /// A pointer or an array gives its element only with a subscript or a `*`. Code that doesn't parse may do anything.
 fn is_operand(name: Token, is_indirect: bool) -> bool {
-    let last = name.subscript().map_or(name, |index| index.following());
-    if last.member().is_some() || last.is_whole_argument() {
+    if !may_be_operand(name) {
         return false;
     }
     let Some(variable) = name.expression() else { return name.statement_node().is_none() };
@@ -49,4 +48,17 @@ fn is_operand(name: Token, is_indirect: bool) -> bool {
         && value.operation().is_some_and(|(operator, other)| {
             !matches!((operator, other), ("=" | "," | "&&" | "||" | "<" | ">" | "<=" | ">=" | "!", _) | ("&", None))
         })
+}
+
+/// This quick test spares most declarations a parse.
+fn may_declare_operand(pass: &Pass, vector: Token) -> bool {
+    let is_list = vector.bracket().is_none_or(|open| open.is_any(b"{"));
+    let names = vector.rest_of_statement().outer().skip(1).take_while(|it| is_list || !it.is_any(b","));
+    let mut uses = names.filter(|it| it.is_identifier()).flat_map(|name| pass.file.later_occurrences(name));
+    uses.any(may_be_operand)
+}
+
+fn may_be_operand(name: Token) -> bool {
+    let last = name.subscript().map_or(name, |index| index.following());
+    !name.is_member_access() && last.member().is_none() && !last.is_assigned() && last.touches_operator(name)
 }
