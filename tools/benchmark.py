@@ -1,7 +1,7 @@
 """Times gpuport beside hipify-perl on the CUDA files of any tree. The tree is copied, and never changed.
 
 usage: python3 tools/benchmark.py [TREE] [--gpuport PROGRAM] [--hipify-perl PROGRAM] [--scale] [--growth]
-       python3 tools/benchmark.py --check FILE... [--stand-in HIPCC]
+       python3 tools/benchmark.py --check FILE... [--stand-in HIPCC] [--run TREE]
 """
 
 import argparse
@@ -104,9 +104,12 @@ def main() -> None:
     parser.add_argument("--growth", action="store_true", help="time generated trees, at one size and at ten times it")
     parser.add_argument("--check", type=Path, nargs="+", default=[], metavar="FILE", help="time `check` where it lies")
     parser.add_argument("--stand-in", metavar="HIPCC", help="time the stand-in nvcc beside this compiler")
+    parser.add_argument("--run", type=Path, metavar="TREE", help="time `gpuport run -- make` beside `with-hip make`")
     arguments = parser.parse_args()
-    if not (arguments.tree or arguments.growth or arguments.check or arguments.stand_in):
-        parser.error("name a tree, or one of --growth, --check and --stand-in")
+    if not (arguments.tree or arguments.growth or arguments.check or arguments.stand_in or arguments.run):
+        parser.error("name a tree, or one of --growth, --check, --stand-in and --run")
+    if arguments.run:
+        compare_run(arguments.gpuport, arguments.run)
     for file in arguments.check:
         compare_check(arguments, file.resolve())
     if arguments.stand_in:
@@ -150,6 +153,24 @@ def compare_stand_in(gpuport: str | Path, hipcc: str) -> None:
             subprocess.run(command, cwd=work, check=True)
         ours, direct, scripts = side_by_side(commands, work, 15)
         print(f"  it takes {ours.wall / direct.wall:.3f} of hipcc, and its scripts {scripts.wall / direct.wall:.3f}")
+
+
+def compare_run(gpuport: str | Path, tree: Path) -> None:
+    """This builds a CUDA project with a makefile in both ways: from nothing, and then with nothing to do."""
+    with tempfile.TemporaryDirectory() as name:
+        work = Path(name)
+        shutil.copytree(tree, work / "plain")
+        subprocess.run([gpuport, "convert", tree, "--to", "both", "--out", work / "both"], capture_output=True, check=True)
+        launcher: list[str | Path] = ["env", f"GPUPORT_CACHE={work / 'cache'}", gpuport, "run"]
+        for label, flags in (("whole", ["-B"]), ("nothing to do", [])):
+            commands: dict[str, Sequence[str | Path]] = {
+                f"gpuport run, {label}": [*launcher, "make", "-C", "plain", *flags],
+                f"with-hip, {label}": ["both/gpuport/with-hip", "make", "-C", "both", *flags],
+            }
+            for command in commands.values():
+                subprocess.run(command, cwd=work, capture_output=True, check=True)
+            ours, peer = side_by_side(commands, work, 7)
+            print(f"  run takes {ours.wall / peer.wall:.3f} of the time, and {ours.cpu / peer.cpu:.3f} of the CPU")
 
 
 def compare(arguments: argparse.Namespace) -> None:

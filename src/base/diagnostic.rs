@@ -60,10 +60,13 @@ pub struct Diagnostic {
     pub help: String,
     #[serde(skip)]
     pub(crate) excerpt: Excerpt,
+    /// The target lacks the name that this is about.
+    #[serde(skip)]
+    pub(crate) has_subject: bool,
 }
 
 /// An excerpt is a diagnostic's line, or the part of a long line around it, made safe to print.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, serde::Deserialize)]
 pub struct Excerpt {
     pub text: String,
     pub marked: Range<usize>,
@@ -101,9 +104,19 @@ pub fn locate(path: &str, text: &[u8], findings: Vec<Finding>) -> Vec<Diagnostic
         }
         column += text[passed.max(line_start)..span.start].chars().count();
         passed = span.start;
-        let Finding { rule, severity, message, help, .. } = finding;
+        let Finding { rule, severity, message, help, subject, .. } = finding;
         let excerpt = Excerpt::new(text, line_start, &span);
-        Diagnostic { path: path.into(), line, column, rule: rule.name, severity, message, help, excerpt }
+        Diagnostic {
+            path: path.into(),
+            line,
+            column,
+            rule: rule.name,
+            severity,
+            message,
+            help,
+            excerpt,
+            has_subject: subject.is_some(),
+        }
     };
     findings.into_iter().map(diagnostic).collect()
 }

@@ -1,5 +1,6 @@
 //! An edit changes a byte range of a file. Bytes outside the edits never change.
 
+use super::text::line_starts;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -69,6 +70,20 @@ impl Edits {
             let outside_edit = edits.peek().map_or(*offset, |edit| edit.span.start.min(*offset));
             *offset = outside_edit + added - removed;
         }
+    }
+
+    /// For each line of the new text, this gives the line of the old that it comes from. Both count from 1.
+    pub fn line_origins(&self, old: &[u8], new: &[u8]) -> Vec<usize> {
+        let mut starts = Vec::from_iter(line_starts(old));
+        let (mut edits, mut added, mut removed) = (self.0.iter().peekable(), 0, 0);
+        for start in &mut starts {
+            // Whole lines that are inserted before a line count as that line.
+            while let Some(edit) = edits.next_if(|edit| edit.span.start < *start && edit.span.end <= *start) {
+                (added, removed) = (added + edit.text.len(), removed + edit.span.len());
+            }
+            *start = edits.peek().map_or(*start, |edit| edit.span.start.min(*start)) + added - removed;
+        }
+        line_starts(new).map(|start| starts.partition_point(|&old| old <= start).max(1)).collect()
     }
 }
 

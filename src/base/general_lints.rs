@@ -46,9 +46,9 @@ pub static COMPILE_ERROR: Lint = Lint {
     name: "compile-error",
     severity: Severity::Error,
     concern: Concern::Target,
-    help: "correct the line, or if a flag is missing, pass it after `--`",
-    explanation: "`gpuport verify` ran the compiler, and this is its message. Each is shown once, at the first line of \
-        yours that led to it.",
+    help: "write the line in a way that both compilers take, or give it a branch for each vendor",
+    explanation: "`gpuport run`, `convert --build` or `verify` ran the compiler or the linker, and no repair cured this message. \
+        Each is shown once, at the first line of yours that led to it.",
     example: None,
 };
 

@@ -13,12 +13,12 @@ pub mod text;
 pub mod unreadable;
 mod vendor;
 
-pub use diagnostic::{Diagnostic, Finding, locate, printable};
+pub use diagnostic::{Diagnostic, Excerpt, Finding, locate, printable};
 pub use edit::{Edit, Edits, apply_within};
 pub use failure::{Failure, OnFile, Result, refuse};
 pub use language::{BuildSystem, EXTENSIONS, Language, renamed};
 pub use lint::{Concern, Level, Lint, Severity};
 pub use paths::{as_argument, common_ancestor, nearest_first, normalize, relative, with_slashes};
 pub use spelling::{is_identifier, map_identifiers, near_names, shortened, suggestion};
-pub use text::{bom_length, counted, is_identifier_byte, newline};
+pub use text::{bom_length, counted, is_identifier_byte, line_span, line_starts, newline};
 pub use vendor::{Vendor, parse_arch};

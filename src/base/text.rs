@@ -28,3 +28,15 @@ pub fn newline(text: &[u8]) -> &'static str {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// Each line starts at one of these offsets. A line ends in LF, CRLF or CR.
+pub fn line_starts(text: &[u8]) -> impl Iterator<Item = usize> {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n"));
+    [bom_length(text)].into_iter().chain(ends.map(|at| at + 1))
+}
+
+/// Lines count from 1, and the span has the line's end in it.
+pub fn line_span(text: &[u8], line: usize) -> Option<std::ops::Range<usize>> {
+    let mut starts = line_starts(text).skip(line.checked_sub(1)?);
+    Some(starts.next()?..starts.next().unwrap_or(text.len()))
+}

@@ -2,11 +2,13 @@
 //! It reads no source: what those need comes to it as data.
 
 mod cmake;
+pub mod command_line;
 pub mod common;
+pub mod log;
 mod make;
 pub mod obstacles;
 pub mod pytorch;
-mod redirect;
+pub mod redirect;
 mod setuptools;
 mod setuptools_flags;
 pub mod toolkit;

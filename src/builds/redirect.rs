@@ -4,15 +4,18 @@
 use super::cmake::syntax;
 use super::common::Porter;
 use super::common::flags::toolkit_folder;
-use crate::base::BuildSystem;
+use crate::base::{BuildSystem, Vendor, is_identifier_byte};
 use crate::table::names::TOOLKIT_VARIABLES;
 use bstr::ByteSlice;
+use regex::bytes::Regex;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 const VARIABLE: &str = "GPUPORT_TOOLKIT";
 
 pub fn redirect(porter: &mut Porter, system: BuildSystem) {
-    if system == BuildSystem::Setuptools && porter.options.goal.target == crate::base::Vendor::Hip {
+    if system == BuildSystem::Setuptools && porter.options.goal.target == Vendor::Hip {
         return super::pytorch::redirect(porter);
     }
     let text = porter.text;
@@ -41,6 +44,46 @@ pub fn redirect(porter: &mut Porter, system: BuildSystem) {
             _ => {}
         }
     }
+}
+
+/// These variables of the makefiles hold a path into the toolkit wherever they are set. Each maps to the rest of its path.
+pub fn make_variables(makefiles: &[&[u8]], source: Vendor) -> BTreeMap<String, String> {
+    let assignment = Regex::new(r"(?mR-u)^ *(?:export +)?(\w+)[ \t]*([:?+]*)=[ \t]*([^#\r\n]*)").expect("it is valid");
+    let mut rests = BTreeMap::<_, BTreeSet<_>>::new();
+    for (_, [name, operator, value]) in
+        makefiles.iter().flat_map(|text| assignment.captures_iter(text)).map(|it| it.extract())
+    {
+        let value = value.trim_ascii().trim_with(|c| c == '"');
+        let path = toolkit_folder(source).find(value).filter(|path| path.start() == 0 && operator != b"+");
+        let rest = path.and_then(|path| value[path.end()..].to_str().ok());
+        let is_plain = |rest: &&str| rest.chars().all(|c| c.is_ascii_alphanumeric() || "/_".contains(c));
+        // Any way to the toolkit's folder or to its compiler ends at the stand-in's.
+        let is_search = TOOLKIT_VARIABLES.of(source).has(name)
+            || name.eq_ignore_ascii_case(source.compiler().as_bytes()) && value.ends_with(b")");
+        if rest.is_some() || !is_search {
+            rests.entry(name.to_str_lossy()).or_default().insert(rest.filter(is_plain));
+        }
+    }
+    let agreed = |(name, mut rests): (Cow<str>, BTreeSet<Option<&str>>)| {
+        Some((name.into(), rests.pop_first()?.filter(|_| rests.is_empty())?.into()))
+    };
+    rests.into_iter().filter_map(agreed).collect()
+}
+
+/// These paths lead to the vendor's compiler, and are the value of none of the variables.
+pub fn fixed_compilers<'a>(
+    text: &'a [u8],
+    source: Vendor,
+    variables: &'a BTreeMap<String, String>,
+) -> impl Iterator<Item = Range<usize>> + 'a {
+    let compiler = format!("/bin/{}", source.compiler());
+    toolkit_folder(source).find_iter(text).map(|found| found.range()).filter(move |path| {
+        let lead = lead(text, path);
+        let name = lead.trim_ascii_start().split(|&byte| !is_identifier_byte(byte)).next().unwrap_or_default();
+        text[path.end..].starts_with(compiler.as_bytes())
+            && !lead.contains(&b'#')
+            && !variables.contains_key(&*name.to_str_lossy())
+    })
 }
 
 /// The lead is the text before `path` on its line, or the last 1000 bytes of that.

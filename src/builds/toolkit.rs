@@ -5,7 +5,7 @@ use super::common::flags::{Flag, TABLE, Takes, flags_for};
 use crate::base::{Vendor, is_identifier};
 use crate::lower::toolkit::Contents;
 use crate::model::Goal;
-use crate::table::names::{TEMPLATE_LIBRARY_HEADERS, TOOLKIT_FLAGS};
+use crate::table::names::TOOLKIT_FLAGS;
 use regex::bytes::{Captures, Regex};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
@@ -19,6 +19,14 @@ macro_rules! script {
 /// CUDA's toolkit really keeps its headers and libraries here. This is an entry of `uses` if a build looks there.
 pub const TARGET_FOLDER: &str = "targets/x86_64-linux";
 
+/// The scripts in this folder run the compilers that `CC` and `CXX` named.
+pub const FROM_ENVIRONMENT: &str = "toolkit/host/from-environment";
+
+/// The script defines `find_sdk`, which finds the target's SDK or says what is missing.
+pub fn sdk_script(target: Vendor) -> &'static str {
+    target.pick(script!("cuda.sh"), script!("rocm.sh"))
+}
+
 /// The map gives each file's text by its path from the folder of support files.
 pub fn files(contents: &Contents) -> BTreeMap<String, String> {
     let source = contents.written_for;
@@ -26,14 +34,12 @@ pub fn files(contents: &Contents) -> BTreeMap<String, String> {
         Vendor::Cuda => &[
             ("with-hip", script!("with")),
             ("toolkit/bin/nvcc", script!("nvcc")),
-            ("toolkit/share/sdk.sh", script!("rocm.sh")),
             ("toolkit/nvvm/libdevice/README", "# CMake knows a toolkit by this folder.\n"),
         ],
         Vendor::Hip => &[
             ("with-cuda", script!("with")),
             ("toolkit/bin/hipcc", script!("hipcc")),
             ("toolkit/bin/hipconfig", script!("hipconfig")),
-            ("toolkit/share/sdk.sh", script!("cuda.sh")),
         ],
     };
     let common = [
@@ -45,14 +51,27 @@ pub fn files(contents: &Contents) -> BTreeMap<String, String> {
         own.iter().chain(&common).map(|&(path, text)| (path.into(), text.into())),
     );
     files.insert("toolkit/share/flags.sh".into(), flags(contents));
-    files.entry("toolkit/share/sdk.sh".into()).or_default().push_str(&link_answers(contents));
+    let export =
+        |test| Vec::from_iter(link_answers(test).iter().map(|(name, value)| format!("{name}={value}"))).join(" ");
+    let exports = contents.link_tests.iter().map(export).filter(|it| !it.is_empty()).map(|it| format!("export {it}\n"));
+    files.insert("toolkit/share/sdk.sh".into(), sdk_script(source.other()).to_owned() + &String::from_iter(exports));
     files.extend(libraries(contents));
     if contents.uses.contains(Contents::OPENMP) {
         // clang's code needs LLVM's runtime, which serves GCC's code too. With both in one program, each would see its
         // own threads alone. GCC looks in one of these folders before its own.
         files.extend(["lib", "lib64"].map(|folder| (format!("toolkit/{folder}/libgomp.so"), "INPUT(-lomp)\n".into())));
     }
-    if contents.uses.contains(TARGET_FOLDER) {
+    let is_launched = contents.uses.contains(Contents::LAUNCHER);
+    if is_launched {
+        files.insert("toolkit/share/compiler".into(), script!("compiler").into());
+        files.extend(["cc", "c++"].map(|name| (format!("{FROM_ENVIRONMENT}/{name}"), script!("host").into())));
+    }
+    if is_launched || contents.uses.contains(Contents::HOST_TEMPLATES) {
+        // Each has a folder of its own, so that only those which the machine has come onto the path.
+        let names = ["c++", "g++", "clang++", "cc", "gcc", "clang"].into_iter().take(if is_launched { 6 } else { 3 });
+        files.extend(names.map(|name| (format!("toolkit/host/{name}/{name}"), script!("host").into())));
+    }
+    if contents.uses.contains(TARGET_FOLDER) || is_launched && source == Vendor::Cuda {
         let header = "#include \"../../../include/cuda_runtime.h\"\n";
         files.insert(format!("toolkit/{TARGET_FOLDER}/include/cuda_runtime.h"), header.into());
         files.insert(format!("toolkit/{TARGET_FOLDER}/lib/libcudart.so"), "INPUT(-lamdhip64)\n".into());
@@ -75,14 +94,12 @@ pub fn link_tests(text: &[u8], goal: &Goal) -> Vec<(String, String)> {
 }
 
 /// Such a test declares the function itself, so no header renames it. Autoconf takes the answers from the environment.
-fn link_answers(contents: &Contents) -> String {
-    let tests =
-        contents.link_tests.iter().filter(|(function, library)| is_identifier(function) && is_identifier(library));
-    tests
-        .map(|(function, library)| {
-            format!("export ac_cv_lib_{library}_{function}=yes ac_cv_search_{function}=-l{library}\n")
-        })
-        .collect()
+pub fn link_answers((function, library): &(String, String)) -> Vec<(String, String)> {
+    let answers = [
+        (format!("ac_cv_lib_{library}_{function}"), "yes".into()),
+        (format!("ac_cv_search_{function}"), format!("-l{library}")),
+    ];
+    if is_identifier(function) && is_identifier(library) { answers.into() } else { Vec::new() }
 }
 
 fn quoted(text: &str) -> String {
@@ -97,7 +114,8 @@ fn function(name: &str, subject: &str, arms: &str) -> String {
 fn flags(contents: &Contents) -> String {
     let (source, target) = (contents.written_for, contents.written_for.other());
     let gpus = contents.gpus(",");
-    let has_templates = contents.entries().any(|(key, _)| TEMPLATE_LIBRARY_HEADERS.has(key.trim_matches(['<', '>'])));
+    // The launcher raises the standard for each file that needs it.
+    let has_templates = contents.has_templates() && !contents.uses.contains(Contents::LAUNCHER);
     let standard = if has_templates || contents.is_for_builds || contents.is_for_pytorch { 17 } else { 14 };
     let (mut arms, mut with_values) = (String::new(), BTreeSet::new());
     for (name, flag) in TABLE.flags(source) {
@@ -135,7 +153,10 @@ fn action(flag: &Flag, target: Vendor) -> String {
 /// The libraries are linker scripts under the source vendor's names. A stand-in for ROCm has CMake packages too.
 fn libraries(contents: &Contents) -> BTreeMap<String, String> {
     // NVTX is headers alone, so no build names the library that its counterpart is.
-    let (source, has_nvtx) = (contents.written_for, contents.entries().any(|(key, _)| key.contains("nvToolsExt")));
+    // The launcher adds it to each link that needs it.
+    let has_nvtx =
+        contents.entries().any(|(key, _)| key.contains("nvToolsExt")) && !contents.uses.contains(Contents::LAUNCHER);
+    let source = contents.written_for;
     let mut files = BTreeMap::new();
     for library in &TABLE.library {
         let linked = Vec::from_iter(

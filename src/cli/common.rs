@@ -45,6 +45,8 @@ impl TreeArguments {
 pub enum Outcome {
     Done,
     WorkRemains,
+    /// gpuport ends as the command that it ran did.
+    Passed(std::process::ExitStatus),
 }
 
 impl Outcome {

@@ -44,6 +44,9 @@ pub struct Arguments {
     /// Then compile the result, as `gpuport verify` does
     #[arg(long, conflicts_with = "diff")]
     pub verify: bool,
+    /// Then run this shell command, and repair what the compiler refuses
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["diff", "out", "rename", "verify"])]
+    pub build: Option<String>,
     /// How to write launches for HIP
     #[arg(long, default_value = "chevrons")]
     pub launch: LaunchStyle,

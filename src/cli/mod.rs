@@ -8,6 +8,7 @@ mod explain;
 mod header;
 mod header_audit;
 mod hipify;
+mod run;
 mod undo;
 mod verify;
 
@@ -34,6 +35,8 @@ struct Cli {
 enum Command {
     /// Port sources and builds to the other vendor, or to both
     Convert(convert_arguments::Arguments),
+    /// Run a build command, with gpuport as its toolkit, and change no source
+    Run(run::Arguments),
     /// Restore the files from before the last conversion
     Undo(undo::Arguments),
     /// Report what won't port, or will port and behave differently
@@ -61,6 +64,12 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     match dispatch(arguments.into_iter().collect()) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::WorkRemains) => ExitCode::from(1),
+        Ok(Outcome::Passed(status)) => {
+            #[cfg(unix)]
+            let _ = std::os::unix::process::ExitStatusExt::signal(&status)
+                .map(signal_hook::low_level::emulate_default_handler);
+            ExitCode::from(status.code().unwrap_or(1) as u8)
+        }
         Err(Failure::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
             say(format!("error: {failure}"));
@@ -73,6 +82,10 @@ fn dispatch(arguments: Vec<OsString>) -> Result<Outcome> {
     if arguments.first().and_then(|program| Path::new(program).file_stem()).is_some_and(|name| name == "hipify-perl") {
         return hipify::run(&arguments[1..]);
     }
+    // Only the toolkit of `gpuport run` calls this, with a compiler's arguments.
+    if arguments.len() > 2 && arguments[1] == "launch" {
+        return run::launch(&arguments[2..]);
+    }
     let print = |text: Vec<u8>| print_results(|out| out.write_all(&text)).map(|()| Outcome::Done);
     match Cli::parse_from(arguments).command {
         Command::Verify(arguments) => verify::run(&arguments),
@@ -84,6 +97,7 @@ fn dispatch(arguments: Vec<OsString>) -> Result<Outcome> {
         }
         Command::Man => print(man_page()?),
         Command::Convert(arguments) => convert::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
         Command::Undo(arguments) => undo::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Header(arguments) => header::run(&arguments),

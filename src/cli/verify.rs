@@ -7,6 +7,7 @@ use crate::tree::config::Config;
 use crate::tree::detection;
 use crate::tree::output::in_place::InPlace;
 use crate::tree::output::{Output, files};
+use crate::tree::toolkit::Toolkit;
 use crate::tree::verify::{Compiler, Verification};
 use crate::tree::walk::{Tree, current_folder, root_of};
 use std::collections::BTreeSet;
@@ -37,7 +38,7 @@ pub struct Arguments {
     /// The build's flags [default: compile_commands.json here or in build/]
     #[arg(long, value_name = "FILE")]
     compile_commands: Option<PathBuf>,
-    /// Apply those of hipcc's fixes that can't change the meaning, and compile again
+    /// Repair what the compiler refuses and the other one takes, and compile again
     #[arg(long)]
     fix: bool,
     /// Stop a compiler after this long
@@ -76,17 +77,19 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     verification.flags.extend_from_slice(&arguments.flags);
     verification.time_limit = Duration::from_secs(arguments.time_limit);
     let (mut diagnostics, mut summary) = (Vec::new(), String::new());
-    let _lock = arguments.fix.then(|| files::lock(&tree.root));
+    // A repair may add to the tree's toolkit.
+    let root = Toolkit::find(&tree.root)?.map_or(tree.root.clone(), |toolkit| toolkit.root);
+    let _lock = arguments.fix.then(|| files::lock(&root));
     let here = current_folder()?;
-    let mut output = arguments.fix.then(|| InPlace::new(&tree.root, &here, &arguments.paths, "verify --fix".into()));
+    let mut output = arguments.fix.then(|| InPlace::new(&root, &here, &arguments.paths, "verify --fix".into()));
     for (compiler, only) in runs {
         verification.only = only;
         let options = arguments.tree.options(&config, compiler.vendor);
         let verified = match output.as_mut() {
             Some(output) => {
-                verification.run(&compiler, &options, Some(output)).map_err(|failure| output.abandon(failure))?
+                verification.run(&compiler, options, Some(output)).map_err(|failure| output.abandon(failure))?
             }
-            None => verification.run(&compiler, &options, None)?,
+            None => verification.run(&compiler, options, None)?,
         };
         diagnostics.extend(verified.diagnostics);
         summary += &verified.summary;

@@ -9,6 +9,7 @@ use crate::model::project::{File, Project, Reach};
 use crate::model::{Choices, Context, Evidence, Model, Scan, SourceFile, Surroundings};
 use crate::rules::{self, Intent, Rewrite, Selection, Sink};
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
@@ -23,6 +24,8 @@ pub struct Analysis {
     /// This many uses of the API convert.
     pub converted: usize,
     pub build: BuildNeeds,
+    /// Macros supply these texts of `asm` statements, each after the offset of its keyword.
+    pub macro_assembly: Vec<(usize, Range<usize>)>,
     /// The whole tree must count as this older architecture.
     pub arch: Option<i64>,
 }
@@ -70,7 +73,7 @@ impl<'a> Sink<'a> for Lowering<'a> {
 pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Context, site: &Site) -> Analysis {
     let evidence = if options.mode.leaves_ported_code() { context.role.already_ported } else { Evidence::None };
     let selection = if evidence == Evidence::Own { Selection::ForTargetCode } else { Selection::All };
-    let pass = |scan: &Scan, choices: &Choices| {
+    let pass = |scan: &Scan, choices: &Choices, selection| {
         let file = SourceFile::new(text, scan, language, &options.goal, choices);
         let model = Model { file: &file, source: &file.source, goal: &options.goal, context, choices };
         let mut lowering =
@@ -86,7 +89,19 @@ pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Con
         let (findings, support) =
             (that_hold(findings, &model, evidence == Evidence::None, options), draft.support_names());
         let arch = choices.agreed.iter().map(|&chain| choices.level(chain)).min();
-        (next, Analysis { edits, findings, support, names: draft.names, converted: report.converted, build, arch })
+        (
+            next,
+            Analysis {
+                edits,
+                findings,
+                support,
+                names: draft.names,
+                converted: report.converted,
+                macro_assembly: report.macro_assembly,
+                build,
+                arch,
+            },
+        )
     };
     attempt(text, || {
         if generated::is_generated(text) {
@@ -96,11 +111,19 @@ pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Con
             Some(scanned) => &scanned.scan,
             None => &Scan::new(text, &options.goal),
         };
-        let analysis = match pass(scan, &Choices::default()) {
-            (choices, _) if choices != Choices::default() => pass(scan, &choices).1,
+        let repairs = || Analysis { findings: Vec::new(), ..pass(scan, &Choices::default(), Selection::Repairs).1 };
+        if context.surroundings.is_only_repaired {
+            return repairs();
+        }
+        let analysis = match pass(scan, &Choices::default(), selection) {
+            (choices, _) if choices != Choices::default() => pass(scan, &choices, selection).1,
             (_, analysis) => analysis,
         };
-        if evidence == Evidence::None { analysis } else { leave_alone(analysis, evidence, options) }
+        match evidence {
+            Evidence::None => analysis,
+            _ if context.surroundings.messages.is_empty() => leave_alone(analysis, evidence, options),
+            _ => Analysis { findings: leave_alone(analysis, evidence, options).findings, ..repairs() },
+        }
     })
 }
 

@@ -3,6 +3,7 @@
 
 mod analysis;
 mod constructs;
+pub mod for_compiler;
 pub mod header;
 pub mod modes;
 mod options;

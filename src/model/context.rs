@@ -1,5 +1,6 @@
 //! A context holds what the rest of the tree tells about one file, grouped by where that knowledge comes from.
 
+use super::Message;
 use super::calls::CallGraph;
 use super::closure::IncludeClosure;
 use super::name::{Key, Name};
@@ -97,6 +98,14 @@ pub enum PasteVerdict {
 /// These facts come from outside the sources: from the build files, the settings and the run's other files.
 #[derive(Default)]
 pub struct Surroundings {
+    /// A compiler has said these of the file.
+    pub messages: Vec<Message>,
+    /// The file gets its repairs, and no other change.
+    pub is_only_repaired: bool,
+    /// The preprocessor has made these string literals of the text of each `asm` statement that starts at an offset.
+    pub assembly_texts: FxHashMap<usize, Vec<Vec<String>>>,
+    /// Only one translation unit was read, so the rest of its program may do anything.
+    pub is_one_unit: bool,
     /// A build file at or above its folder may make relocatable device code.
     pub is_separable: bool,
     /// The architecture tests in the run's files make the tree count as this older architecture.

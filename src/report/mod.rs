@@ -65,3 +65,14 @@ pub fn summary(diagnostics: &[Diagnostic]) -> String {
     };
     [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(line).collect()
 }
+
+/// These errors are in code that a build didn't compile, so they don't fail it.
+pub fn unbuilt(errors: &[Diagnostic]) -> String {
+    if errors.is_empty() {
+        return String::new();
+    }
+    format!(
+        "The build didn't compile {} that won't port. `gpuport check` lists them.\n",
+        counted(errors.len(), "more line")
+    )
+}

@@ -18,7 +18,7 @@ pub fn concise(out: &mut impl Write, diagnostic: &Diagnostic) -> io::Result<()> 
 }
 
 pub fn full(out: &mut impl Write, diagnostic: &Diagnostic) -> io::Result<()> {
-    let Diagnostic { path, line, column, rule, severity, message, help, excerpt } = diagnostic;
+    let Diagnostic { path, line, column, rule, severity, message, help, excerpt, .. } = diagnostic;
     let level = match severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,

@@ -15,6 +15,8 @@ pub enum Selection {
     All,
     /// Only the rules that have something to say about code written for the target run.
     ForTargetCode,
+    /// Only the repairs run, since the code is converted.
+    Repairs,
 }
 
 fn rules_for(target: Vendor) -> impl Iterator<Item = &'static Rule> {
@@ -49,7 +51,7 @@ fn wants_text(file: &SourceFile, goal: &Goal) -> bool {
             Trigger::Identifier(..) | Trigger::SourceIdentifier(..) | Trigger::Assembly(_) => !file.triggers.is_empty(),
             Trigger::Launch(_) => !file.launches.is_empty(),
             Trigger::Text(test, _) => test(file, goal),
-            Trigger::Role(..) | Trigger::File(_) | Trigger::Afterwards(_) => false,
+            Trigger::Role(..) | Trigger::File(_) | Trigger::Message(..) | Trigger::Afterwards(_) => false,
         })
 }
 
@@ -115,7 +117,12 @@ pub fn run<'a>(model: &'a Model<'a>, selection: Selection, sink: &mut dyn Sink<'
     let identifiers = Prefiltered::new(prefilter, file.live_triggers().map(|ident| (ident, ident)));
     let mut pass = Pass::new(model, all_lints(), sink);
     for (number, &(rule, trigger)) in triggers.iter().enumerate() {
-        if selection != Selection::All && rule.lints.iter().all(|lint| lint.concern == Concern::Conversion) {
+        let is_selected = match selection {
+            Selection::All => true,
+            Selection::ForTargetCode => rule.lints.iter().any(|lint| lint.concern != Concern::Conversion),
+            Selection::Repairs => matches!(trigger, Trigger::Message(..)),
+        };
+        if !is_selected {
             continue;
         }
         let bit = Prefilter::bit(number);
@@ -138,6 +145,16 @@ pub fn run<'a>(model: &'a Model<'a>, selection: Selection, sink: &mut dyn Sink<'
             Trigger::Launch(run) => file.launch_openers().for_each(|open| run(&mut pass, open)),
             Trigger::Assembly(run) => run(&mut pass, file.assembly().collect()),
             Trigger::Text(_, run) | Trigger::Role(_, run) | Trigger::File(run) => run(&mut pass),
+            Trigger::Message(marks, run) => {
+                // A template's error comes again for each of its instances, and one repair serves them all.
+                let mut done = Vec::new();
+                for message in model.context.surroundings.messages.iter().filter(|it| has_mark(&it.text, marks)) {
+                    if let Some(token) = message.spot.token_in(model.source).filter(|it| !done.contains(it)) {
+                        done.push(token);
+                        run(&mut pass, token, message);
+                    }
+                }
+            }
             Trigger::Afterwards(_) => {}
         }
     }
@@ -153,4 +170,13 @@ pub fn choose<'a>(model: &'a Model<'a>, findings: &[Finding]) -> Choices {
         }
     }
     choices
+}
+
+fn has_mark(text: &str, marks: &[&str]) -> bool {
+    marks.iter().any(|mark| text.contains(mark))
+}
+
+/// A message that no repair has for its trigger isn't worth keeping.
+pub fn has_repair(text: &str, target: Vendor) -> bool {
+    triggers_for(target).any(|trigger| matches!(trigger, Trigger::Message(marks, _) if has_mark(text, marks)))
 }

@@ -8,7 +8,7 @@ mod dispatch;
 mod ptx;
 
 pub use common::{Code, Intent, Part, Rewrite, Sink, Step, lints};
-pub use dispatch::{Selection, choose, identifiers, run, trigger_set};
+pub use dispatch::{Selection, choose, has_repair, identifiers, run, trigger_set};
 
 use crate::base::{Lint, general_lints, suggestion};
 use std::sync::LazyLock;
@@ -80,6 +80,18 @@ registry! {
         vector_operators,
         waits,
         wave_per_warp,
+    }
+    repair {
+        constant_addresses,
+        declared_spaces,
+        dependent_names,
+        foreign_calls,
+        implicit_conversions,
+        member_kernels,
+        missing_headers,
+        pointer_casts,
+        symbol_addresses,
+        variable_arrays,
     }
     check {
         array_copies,

@@ -34,8 +34,11 @@ impl<'a> Token<'a> {
         let colon = inside.outer().find(is_colon).unwrap_or(inside.following());
         let (template, rest) = (inside.first().until(colon), colon.until(inside.following()));
         let is_string = |token: &Token| token.kind() == TokenKind::String;
+        // A macro makes a string of its parameter.
+        let is_stringized = |token: &Token| token.is_any(b"#") || token.previous().is_any(b"#");
+        let outputs_end = rest.outer().skip(1).find(is_colon).filter(|_| colon.is_any(b":"));
         let operand = |open: Token<'a>| {
-            let is_written = matches!(open.previous().spelling(), [b'"', b'=' | b'+', ..]);
+            let is_written = colon.is_any(b":") && outputs_end.is_none_or(|end| open.at < end.at);
             Some(AsmOperand { value: Expr(open.contents()?), is_written })
         };
         Some(Asm {
@@ -43,8 +46,12 @@ impl<'a> Token<'a> {
             template,
             text: joined(template.tokens().filter(is_string).map(Token::spelling)),
             expansions: Vec::new(),
-            has_own_operands: rest.outer().all(|token| token.is_any(b"(,") || is_colon(&token) || is_string(&token))
-                && !self.source.has_directive(&inside.range()),
+            has_own_operands: rest.outer().all(|token| {
+                token.is_any(b"(,")
+                    || is_colon(&token)
+                    || is_string(&token)
+                    || token.in_directive() && is_stringized(&token)
+            }) && !self.source.has_directive(&inside.range()),
             operands: rest.outer().filter(|token| token.is_any(b"(")).map(operand).collect::<Option<_>>()?,
         })
     }

@@ -47,6 +47,15 @@ impl<'a> Token<'a> {
         (!matches!(self.previous().spelling(), b"new" | b"operator")).then_some(Construction { variable, arguments })
     }
 
+    /// The type here, or a variable of it, is followed by braces with just this value in them.
+    pub fn lone_braced_value(self) -> Option<Expr<'a>> {
+        let last = if self.next().is_identifier() { self.next() } else { self };
+        let inside = Some(last.next()).filter(|open| open.is_any(b"{"))?.contents()?;
+        let is_value =
+            !inside.is_empty() && !inside.outer().any(|it| it.is_any(b",;{")) && !inside.first().is_any(b".");
+        is_value.then_some(Expr(inside))
+    }
+
     /// The result is the initial value of the name that is declared here, or a macro's body.
     pub fn initializer(self) -> Option<Expr<'a>> {
         self.source.initializer(self.at).map(|value| Expr(self.source.slice(value)))

@@ -48,9 +48,23 @@ pub struct CallHeader {
     pub yields_to_project: bool,
 }
 
+/// A message that has all the marks, and one of the names if there are any, is repaired with the support header.
+pub struct RepairHeader {
+    pub vendor: Vendor,
+    pub marks: Names,
+    pub names: Names,
+    pub support: SupportHeader,
+}
+
+/// A link that lacks a symbol with this start gets the library.
+pub struct RepairLibrary {
+    pub symbol: &'static str,
+    pub flag: &'static str,
+}
+
 pub struct CompilerError {
     pub mark: &'static str,
-    pub is_fixable: bool,
+
     pub help: &'static str,
 }
 

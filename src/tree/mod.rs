@@ -2,8 +2,10 @@
 //! undoes runs and compiles. It leaves diagnostics and summaries for the layers above to print.
 
 pub mod baseline;
+pub mod build;
 pub mod build_files;
 pub mod check;
+mod compile;
 pub mod config;
 pub mod detection;
 pub mod header_names;
@@ -12,6 +14,7 @@ mod listing;
 pub mod output;
 pub mod port;
 pub mod renaming;
+pub mod run;
 pub mod skipped;
 mod support;
 pub mod toolkit;

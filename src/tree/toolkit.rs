@@ -13,6 +13,7 @@ use crate::lower::Options;
 use crate::lower::toolkit::{self, Contents};
 use crate::model::Goal;
 use crate::model::project::Project;
+use crate::table::names::TOOLKIT_FLAGS;
 use crate::table::stamp::{State, is_sealed, sealed};
 use crate::table::support::with_dependencies;
 use bstr::ByteSlice;
@@ -53,14 +54,24 @@ impl Toolkit {
         Ok(Some(Toolkit { root: root.into(), contents }))
     }
 
+    /// These flags give the other vendor's own compiler the toolkit's headers.
+    pub fn compiler_flags(&self) -> Vec<String> {
+        let (headers, source) = (self.root.join(FOLDER).join("toolkit/include"), self.contents.written_for);
+        let own = [
+            "-isystem".into(),
+            with_slashes(&headers),
+            "-include".into(),
+            with_slashes(&headers.join(source.runtime_header())),
+        ];
+        own.into_iter().chain(TOOLKIT_FLAGS.of(source.other()).spellings.iter().map(|&flag| flag.into())).collect()
+    }
+
     pub fn repair_command(&self) -> Result<String> {
         Ok(format!("gpuport convert {} --to both", as_argument(&current_folder()?, &self.root)))
     }
 
     pub fn renewal(&self, goal: &Goal) -> Result<Renewal> {
-        let (headers, support) = toolkit::headers(&self.contents, goal);
-        let mut files = builds::toolkit::files(&self.contents);
-        files.extend(headers.into_iter().map(|(path, text)| (format!("toolkit/include/{path}"), text)));
+        let (files, support) = files(&self.contents, goal);
         let mut files = BTreeMap::from_iter(files.into_iter().map(|(name, text)| (name.clone(), sealed(&name, &text))));
         let note = "# Written by gpuport, which makes the toolkit from this. Delete the folder to drop what is no longer used.\n";
         files.insert(CONTENTS.into(), format!("{note}{}", toml::to_string_pretty(&self.contents).unwrap_or_default()));
@@ -129,8 +140,15 @@ pub fn shared_headers<'a>(project: &'a Project, file: usize, goal: &'a Goal) -> 
     foreign.filter(|path| toolkit::is_shared_header(path, goal)).map(|path| format!("<{path}>"))
 }
 
-/// These flags give the other vendor's own compiler the headers of a tree's toolkit.
-pub fn compiler_flags(root: &Path, source: Vendor) -> [String; 4] {
-    let headers = root.join(FOLDER).join("toolkit/include");
-    ["-isystem".into(), with_slashes(&headers), "-include".into(), with_slashes(&headers.join(source.runtime_header()))]
+/// This script runs a command with the toolkit that lies under `root`.
+pub fn entry(root: &Path, target: Vendor) -> PathBuf {
+    root.join(FOLDER).join(format!("with-{}", target.key()))
+}
+
+/// This gives a toolkit's files by their paths from the folder of support files, and the support headers that they include.
+pub fn files(contents: &Contents, goal: &Goal) -> (BTreeMap<String, String>, BTreeSet<String>) {
+    let (headers, support) = toolkit::headers(contents, goal);
+    let mut files = builds::toolkit::files(contents);
+    files.extend(headers.into_iter().map(|(path, text)| (format!("toolkit/include/{path}"), text)));
+    (files, support)
 }

@@ -172,6 +172,10 @@ impl Tree {
         project.text(file).map_or_else(|| self.target(file).read(), |text| Ok(text.into()))
     }
 
+    pub fn index_of(&self, path: &Path) -> Option<usize> {
+        self.files.binary_search_by(|file| file.path.as_os_str().cmp(path.as_os_str())).ok()
+    }
+
     pub fn asked_for(&self, file: usize) -> Option<&Target> {
         self.sources.get(&file).or_else(|| self.odd.get(&file))
     }

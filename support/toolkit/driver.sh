@@ -142,6 +142,8 @@ compile_all() {
 drive() {
     [ "$inputs" ] || fail "there are no input files"
     find_sdk
+    compiler=$GPUPORT_COMPILER
+    [ ! -f "$toolkit/share/compiler" ] || compiler=$toolkit/share/compiler
     gpus=$(printf %s "${GPUPORT_ARCH:-$default_gpus}" | tr ',;' '  ')
     export LIBRARY_PATH="$toolkit/$lib$sdk_libraries${LIBRARY_PATH:+:$LIBRARY_PATH}"
     eval "compile_all $inputs"

@@ -33,6 +33,11 @@ namespace gpuport_hip {
 using gpuport_hip::HIP_vector_base;
 using gpuport_hip::HIP_vector_type;
 
+// rocPRIM adds these pairs with HIP's operator when it partitions three ways, as its segmented sort does.
+namespace rocprim {
+using gpuport_hip::uint2;
+}
+
 // `dim3(blockDim)` could go through either type, and the attribute chooses.
 #ifdef __HIP__
 #define GPUPORT_FIRST_CHOICE __attribute__((enable_if(true, "")))

@@ -113,7 +113,7 @@ impl Tree {
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path()).env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE");
-        command.env("XDG_STATE_HOME", self.state.path());
+        command.env("XDG_STATE_HOME", self.state.path()).env("GPUPORT_CACHE", self.state.path().join("cache"));
         command
     }
 
@@ -128,9 +128,13 @@ impl Tree {
 
     /// The script has gpuport on its path.
     pub fn shell(&self, script: &str) -> Run {
-        let path = format!("{}:{}", Path::new(GPUPORT).parent().unwrap().display(), std::env::var("PATH").unwrap());
-        finish(self.command("bash").env("PATH", path).args(["-ec", script]), b"")
+        finish(self.command("bash").args(["-ec", &with_gpuport(script)]), b"")
     }
+}
+
+/// A toolchain's `env` may replace the path, so the script itself puts gpuport there.
+pub fn with_gpuport(script: &str) -> String {
+    format!("PATH='{}':$PATH\n{script}", Path::new(GPUPORT).parent().unwrap().display())
 }
 
 pub fn finish(command: &mut Command, input: &[u8]) -> Run {

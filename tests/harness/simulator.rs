@@ -1,7 +1,7 @@
 //! This module builds programs for an AMD GPU, and runs them on `tools/simulator`.
 
 use super::compilers::{Compiler, compilers, install};
-use super::{Run, Tree, finish, repository};
+use super::{Run, Tree, finish, repository, with_gpuport};
 
 /// The result is None, with a loud notice, if the simulator can't be installed. A failed build causes a panic.
 ///
@@ -27,7 +27,7 @@ pub fn kernel_flags() -> Vec<String> {
 pub fn shell(tree: &Tree, script: &str) -> Option<Run> {
     let mut command = tree.command(install("simulator")?.beside("env"));
     command.env("SIMULATOR_ROCM", compilers("hip").first()?.command.parent().unwrap()).env_remove("NVCC");
-    Some(finish(command.args(["timeout", "600", "sh", "-ec", script]), b""))
+    Some(finish(command.args(["timeout", "600", "sh", "-ec", &with_gpuport(script)]), b""))
 }
 
 pub struct Program(Compiler);

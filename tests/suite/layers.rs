@@ -194,8 +194,9 @@ fn rules_take_few_steps_through_tokens() {
 #[test]
 fn every_rule_is_in_the_registry() {
     let sources = sources();
-    let rules =
-        sources.keys().filter_map(|path| path.strip_prefix("rules/rewrite/").or(path.strip_prefix("rules/check/")));
+    let rules = sources.keys().filter_map(|path| {
+        ["rules/rewrite/", "rules/repair/", "rules/check/"].iter().find_map(|it| path.strip_prefix(it))
+    });
     for name in rules.map(|name| name.trim_end_matches(".rs")) {
         assert!(sources["rules/mod.rs"].contains(&format!(" {name},\n")), "{name}");
     }

@@ -4,6 +4,7 @@
 mod harness;
 
 mod both;
+mod building;
 mod builds;
 mod check;
 mod conformance;
@@ -24,6 +25,8 @@ mod probes;
 mod programs;
 mod projects;
 mod properties;
+mod repairs;
+mod run;
 mod safety;
 mod shapes;
 mod silence;

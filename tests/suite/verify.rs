@@ -31,7 +31,7 @@ fn with_sdk_an_error_appears_once_at_the_users_line_with_help() {
             .run(&format!("verify --with {with} --{with} '{}' --format json", compiler.command.display()))
             .exits(1)
             .says("ports it");
-        assert_eq!(run.findings(), ["shared.h:2 compile-error"]);
+        assert_eq!(run.findings(), ["shared.h:2 compile-error", "shared.h:3 compile-error"]);
         assert!(!tree.has("made"));
         Ok(())
     });
@@ -75,16 +75,34 @@ fn a_time_limit_or_an_interrupt_leaves_no_child() {
 }
 
 #[test]
-fn with_sdk_safe_fixes_are_applied_under_undo_and_others_are_explained() {
+fn with_sdk_repairs_are_written_under_undo_and_a_misspelt_name_stays() {
     for compiler in compilers("hip") {
         let text = "template <class T> int first(T row) { T::Item item = row.template at<0>(); return item; }\n";
-        let unsafe_text = "int count;\nint get() { return cuont; }\nint low(void *at) { return (int)at; }\n";
+        let unsafe_text = "int count;\nint get() { return cuont; }\n";
         let tree = Tree::new(&[("a.hip", text), ("b.hip", unsafe_text)]);
         let verify = format!("verify --with hipcc --hipcc '{}'", compiler.command.display());
-        tree.run(&format!("{verify} --fix")).exits(1).says("cast to `size_t` first").says("compiled 1 of 2 files");
+        tree.run(&format!("{verify} --fix"))
+            .exits(1)
+            .says("undeclared identifier 'cuont'")
+            .says("compiled 1 of 2 files");
         assert_eq!(tree.read("a.hip"), text.replace("T::Item", "typename T::Item"));
         assert_eq!(tree.read("b.hip"), unsafe_text);
         tree.run("undo").exits(0);
         assert_eq!(tree.read("a.hip"), text);
+    }
+}
+
+#[test]
+fn with_sdk_a_tree_that_has_a_toolkit_is_compiled_and_repaired_with_it() {
+    for compiler in compilers("hip") {
+        let text = "__device__ int twice(int v) { return 2 * v; }\ntemplate <class T> __host__ __device__ T f(T v) { return twice(v); }\n\
+            int g(cudaStream_t) { return f(1); }\n";
+        let tree = Tree::new(&[("src/a.cu", text)]);
+        tree.run("convert . --to both").exits(0);
+        tree.run(&format!("verify src --fix --with hipcc --hipcc '{}'", compiler.command.display())).exits(0);
+        assert!(
+            tree.read("src/a.cu").contains("\"../gpuport/spaces.h\"") && tree.read("src/a.cu").contains("cudaStream_t")
+        );
+        tree.run("check").exits(0);
     }
 }

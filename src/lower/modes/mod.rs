@@ -73,3 +73,12 @@ impl Destination {
         })
     }
 }
+
+/// A tree with a toolkit of these contents was converted in this mode.
+pub fn of_toolkit(contents: &super::toolkit::Contents) -> Arc<dyn Mode> {
+    match (contents.is_for_builds, contents.is_for_pytorch) {
+        (true, _) => Arc::new(OneVendor(Builds::Redirected)),
+        (_, true) => Arc::new(Pytorch::default()),
+        _ => Arc::new(Both::default()),
+    }
+}

@@ -2,7 +2,10 @@
 
 use crate::base::Vendor;
 use crate::lower::header::selection::is_general;
-use crate::table::names::{HEADER_SWITCHES, TESTED_BY_SUPPORT, TOOLKIT_HEADERS, TOOLKIT_SUPPORT, TOOLKIT_VERSIONS};
+use crate::model::Goal;
+use crate::table::names::{
+    HEADER_SWITCHES, TEMPLATE_LIBRARY_HEADERS, TESTED_BY_SUPPORT, TOOLKIT_HEADERS, TOOLKIT_SUPPORT, TOOLKIT_VERSIONS,
+};
 use crate::table::{Kind, Row};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -32,6 +35,11 @@ impl Contents {
     /// This entry marks converted sources that include CUDA's types, which must come before the toolkit's own includes.
     pub const TYPES: &str = "=types";
 
+    /// A toolkit has this entry if files for the host's compiler include Thrust or CUB.
+    pub const HOST_TEMPLATES: &str = "Thrust on the host";
+    /// The toolkit of `gpuport run` has this entry, and sends every compiler through gpuport.
+    pub const LAUNCHER: &str = "gpuport launch";
+
     pub fn new(written_for: Vendor) -> Contents {
         Contents {
             version: Contents::VERSION,
@@ -42,6 +50,20 @@ impl Contents {
             uses: BTreeSet::new(),
             link_tests: BTreeSet::new(),
         }
+    }
+
+    /// This toolkit serves what looks for headers and libraries before any source is known. It has every library whole.
+    pub fn for_any_tree(goal: &Goal) -> Contents {
+        let is_of_library = |row: &Row| !matches!(&*row.library, "runtime" | "driver" | "std") && row.header.is_some();
+        let is_held = |row: &&Row| row.kind == Kind::Header || is_of_library(row) && is_general(row, &[&row.library]);
+        let rows = goal.table.rows().map(|(_, row)| row).filter(is_held);
+        let entries = rows.filter_map(|row| Contents::entry(goal.source(), Some(row), None));
+        Contents { uses: entries.chain([Contents::LAUNCHER.into()]).collect(), ..Contents::new(goal.source()) }
+    }
+
+    /// Both vendors' Thrust and CUB need C++17.
+    pub fn has_templates(&self) -> bool {
+        self.entries().any(|(key, _)| TEMPLATE_LIBRARY_HEADERS.has(key.trim_matches(['<', '>'])))
     }
 
     /// A row and its support header need this entry in `uses`. The result is None if every toolkit will do.

@@ -22,6 +22,8 @@ pub enum Reach {
     Full,
     /// Only the files that they include are read.
     Quick,
+    /// The files are one translation unit of a tree that is otherwise unknown.
+    Unit,
 }
 
 /// A tree of up to this many files is quick to read in full.
@@ -78,7 +80,7 @@ impl<'a> Project<'a> {
             files,
             summaries,
             graph,
-            is_whole,
+            is_whole: is_whole && reach != Reach::Unit,
             goal,
             wants_role: triggers.wants_role,
             index,

@@ -20,6 +20,8 @@ pub struct Include {
     pub is_active: bool,
     /// It stands inside a namespace, a class or a function.
     pub is_nested: bool,
+    /// It stands in no conditional but the include guard.
+    pub is_unconditional: bool,
 }
 
 impl Include {
@@ -105,7 +107,14 @@ impl Summary {
                 text[hash + 1..].trim_ascii_start().strip_prefix(b"include").filter(|_| is_first)?.trim_ascii_start();
             let (opener, rest) = rest.split_first().filter(|(opener, _)| b"<\"".contains(opener))?;
             let path = rest[..memchr::memchr3(b'>', b'"', b'\n', rest)?].into();
-            Some(Include { at: 0, path, is_quoted: *opener == b'"', is_active: true, is_nested: false })
+            Some(Include {
+                at: 0,
+                path,
+                is_quoted: *opener == b'"',
+                is_active: true,
+                is_nested: false,
+                is_unconditional: false,
+            })
         };
         Summary {
             includes: memchr::memchr_iter(b'#', text).filter_map(include).collect(),
@@ -150,6 +159,7 @@ impl Summary {
             is_quoted: include.is_quoted(),
             is_active: file.is_active(include.name.at),
             is_nested: source.is_in_brackets(include.name.at),
+            is_unconditional: file.conditionals.is_unconditional(include.name.at),
         });
         let pastes = find_pastes(file, file_id, goal);
         let names_source = !pastes.is_empty() || file.names_source(goal);

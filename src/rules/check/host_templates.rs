@@ -3,7 +3,7 @@
 use crate::base::{Severity, Vendor};
 use crate::model::SourceFile;
 use crate::rules::common::lints::DIALECT;
-use crate::rules::common::{Pass, Phase, Rule, Trigger};
+use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
 use crate::syntax::Include;
 use crate::table::names::TEMPLATE_LIBRARY_HEADERS;
 
@@ -17,12 +17,14 @@ fn first_include<'u>(file: &'u SourceFile) -> Option<Include<'u>> {
 
 fn check(pass: &mut Pass) {
     if let Some(include) = first_include(pass.file).filter(|_| pass.model.context.role.is_in_host_unit) {
-        let finding =
-            pass.report(&DIALECT, include.name, "only hipcc can read this header, and plain C++ includes it".into());
+        // A toolkit hands such a file to the GPU compiler.
+        let mut rewrite = pass.rewrite(include.name, Intent::Flag);
+        let finding = rewrite.report(&DIALECT, "only hipcc can read this header, and plain C++ includes it".into());
         // A build may hand its C++ to the GPU compiler already.
         finding.severity = Severity::Warning;
         finding.help =
             "compile those files with hipcc (in CMake, set their LANGUAGE to HIP), or keep the header out of them"
                 .into();
+        pass.emit(rewrite);
     }
 }

@@ -38,6 +38,16 @@ fn check_compiled(pass: &mut Pass, functions: &[Use]) {
     if !functions.iter().any(|used| RUN_TIME_COMPILATION.has(used.name())) {
         return;
     }
+    let creator = functions.iter().find(|used| used.name().ends_with(b"CreateProgram"));
+    if let Some(creator) = creator.filter(|_| pass.model.context.surroundings.is_one_unit) {
+        let finding = pass.report(
+            &NAME_IN_STRING,
+            creator.token,
+            "the source that this compiles at run time isn't converted".into(),
+        );
+        (finding.severity, finding.help) =
+            (Severity::Warning, "give the target its own copy, which `gpuport convert -` makes".into());
+    }
     let is_for_compiler = |literal: Token| {
         let text = literal.spelling();
         text.starts_with(b"\"-") || text.contains_str("__global__") || text.contains_str("__device__")

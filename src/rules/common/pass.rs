@@ -5,6 +5,8 @@ use crate::base::{Finding, Lint};
 use crate::model::{Goal, Model, SourceFile};
 use crate::syntax::{Token, TokenRange};
 use crate::table::support::SupportHeader;
+use rustc_hash::FxHashSet;
+use std::ops::Range;
 
 pub trait Sink<'a> {
     fn take(&mut self, rewrite: Rewrite<'a>);
@@ -15,6 +17,8 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// This counts the uses of the API that convert.
     pub converted: usize,
+    /// Macros supply these texts of `asm` statements, each after the offset of its keyword.
+    pub macro_assembly: Vec<(usize, Range<usize>)>,
     /// The build must define these macros to choose the target's branches.
     pub defines: Vec<String>,
 }
@@ -29,11 +33,21 @@ pub struct Pass<'a, 's> {
     sink: &'s mut dyn Sink<'a>,
     /// Every build of the file already has these support headers.
     required: Vec<SupportHeader>,
+    repaired: FxHashSet<(usize, &'static str)>,
 }
 
 impl<'a, 's> Pass<'a, 's> {
     pub fn new(model: &'a Model<'a>, lints: &'static [&'static Lint], sink: &'s mut dyn Sink<'a>) -> Pass<'a, 's> {
-        Pass { model, file: model.file, goal: model.goal, report: Report::default(), lints, sink, required: Vec::new() }
+        Pass {
+            model,
+            file: model.file,
+            goal: model.goal,
+            report: Report::default(),
+            lints,
+            sink,
+            required: Vec::new(),
+            repaired: Default::default(),
+        }
     }
 
     /// The new rewrite takes effect only once it is emitted.
@@ -66,6 +80,11 @@ impl<'a, 's> Pass<'a, 's> {
     /// If this holds, asking for the header again changes nothing, so a rule needn't work out whether it is needed.
     pub fn has_required(&self, header: SupportHeader) -> bool {
         self.required.contains(&header)
+    }
+
+    /// Several messages, or a message and a rule that needs none, may lead to one change. This is true for the first.
+    pub fn is_first_repair(&mut self, token: Token, change: &'static str) -> bool {
+        self.repaired.insert((token.at, change))
     }
 
     pub fn report(&mut self, lint: &'static Lint, token: Token, message: String) -> &mut Finding {

@@ -1,5 +1,6 @@
 use super::Pass;
 use crate::base::{Finding, Lint, Vendor};
+use crate::model::Message;
 use crate::model::project::fact::AnyFact;
 use crate::model::{Choices, Goal, Model, Role, SourceFile, Use};
 use crate::syntax::{Asm, Token};
@@ -73,6 +74,8 @@ pub enum Trigger {
     Text(fn(&SourceFile, &Goal) -> bool, fn(&mut Pass)),
     /// This works like `File`, and a file whose role in the project passes the test also triggers it.
     Role(fn(&Role) -> bool, fn(&mut Pass)),
+    /// The rule is a repair, and runs at each of a compiler's messages that has one of these texts.
+    Message(&'static [&'static str], for<'a> fn(&mut Pass<'a, '_>, Token<'a>, &Message)),
     /// The function runs after the first pass, with all its findings. If it makes a choice, the file is read again.
     Afterwards(for<'a> fn(&'a Model<'a>, &[Finding], &mut Choices)),
 }

@@ -37,6 +37,15 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>, mut statements: Vec<Asm<'a>>) {
         let keyword = statement.tokens.first();
         keyword.function().filter(|_| !keyword.in_directive()).map(|function| function.brace)
     };
+    for statement in statements.iter_mut().filter(|it| it.has_own_operands && !it.has_own_text()) {
+        let offset = statement.tokens.span().start;
+        pass.report.macro_assembly.push((offset, statement.template.span()));
+        if let Some(texts @ [first, ..]) =
+            pass.model.context.surroundings.assembly_texts.get(&offset).map(Vec::as_slice)
+        {
+            (statement.text, statement.expansions) = (joined(first), texts.into());
+        }
+    }
     statements.retain(|statement| statement.instruction_for(pass.goal.source()).is_some());
     for together in
         statements.chunk_by(|left, right| function_of(left).is_some() && function_of(left) == function_of(right))
@@ -86,7 +95,8 @@ fn convert<'a>(
     if let Some(caution) = translation.needs.caution {
         rewrite.report(&DIFFERENT_RESULT, "this PTX behaves differently in HIP".into()).help(Some(caution));
     }
-    if pass.model.context.role.is_included && has_text_from_parameters(pass, statement) {
+    let context = pass.model.context;
+    if context.role.is_included && !context.surroundings.is_one_unit && has_text_from_parameters(pass, statement) {
         let finding = rewrite.report(&INLINE_ASSEMBLY, "this converts for the macro's uses in this file".into());
         (finding.severity, finding.help) =
             (Severity::Warning, "a use with other arguments won't compile: move it here, and convert again".into());

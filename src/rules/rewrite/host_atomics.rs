@@ -49,7 +49,9 @@ static HOST_MEMORY_ATOMIC: Lint = Lint {
 };
 
 fn require<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>) {
-    let is_needed = HOST_MEMORY.holds(&pass.model.context.role) && name.is_called() && pass.file.is_active(name.at);
+    let is_needed = (HOST_MEMORY.holds(&pass.model.context.role) || pass.model.context.surroundings.is_one_unit)
+        && name.is_called()
+        && pass.file.is_active(name.at);
     if is_needed
         && !pass.has_required(HOST_ATOMICS)
         && pass.require(HOST_ATOMICS, name, "an atomic on the host's memory")

@@ -14,12 +14,16 @@
 //! ```
 
 use crate::base::Vendor;
+use crate::model::Message;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::{Form, Token};
 use crate::table::names::{Names, STATEMENT_STARTS};
 
-pub static RULE: Rule =
-    Rule::new(Phase::Structure, &[Trigger::Identifier(&Names::new(&["unroll"]), disable)]).to(Vendor::Hip);
+pub static RULE: Rule = Rule::new(
+    Phase::Structure,
+    &[Trigger::Identifier(&Names::new(&["unroll"]), disable), Trigger::Message(&["loop to follow '#pragma"], remove)],
+)
+.to(Vendor::Hip);
 
 fn disable<'a>(pass: &mut Pass<'a, '_>, ident: Token<'a>) {
     let source = &pass.file.source;
@@ -44,4 +48,20 @@ fn disable<'a>(pass: &mut Pass<'a, '_>, ident: Token<'a>) {
         rewrite.insert_before(whole.first(), "// ");
         pass.emit(rewrite);
     }
+}
+
+/// clang points at the statement after the pragma, which a macro or `_Pragma` may spell.
+fn remove<'a>(pass: &mut Pass<'a, '_>, next: Token<'a>, _: &Message) {
+    let (source, last) = (&pass.file.source, next.previous());
+    let mut rewrite = pass.reshape(next, "a `#pragma unroll` with no loop");
+    match last.directive().filter(|_| !next.in_directive()) {
+        Some(line) if line.name == b"pragma" => rewrite.insert_before(source.line_of(line).first(), "// "),
+        Some(_) => return,
+        None if last.is_identifier() => rewrite.remove(last),
+        None => match last.enclosing_call().filter(|it| it.is_identifier() && last.is_any(b")")) {
+            Some(name) => rewrite.replace_bytes(name.through(last).span(), ""),
+            None => return,
+        },
+    }
+    pass.emit(rewrite);
 }

@@ -10,7 +10,7 @@
 use crate::base::Vendor;
 use crate::model::{Use, key};
 use crate::rules::common::{Intent, MOST_USES, Pass, Phase, Rule, Trigger};
-use crate::syntax::{Expr, Form, Node, Token};
+use crate::syntax::{Expr, Form, Node, Scope, Token};
 use crate::table::names::{LAUNCHING_FUNCTIONS, Names};
 use bstr::ByteSlice;
 
@@ -46,7 +46,10 @@ fn bound<'a>(pass: &mut Pass<'a, '_>, Use { token: attribute, .. }: Use<'a>) {
     let is_small = |name: &Token<'a>| {
         block_of(*name).and_then(|it| threads(pass, it, DEEPEST)).is_some_and(|it| it <= SMALL_BLOCK)
     };
-    if !(has_bound || is_short || is_private && !used.is_empty() && used.iter().all(is_small)) {
+    // A member kernel becomes a device function, which takes no bound.
+    if attribute.scope() != Scope::Class
+        && !(has_bound || is_short || is_private && !used.is_empty() && used.iter().all(is_small))
+    {
         let mut rewrite = pass.reshape(attribute, "a kernel that may be launched with a large block");
         rewrite.intent = Intent::Flag;
         rewrite.insert_after(attribute, " __launch_bounds__(1024)");

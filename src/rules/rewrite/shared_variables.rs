@@ -8,16 +8,22 @@
 //! ```
 
 use crate::base::Vendor;
-use crate::model::Use;
+use crate::model::{Message, Use};
 use crate::rules::common::lints::DIALECT;
 use crate::rules::common::{Pass, Phase, Rule, Trigger, code};
 use crate::syntax::{Scope, Token, TokenRange, Variable};
 use crate::table::names::{CONSTRUCTED_TYPES, Names};
 use crate::table::support::{Helper, SHARED};
 
-pub static RULE: Rule = Rule::new(Phase::Structure, &[Trigger::Name(&Names::new(&["__shared__"]), convert)])
-    .to(Vendor::Hip)
-    .reports(&[&DIALECT]);
+pub static RULE: Rule = Rule::new(
+    Phase::Structure,
+    &[
+        Trigger::Name(&Names::new(&["__shared__"]), convert),
+        Trigger::Message(&["initialization is not supported for __shared__"], repair),
+    ],
+)
+.to(Vendor::Hip)
+.reports(&[&DIALECT]);
 
 const UNBUILT: Helper = SHARED.helper("GPUPORT_SHARED");
 
@@ -70,7 +76,9 @@ fn leave_unbuilt<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>, statement: Tok
     let is_plain = variables.len() == 1
         && variables[0].value.is_none()
         && !statement.first().until(name).outer().any(|token| token.is_any(b"("));
-    let Some(lead) = lead.filter(|lead| is_plain && lead.at >= keyword.at && !keyword.in_directive()) else {
+    let Some(lead) = lead.filter(|lead| {
+        is_plain && lead.at >= keyword.at && !(keyword.in_directive() && statement.text().contains(&b'#'))
+    }) else {
         pass.report(&DIALECT, keyword, format!("clang refuses {WHAT}")).help =
             "declare each variable alone, as `__shared__ Type name[8];`, and convert again".into();
         return;
@@ -82,4 +90,13 @@ fn leave_unbuilt<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>, statement: Tok
         rewrite.insert_before(statement.following(), ")");
     }
     pass.emit(rewrite);
+}
+
+/// Only the compiler knows that an alias or a template's parameter is a class with a constructor.
+fn repair<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, _: &Message) {
+    if let Some(keyword) =
+        name.statement().outer().find(|it| it.reads("__shared__")).filter(|&it| !is_constructed(pass, it))
+    {
+        leave_unbuilt(pass, keyword, name.statement());
+    }
 }

@@ -22,6 +22,7 @@ fn add_all(pass: &mut Pass) {
         file.is_live(member) && member.is_in_template() && member.owner().is_some_and(|owner| file.is_dependent(*owner))
     };
     for name in source.member_templates().filter(|&name| is_dependent(name)) {
+        pass.is_first_repair(name, "template ");
         let mut rewrite = pass.reshape(name, "a missing `template` keyword");
         rewrite.insert_before(name, "template ");
         pass.emit(rewrite);
@@ -29,7 +30,7 @@ fn add_all(pass: &mut Pass) {
     let members = source.all_of(TokenKind::Scope).map(Token::next);
     for name in members.filter(|name| name.next().is_any(b"()") && name.is_identifier()) {
         let Some(path) = name.postfix().filter(|path| !path.first().previous().reads("typename")) else { continue };
-        if is_dependent(name) && is_only_a_type(pass, name) {
+        if is_dependent(name) && is_only_a_type(pass, name) && pass.is_first_repair(path.first(), "typename ") {
             let mut rewrite = pass.reshape(name, "a missing `typename` keyword");
             rewrite.prefix(*path, "typename ");
             pass.emit(rewrite);

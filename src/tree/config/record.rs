@@ -7,7 +7,7 @@ use crate::tree::output::files::read_if_present;
 use std::path::Path;
 use toml_edit::{Array, DocumentMut, Item, Value};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Record {
     pub texts: Vec<(&'static str, String)>,
     /// Each list replaces the one that the file has.

@@ -25,6 +25,20 @@ impl InPlace {
         let run = Run { time: journal::nanoseconds(SystemTime::now()), command, paths };
         InPlace { root: root.into(), here: here.into(), run, journal: None }
     }
+
+    /// This restores all that the run has written. The run may then start again.
+    pub fn take_back(&mut self) -> Result<()> {
+        let Some(number) = self.journal.take().map(|journal| journal.number) else {
+            journal::tidy(&self.root);
+            return Ok(());
+        };
+        let mut record = Record::read(&self.root, number)?;
+        // A file that someone else changed meanwhile is theirs.
+        let is_ours =
+            |path: &Path, after| read_if_present(path).is_ok_and(|text| text.as_deref().map(journal::hash) == after);
+        record.entries.retain(|entry| is_ours(&entry.path, entry.after));
+        restore(record, &self.here, false).map(drop)
+    }
 }
 
 /// This takes back what killed runs left half done under a folder, and returns the trees that they were in.
@@ -83,20 +97,7 @@ impl Output for InPlace {
     }
 
     fn abandon(&mut self, failure: Failure) -> Failure {
-        let taken_back = match self.journal.take().map(|journal| journal.number) {
-            Some(number) => Record::read(&self.root, number).and_then(|mut record| {
-                // A file that someone else changed meanwhile is theirs.
-                let is_ours = |path: &Path, after| {
-                    read_if_present(path).is_ok_and(|text| text.as_deref().map(journal::hash) == after)
-                };
-                record.entries.retain(|entry| is_ours(&entry.path, entry.after));
-                restore(record, &self.here, false).map(drop)
-            }),
-            None => {
-                journal::tidy(&self.root);
-                Ok(())
-            }
-        };
+        let taken_back = self.take_back();
         let root = as_argument(&self.here, &self.root);
         Failure::Refused(match taken_back {
             Ok(()) => format!("{failure}\nNothing was changed."),

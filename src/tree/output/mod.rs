@@ -7,6 +7,7 @@ pub mod in_place;
 pub mod journal;
 pub mod patch;
 pub mod restore;
+pub mod rounds;
 mod visits;
 
 use crate::base::{Edit, Edits, Failure, Result};

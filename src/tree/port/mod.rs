@@ -11,8 +11,8 @@ use crate::lower::header::parts;
 use crate::lower::modes::Builds;
 use crate::lower::text::{BuildNeeds, Site};
 use crate::lower::{Analysis, Options, analyze};
-use crate::model::Surroundings;
 use crate::model::project::{Project, Reach, map_files};
+use crate::model::{Messages, Surroundings};
 use crate::table::support::with_dependencies;
 use crate::tree::build_files::{BuildFiles, Needs};
 use crate::tree::config::{FILE_NAME, Record};
@@ -28,6 +28,7 @@ use std::sync::Arc;
 
 const FILES_IN_BATCH: usize = 128;
 
+#[derive(Clone)]
 pub struct Port<'a> {
     pub tree: &'a Tree,
     pub scripts: &'a BuildFiles<'a>,
@@ -41,6 +42,10 @@ pub struct Port<'a> {
     /// If the result is a copy, it goes to this folder.
     pub out: Option<&'a Path>,
     pub record: Option<Record>,
+    /// Compilers have said these of the files.
+    pub messages: &'a Messages,
+    /// The tree is converted already, and gets only the repairs.
+    pub only_repairs: bool,
 }
 
 #[derive(Default)]
@@ -53,6 +58,8 @@ pub struct Ported {
     pub diagnostics: Vec<Diagnostic>,
     pub remarks: Vec<String>,
     pub upgraded: Vec<String>,
+    /// These sources have to do with a GPU.
+    pub gpu_sources: Vec<PathBuf>,
     /// The run has already dealt with these support files.
     settled: BTreeSet<PathBuf>,
     /// A toolkit must hold these names.
@@ -69,6 +76,7 @@ struct Run<'a> {
     has_whole_header: bool,
     arch: Option<i64>,
     unconverted: Unconverted,
+    left: &'a LeftAlone<'a>,
 }
 
 struct Converted {
@@ -80,7 +88,29 @@ struct Converted {
     names: BTreeSet<String>,
 }
 
-impl Port<'_> {
+impl<'a> Port<'a> {
+    pub fn for_repairs(
+        tree: &'a Tree,
+        scripts: &'a BuildFiles,
+        options: &'a Options,
+        messages: &'a Messages,
+    ) -> Port<'a> {
+        let (rename, build_files, keeps_originals, out, record) = Default::default();
+        Port {
+            tree,
+            scripts,
+            options,
+            rename,
+            build_files,
+            takes_all: true,
+            keeps_originals,
+            out,
+            record,
+            messages,
+            only_repairs: true,
+        }
+    }
+
     pub fn run(&self, output: &mut dyn Output) -> Result<Ported> {
         self.convert(output).map_err(|failure| output.abandon(failure))
     }
@@ -112,11 +142,17 @@ impl Port<'_> {
         if self.options.levels.iter().all(|&(rule, level)| rule != LEFT_ALONE.name || level.severity().is_some()) {
             ported.diagnostics.append(&mut left.notes);
         }
-        let is_active = |file: &usize| self.rename || !project.is_inert(*file) && !left.sources.contains(file);
+        if self.only_repairs {
+            left.sources.extend(&sources);
+        }
+        let is_converted = |file: &usize| self.rename || !project.is_inert(*file) && !left.sources.contains(file);
+        let is_active = |file: &usize| is_converted(file) || self.messages.contains_key(&project.files[*file].path);
         let active = Vec::from_iter(sources.iter().copied().filter(is_active));
-        let (arch, unconverted) =
-            (self.older_arch(&project, &active), Unconverted::find(&project, &sources, &left, goal));
-        let run = Run { project: &project, renaming: &renaming, has_whole_header, arch, unconverted };
+        let uses_gpu = |file: &&usize| project.role(**file).is_in_gpu_unit || project.role(**file).sees_any_sdk;
+        ported.gpu_sources = sources.iter().filter(uses_gpu).map(|&file| project.files[file].path.clone()).collect();
+        let arch = older_arch(&project, &active, self.options, &|file| self.tree.text(&project, file).ok());
+        let unconverted = Unconverted::find(&project, &sources, &left, goal);
+        let run = Run { project: &project, renaming: &renaming, has_whole_header, arch, unconverted, left: &left };
         for batch in active.chunks(FILES_IN_BATCH) {
             let converted = map_files(batch, |file| self.convert_source(&run, file));
             self.write(converted.into_iter().collect::<Result<_>>()?, output, &mut ported)?;
@@ -155,21 +191,12 @@ impl Port<'_> {
         Ok(ported)
     }
 
-    /// If some gate's newest branch doesn't convert, the host and all gates count as this older architecture.
-    fn older_arch(&self, project: &Project, files: &[usize]) -> Option<i64> {
-        let has_gates =
-            |&file: &usize| project.summaries[file].compares_arch && project.role(file).tree_reads_capability;
-        let arch = |file: usize| {
-            let (text, context) = (self.tree.text(project, file).ok()?, project.context(file, Surroundings::default()));
-            analyze(&text, project.files[file].language, self.options, &context, &Site::default()).arch
-        };
-        map_files(&Vec::from_iter(files.iter().copied().filter(has_gates)), arch).into_iter().flatten().min()
-    }
-
     fn convert_source(&self, run: &Run, file: usize) -> Result<Converted> {
         let Run { project, renaming, has_whole_header, arch, .. } = *run;
         let target = self.tree.target(file);
         let surroundings = Surroundings {
+            messages: self.messages.get(&target.path).cloned().unwrap_or_default(),
+            is_only_repaired: run.left.sources.contains(&file),
             is_separable: self.scripts.is_separable(target),
             arch,
             wavefront_functions: run.unconverted.seen_by(file),
@@ -248,4 +275,19 @@ impl Port<'_> {
         }
         output.write(changes)
     }
+}
+
+/// If some gate's newest branch doesn't convert, the host and all gates count as this older architecture.
+pub fn older_arch(
+    project: &Project,
+    files: &[usize],
+    options: &Options,
+    text: &(dyn Fn(usize) -> Option<Vec<u8>> + Sync),
+) -> Option<i64> {
+    let has_gates = |&file: &usize| project.summaries[file].compares_arch && project.role(file).tree_reads_capability;
+    let arch = |file: usize| {
+        let context = project.context(file, Surroundings::default());
+        analyze(&text(file)?, project.files[file].language, options, &context, &Site::default()).arch
+    };
+    map_files(&Vec::from_iter(files.iter().copied().filter(has_gates)), arch).into_iter().flatten().min()
 }

@@ -5,6 +5,7 @@ use crate::base::{BuildSystem, Result, Vendor, refuse, relative, with_slashes};
 use crate::builds::toolkit::{TARGET_FOLDER, link_tests};
 use crate::lower::toolkit::Contents;
 use crate::model::project::Project;
+use crate::table::names::TEMPLATE_LIBRARY_HEADERS;
 use crate::table::support::with_dependencies;
 use crate::tree::build_files::BuildFiles;
 use crate::tree::output::Output;
@@ -41,6 +42,16 @@ impl Port<'_> {
         let has_types =
             !self.options.mode.keeps_source_macros() && sources.iter().any(|&file| project.roles[file].has_cuda_types);
         contents.uses.extend(has_types.then(|| Contents::TYPES.into()));
+        let has_templates = |&file: &usize| {
+            project.roles[file].is_in_host_unit
+                && project.summaries[file]
+                    .includes
+                    .iter()
+                    .any(|it| TEMPLATE_LIBRARY_HEADERS.has(&it.path) || it.path.starts_with(b"hipcub/"))
+        };
+        contents.uses.extend(
+            (goal.target == Vendor::Hip && sources.iter().any(has_templates)).then(|| Contents::HOST_TEMPLATES.into()),
+        );
         contents.uses.append(&mut ported.names);
         contents.uses.extend(sources.iter().flat_map(|&file| toolkit::shared_headers(project, file, goal)));
         let others =

@@ -1,27 +1,32 @@
 //! A verification compiles each translation unit of a tree to an object, outside the tree.
 
 mod database;
-mod fixes;
-mod messages;
+
 mod process;
 
 use crate::base::{Diagnostic, Language, OnFile, Result, Vendor, counted, refuse};
 use crate::builds::common::flags;
-use crate::lower::Options;
+use crate::builds::log::{self, CompilerError, Place};
+use crate::lower::{Options, analyze, modes};
+use crate::model::Messages;
 use crate::model::project::{Project, Reach};
+use crate::tree::build_files::BuildFiles;
+use crate::tree::compile::in_tree::InTree;
+use crate::tree::compile::naming::{Naming, keep_each_once};
+use crate::tree::compile::repairs::{Repairable, Repaired, build_and_repair};
+use crate::tree::compile::version::Version;
 use crate::tree::config::Config;
 use crate::tree::output::Output;
-use crate::tree::walk::{Target, Tree};
+use crate::tree::port::Port;
+use crate::tree::toolkit::Toolkit;
+use crate::tree::walk::{Target, Tree, current_folder};
 use process::Ending;
 use rayon::prelude::*;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
-
-/// One fix can uncover the need for another, so fixing repeats up to this many times.
-const MOST_ROUNDS: usize = 8;
 
 pub struct Compiler {
     pub vendor: Vendor,
@@ -63,6 +68,15 @@ pub struct Verification<'a> {
     pub only: Option<BTreeSet<usize>>,
 }
 
+struct Job<'a> {
+    compiler: &'a Compiler,
+    options: &'a Options,
+    project: &'a Project<'a>,
+    /// The tree has this toolkit for the compiler's vendor.
+    toolkit: Option<&'a Toolkit>,
+    interrupted: &'a AtomicBool,
+}
+
 pub struct Verified {
     pub diagnostics: Vec<Diagnostic>,
     pub summary: String,
@@ -85,91 +99,107 @@ impl<'a> Verification<'a> {
         })
     }
 
-    /// `options` have the compiler's vendor for their target. With an output, safe fixes are written there and tried.
-    pub fn run(&self, compiler: &Compiler, options: &Options, mut output: Option<&mut dyn Output>) -> Result<Verified> {
-        let sources = Vec::from_iter(self.tree.sources.keys().copied());
-        let project = self.tree.project(&sources, Reach::Full, &options.goal)?;
+    /// `options` have the compiler's vendor for their target. With an output, repairs are written there and tried.
+    pub fn run(&self, compiler: &Compiler, mut options: Options, output: Option<&mut dyn Output>) -> Result<Verified> {
+        let toolkit = Toolkit::find(&self.tree.root)?.filter(|it| it.contents.written_for != compiler.vendor);
+        if let Some(Toolkit { contents, .. }) = &toolkit {
+            options = options.with_mode(modes::of_toolkit(contents));
+        }
+        let (options, here) = (&options, current_folder()?);
+        let tree = &self.tree.clone().under(toolkit.as_ref().map_or(&self.tree.root, |toolkit| &toolkit.root));
+        let sources = Vec::from_iter(tree.sources.keys().copied());
+        let project = tree.project(&sources, Reach::Full, &options.goal)?;
         let is_unit = |&file: &usize| {
-            let is_listed = self.database.lists(&self.tree.files[file].path);
-            let is_whole = self.tree.files[file].language != Language::Header && !project.graph.is_named[file];
+            let is_listed = self.database.lists(&tree.files[file].path);
+            let is_whole = tree.files[file].language != Language::Header && !project.graph.is_named[file];
             (is_listed || is_whole) && self.only.as_ref().is_none_or(|only| only.contains(&file))
         };
         let units = Vec::from_iter(sources.iter().copied().filter(is_unit));
-        let interrupted = process::watch_signals()?;
-        let (mut pending, mut fixed) = (units.clone(), 0);
-        for round in 0.. {
-            let results = self.compile(compiler, options, &project, &pending, &interrupted)?;
-            let fixes = BTreeSet::from_iter(results.iter().flat_map(|(_, fixes)| fixes).cloned());
-            let changes =
-                if output.is_some() && round < MOST_ROUNDS { fixes::changes(&fixes, self.tree)? } else { Vec::new() };
-            let (failed, errors): (Vec<_>, Vec<_>) = pending
-                .iter()
-                .zip(results)
-                .filter(|(_, (errors, _))| !errors.is_empty())
-                .map(|(&file, (errors, _))| (file, errors))
-                .unzip();
-            let Some(output) = output.as_mut().filter(|_| !changes.is_empty()) else {
-                let passed = units.len() - failed.len();
-                let mut summary =
-                    format!("{} compiled {passed} of {}.\n", compiler.vendor.compiler(), counted(units.len(), "file"));
-                if fixed > 0 {
-                    summary +=
-                        &format!("Made {} for that. `gpuport undo` takes them back.\n", counted(fixed, "insertion"));
-                }
-                return Ok(Verified {
-                    diagnostics: messages::diagnostics(errors.concat(), self.tree, &project, options)?,
-                    summary,
-                });
-            };
-            fixed += changes.iter().map(|change| change.edits.as_slice().len()).sum::<usize>();
-            output.write(changes)?;
-            pending = failed;
+        let (scripts, messages, interrupted) = (BuildFiles::read(tree)?, Messages::new(), process::watch_signals()?);
+        let port = Port::for_repairs(tree, &scripts, options, &messages);
+        let mut files = InTree::new(port, &here, output.map(|output| output as _));
+        let job = Job { compiler, options, project: &project, toolkit: toolkit.as_ref(), interrupted: &interrupted };
+        let mut failed = units.clone();
+        let Repaired { errors, .. } = build_and_repair(&mut files, Messages::new(), compiler.vendor, |files| {
+            // A repair in a header may matter to a file that has passed.
+            let is_repaired = |file: &usize| files.repaired.contains(&tree.files[*file].path);
+            let is_due =
+                |&file: &usize| failed.contains(&file) || project.graph.downward([file]).iter().any(is_repaired);
+            let results = self.compile(&job, &Vec::from_iter(units.iter().copied().filter(is_due)))?;
+            failed = results.iter().map(|&(file, _)| file).collect();
+            Ok((!failed.is_empty()).then(|| results.into_iter().flat_map(|(_, errors)| errors).collect()))
+        })?;
+        let errors = errors.unwrap_or_default();
+        let versions = errors.iter().flat_map(CompilerError::places).filter_map(|place| files.version(place));
+        let findings_of = |(file, version): (usize, Version)| {
+            let (text, context) = (version.on_disk(), project.context(file, Default::default()));
+            analyze(&text, tree.files[file].language, options, &context, &Default::default())
+                .diagnostics_before(&version.name, &text)
+        };
+        let failing =
+            BTreeMap::from_iter(versions.filter_map(|version| Some((tree.index_of(&version.path)?, version))));
+        let findings = Vec::from_iter(failing.into_iter().flat_map(findings_of));
+        let (mut diagnostics, _) =
+            Naming { goal: &options.goal, findings: &findings }.placed(&errors, &|place| files.version(place));
+        keep_each_once(&mut diagnostics);
+        let passed = units.len() - failed.len();
+        let mut summary =
+            format!("{} compiled {passed} of {}.\n", compiler.vendor.compiler(), counted(units.len(), "file"));
+        if !files.repaired.is_empty() {
+            summary += &format!(
+                "Repaired {} for that. `gpuport undo` takes it back.\n",
+                counted(files.repaired.len(), "file")
+            );
         }
-        unreachable!("the last round changes nothing")
+        Ok(Verified { diagnostics, summary })
     }
 
-    fn compile(
-        &self,
-        compiler: &Compiler,
-        options: &Options,
-        project: &Project,
-        units: &[usize],
-        interrupted: &AtomicBool,
-    ) -> Result<Vec<(Vec<messages::Error>, Vec<fixes::Fix>)>> {
+    /// The result has the files that failed. The way to each error ends at the start of its file.
+    fn compile(&self, job: &Job, units: &[usize]) -> Result<Vec<(usize, Vec<CompilerError>)>> {
         let progress = indicatif::ProgressBar::new(units.len() as u64);
         let compile = |&file: &usize| {
             let scratch = tempfile::tempdir().on_file("create", Path::new("a temporary folder"))?;
-            let (command, folder) = self.command(compiler, options, project, file, scratch.path())?;
-            let ending =
-                process::run(command, scratch.path(), self.time_limit, interrupted).on_file("run", &compiler.path)?;
+            let (command, folder) = self.command(job, file, scratch.path())?;
+            let ending = process::run(command, scratch.path(), self.time_limit, job.interrupted)
+                .on_file("run", &job.compiler.path)?;
             progress.inc(1);
-            let fixes =
-                if let Ending::Failed(log) = &ending { fixes::in_log(log, &folder, self.tree) } else { Vec::new() };
-            Ok((messages::errors(ending, &folder, self.tree, file, self.time_limit), fixes))
+            let mut errors = log::errors_of_failure(&match ending {
+                Ending::Passed => return Ok(None),
+                Ending::Failed(log) => log,
+                Ending::Stopped => {
+                    format!("the compiler was stopped after {} s; --time-limit sets that", self.time_limit.as_secs())
+                }
+            });
+            for error in &mut errors {
+                error.path.push(Place {
+                    path: self.tree.files[file].path.clone(),
+                    folder: None,
+                    line: 1,
+                    column: None,
+                    snippet: None,
+                });
+                error.places_mut().for_each(|place| place.folder = Some(folder.clone()));
+            }
+            Ok(Some((file, errors)))
         };
-        let results = units.par_iter().with_max_len(1).map(compile).collect();
+        let results = units.par_iter().with_max_len(1).map(compile).filter_map(Result::transpose).collect();
         progress.finish_and_clear();
-        if interrupted.load(Ordering::Relaxed) { refuse("interrupted") } else { results }
+        if job.interrupted.load(Ordering::Relaxed) { refuse("interrupted") } else { results }
     }
 
     /// The path in the result is the folder that the command runs in.
-    fn command(
-        &self,
-        compiler: &Compiler,
-        options: &Options,
-        project: &Project,
-        file: usize,
-        scratch: &Path,
-    ) -> Result<(Command, PathBuf)> {
+    fn command(&self, job: &Job, file: usize, scratch: &Path) -> Result<(Command, PathBuf)> {
+        let Job { compiler, options, project, toolkit, .. } = *job;
         let (Target { path, .. }, language) = (&self.tree.sources[&file], self.tree.files[file].language);
         let (folder, mut arguments) = match self.database.flags_of(path, options) {
             Some(listed) => listed,
             None => (
-                crate::tree::walk::current_folder()?,
+                current_folder()?,
                 project.include_folders(file).iter().map(|folder| format!("-I{}", folder.display())).collect(),
             ),
         };
         arguments.extend(flags::translate(&self.flags, options));
+        arguments.extend(toolkit.iter().flat_map(|toolkit| toolkit.compiler_flags()));
         let has = |arguments: &[String], mark: &str| arguments.iter().any(|argument| argument.contains(mark));
         let is_hip = compiler.vendor == Vendor::Hip;
         if !has(&arguments, "-arch") && !has(&arguments, "-gencode") {
@@ -188,7 +218,7 @@ impl<'a> Verification<'a> {
             arguments.extend(is_hip.then(|| "-D__HIP_PLATFORM_AMD__".into()));
         } else {
             arguments.extend((!has(&arguments, "-std")).then(|| "-std=c++17".into()));
-            let own: &[&str] = if is_hip { &["-x", "hip", "-fdiagnostics-parseable-fixits"] } else { &["-x", "cu"] };
+            let own: &[&str] = if is_hip { &["-x", "hip", "-ferror-limit=0"] } else { &["-x", "cu"] };
             arguments.extend(own.iter().chain(flags::flags_for(compiler.vendor)).map(|&flag| flag.into()));
         }
         let mut command = Command::new(&compiler.path);

@@ -1,0 +1,3 @@
+#pragma once
+#include "width.h"
+__device__ inline int lane() { return threadIdx.x % width(); }

@@ -1,0 +1,2 @@
+program: main.hip
+	hipcc --offload-arch=gfx942 -std=c++17 main.hip -o program

@@ -1,0 +1,31 @@
+#include <cstdio>
+#include "lenient.cuh"
+
+struct Setup {
+    struct Wrapper {
+        int value;
+        BOTH Wrapper(int value) : value(value) {}
+        BOTH int get() { return value; }
+    };
+};
+
+__global__ void compute(int *out) {
+    out[0] = first<4>() + converted<Setup>(10);
+    out[1] = through_shared<Counter>(6);
+    out[2] = reveal(Secret());
+    out[3] = on_either(4, true);
+    UNROLL
+    out[4] = 9 + LOW_BITS(out);
+    out[5] = narrowed(10.5);
+}
+
+int main(int count, char **) {
+    int length = count + 2, *out;
+    int listed[length] = {1, 2};
+    float cleared[length] = {0};
+    cudaMallocManaged(&out, 6 * sizeof *out);
+    compute<<<1, 1>>>(out);
+    cudaDeviceSynchronize();
+    for (int at = 0; at < 6; at++) printf("%d ", out[at]);
+    printf("%d %d %d %g %d\n", listed[0], listed[1], listed[2], cleared[2], on_either(3, false));
+}

@@ -1,0 +1,3 @@
+__device__ int symbol;
+
+void set(int value) { cudaMemcpyToSymbol(symbol, &value, sizeof value); }

@@ -1,0 +1,77 @@
+//! A compiler's messages lead to repairs, under `run` and with `convert --build`.
+
+use crate::harness::compilers::{compilers, install};
+use crate::harness::{Tree, check_all, simulator};
+
+/// nvcc's build of `tests/repairs/to_hip` prints this.
+const ON_NVIDIA: &str = "15 6 5 8 9 10 1 2 0 0 3";
+
+#[test]
+fn with_sdk_what_only_nvcc_takes_is_repaired_for_both_versions_of_rocm() {
+    let all = if std::env::var_os("HIPCC").is_some() {
+        compilers("hip")
+    } else {
+        ["rocm-7.2", "rocm-6.4"].into_iter().filter_map(install).collect()
+    };
+    check_all(&all, |compiler| {
+        let tree = Tree::copy_of("tests/repairs/to_hip");
+        let before = tree.sources();
+        compiler.shell(&tree, "gpuport run make && rm program symbol.o").exits(0);
+        assert!(tree.sources() == before);
+        compiler.shell(&tree, "gpuport convert . --to hip --build make").exits(0).says("Repaired 3 files");
+        compiler.shell(&tree, "make -B && rm program symbol.o && gpuport undo").exits(0);
+        assert!(tree.sources() == before);
+        Ok(())
+    });
+}
+
+#[test]
+fn with_sdk_repairs_keep_the_meaning_and_the_first_vendors_build() {
+    let tree = Tree::copy_of("tests/repairs/to_hip");
+    let Some(run) = simulator::shell(&tree, "gpuport convert . --to both --build 'make program' && ./program") else {
+        return;
+    };
+    run.exits(0).says(ON_NVIDIA);
+    for compiler in compilers("cuda") {
+        compiler.shell(&tree, "make -B").exits(0);
+    }
+}
+
+#[test]
+fn with_sdk_what_only_hipcc_takes_is_repaired() {
+    let tree = Tree::copy_of("tests/repairs/to_cuda");
+    for compiler in compilers("cuda") {
+        compiler.shell(&tree, "gpuport run --to cuda make -B").exits(0);
+        compiler.shell(&tree, "gpuport convert . --to both --build make").exits(0).says("Repaired 1 file");
+        let text = tree.read("main.hip");
+        assert!(
+            text.contains("both{gpuport::filled<float2>(2.0f)}") && text.contains("T(gpuport::filled<T>(1))"),
+            "{text}"
+        );
+        // The repaired text still means for hipcc what it did.
+        let ran = simulator::shell(&tree, "make -B && ./program && gpuport undo");
+        ran.into_iter().for_each(|ran| drop(ran.exits(0).says("4 1 7 3 6 10 ")));
+    }
+}
+
+#[test]
+fn with_sdk_a_repair_is_found_once_and_one_that_doesnt_help_is_dropped() {
+    let counting = "#!/bin/sh\necho >>calls\nexec \"$REAL\" \"$@\"\n";
+    for compiler in compilers("hip") {
+        let tree = Tree::new(&[
+            ("low.h", "inline int low(void *at) { return (int)at; }\n"),
+            ("a.cu", "#include \"low.h\"\n"),
+            ("b.cu", "#include \"low.h\"\n"),
+            ("counting", counting),
+        ]);
+        let build = "export REAL=$GPUPORT_COMPILER GPUPORT_COMPILER=$PWD/counting; nvcc -c a.cu && nvcc -c b.cu";
+        compiler.shell(&tree, &format!("chmod +x counting; gpuport run -- sh -c '{build}'")).exits(0);
+        assert_eq!(tree.read("calls").len(), 3);
+
+        let text = "int low(void *at) { return (int)at + missing; }\nint high(void *at) { return (int)at; }\n";
+        let tree = Tree::new(&[("a.hip", text)]);
+        let build = "gpuport convert . --to hip --build 'hipcc --offload-arch=gfx942 -c a.hip' --format json";
+        assert_eq!(compiler.shell(&tree, build).exits(1).findings(), ["a.hip:1 compile-error"]);
+        assert_eq!(tree.read("a.hip"), text.replace("(int)at;", "(int)(size_t)at;"));
+    }
+}
