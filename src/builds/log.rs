@@ -36,7 +36,8 @@ impl Remark {
 
     /// This note tells how the compiler came to the error.
     pub fn is_on_the_way(&self) -> bool {
-        self.macro_name().is_some() || ["in ", "while ", "called by "].iter().any(|start| self.text.starts_with(start))
+        self.macro_name().is_some()
+            || ["in ", "while ", "called by ", "called from "].iter().any(|start| self.text.starts_with(start))
     }
 }
 

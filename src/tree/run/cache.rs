@@ -62,8 +62,16 @@ impl Cache {
         self.folder.join(target.key()).join(FOLDER)
     }
 
-    /// The result is the folder that holds `gpuport/`.
-    pub fn renew_toolkit(&self, goal: &Goal) -> Result<PathBuf> {
+    /// The result is the folder that holds `gpuport/`. A list beside that says which gpuport wrote which files.
+    pub fn renew_toolkit(&self, target: Vendor) -> Result<PathBuf> {
+        let (top, folder) = (self.folder.join(target.key()), self.support_folder(target));
+        let program = env::current_exe().and_then(fs::metadata).on_file("find", Path::new("gpuport"))?;
+        let (author, list) = (format!("{} {:?}\n", program.len(), program.modified().ok()), top.join("files"));
+        let listed = fs::read_to_string(&list).unwrap_or_default();
+        if listed.strip_prefix(&author).is_some_and(|names| names.lines().all(|name| folder.join(name).exists())) {
+            return Ok(top);
+        }
+        let goal = &Options::new(target).with_mode(Arc::new(Both::default())).goal;
         let (mut files, _) = crate::tree::toolkit::files(&Contents::for_any_tree(goal), goal);
         files.extend(support::all().map(|(name, text)| (support::file_name(name), stamp::stamped(name, text))));
         for (name, text) in &files {

@@ -129,7 +129,13 @@ impl Launch<'_> {
             Some(Version { path, name, base: base.into(), edits: Default::default(), is_written: true })
         };
         let naming = Naming { goal: &self.options.goal, findings: &[] };
-        let (errors, unplaced) = naming.placed(&errors_in(&output).unwrap_or_default(), &version);
+        let (mut errors, mut unplaced) = naming.placed(&errors_in(&output).unwrap_or_default(), &version);
+        if !self.line.links() {
+            let text = |path: &PathBuf| Some((with_slashes(&relative(&self.session.here, path)), read(path).ok()?));
+            errors.extend(
+                unplaced.drain(..).filter_map(|error| naming.by_name(&error, self.sources.keys().filter_map(text))),
+            );
+        }
         Ok((
             output,
             Record { errors: errors.into_iter().map(Stored::from).collect(), unplaced, ..Record::default() },
