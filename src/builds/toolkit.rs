@@ -19,6 +19,9 @@ macro_rules! script {
 /// CUDA's toolkit really keeps its headers and libraries here. This is an entry of `uses` if a build looks there.
 pub const TARGET_FOLDER: &str = "targets/x86_64-linux";
 
+/// CMake links this target into whatever has its HIP language.
+const HIP_LANGUAGE: &str = "if(NOT TARGET hip-lang::device)\n  add_library(hip-lang::device INTERFACE IMPORTED GLOBAL)\nendif()\nset(_CMAKE_HIP_DEVICE_RUNTIME_TARGET hip-lang::device)\n";
+
 /// The scripts in this folder run the compilers that `CC` and `CXX` named.
 pub const FROM_ENVIRONMENT: &str = "toolkit/host/from-environment";
 
@@ -40,6 +43,12 @@ pub fn files(contents: &Contents) -> BTreeMap<String, String> {
             ("with-cuda", script!("with")),
             ("toolkit/bin/hipcc", script!("hipcc")),
             ("toolkit/bin/hipconfig", script!("hipconfig")),
+            (
+                "toolkit/share/platform.cmake",
+                "# CMake's HIP language must take the stand-in for AMD's clang.\nset(CMAKE_HIP_PLATFORM amd CACHE STRING \"\")\n",
+            ),
+            ("toolkit/llvm/bin/clang++", script!("clang")),
+            ("toolkit/lib/cmake/hip-lang/hip-lang-config.cmake", HIP_LANGUAGE),
         ],
     };
     let common = [

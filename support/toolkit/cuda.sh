@@ -23,5 +23,7 @@ find_sdk() {
 }
 
 name_toolkit() {
-    export ROCM_PATH="$toolkit" ROCM_HOME="$toolkit" HIP_PATH="$toolkit"
+    export ROCM_PATH="$toolkit" ROCM_HOME="$toolkit" HIP_PATH="$toolkit" HIPCXX="$toolkit/llvm/bin/clang++"
+    export CMAKE_TOOLCHAIN_FILE="${CMAKE_TOOLCHAIN_FILE:-$toolkit/share/platform.cmake}"
+    [ -z "${HIPCC:-}" ] || export HIPCC="$toolkit/bin/hipcc"
 }

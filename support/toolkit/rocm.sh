@@ -39,4 +39,5 @@ name_toolkit() {
     export CUDA_HOME="$toolkit" CUDA_PATH="$toolkit" CUDA_ROOT="$toolkit" CUDAToolkit_ROOT="$toolkit"
     export CUDA_BIN_PATH="$toolkit" CUDA_LIB_PATH="$toolkit" CUDACXX="$toolkit/bin/nvcc"
     export PYTORCH_NVCC="$toolkit/bin/nvcc" GPUPORT_CUDA_VERSION=12.9
+    [ -z "${NVCC:-}" ] || export NVCC="$toolkit/bin/nvcc"
 }

@@ -124,3 +124,16 @@ fn runs_at_once_share_the_cache_and_old_entries_go_when_it_is_full() {
     let entries = tree.shell("ls \"$GPUPORT_CACHE/entries\"").stdout;
     assert!(entries.lines().count() == 3 && entries.contains("newer-9"), "{entries}");
 }
+
+#[test]
+fn with_sdk_a_project_in_cmakes_hip_language_builds_for_nvidia() {
+    let project = "cmake_minimum_required(VERSION 3.21)\nset(CMAKE_HIP_ARCHITECTURES gfx90a)\nproject(a HIP)\nadd_executable(a a.hip)\n";
+    let source = "#include <hip/hip_runtime.h>\n__global__ void k() {}\nint main() { k<<<1, 1>>>(); return hipDeviceSynchronize(); }\n";
+    for compiler in compilers("cuda") {
+        let tree = Tree::new(&[("CMakeLists.txt", project), ("a.hip", source)]);
+        compiler
+            .shell(&tree, "gpuport run --to cuda --arch sm_90 -- sh -c 'cmake -B build && cmake --build build'")
+            .exits(0);
+        assert!(tree.read("build/a").contains("sm_90"));
+    }
+}
