@@ -4,7 +4,7 @@
 use crate::base::Vendor;
 use crate::model::Message;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
-use crate::syntax::Token;
+use crate::syntax::{Form, Node, Token};
 use crate::table::names::HOST_FUNCTIONS;
 use crate::table::support::{Helper, SPACES};
 
@@ -20,11 +20,26 @@ const WHAT: &str = "a call that only the host or only the device can make";
 
 fn guard<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, message: &Message) {
     let is_callee = |quoted: &str| quoted.split('<').next().is_some_and(|it| name.reads(it));
-    let Some(call) =
-        name.call().filter(|_| message.quoted().any(is_callee) && message.text.contains("in __host__ __device__"))
-    else {
-        return;
+    // clang points at the sign of an operator, or at the start of what is called or subscripted.
+    let is_operation = |it: &Node| {
+        matches!(
+            it.form(),
+            Form::Binary { .. }
+                | Form::Unary { .. }
+                | Form::Assignment { .. }
+                | Form::Subscript { .. }
+                | Form::Call { .. }
+        )
     };
+    let operation = || {
+        name.node()?
+            .outwards()
+            .find(is_operation)
+            .filter(|_| message.text.contains("function 'operator"))
+            .map(Node::tokens)
+    };
+    let call = name.call().filter(|_| message.quoted().any(is_callee)).map(|call| *call.whole()).or_else(operation);
+    let Some(call) = call.filter(|_| message.text.contains("in __host__ __device__")) else { return };
     let is_for_device = message.text.contains("reference to __device__");
     // CUDA may have a library's function in both spaces, and then the call must work.
     let is_known = !message.declarations.is_empty()
@@ -35,7 +50,7 @@ fn guard<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, message: &Message) {
         };
     let mut rewrite = pass.reshape(name, WHAT);
     if is_known && rewrite.require(SPACES, WHAT) {
-        rewrite.call(if is_for_device { ON_DEVICE } else { ON_HOST }, *call.whole());
+        rewrite.call(if is_for_device { ON_DEVICE } else { ON_HOST }, call);
     }
     pass.emit(rewrite);
 }

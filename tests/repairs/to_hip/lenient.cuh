@@ -39,7 +39,10 @@ class Secret {
 __device__ inline int reveal(const Secret &secret) { return secret.hidden; }
 
 template <class T> __device__ T doubled(T value) { return value * 2; }
-template <class T> BOTH T on_either(T value, bool is_device) { return is_device ? doubled(value) : value; }
+struct Step {
+    __device__ int operator+(int value) const { return value + 1; }
+};
+template <class T> BOTH T on_either(T value, bool is_device) { return is_device ? doubled(value) + (Step() + -1) : value; }
 
 
 
