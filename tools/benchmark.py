@@ -160,7 +160,9 @@ def compare_run(gpuport: str | Path, tree: Path) -> None:
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         shutil.copytree(tree, work / "plain")
-        subprocess.run([gpuport, "convert", tree, "--to", "both", "--out", work / "both"], capture_output=True, check=True)
+        subprocess.run(
+            [gpuport, "convert", tree, "--to", "both", "--out", work / "both"], capture_output=True, check=True
+        )
         launcher: list[str | Path] = ["env", f"GPUPORT_CACHE={work / 'cache'}", gpuport, "run"]
         for label, flags in (("whole", ["-B"]), ("nothing to do", [])):
             commands: dict[str, Sequence[str | Path]] = {

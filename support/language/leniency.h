@@ -24,7 +24,8 @@ template <class Other, class T> GPUPORT_ANYWHERE Other fill(T value, long) { ret
 template <class Vector, class T> GPUPORT_ANYWHERE Vector filled(T value) { return fill<Vector>(value, 0); }
 
 #if defined(__HIP__) || defined(__CUDACC__)
-template <class Function, Function body, class... A> __global__ void __launch_bounds__(1024) run_member(A... arguments) {
+template <class Function, Function body, class... A>
+__global__ void __launch_bounds__(1024) run_member(A... arguments) {
     body(arguments...);
 }
 template <class Function, Function body> struct MemberKernel;
@@ -35,7 +36,8 @@ template <class... A, void (*body)(A...)> struct MemberKernel<void (*)(A...), bo
 } // namespace gpuport
 
 // A launch of the name runs the device function.
-#define GPUPORT_MEMBER_KERNEL(name, body) static constexpr auto name = gpuport::MemberKernel<decltype(&body), &body>::pointer
+#define GPUPORT_MEMBER_KERNEL(name, body) \
+    static constexpr auto name = gpuport::MemberKernel<decltype(&body), &body>::pointer
 
 // The result is a copy of the constant that lasts as long as the program, wherever the code runs.
 #define GPUPORT_CONSTANT(...) \
