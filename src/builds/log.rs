@@ -1,6 +1,7 @@
 //! clang, GCC, nvcc and the linkers each print errors in their own way. This module reads all of them from one log.
 
 use regex::Regex;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
@@ -125,7 +126,8 @@ fn errors(log: &str) -> Vec<CompilerError> {
     let log = anstream::adapter::strip_str(log).to_string().replace(['‘', '’'], "'");
     let lines = Vec::from_iter(log.lines());
     let (mut errors, mut folders, mut path) = (Vec::<CompilerError>::new(), Vec::<PathBuf>::new(), Vec::new());
-    let mut is_in_error = false;
+    // A compiler shows the includes that lead to a header only before its first message there.
+    let (mut is_in_error, mut ways) = (false, BTreeMap::<PathBuf, Vec<Place>>::new());
     for (index, line) in lines.iter().enumerate().filter(|(_, line)| !SUMMARIES.iter().any(|it| line.contains(it))) {
         let place = |found: &regex::Captures| {
             let number = |name| found.name(name)?.as_str().parse().ok();
@@ -137,6 +139,9 @@ fn errors(log: &str) -> Vec<CompilerError> {
             let mut remark = Remark { place: place(&found), text: found["text"].into() };
             if found.name("edg").is_some() {
                 add_details(&mut remark, &lines[index + 1..]);
+            }
+            if let Some(way) = remark.place.as_ref().map(|place| ways.entry(place.path.clone()).or_default()) {
+                if path.is_empty() { path.clone_from(way) } else { way.clone_from(&path) }
             }
             match (&found["kind"], last) {
                 ("error", _) => {

@@ -89,6 +89,7 @@ registry! {
         implicit_conversions,
         member_kernels,
         missing_headers,
+        missing_names,
         pointer_casts,
         symbol_addresses,
         variable_arrays,

@@ -65,14 +65,14 @@ fn with_sdk_a_finding_fails_only_the_compilation_that_has_its_code() {
 fn with_sdk_a_vendored_cub_gives_way_and_a_host_file_with_thrust_gets_the_gpus_compiler() {
     let partition = "#include \"third/cub/cub.cuh\"\n#include <own.h>\n\
         void split(int *p, size_t n) { auto f = [] __device__(int v) { return v > OWN; }; cub::DevicePartition::If(p, n, p, p, p, p, p, 9, f, f); }\n";
-    let makefile = "CUDA = /usr/local/cuda-12.4\nall:\n\t$(CUDA)/bin/nvcc -std=c++14 -Ithird -c a.cu\n\t$(CXX) -I$(CUDA)/include -c b.cpp\n";
+    let makefile = "CUDA = /usr/local/cuda-12.4\nall:\n\t$(CUDA)/bin/nvcc -std=c++14 -Ithird -c a.cu\n\t$(CXX) -I$(CUDA)/include -c b.cpp\n\tnvcc -c b.cpp -o c.o\n";
     for compiler in compilers("hip") {
         let tree = Tree::new(&[
             ("third/cub/cub.cuh", "#error this is NVIDIA's\n"),
             ("third/thrust/version.h", "#error this is NVIDIA's\n"),
             ("third/own.h", "#include <thrust/version.h>\n#define OWN 1\n"),
             ("a.cu", partition),
-            ("b.cpp", "#include <thrust/execution_policy.h>\n"),
+            ("b.cpp", "#include <thrust/execution_policy.h>\nvoid f() { cub::SwitchDevice first(0); }\n"),
             ("Makefile", makefile),
         ]);
         compiler.shell(&tree, "gpuport run make").exits(0);

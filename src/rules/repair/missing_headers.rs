@@ -5,6 +5,7 @@ use crate::model::Message;
 use crate::rules::common::{Pass, Phase, Rule, Step, Trigger};
 use crate::syntax::Token;
 use crate::table::facts::{IMPLICIT_HEADER, REPAIR_HEADER, RepairHeader};
+use crate::table::names::LIBRARY_HEADERS;
 
 pub static RULE: Rule = Rule::new(
     Phase::Includes,
@@ -33,6 +34,7 @@ pub static RULE: Rule = Rule::new(
             ],
             add_standard,
         ),
+        Trigger::Message(&["undeclared identifier", "name followed by \"::\""], add_library),
     ],
 );
 
@@ -60,11 +62,22 @@ fn add_standard<'a>(pass: &mut Pass<'a, '_>, token: Token<'a>, message: &Message
     let is_implicit = |name: &&str| IMPLICIT_HEADER.iter().any(|it| it.name == *name && !it.is_of_library());
     let header = rows.flatten().filter_map(|row| row.to_header.as_deref()).find(is_implicit);
     let header = header.and_then(|name| IMPLICIT_HEADER.iter().find(|it| it.name == name)).map(|it| it.name);
-    let is_included =
-        |name: &str| pass.file.source.includes().any(|it| it.path() == name.as_bytes() && it.name.at < token.at);
-    if let Some(header) = header.filter(|it| !is_included(it))
-        && pass.is_first_repair(token.to(0), header)
-    {
+    header.into_iter().for_each(|header| include(pass, token, header));
+}
+
+/// One library's header may bring another library, as CUDA's Thrust brings CUB.
+fn add_library<'a>(pass: &mut Pass<'a, '_>, token: Token<'a>, _: &Message) {
+    let goal = pass.goal;
+    let namespace =
+        goal.table.get(token.spelling()).map_or(Some(token.spelling()), |row| Some(row.to.as_deref()?.as_bytes()));
+    let mut headers = LIBRARY_HEADERS.of(goal.target).spellings.iter();
+    let is_of_namespace = |header: &&&str| header.split('/').next().map(str::as_bytes) == namespace;
+    headers.find(is_of_namespace).into_iter().for_each(|header| include(pass, token, header));
+}
+
+fn include<'a>(pass: &mut Pass<'a, '_>, token: Token<'a>, header: &'static str) {
+    let is_included = pass.file.source.includes().any(|it| it.path() == header.as_bytes() && it.name.at < token.at);
+    if !is_included && pass.is_first_repair(token.to(0), header) {
         let rewrite = pass.reshape(token, "a name that the other vendor's headers bring");
         pass.emit(rewrite.with(Step::IncludeFirst(header)));
     }

@@ -8,6 +8,7 @@
 //! ```
 
 use crate::base::Vendor;
+use crate::model::Message;
 use crate::rules::common::{Pass, Phase, Rule, Trigger, code};
 use crate::syntax::{Expr, Scope, Token, is_vector_type};
 use crate::table::names::{COMPLEX_VECTORS, EXTREMA, FREE_NAMES, Names, SMALL_FLOATS, WIDER_ATOMICS};
@@ -21,6 +22,7 @@ pub static RULE: Rule = Rule::new(
         Trigger::Identifier(&WIDER_ATOMICS, prefer_function),
         Trigger::SourceIdentifier(|source| FREE_NAMES.of(source), prefer_function),
         Trigger::Identifier(&Names::new(&["operator"]), prefer_operator),
+        Trigger::Message(&["redefinition of", "cannot overload __", "differ only in their return type"], repair),
     ],
 )
 .to(Vendor::Hip);
@@ -62,8 +64,18 @@ fn prefer_operator<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>) {
     }
 }
 
+/// The other definition is in none of the project's files, so it is HIP's.
+fn repair<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, message: &Message) {
+    if message.declarations.is_empty() && name.declares_global_function() && !name.is_in_template() {
+        prefer(pass, name, "a function that HIP has too");
+    }
+}
+
 fn prefer<'a>(pass: &mut Pass<'a, '_>, name: Token<'a>, what: &'static str) {
-    if !name.specifiers().has_identifier(MARK.name) && pass.require(DIALECT, name, what) {
+    if !name.specifiers().has_identifier(MARK.name)
+        && pass.is_first_repair(name, MARK.name)
+        && pass.require(DIALECT, name, what)
+    {
         let mut rewrite = pass.reshape(name, what);
         rewrite.support = Some(DIALECT);
         rewrite.prefix(name.specifiers().first().through(name), code![MARK, " "]);
