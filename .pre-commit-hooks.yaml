@@ -7,7 +7,7 @@
     (?ix)(
       \.(cu|hip|c|cc|cpp|cxx|c\+\+|h|cuh|hh|hpp|hxx|h\+\+|inl|inc|ipp|tpp|tcc|cuinc|cuhpp)(\.cuda)?
       | \.(cmake|mk|mak|make|sh|bash|py)
-      | (^|/)(CMakeLists\.txt|(GNU)?Makefile[^/]*|make\.(config|defs?|rules))
+      | (^|/)(CMakeLists\.txt|CMakePresets\.json|(GNU)?Makefile[^/]*|make\.(config|defs?|rules))
       | (^|/)(configure\.ac|meson\.build|build\.(rs|bazel)|SConstruct|xmake\.lua)
     )(\.in)?$
   require_serial: true

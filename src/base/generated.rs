@@ -23,3 +23,8 @@ pub fn is_toolkit(folder: &std::path::Path) -> bool {
 pub fn holds(file: &[u8], text: &str) -> bool {
     bstr::ByteSlice::replace(file, "\r\n", "\n") == text.as_bytes()
 }
+
+/// A merge has left its markers in the file, so nothing in it is anyone's edit to keep.
+pub fn has_conflict(file: &[u8]) -> bool {
+    bstr::ByteSlice::lines(file).any(|line| line.starts_with(b"<<<<<<< "))
+}

@@ -46,6 +46,8 @@ pub enum BuildSystem {
     Make,
     Shell,
     Setuptools,
+    /// CMake's presets are only read, for the paths in them.
+    Presets,
     /// gpuport doesn't rewrite the files of this build system.
     Other,
 }
@@ -57,6 +59,7 @@ impl BuildSystem {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
         Some(match (stem, extension) {
             ("cmakelists", "txt") | (_, "cmake") => BuildSystem::CMake,
+            ("cmakepresets", "json") => BuildSystem::Presets,
             ("setup", "py") => BuildSystem::Setuptools,
             ("configure", "ac")
             | ("meson", "build")

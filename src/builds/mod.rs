@@ -1,6 +1,7 @@
 //! This layer ports the files that drive a build, with the same edits and findings as sources get.
 //! It reads no source: what those need comes to it as data.
 
+pub mod archive;
 mod cmake;
 pub mod command_line;
 pub mod common;
@@ -63,6 +64,7 @@ pub fn analyze(
                 BuildSystem::CMake => cmake::port(&mut porter, surroundings),
                 BuildSystem::Setuptools => setuptools::port(&mut porter),
                 BuildSystem::Make | BuildSystem::Shell => make::port(&mut porter, system, surroundings),
+                BuildSystem::Presets => redirect::redirect(&mut porter, system),
                 BuildSystem::Other => {
                     if let Some((span, reason)) = obstacles::find(text, system, options.goal.source()) {
                         let finding = porter.report(&BUILD_STEP, span, reason.into());

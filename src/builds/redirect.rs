@@ -4,13 +4,15 @@
 use super::cmake::syntax;
 use super::common::Porter;
 use super::common::flags::toolkit_folder;
-use crate::base::{BuildSystem, Vendor, is_identifier_byte};
-use crate::table::names::TOOLKIT_VARIABLES;
+use crate::base::general_lints::BUILD_STEP;
+use crate::base::{BuildSystem, Severity, Vendor, is_identifier_byte};
+use crate::table::names::{CHANGING_COMMANDS, TOOLKIT_VARIABLES};
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::LazyLock;
 
 const VARIABLE: &str = "GPUPORT_TOOLKIT";
 
@@ -19,29 +21,35 @@ pub fn redirect(porter: &mut Porter, system: BuildSystem) {
         return super::pytorch::redirect(porter);
     }
     let text = porter.text;
+    let source = porter.options.goal.source();
     let is_whole = |path: &Range<usize>| {
         let is_inner = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-.".contains(byte);
         !text.get(path.end).is_some_and(is_inner)
-            && !text[..path.start].ends_with(b")")
-            && !text[..path.start].ends_with(b"}")
+            && !text[..path.start]
+                .last()
+                .is_some_and(|it| b")}".contains(it) || is_inner(it) && !is_flag(lead(text, path)))
     };
-    let found = toolkit_folder(porter.options.goal.source()).find_iter(text).map(|found| found.range());
+    static FOLDERS: LazyLock<[Regex; 2]> = LazyLock::new(|| Vendor::BOTH.map(fixed_folders));
+    let found =
+        FOLDERS[source.pick(0, 1)].captures_iter(text).filter_map(|found| Some(found.get(1).or(found.get(2))?.range()));
     let names = TOOLKIT_VARIABLES.of(porter.options.goal.source()).spellings;
     let follows_variable = |lead: &[u8]| {
         lead.contains_str(VARIABLE) || names.iter().any(|name| lead.contains_str(format!("$ENV{{{name}}}")))
     };
-    let paths = Vec::from_iter(found.filter(is_whole).filter(|path| !follows_variable(lead(text, path))));
+    let is_due =
+        |path: &Range<usize>| is_whole(path) && !follows_variable(lead(text, path)) && !changes_files(lead(text, path));
+    let paths = Vec::from_iter(found.filter(is_due));
     if system == BuildSystem::CMake {
         return redirect_cmake(porter, &paths);
     }
     for path in paths {
         let (lead, old) = (lead(text, &path), text[path.clone()].as_bstr());
-        let is_quoted = lead.iter().filter(|&&byte| byte == b'\'').count() % 2 == 1;
+
         match system {
             _ if lead.contains(&b'#') => {}
             BuildSystem::Make => redirect_make(porter, path, lead),
-            BuildSystem::Shell if !is_quoted => porter.edit(path, format!("${{{VARIABLE}:-{old}}}")),
-            _ => {}
+            BuildSystem::Shell if !is_in_single_quotes(lead) => porter.edit(path, format!("${{{VARIABLE}:-{old}}}")),
+            _ => name_compiler(porter, path),
         }
     }
 }
@@ -86,6 +94,37 @@ pub fn fixed_compilers<'a>(
     })
 }
 
+/// The pattern has a toolkit's folder, with any variable for its version, or the system's folder if the compiler follows.
+fn fixed_folders(source: Vendor) -> Regex {
+    let (folder, compiler) = (toolkit_folder(source).as_str(), source.compiler());
+    Regex::new(&format!(r"(?-u)((?:{folder})(?:-\$(?:\(\w+\)|\{{\w+\}}|\w+))?)|(/usr)/bin/{compiler}\b"))
+        .expect("it is valid")
+}
+
+fn is_flag(lead: &[u8]) -> bool {
+    lead.fields()
+        .last()
+        .is_some_and(|word| word.trim_start_with(|c| "\"'=".contains(c)).contains(&b'-') && !word.contains(&b'/'))
+}
+
+/// The path is an argument of a command like `rm`, or the place to install into.
+fn changes_files(lead: &[u8]) -> bool {
+    let command = lead.rsplit(|byte| b";&|".contains(byte)).next().unwrap_or_default();
+    let mut words =
+        command.fields().map(|word| word.trim_start_with(|c| "@-".contains(c))).skip_while(|word| *word == b"sudo");
+    words.next().is_some_and(|name| CHANGING_COMMANDS.has(name))
+        || command.contains_str("prefix=")
+        || command.contains_str("path=")
+}
+
+fn is_in_single_quotes(lead: &[u8]) -> bool {
+    let step = |open, &byte| match (open, byte) {
+        (None, b'"' | b'\'') => Some(byte),
+        _ => open.filter(|&quote| quote != byte),
+    };
+    lead.iter().fold(None, step) == Some(b'\'')
+}
+
 /// The lead is the text before `path` on its line, or the last 1000 bytes of that.
 fn lead<'a>(text: &'a [u8], path: &Range<usize>) -> &'a [u8] {
     let near = &text[path.start.saturating_sub(1000)..path.start];
@@ -94,14 +133,10 @@ fn lead<'a>(text: &'a [u8], path: &Range<usize>) -> &'a [u8] {
 
 fn redirect_make(porter: &mut Porter, path: Range<usize>, lead: &[u8]) {
     let (text, source) = (porter.text, porter.options.goal.source());
-    let name = lead.trim_ascii_end().strip_suffix(b"=").map(|name| name.trim_end_with(|c| ":?".contains(c)));
-    let is_value = text.get(path.end).is_none_or(u8::is_ascii_whitespace) || text[path.end..].starts_with(b"/\n");
-    match name.filter(|name| is_value && TOOLKIT_VARIABLES.of(source).has(name.trim_ascii())) {
-        Some(name) => {
-            let start = path.start - lead.len();
-            porter.edit(start + name.len()..start + lead.trim_ascii_end().len(), "?=");
-        }
-        None => porter.edit(path.clone(), format!("$(or $({VARIABLE}),{})", text[path].as_bstr())),
+    // The environment already wins over such a default.
+    let name = lead.trim_ascii_end().strip_suffix(b"?=");
+    if !name.is_some_and(|name| TOOLKIT_VARIABLES.of(source).has(name.trim_ascii())) {
+        porter.edit(path.clone(), format!("$(or $({VARIABLE}),{})", text[path].as_bstr()));
     }
 }
 
@@ -109,21 +144,39 @@ fn redirect_make(porter: &mut Porter, path: Range<usize>, lead: &[u8]) {
 fn redirect_cmake(porter: &mut Porter, paths: &[Range<usize>]) {
     let text = porter.text;
     let (commands, _) = if paths.is_empty() { Default::default() } else { syntax::parse(text) };
-    let uses_paths = |name: &str| !name.starts_with("find_") && !matches!(name, "message" | "option");
-    let mut first = None;
+    let uses_paths =
+        |name: &str| !name.starts_with("find_") && !matches!(name, "message" | "option" | "install" | "file");
+    // Each path gets a variable of its own, which an earlier run hasn't used.
+    let numbered = (2..).map(|number| format!("{VARIABLE}_{number}"));
+    let mut free =
+        [VARIABLE.into()].into_iter().chain(numbered).filter(|name| !text.contains_str(format!("set({name} ")));
+    let mut variables = BTreeMap::new();
     for argument in commands.iter().filter(|command| uses_paths(&command.name)).flat_map(|command| &command.arguments) {
         let later = &paths[paths.partition_point(|path| path.start < argument.span.start)..];
         for path in later.iter().take_while(|path| path.end <= argument.span.end) {
-            if *first.get_or_insert(&text[path.clone()]) == &text[path.clone()] {
-                porter.edit(path.clone(), format!("${{{VARIABLE}}}"));
+            let old = &text[path.clone()];
+            // The variable for a version may be set after these lines.
+            if old.contains(&b'$') {
+                name_compiler(porter, path.clone());
+            } else {
+                let name = variables.entry(old).or_insert_with(|| free.next().unwrap_or_default());
+                porter.edit(path.clone(), format!("${{{name}}}"));
             }
         }
     }
-    if let Some((old, command)) = first.zip(commands.first()) {
-        let lines = format!(
-            "set({VARIABLE} \"$ENV{{{VARIABLE}}}\")\nif(NOT {VARIABLE})\n  set({VARIABLE} {})\nendif()\n",
-            old.as_bstr()
-        );
-        porter.insert(command.span.start, &lines);
+    let define = |(old, name): (&&[u8], &String)| {
+        format!("set({name} \"$ENV{{{VARIABLE}}}\")\nif(NOT {name})\n  set({name} {})\nendif()\n", old.as_bstr())
+    };
+    if let Some(command) = commands.first().filter(|_| !variables.is_empty()) {
+        porter.insert(command.span.start, &String::from_iter(variables.iter().map(define)));
+    }
+}
+
+/// A path that can't give way to the toolkit's is reported if it leads to the compiler.
+fn name_compiler(porter: &mut Porter, path: Range<usize>) {
+    let compiler = porter.options.goal.source().compiler();
+    if porter.text[path.end..].starts_with(format!("/bin/{compiler}").as_bytes()) {
+        let finding = porter.report(&BUILD_STEP, path, "the toolkit can't take the place of this compiler".into());
+        (finding.severity, finding.help) = (Severity::Warning, format!("write `{compiler}` with no folder"));
     }
 }

@@ -19,6 +19,9 @@ macro_rules! script {
 /// CUDA's toolkit really keeps its headers and libraries here. This is an entry of `uses` if a build looks there.
 pub const TARGET_FOLDER: &str = "targets/x86_64-linux";
 
+/// A project's own rules may ignore `*.cmake` or `bin/`.
+pub const NOTHING_IGNORED: &str = "# These files belong in the repository, whatever their names say.\n!*\n";
+
 /// CMake links this target into whatever has its HIP language.
 const HIP_LANGUAGE: &str = "if(NOT TARGET hip-lang::device)\n  add_library(hip-lang::device INTERFACE IMPORTED GLOBAL)\nendif()\nset(_CMAKE_HIP_DEVICE_RUNTIME_TARGET hip-lang::device)\n";
 
@@ -51,11 +54,7 @@ pub fn files(contents: &Contents) -> BTreeMap<String, String> {
             ("toolkit/lib/cmake/hip-lang/hip-lang-config.cmake", HIP_LANGUAGE),
         ],
     };
-    let common = [
-        ("toolkit/share/driver.sh", script!("driver.sh")),
-        (".gitignore", "# These files are text, whatever their names say.\n!*\n"),
-        (".gitattributes", "# A shell takes no other line ends.\nwith-* text eol=lf\ntoolkit/** text eol=lf\n"),
-    ];
+    let common = [("toolkit/share/driver.sh", script!("driver.sh"))];
     let mut files = BTreeMap::<String, String>::from_iter(
         own.iter().chain(&common).map(|&(path, text)| (path.into(), text.into())),
     );

@@ -11,7 +11,8 @@ use crate::tree::check::{Check, Checked};
 use crate::tree::config::Config;
 use crate::tree::output::history;
 use crate::tree::toolkit::Toolkit;
-use crate::tree::walk::{Tree, current_folder, root_of};
+use crate::tree::trees;
+use crate::tree::walk::{Tree, current_folder};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -45,25 +46,29 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let config = Config::find(&root_of(&arguments.paths)?)?;
-    let tree = Tree::find(&arguments.paths, &arguments.tree.exclude, &config)?.require_files()?;
-    let support = if arguments.strict { Support::None } else { Support::Headers };
-    let options_for = |target| arguments.tree.options(&config, target).with_support(support);
-    let target = arguments.to.or(config.target.and_then(Destination::vendor));
-    let toolkit = Toolkit::find(&tree.root)?.filter(|toolkit| {
-        !toolkit.contents.is_for_builds
-            && target != Some(toolkit.contents.written_for)
-            && config.target.and_then(Destination::vendor).is_none()
-    });
-    let check = Check { tree: &tree, config: &config, target, options_for: &options_for, toolkit: toolkit.as_ref() };
-    let Checked { mut diagnostics, converted, mut sources, headers } = check.run()?;
-    diagnostics.extend(super::header_audit::audit_all(&headers, &sources, &diagnostics, &config)?);
-    let statistics = Statistics::new(sources.len(), converted, &diagnostics);
-    sources.extend(tree.build_files.iter().map(|(_, target)| target.shown.clone()));
-    if let Some(path) = &arguments.report {
-        html::write(path, &statistics, &diagnostics)?;
+    let mut trees = trees::find_all(&arguments.paths, &arguments.tree.exclude)?;
+    let (mut all, mut diagnostics, mut sources) = (Checked::default(), Vec::new(), Vec::new());
+    let mut known = 0;
+    for (config, tree) in &mut trees {
+        tree.submodules.clone().iter().for_each(|folder| tree.leave_out(folder));
+        let mut checked = check_tree(arguments, config, tree)?;
+        all.converted += checked.converted;
+        all.sources.extend(checked.sources.iter().cloned());
+        all.diagnostics.extend(checked.diagnostics.iter().cloned());
+        checked.sources.extend(tree.build_files.iter().map(|(_, target)| target.shown.clone()));
+        if arguments.baseline.is_none() {
+            known += apply_baseline(arguments, config, tree, &checked.sources, &mut checked.diagnostics)?;
+        }
+        diagnostics.append(&mut checked.diagnostics);
+        sources.append(&mut checked.sources);
     }
-    let known = apply_baseline(arguments, &config, &tree, &sources, &mut diagnostics)?;
+    let statistics = Statistics::new(all.sources.len(), all.converted, &all.diagnostics);
+    if let Some(path) = &arguments.report {
+        html::write(path, &statistics, &all.diagnostics)?;
+    }
+    if let Some((config, tree)) = trees.first().filter(|_| arguments.baseline.is_some()) {
+        known = apply_baseline(arguments, config, tree, &sources, &mut diagnostics)?;
+    }
     print_results(|out| match arguments.format {
         Format::Full | Format::Concise if arguments.statistics => statistics.print(out),
         format => report::print(out, format, &diagnostics, serde_json::json!({ "statistics": statistics })),
@@ -73,16 +78,31 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     say(format!(
         "Checked {}{known}.\n{}{}",
         counted(sources.len(), "file"),
-        tree.skipped.summary(),
+        String::from_iter(trees.iter().map(|(_, tree)| tree.skipped.summary())),
         report::summary(&diagnostics)
     ));
-    for record in history::unfinished(&tree.root, &tree.converted_before) {
+    for record in trees.iter().flat_map(|(_, tree)| history::unfinished(&tree.root, &tree.converted_before)) {
         say(format!(
             "A conversion has not finished. If it was stopped, take it back with {}.",
             record.undo_command(&current_folder()?)
         ));
     }
     Ok(Outcome::of(&diagnostics))
+}
+
+fn check_tree(arguments: &Arguments, config: &Config, tree: &Tree) -> Result<Checked> {
+    let support = if arguments.strict { Support::None } else { Support::Headers };
+    let options_for = |target| arguments.tree.options(config, target).with_support(support);
+    let target = arguments.to.or(config.target.and_then(Destination::vendor));
+    let toolkit = Toolkit::find(&tree.root)?.filter(|toolkit| {
+        !toolkit.contents.is_for_builds
+            && target != Some(toolkit.contents.written_for)
+            && config.target.and_then(Destination::vendor).is_none()
+    });
+    let mut checked = Check { tree, config, target, options_for: &options_for, toolkit: toolkit.as_ref() }.run()?;
+    let outdated = super::header_audit::audit_all(&checked.headers, &checked.sources, &checked.diagnostics, config)?;
+    checked.diagnostics.extend(outdated);
+    Ok(checked)
 }
 
 /// This removes the diagnostics that the baseline accepts, and returns their number.

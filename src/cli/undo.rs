@@ -1,8 +1,8 @@
 //! `gpuport undo` restores the files from before the last run.
 
 use super::common::{Outcome, say};
-use crate::base::{OnFile, Result, counted};
-use crate::tree::output::restore::restore;
+use crate::base::{OnFile, Result, counted, refuse};
+use crate::tree::output::restore::{is_already_back, restore};
 use crate::tree::output::{files, history};
 use crate::tree::walk::current_folder;
 use std::path::PathBuf;
@@ -33,6 +33,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     };
     let command = record.run.as_ref().map(|run| format!(", `{}`", run.command)).unwrap_or_default();
     let (number, tree) = (record.number, record.extent());
+    if !arguments.force && is_already_back(&record)? {
+        let advice = "Its record stays, in case the converted files come back. `gpuport undo --force` drops it.";
+        return refuse(format!("the files of run {number}{command} are already as they were before it\n{advice}"));
+    }
     let restored = restore(record, &here, arguments.force)?;
     say(format!(
         "Restored {} in {}, from before its run {number}{command}.",

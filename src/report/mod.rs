@@ -33,13 +33,31 @@ pub fn print(
 ) -> io::Result<()> {
     let mut out = io::BufWriter::new(out);
     match format {
-        Format::Full => diagnostics.iter().try_for_each(|diagnostic| terminal::full(&mut out, diagnostic))?,
-        Format::Concise => diagnostics.iter().try_for_each(|diagnostic| terminal::concise(&mut out, diagnostic))?,
+        Format::Full => folded(diagnostics).iter().try_for_each(|diagnostic| terminal::full(&mut out, diagnostic))?,
+        Format::Concise => {
+            folded(diagnostics).iter().try_for_each(|diagnostic| terminal::concise(&mut out, diagnostic))?
+        }
         Format::Github => diagnostics.iter().try_for_each(|diagnostic| machine::github(&mut out, diagnostic))?,
         Format::Json => machine::json(&mut out, diagnostics, details)?,
         Format::Sarif => machine::sarif(&mut out, diagnostics)?,
     }
     out.flush()
+}
+
+/// A person reads a note that repeats only once.
+fn folded(diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
+    let is_note = |it: &Diagnostic| it.severity == Severity::Note;
+    let mut counts =
+        BTreeMap::from_iter(tally(diagnostics.iter().filter(|it| is_note(it)).map(|it| (it.rule, &it.message))));
+    let fold = |it| match (is_note(it), it) {
+        (false, _) => Some(Diagnostic::clone(it)),
+        (true, Diagnostic { rule, message, .. }) => counts.remove(&(*rule, message)).map(|count| {
+            let others =
+                if count > 1 { format!(", here and in {}", counted(count - 1, "more place")) } else { String::new() };
+            Diagnostic { message: format!("{message}{others}"), ..it.clone() }
+        }),
+    };
+    diagnostics.iter().filter_map(fold).collect()
 }
 
 pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {

@@ -3,7 +3,7 @@
 use super::facts::UNSTAMPED_SUPPORT;
 use super::support::file_name;
 use crate::base::bom_length;
-use crate::base::generated::MARKER;
+use crate::base::generated::{MARKER, has_conflict};
 use bstr::ByteSlice;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -40,6 +40,12 @@ pub fn stamped(name: &str, text: &str) -> String {
 /// This compares a tree's file with this version's `text` for it. Line ends and a BOM are no edits.
 pub fn state_of(name: &str, text: &str, existing: &[u8]) -> State {
     let existing = existing[bom_length(existing)..].replace("\r\n", "\n");
+    if has_conflict(&existing) {
+        return State::Stale;
+    }
+    // A formatter wraps the stamp, which stands before the line that turns formatters off.
+    let (stamp, rest) = existing.split_at(existing.find("\n// clang-format off\n").unwrap_or(0));
+    let existing = [&stamp.replace("\n// ", " "), rest].concat();
     let Some((version, recorded, existing_body)) = read_stamp(name, &existing) else {
         return State::Edited { is_outdated: true };
     };
@@ -66,15 +72,10 @@ fn read_stamp<'a>(name: &str, existing: &'a [u8]) -> Option<(Option<&'a str>, &'
 }
 
 /// A file of the toolkit gets a line that holds a hash of the rest. That line comes first, or after a script's `#!`.
-pub fn sealed(path: &str, text: &str) -> String {
-    let (opening, closing) = match path.rsplit('.').next() {
-        _ if path.contains("include/") => ("//", ""),
-        Some("so" | "a") => ("/*", " */"),
-        _ => ("#", ""),
-    };
+pub fn sealed(text: &str) -> String {
     let (interpreter, body) =
         text.split_at(if text.starts_with("#!") { text.find('\n').map_or(0, |at| at + 1) } else { 0 });
-    format!("{interpreter}{opening}{}, hash {}.{closing}\n{body}", &MARKER[2..], hash(text.as_bytes()))
+    format!("{interpreter}#{}, hash {}.\n{body}", &MARKER[2..], hash(text.as_bytes()))
 }
 
 /// A file of the toolkit is sealed if it is as some version wrote it.

@@ -8,7 +8,7 @@ use super::toolkit::{self, Toolkit};
 use super::walk::{Target, Tree};
 use crate::base::general_lints::{ALREADY_PORTED, NEEDS_EDIT};
 use crate::base::{Concern, Diagnostic, Edit, Finding, Result, Severity, Vendor};
-use crate::lower::modes::{Both, Builds, Pytorch};
+use crate::lower::modes::{self, Both, Builds, Destination, Pytorch};
 use crate::lower::text::Site;
 use crate::lower::{Options, analyze};
 use crate::model::Surroundings;
@@ -24,6 +24,7 @@ pub struct Check<'a> {
     /// If this is None, each file is checked against the vendor that it isn't written for.
     pub target: Option<Vendor>,
     pub options_for: &'a dyn Fn(Vendor) -> Options,
+    /// The sources keep their vendor's names for this toolkit.
     pub toolkit: Option<&'a Toolkit>,
 }
 
@@ -60,7 +61,11 @@ impl Check<'_> {
         );
         for target in Vendor::BOTH {
             let options = self.options(target)?;
-            let files = Vec::from_iter(targets.iter().filter(|(_, wanted)| **wanted == target).map(|(&file, _)| file));
+            // A file that is partly ported may compile for neither vendor.
+            let is_due = |&file: &usize| {
+                targets[&file] == target || fixed.is_none() && detection::may_name(tree, file, target.other())
+            };
+            let files = Vec::from_iter(targets.keys().copied().filter(is_due));
             if !files.is_empty() {
                 let project = tree.project(&files, Reach::Quick, &options.goal)?;
                 let (files, neutral) = (tree.with_included(&project, &files), neutral_header(self.config, &project));
@@ -80,7 +85,14 @@ impl Check<'_> {
                 let shared = files.iter().flat_map(|&file| toolkit::shared_headers(&project, file, &options.goal));
                 uses.extend(shared.filter(|_| self.toolkit.is_some()));
                 let check = |file| check_source(tree, &project, file, &options, neutral);
-                of_sources.extend(files.iter().copied().zip(map_files(&files, check)));
+                for (&file, result) in files.iter().zip(map_files(&files, check)) {
+                    let ((converted, mut found), all): (_, &mut (usize, Vec<_>)) =
+                        (result?, of_sources.entry(file).or_default());
+                    let is_own_vendor = targets.get(&file).is_some_and(|&wanted| wanted != target);
+                    found.retain(|it| !is_own_vendor || it.has_subject && it.severity == Severity::Error);
+                    all.0 += if is_own_vendor { 0 } else { converted };
+                    all.1.append(&mut found);
+                }
             }
             let scripts = Vec::from_iter((0..build_targets.len()).filter(|&index| build_targets[index] == target));
             let scripts = if scripts.is_empty() || self.toolkit.is_none() && has_obstacle(&options) {
@@ -92,15 +104,28 @@ impl Check<'_> {
             of_builds.extend(scripts.iter().copied().zip(map_files(&scripts, check)));
         }
         let mut checked = Checked { headers, ..Checked::default() };
-        for (file, result) in of_sources {
-            let (converted, diagnostics) = result?;
+        for (file, (converted, diagnostics)) in of_sources {
             checked.converted += converted;
             checked.diagnostics.extend(diagnostics);
             checked.sources.push(tree.target(file).shown.clone());
         }
         checked.diagnostics.extend(of_builds.into_values().flatten().chain(self.check_support(survey)?));
-        if let Some(toolkit) = self.toolkit {
-            checked.diagnostics.extend(toolkit.check(uses, &self.options(toolkit.contents.written_for.other())?)?);
+        match (
+            Toolkit::find(&tree.root)?.filter(|it| self.toolkit.is_some() || it.contents.is_for_builds),
+            &self.config.folder,
+        ) {
+            (Some(toolkit), _) => {
+                let target = toolkit.contents.written_for.other();
+                let arch = Vec::from_iter(
+                    self.config.arch.iter().filter(|it| it.starts_with("gfx") == (target == Vendor::Hip)).cloned(),
+                );
+                let options = self.options(target)?.with_mode(modes::of_toolkit(&toolkit.contents));
+                checked.diagnostics.extend(toolkit.check(uses, &arch, &options)?);
+            }
+            (None, Some(root)) if self.config.target == Some(Destination::Both) && !Toolkit::is_under(root) => {
+                checked.diagnostics.extend(toolkit::missing(root, &self.options(Vendor::Hip)?)?);
+            }
+            _ => {}
         }
         Ok(checked)
     }

@@ -85,3 +85,11 @@ pub fn build_vendor(text: &[u8]) -> Vendor {
     };
     vendor_of(count(Vendor::Cuda) as isize - count(Vendor::Hip) as isize)
 }
+
+/// This is a quick test that every file passes which has the vendor's names or assembly.
+pub fn may_name(tree: &Tree, file: usize, vendor: Vendor) -> bool {
+    let text = crate::tree::walk::read(&tree.files[file].path).unwrap_or_default();
+    let marks: &[&str] =
+        vendor.pick(&["cuda", "CUDA", "cublas", "cudnn", "asm"], &["hip/", " hip", "__builtin_amdgcn"]);
+    marks.iter().any(|mark| memchr::memmem::find(&text, mark.as_bytes()).is_some())
+}

@@ -2,7 +2,7 @@
 
 use super::build_files::BuildFiles;
 use super::walk::Tree;
-use crate::base::{Diagnostic, Result, generated};
+use crate::base::{Diagnostic, Result, generated, unreadable};
 use crate::lower::header::neutral_uses::NeutralNames;
 use crate::lower::header::selection::Selection;
 use crate::lower::header::{Style, parts};
@@ -38,7 +38,9 @@ pub fn add_uses(
             .context(file, Surroundings { is_separable: build_files.is_separable(target), ..Surroundings::default() });
         let text = tree.text(&project, file)?;
         let mut analysis = analyze(&text, tree.files[file].language, options, &context, &Site::default());
-        if let Some(neutral) = neutral.as_ref().filter(|_| !generated::is_generated(&text)) {
+        if let Some(neutral) =
+            neutral.as_ref().filter(|_| !generated::is_generated(&text) && unreadable::check(&text).is_none())
+        {
             neutral.find(&text, &mut analysis.names, &mut analysis.findings);
         }
         let parts = if style == Style::Prefix { parts::included_by(&text, &main).collect() } else { Vec::new() };

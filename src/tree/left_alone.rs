@@ -1,4 +1,4 @@
-//! A conversion to one vendor leaves some parts of a tree as they are, since they aren't the project's to port.
+//! A conversion leaves some parts of a tree as they are, since they aren't the project's to port.
 
 use super::walk::Tree;
 use crate::base::general_lints::LEFT_ALONE;
@@ -12,6 +12,8 @@ use std::path::Path;
 #[derive(Default)]
 pub struct LeftAlone<'a> {
     pub sources: FxHashSet<usize>,
+    /// These are among the sources, and stay in every mode.
+    pub in_submodules: FxHashSet<usize>,
     /// Every build file at or under these folders stays too.
     packages: Vec<&'a Path>,
     /// These folders hold sources that stay. Only the build files directly in them stay too.
@@ -20,8 +22,20 @@ pub struct LeftAlone<'a> {
 }
 
 impl<'a> LeftAlone<'a> {
-    pub fn find(tree: &'a Tree, project: &Project, sources: &[usize], target: Vendor) -> Result<LeftAlone<'a>> {
-        let mut found = LeftAlone::default();
+    pub fn add_submodules(&mut self, tree: &'a Tree, project: &Project, sources: &[usize]) -> Result<()> {
+        for folder in &tree.submodules {
+            let files =
+                Vec::from_iter(sources.iter().copied().filter(|&file| tree.files[file].path.starts_with(folder)));
+            let reason = format!("{} is a submodule", with_slashes(&relative(&tree.root, folder)));
+            self.packages.push(folder);
+            self.in_submodules.extend(&files);
+            files.first().map_or(Ok(()), |&first| self.add(tree, project, &files, (first, 0), &reason))?;
+        }
+        Ok(())
+    }
+
+    /// A conversion to one vendor leaves these parts alone too.
+    pub fn add_others(&mut self, tree: &'a Tree, project: &Project, sources: &[usize], target: Vendor) -> Result<()> {
         // A file that the user names is theirs to convert.
         let sources = Vec::from_iter(
             sources
@@ -29,10 +43,9 @@ impl<'a> LeftAlone<'a> {
                 .copied()
                 .filter(|&file| tree.folders.iter().any(|folder| tree.files[file].path.starts_with(folder))),
         );
-        found.add_packages(tree, project, &sources, target)?;
-        found.add_bridged(tree, project, &sources, target)?;
-        found.add_other_back_ends(tree, project, &sources)?;
-        Ok(found)
+        self.add_packages(tree, project, &sources, target)?;
+        self.add_bridged(tree, project, &sources, target)?;
+        self.add_other_back_ends(tree, project, &sources)
     }
 
     pub fn has_build_file(&self, path: &Path) -> bool {

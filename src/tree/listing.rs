@@ -1,6 +1,7 @@
 //! A listing has the files under the paths that the user named, and counts those that it passes over.
 
 use super::config::{Config, Exclusions};
+use super::foreign::Foreign;
 use super::output::journal;
 use super::skipped::{Cause, Skipped};
 use crate::base::generated::is_toolkit;
@@ -24,8 +25,17 @@ fn walk(folder: &Path) -> WalkBuilder {
         .git_global(false)
         .git_exclude(false)
         .add_custom_ignore_filename(".gpuportignore")
-        .filter_entry(|entry| !is_toolkit(entry.path()));
+        .filter_entry(|entry| !is_toolkit(entry.path()) && foreign(entry).is_none());
     walk
+}
+
+fn is_folder(entry: &DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_dir())
+}
+
+/// A folder that the user names is theirs.
+fn foreign(entry: &DirEntry) -> Option<Foreign> {
+    (entry.depth() > 0 && is_folder(entry)).then(|| Foreign::of(entry.path())).flatten()
 }
 
 fn is_file(entry: &DirEntry) -> bool {
@@ -57,6 +67,7 @@ pub struct Listing<'a> {
     pub files: FxHashMap<PathBuf, Option<PathBuf>>,
     pub folders: Vec<PathBuf>,
     pub links: Vec<PathBuf>,
+    pub submodules: Vec<PathBuf>,
     /// These folders have undo records.
     pub converted_before: Vec<PathBuf>,
     pub skipped: Skipped,
@@ -65,12 +76,13 @@ pub struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     pub fn new(paths: &[PathBuf], exclusions: &'a [&'a Exclusions], config: &'a Config) -> Result<Listing<'a>> {
-        let (files, folders, links, converted_before, skipped, used_patterns) = Default::default();
+        let (files, folders, links, submodules, converted_before, skipped, used_patterns) = Default::default();
         let mut listing =
-            Listing { config, exclusions, files, folders, links, converted_before, skipped, used_patterns };
-        let mut named_folders = Vec::new();
+            Listing { config, exclusions, files, folders, links, submodules, converted_before, skipped, used_patterns };
+        let (mut named_folders, mut named) = (Vec::new(), Vec::new());
         for path in paths {
             let real = fs::canonicalize(path).on_file("read", path)?;
+            named.push(real.clone());
             if real.is_dir() {
                 listing.add_folder(&real, path)?;
                 named_folders.push((real, path));
@@ -86,6 +98,7 @@ impl<'a> Listing<'a> {
                 ));
             }
         }
+        listing.submodules.retain(|folder| !named.iter().any(|path| path.starts_with(folder)));
         named_folders.sort();
         named_folders.dedup_by(|inner, outer| inner.0.starts_with(&outer.0));
         for (real, shown) in named_folders {
@@ -120,13 +133,21 @@ impl<'a> Listing<'a> {
     }
 
     fn add_folder(&mut self, real: &Path, shown: &Path) -> Result<()> {
+        // A folder of several repositories has no submodules.
+        let is_in_repository = real.ancestors().any(|above| above.join(".git").exists());
         for entry in walk(real).build() {
             match entry {
                 Ok(entry) if is_file(&entry) => {
                     let shown = shown_under(shown, real, entry.path());
                     self.add_file(entry.into_path(), shown);
                 }
-                Ok(_) => {}
+                Ok(entry) => {
+                    let is_inner = is_in_repository
+                        && entry.depth() > 0
+                        && is_folder(&entry)
+                        && entry.path().join(".git").exists();
+                    self.submodules.extend(is_inner.then(|| entry.into_path()));
+                }
                 Err(ignore::Error::WithPath { path, .. }) if self.is_excluded(&path, true) => {}
                 Err(error) => return refuse(format!("can't read {error}\n  help: to go on without it, --exclude it")),
             }
@@ -140,12 +161,15 @@ impl<'a> Listing<'a> {
             .standard_filters(false)
             .filter_entry(|entry| entry.file_name() != ".git" && !is_toolkit(entry.path()))
             .build();
+        let mut inside: Option<(PathBuf, Foreign)> = None;
         for entry in everything.flatten().take(self.files.len() * 2 + MOST_UNASKED_ENTRIES) {
             let (path, is_link) = (entry.path(), entry.path_is_symlink());
+            inside =
+                inside.filter(|(folder, _)| path.starts_with(folder)).or_else(|| Some((path.into(), foreign(&entry)?)));
             if self.files.contains_key(path) {
                 continue;
             }
-            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir()) || is_link && path.is_dir();
+            let is_folder = is_folder(&entry) || is_link && path.is_dir();
             let is_excluded = self.is_excluded(path, is_folder);
             self.links.extend(is_link.then(|| path.into()));
             self.converted_before
@@ -163,11 +187,13 @@ impl<'a> Listing<'a> {
             let cause = match (is_link, is_folder) {
                 (true, _) if leads_inside() || is_excluded && is_folder => continue,
                 _ if is_excluded => Cause::Excluded,
+
                 (true, true) => Cause::LinkedFolder,
                 (true, false) => Cause::Link,
                 _ if is_hidden() => Cause::Hidden,
                 _ => Cause::Ignored,
             };
+            let cause = inside.as_ref().filter(|_| !is_excluded).map_or(cause, |&(_, kind)| Cause::Foreign(kind));
             self.skipped.add(cause, is_build_file, &shown_under(shown, real, path));
         }
     }

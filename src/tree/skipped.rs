@@ -1,5 +1,6 @@
 //! A run counts the files that it didn't look at, so that it can tell the user.
 
+use super::foreign::Foreign;
 use crate::base::{counted, with_slashes};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ pub enum Cause {
     Excluded,
     Ignored,
     Hidden,
+    Foreign(Foreign),
     Link,
     LinkedFolder,
     /// The user named it, and it is neither a source nor a build file.
@@ -43,6 +45,12 @@ impl Skipped {
                 Cause::Excluded => ("source", "excluded"),
                 Cause::Ignored => ("source", "ignored by a .gitignore, .ignore or .gpuportignore at or above it"),
                 Cause::Hidden => ("source", "hidden"),
+                Cause::Foreign(Foreign::Made) => {
+                    ("source", "in a build folder, a virtual environment or another worktree")
+                }
+                Cause::Foreign(Foreign::Library) => {
+                    ("source", "in a copy of NVIDIA's Thrust or CUB, so keep that off the include path for AMD")
+                }
                 Cause::Link => ("source", "a link, so name what it leads to"),
                 Cause::LinkedFolder => ("folder", "a link, so name what it leads to"),
                 Cause::Unknown => (

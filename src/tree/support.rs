@@ -32,7 +32,7 @@ pub struct Survey {
 
 pub struct SupportFile {
     pub path: PathBuf,
-    name: &'static str,
+    pub name: &'static str,
     text: &'static str,
     /// This holds the text on disk and its state, or None if the file is missing.
     pub existing: Option<(Vec<u8>, State)>,

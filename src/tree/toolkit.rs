@@ -2,22 +2,22 @@
 
 use super::config::Document;
 use super::output::Change;
-use super::output::files::read_if_present;
-use super::support::SupportFile;
+use super::output::files::{Attributes, read_if_present, write_atomically};
 use super::walk::current_folder;
 use crate::base::general_lints::{EDITED_SUPPORT, STALE_GENERATED};
-use crate::base::generated::{FOLDER, holds};
+use crate::base::generated::{FOLDER, MARKER, has_conflict, holds};
 use crate::base::{Diagnostic, Finding, Result, Severity, Vendor, as_argument, locate, refuse, relative, with_slashes};
 use crate::builds;
+use crate::builds::archive::packed;
 use crate::lower::Options;
 use crate::lower::toolkit::{self, Contents};
 use crate::model::Goal;
 use crate::model::project::Project;
 use crate::table::names::TOOLKIT_FLAGS;
-use crate::table::stamp::{State, is_sealed, sealed};
-use crate::table::support::with_dependencies;
+use crate::table::stamp::{is_sealed, sealed};
 use bstr::ByteSlice;
-use std::collections::{BTreeMap, BTreeSet};
+use regex::Regex;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const CONTENTS: &str = "toolkit/contents.toml";
@@ -34,15 +34,23 @@ pub struct Renewal {
     pub changes: Vec<Change>,
     /// The user edited these files, so they stay.
     pub edited: Vec<PathBuf>,
-    pub support: BTreeSet<String>,
 }
 
 impl Toolkit {
+    pub fn is_under(root: &Path) -> bool {
+        root.join(FOLDER).join(CONTENTS).is_file()
+    }
+
+    pub fn is_entry(path: &Path) -> bool {
+        path.ancestors().nth(2).is_some_and(|root| Vendor::BOTH.into_iter().any(|target| entry(root, target) == path))
+    }
+
     pub fn find(folder: &Path) -> Result<Option<Toolkit>> {
-        let Some(root) = folder.ancestors().find(|root| root.join(FOLDER).join(CONTENTS).is_file()) else {
-            return Ok(None);
-        };
-        let document = Document::read(&root.join(FOLDER).join(CONTENTS))?;
+        let Some(root) = folder.ancestors().find(|root| Toolkit::is_under(root)) else { return Ok(None) };
+        let mut document = Document::read(&root.join(FOLDER).join(CONTENTS))?;
+        // Either side of a merge will do, since a conversion adds what the sources use.
+        let theirs = Regex::new(r"(?ms)^(?:<<<<<<< [^\n]*|(?:=======|\|{7}).*?^>>>>>>> [^\n]*)").expect("it is valid");
+        document.text = theirs.replace_all(&document.text, "").into();
         let contents: Contents = document.parse()?;
         if contents.version != Contents::VERSION {
             return Err(document.mistake(
@@ -54,58 +62,94 @@ impl Toolkit {
         Ok(Some(Toolkit { root: root.into(), contents }))
     }
 
-    /// These flags give the other vendor's own compiler the toolkit's headers.
-    pub fn compiler_flags(&self) -> Vec<String> {
-        let (headers, source) = (self.root.join(FOLDER).join("toolkit/include"), self.contents.written_for);
+    /// This unpacks the toolkit's headers into a folder. The flags give them to the other vendor's own compiler.
+    pub fn compiler_flags(&self, goal: &Goal, folder: &Path) -> Result<Vec<String>> {
+        for (name, text) in files(&self.contents, goal).iter().filter(|(name, _)| !name.starts_with("toolkit/lib")) {
+            write_atomically(&folder.join(name), text.as_bytes(), Default::default())?;
+        }
+        let (headers, source) = (folder.join("toolkit/include"), self.contents.written_for);
         let own = [
             "-isystem".into(),
             with_slashes(&headers),
             "-include".into(),
             with_slashes(&headers.join(source.runtime_header())),
         ];
-        own.into_iter().chain(TOOLKIT_FLAGS.of(source.other()).spellings.iter().map(|&flag| flag.into())).collect()
+        Ok(own.into_iter().chain(TOOLKIT_FLAGS.of(source.other()).spellings.iter().map(|&flag| flag.into())).collect())
     }
 
     pub fn repair_command(&self) -> Result<String> {
-        Ok(format!("gpuport convert {} --to both", as_argument(&current_folder()?, &self.root)))
+        let to = if self.contents.is_for_builds { self.contents.written_for.other().key() } else { "both" };
+        Ok(format!("gpuport convert {} --to {to}", as_argument(&current_folder()?, &self.root)))
     }
 
     pub fn renewal(&self, goal: &Goal) -> Result<Renewal> {
-        let (files, support) = files(&self.contents, goal);
-        let mut files = BTreeMap::from_iter(files.into_iter().map(|(name, text)| (name.clone(), sealed(&name, &text))));
+        let files = packed(files(&self.contents, goal), self.contents.written_for);
+        let mut files = BTreeMap::from_iter(files.into_iter().map(|(name, text)| (name, sealed(&text))));
         let note = "# Written by gpuport, which makes the toolkit from this. Delete the folder to drop what is no longer used.\n";
         files.insert(CONTENTS.into(), format!("{note}{}", toml::to_string_pretty(&self.contents).unwrap_or_default()));
-        let mut renewal = Renewal { support, ..Renewal::default() };
+        let (mut renewal, folder) = (Renewal::default(), self.root.join(FOLDER));
+        // Earlier releases kept the toolkit unpacked.
+        let present = ignore::WalkBuilder::new(folder.join("toolkit"))
+            .standard_filters(false)
+            .sort_by_file_path(Path::cmp)
+            .build();
+        let is_left = |path: &PathBuf| {
+            path.is_file() && !path.is_symlink() && !files.contains_key(&with_slashes(&relative(&folder, path)))
+        };
+        for path in present.flatten().map(ignore::DirEntry::into_path).filter(is_left) {
+            match read_if_present(&path)? {
+                Some(text) if is_sealed(&text) => renewal.changes.push(Change::removal(path, text)),
+                Some(text) if text.lines().take(2).any(|line| line.contains_str(&MARKER[2..])) => {
+                    renewal.edited.push(path)
+                }
+                _ => {}
+            }
+        }
         for (name, text) in files {
             let path = self.root.join(FOLDER).join(&name);
             if let Some(link) = path.ancestors().take_while(|part| *part != self.root).find(|part| part.is_symlink()) {
                 return refuse(format!("{} is a link in the way of the toolkit: move it", link.display()));
             }
             match read_if_present(&path)? {
-                Some(existing) if holds(&existing, &text) => {}
-                Some(existing) if name != CONTENTS && !is_sealed(&existing) => renewal.edited.push(path),
+                Some(existing) if holds(&existing, &text) && (!text.starts_with("#!") || can_run(&path)) => {}
+                Some(existing) if name != CONTENTS && !is_sealed(&existing) && !has_conflict(&existing) => {
+                    renewal.edited.push(path)
+                }
                 existing => renewal.changes.push(Change::whole_file(path, existing, text)),
             }
         }
         Ok(renewal)
     }
 
-    /// This reports the files that a conversion would write if the contents also had the entries in `uses`.
-    pub fn check(&self, uses: Vec<String>, options: &Options) -> Result<Vec<Diagnostic>> {
+    /// This reports the files that a conversion would write, with the entries in `uses` and for the configured GPUs.
+    pub fn check(&self, uses: Vec<String>, arch: &[String], options: &Options) -> Result<Vec<Diagnostic>> {
         let mut wanted = Toolkit { root: self.root.clone(), contents: self.contents.clone() };
         wanted.contents.uses.extend(uses);
-        let (renewal, help) = (wanted.renewal(&options.goal)?, format!("run `{}`", self.repair_command()?));
-        let mut stale = Vec::from_iter(renewal.changes.into_iter().map(|change| change.path));
-        for (name, text) in with_dependencies(renewal.support.iter().map(String::as_str)) {
-            let file = SupportFile::read(&self.root.join(FOLDER), name, text)?;
-            stale.extend(matches!(file.state(), None | Some(State::Stale)).then_some(file.path));
+        if !arch.is_empty() {
+            wanted.contents.arch = arch.into();
         }
+        let (renewal, help) = (wanted.renewal(&options.goal)?, format!("run `{}`", self.repair_command()?));
+        let stale = Vec::from_iter(renewal.changes.into_iter().filter(|it| !it.is_removal).map(|change| change.path));
         let finding = |name: &str| Finding {
             help: help.clone(),
             ..Finding::new(&STALE_GENERATED, 0..0, format!("{name} is missing or out of date"))
         };
         Ok([about_files(stale, finding, options)?, edited(renewal.edited, options)?].concat())
     }
+}
+
+fn can_run(path: &Path) -> bool {
+    cfg!(not(unix)) || Attributes::of(path).is_executable()
+}
+
+/// The configuration says that the tree under `root` serves both vendors, and it has no toolkit.
+pub fn missing(root: &Path, options: &Options) -> Result<Vec<Diagnostic>> {
+    let help = format!("run `gpuport convert {} --to both`", as_argument(&current_folder()?, root));
+    let finding = |name: &str| Finding {
+        help: help.clone(),
+        ..Finding::new(&STALE_GENERATED, 0..0, format!("{name} is missing"))
+    };
+    about_files(vec![root.join(FOLDER).join(CONTENTS)], finding, options)
 }
 
 pub fn edited(paths: Vec<PathBuf>, options: &Options) -> Result<Vec<Diagnostic>> {
@@ -145,10 +189,9 @@ pub fn entry(root: &Path, target: Vendor) -> PathBuf {
     root.join(FOLDER).join(format!("with-{}", target.key()))
 }
 
-/// This gives a toolkit's files by their paths from the folder of support files, and the support headers that they include.
-pub fn files(contents: &Contents, goal: &Goal) -> (BTreeMap<String, String>, BTreeSet<String>) {
-    let (headers, support) = toolkit::headers(contents, goal);
+/// This gives an unpacked toolkit's files by their paths from the folder of support files.
+pub fn files(contents: &Contents, goal: &Goal) -> BTreeMap<String, String> {
     let mut files = builds::toolkit::files(contents);
-    files.extend(headers.into_iter().map(|(path, text)| (format!("toolkit/include/{path}"), text)));
-    (files, support)
+    files.extend(toolkit::headers(contents, goal));
+    files
 }

@@ -39,6 +39,8 @@ pub struct Tree {
     /// These are the real paths of the folders that the user named.
     pub folders: Vec<PathBuf>,
     pub links: Vec<PathBuf>,
+    /// These repositories lie in the named folders, and weren't named themselves.
+    pub submodules: Vec<PathBuf>,
     /// These folders of the tree have undo records.
     pub converted_before: Vec<PathBuf>,
     pub skipped: Skipped,
@@ -66,8 +68,9 @@ impl Tree {
         let parse =
             |folder| Exclusions::new(folder, &here, exclude).or_else(|error| refuse(format!("--exclude: {error}")));
         let exclusions = [&parse(&here)?, &parse(&root)?, &config.exclude];
-        let Listing { files: mut named, folders, links, converted_before, mut skipped, used_patterns, .. } =
-            Listing::new(paths, &exclusions, config)?;
+        let Listing {
+            files: mut named, folders, links, submodules, converted_before, mut skipped, used_patterns, ..
+        } = Listing::new(paths, &exclusions, config)?;
         // A pattern may be for another part of the project than this run has.
         let is_whole = config.folder.as_ref().is_some_and(|folder| folders.contains(folder));
         for (patterns, place, applies) in
@@ -97,6 +100,7 @@ impl Tree {
             odd,
             folders,
             links,
+            submodules,
             converted_before,
             skipped,
             has_idle_scripts: false,
@@ -140,6 +144,23 @@ impl Tree {
                 self.skipped.add(Cause::Unknown, false, &target.shown);
             }
         }
+    }
+
+    /// The user asked for these files, whatever their kinds.
+    pub fn named_files(&self) -> impl Iterator<Item = &Target> {
+        self.sources.values().chain(self.odd.values()).chain(self.build_files.iter().map(|(_, target)| target))
+    }
+
+    /// The files under the folder are then only among the surroundings.
+    pub fn leave_out(&mut self, folder: &Path) {
+        [&mut self.sources, &mut self.odd]
+            .into_iter()
+            .for_each(|it| it.retain(|_, target| !target.path.starts_with(folder)));
+        self.build_files.retain(|(_, target)| !target.path.starts_with(folder));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sources.is_empty() && self.build_files.is_empty()
     }
 
     /// The tree keeps its files, but its support files go in a folder further up.
@@ -195,7 +216,7 @@ impl Tree {
     /// This fails if there is nothing to work on, unless the user named only files that they exclude, as a hook may.
     pub fn require_files(self) -> Result<Tree> {
         let is_hook = self.folders.is_empty() && (self.skipped.is_only_excluded() || self.has_idle_scripts);
-        if self.sources.is_empty() && self.build_files.is_empty() && !is_hook {
+        if self.is_empty() && !is_hook {
             let causes = self.skipped.summary();
             return refuse(
                 format!("found no source or build file to read in {}\n{causes}", self.root.display()).trim_end(),

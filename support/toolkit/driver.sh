@@ -53,7 +53,9 @@ add_joined() { add "$1" "$2$3"; }
 
 read_options_file() {
     [ -r "$1" ] || fail "can't read the options file $1"
-    lines=$(xargs printf '%s\n' <"$1") || fail "$1 has a quote that isn't closed"
+    # An apostrophe that nothing closes is part of a path.
+    lines=$(tr -d '\r' <"$1" | xargs printf '%s\n' 2>/dev/null) ||
+        lines=$(tr -d '\r' <"$1" | sed "s/'/\\\\'/g" | xargs printf '%s\n') || fail "$1 has a quote that isn't closed"
     IFS='
 '
     # shellcheck disable=SC2086 # One word to a line.

@@ -1,6 +1,5 @@
 //! The tests use the real compilers. Missing ones are installed into a cache folder, once.
 
-use super::{Run, Tree, finish, with_gpuport};
 use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -73,12 +72,6 @@ impl Compiler {
     /// The program comes from the compiler's own installation, or else from the system.
     pub fn beside(&self, program: &str) -> PathBuf {
         Some(self.command.with_file_name(program)).filter(|path| path.exists()).unwrap_or(program.into())
-    }
-
-    /// The script has this compiler's SDK and gpuport on its path, and no other GPU compiler.
-    pub fn shell(&self, tree: &Tree, script: &str) -> Run {
-        let mut command = tree.command(self.beside("env"));
-        finish(command.env_remove("NVCC").env_remove("HIPCC").args(["sh", "-ec", &with_gpuport(script)]), b"")
     }
 
     /// The compiler gets exactly these arguments. Both results hold its messages.

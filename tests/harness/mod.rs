@@ -132,6 +132,14 @@ impl Tree {
     }
 }
 
+impl compilers::Compiler {
+    /// The script has this compiler's SDK and gpuport on its path, and no other GPU compiler.
+    pub fn shell(&self, tree: &Tree, script: &str) -> Run {
+        let mut command = tree.command(self.beside("env"));
+        finish(command.env_remove("NVCC").env_remove("HIPCC").args(["sh", "-ec", &with_gpuport(script)]), b"")
+    }
+}
+
 /// A toolchain's `env` may replace the path, so the script itself puts gpuport there.
 pub fn with_gpuport(script: &str) -> String {
     format!("PATH='{}':$PATH\n{script}", Path::new(GPUPORT).parent().unwrap().display())

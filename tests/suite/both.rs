@@ -196,7 +196,7 @@ fn only_a_hard_coded_path_changes_in_a_build_file() {
     ]);
     assert_eq!(
         tree.read("Makefile"),
-        "CUDA_HOME ?= /usr/local/cuda-12.4\nCC = $(or $(GPUPORT_TOOLKIT),/usr/local/cuda)/bin/nvcc -arch=sm_80 # /opt/cuda\n"
+        "CUDA_HOME := $(or $(GPUPORT_TOOLKIT),/usr/local/cuda-12.4)\nCC = $(or $(GPUPORT_TOOLKIT),/usr/local/cuda)/bin/nvcc -arch=sm_80 # /opt/cuda\n"
     );
     assert_eq!(tree.read("make.sh"), "${GPUPORT_TOOLKIT:-/opt/cuda}/bin/nvcc a.cu\n");
     assert!(
@@ -218,7 +218,7 @@ fn check_keeps_the_tree_portable_and_names_the_repair() {
         assert!(!tree.has("src/gpuport"));
     };
     tree.write("src/b.cu", "#include <cuda_runtime.h>\nvoid f() { cudaDeviceReset(); }\n");
-    tree.run("check src/b.cu gpuport/toolkit/include/cuda.h").exits(0);
+    tree.run("check src/b.cu gpuport/toolkit/include/headers.txt gpuport/with-hip.cmake").exits(0);
     tree.write("src/b.cu", "#include <cufft.h>\ncufftHandle plan;\n");
     fails_until_repaired("src/b.cu", "src/b.cu:2 stale-generated");
     tree.write("src/b.cu", "__device__ int width() { return warpSize; }\n");

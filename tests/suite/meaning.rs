@@ -78,7 +78,7 @@ fn every_route_passes_the_kernel_flags_or_says_to() {
         (("build.sh", "#!/bin/sh\nnvcc a.cu\n"), "hip", "build.sh"),
         (("CMakeLists.txt", "project(a CUDA)\nadd_executable(a a.cu)\n"), "hip", "gpuport/hip.cmake"),
         (("setup.py", extension), "hip", "setup.py"),
-        (("Makefile", "all:\n\tnvcc a.cu\n"), "both", "gpuport/toolkit/share/flags.sh"),
+        (("Makefile", "all:\n\tnvcc a.cu\n"), "both", "gpuport/toolkit/programs.txt"),
     ];
     for (build, destination, holder) in cases {
         let tree = Tree::new(&[source, build]);

@@ -324,11 +324,13 @@ impl Porter<'_> {
 
     pub fn port_paths(&mut self, span: Range<usize>) {
         static CUDA: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(&format!(r"(?-u)({CUDA_FOLDER})\b(/lib64\b)?|\b(CUDA_(?:HOME|PATH|ROOT))\b([)}}]?/lib64\b)?"))
-                .expect("it is valid")
+            Regex::new(&format!(
+                r"(?-u)({CUDA_FOLDER})\b([)}}]?/lib64\b)?|\b(CUDA_(?:HOME|PATH|ROOT))\b([)}}]?/lib64\b)?"
+            ))
+            .expect("it is valid")
         });
         static HIP: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(&format!(r"(?-u)({ROCM_FOLDER})\b(/lib\b)?|\b(ROCM_PATH|HIP_PATH)\b([)}}]?/lib\b)?"))
+            Regex::new(&format!(r"(?-u)({ROCM_FOLDER})\b([)}}]?/lib\b)?|\b(ROCM_PATH|HIP_PATH)\b([)}}]?/lib\b)?"))
                 .expect("it is valid")
         });
         let to_hip = self.options.goal.target == Vendor::Hip;
@@ -341,7 +343,7 @@ impl Porter<'_> {
         for found in pattern.captures_iter(&text[span.clone()]) {
             for (group, new) in [(1, folder), (2, libraries), (3, variable), (4, libraries)] {
                 if let Some(part) = found.get(group) {
-                    let bracket = usize::from(group == 4 && part.as_bytes()[0] != b'/');
+                    let bracket = usize::from(group % 2 == 0 && part.as_bytes()[0] != b'/');
                     self.edit(span.start + part.start() + bracket..span.start + part.end(), new);
                 }
             }

@@ -15,7 +15,7 @@ impl Grammar {
         match system {
             BuildSystem::CMake => Some(Grammar::CMake),
             BuildSystem::Setuptools => Some(Grammar::Python),
-            BuildSystem::Make | BuildSystem::Shell | BuildSystem::Other => None,
+            BuildSystem::Make | BuildSystem::Shell | BuildSystem::Presets | BuildSystem::Other => None,
         }
     }
 

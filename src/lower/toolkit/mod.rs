@@ -23,8 +23,8 @@ use std::collections::{BTreeMap, BTreeSet};
 /// This subfolder of the toolkit's headers holds those that no source includes.
 const OWN: &str = "stand_in";
 
-/// The map gives each header's text by its path in the folder of headers. The set has the support headers they include.
-pub fn headers(contents: &Contents, goal: &Goal) -> (BTreeMap<String, String>, BTreeSet<String>) {
+/// The map gives each header's text by its path from the folder of support files, with the support headers that they include.
+pub fn headers(contents: &Contents, goal: &Goal) -> BTreeMap<String, String> {
     let headers = groups::headers(contents, goal);
     let groups = groups::of(contents, &headers, goal);
     let mut writer = Writer {
@@ -55,7 +55,9 @@ pub fn headers(contents: &Contents, goal: &Goal) -> (BTreeMap<String, String>, B
     }
     let [hide, show] = writer.hiding();
     files.extend([(format!("{OWN}/hide.h"), hide), (format!("{OWN}/show.h"), show)]);
-    (files, writer.support)
+    let helpers = support::with_dependencies(writer.support.iter().map(String::as_str));
+    let helpers = helpers.into_iter().map(|(name, text)| (support::file_name(name), text.into()));
+    files.into_iter().map(|(path, text)| (format!("toolkit/include/{path}"), text)).chain(helpers).collect()
 }
 
 /// A header is shared if both vendors have it under one name, as they do Thrust's.

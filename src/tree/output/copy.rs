@@ -54,7 +54,9 @@ impl Copy {
 impl Output for Copy {
     fn write(&mut self, changes: Vec<Change>) -> Result<()> {
         for change in changes {
-            self.put(change.attributes(), &self.place(change.destination()), &change.after())?;
+            if !change.is_removal {
+                self.put(change.attributes(), &self.place(change.destination()), &change.after())?;
+            }
             self.converted.insert(change.path);
         }
         Ok(())

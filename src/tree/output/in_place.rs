@@ -68,7 +68,11 @@ impl Output for InPlace {
         };
         let texts: Vec<_> = changes.iter().map(Change::after).collect();
         for (change, text) in changes.iter().zip(&texts) {
-            journal.add(&change.path, change.before.as_deref(), change.renamed.is_none().then_some(text))?;
+            journal.add(
+                &change.path,
+                change.before.as_deref(),
+                (change.renamed.is_none() && !change.is_removal).then_some(text),
+            )?;
             change.renamed.iter().try_for_each(|renamed| journal.add(renamed, None, Some(text)))?;
         }
         journal.commit()?;
@@ -78,6 +82,12 @@ impl Output for InPlace {
                     "{} changed during the run, and was left as it is: run again",
                     change.path.display()
                 ));
+            }
+            if change.is_removal {
+                fs::remove_file(&change.path).on_file("remove", &change.path)?;
+                // This stops at the first folder that isn't empty.
+                let _ = change.path.ancestors().skip(1).take_while(|it| *it != self.root).try_for_each(fs::remove_dir);
+                continue;
             }
             write_atomically(change.destination(), text, change.attributes())?;
             if change.renamed.is_some() {

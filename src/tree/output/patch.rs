@@ -44,7 +44,12 @@ impl Output for Patch {
                 self.file(None, Some(renamed), b"", &Edits::one(Edit { span: 0..0, text: change.after() }));
             } else {
                 let old = change.before.as_ref().map(|_| &*change.path);
-                self.file(old, Some(&change.path), change.before.as_deref().unwrap_or_default(), &change.edits);
+                self.file(
+                    old,
+                    (!change.is_removal).then_some(&change.path),
+                    change.before.as_deref().unwrap_or_default(),
+                    &change.edits,
+                );
             }
         }
         self.flush()

@@ -33,6 +33,15 @@ pub fn restore(record: Record, here: &Path, force: bool) -> Result<usize> {
     record.remove().map(|()| count)
 }
 
+/// This holds if a finished run's files are all as they were before it, as after `git stash -u`.
+pub fn is_already_back(record: &Record) -> Result<bool> {
+    let is_back = |entry: &Entry| Ok(read_if_present(&entry.path)?.as_deref().map(journal::hash) == entry.before);
+    let is_change = record.entries.iter().any(|entry| entry.before != entry.after);
+    Ok(!record.is_unfinished
+        && is_change
+        && record.entries.iter().map(is_back).collect::<Result<Vec<_>>>()?.iter().all(|&it| it))
+}
+
 /// An entry is pending if its file differs from the original. This fails before any write unless all can be restored.
 fn pending_entries<'a>(record: &'a Record, here: &Path, force: bool) -> Result<Vec<&'a Entry>> {
     let (mut pending, mut edited, mut moved) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
@@ -49,7 +58,9 @@ fn pending_entries<'a>(record: &'a Record, here: &Path, force: bool) -> Result<V
             record.original(entry)?;
         }
         edited.extend((now != entry.after && now.is_some()).then_some(&*entry.path));
-        moved.extend(entry.path.ancestors().skip(1).take_while(|folder| !folder.exists()).last());
+        // The run itself has removed the folder of an outdated support file.
+        let was_removed = entry.after.is_none() && entry.path.ancestors().any(crate::base::generated::is_toolkit);
+        moved.extend(entry.path.ancestors().skip(1).take_while(|folder| !folder.exists() && !was_removed).last());
         pending.push(entry);
     }
     let list = |paths: &BTreeSet<&Path>| {

@@ -27,6 +27,7 @@ impl<'a> Rounds<'a> {
             renamed: None,
             before: it.before.clone(),
             edits: Edits::default(),
+            is_removal: false,
         };
         self.write(left.map(original).collect())?;
         self.in_this_round.clear();
@@ -38,9 +39,14 @@ impl Output for Rounds<'_> {
     fn write(&mut self, changes: Vec<Change>) -> Result<()> {
         let mut news = Vec::new();
         for change in changes {
+            if change.is_removal {
+                news.push(change);
+                continue;
+            }
             let (path, after) = (change.path.clone(), change.after());
             let present = self.changes.get(&path).map(Change::after).or_else(|| change.before.clone());
-            if present.as_ref() != Some(&after) {
+            // A change that keeps the text gives a script its permissions back.
+            if present.as_ref() != Some(&after) || change.before.as_ref() == Some(&after) && !change.edits.is_empty() {
                 self.written.insert(path.clone());
                 news.push(Change::whole_file(path.clone(), present, after));
             }

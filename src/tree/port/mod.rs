@@ -1,6 +1,7 @@
 //! A port converts a whole tree, a batch of files at a time.
 
 mod header;
+mod submodules;
 mod support;
 mod toolkit;
 
@@ -21,7 +22,7 @@ use crate::tree::output::{Change, Output};
 use crate::tree::renaming::Renaming;
 use crate::tree::unconverted::Unconverted;
 use crate::tree::walk::{Target, Tree};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -62,6 +63,8 @@ pub struct Ported {
     pub gpu_sources: Vec<PathBuf>,
     /// The run has already dealt with these support files.
     settled: BTreeSet<PathBuf>,
+    /// These support files go, unless the run comes to need them.
+    unused: Vec<Change>,
     /// A toolkit must hold these names.
     names: BTreeSet<String>,
     /// This keeps each converted source under its path, if the mode's header is made from them.
@@ -77,6 +80,8 @@ struct Run<'a> {
     arch: Option<i64>,
     unconverted: Unconverted,
     left: &'a LeftAlone<'a>,
+    /// These headers of submodules would have to change.
+    unfit: FxHashSet<usize>,
 }
 
 struct Converted {
@@ -137,8 +142,13 @@ impl<'a> Port<'a> {
             || self.rename
             || self.options.mode.keeps_source_macros()
             || !self.options.mode.leaves_ported_code();
-        let mut left =
-            if takes_all { LeftAlone::default() } else { LeftAlone::find(self.tree, &project, &sources, goal.target)? };
+        let mut left = LeftAlone::default();
+        if !self.takes_all || self.only_repairs {
+            left.add_submodules(self.tree, &project, &sources)?;
+        }
+        if !takes_all {
+            left.add_others(self.tree, &project, &sources, goal.target)?;
+        }
         if self.options.levels.iter().all(|&(rule, level)| rule != LEFT_ALONE.name || level.severity().is_some()) {
             ported.diagnostics.append(&mut left.notes);
         }
@@ -146,13 +156,18 @@ impl<'a> Port<'a> {
             left.sources.extend(&sources);
         }
         let is_converted = |file: &usize| self.rename || !project.is_inert(*file) && !left.sources.contains(file);
-        let is_active = |file: &usize| is_converted(file) || self.messages.contains_key(&project.files[*file].path);
+        let is_active = |file: &usize| {
+            !left.in_submodules.contains(file)
+                && (is_converted(file) || self.messages.contains_key(&project.files[*file].path))
+        };
         let active = Vec::from_iter(sources.iter().copied().filter(is_active));
         let uses_gpu = |file: &&usize| project.role(**file).is_in_gpu_unit || project.role(**file).sees_any_sdk;
         ported.gpu_sources = sources.iter().filter(uses_gpu).map(|&file| project.files[file].path.clone()).collect();
         let arch = older_arch(&project, &active, self.options, &|file| self.tree.text(&project, file).ok());
         let unconverted = Unconverted::find(&project, &sources, &left, goal);
-        let run = Run { project: &project, renaming: &renaming, has_whole_header, arch, unconverted, left: &left };
+        let unfit = self.read_submodules(&project, &left, &active, &mut ported);
+        let run =
+            Run { project: &project, renaming: &renaming, has_whole_header, arch, unconverted, left: &left, unfit };
         for batch in active.chunks(FILES_IN_BATCH) {
             let converted = map_files(batch, |file| self.convert_source(&run, file));
             self.write(converted.into_iter().collect::<Result<_>>()?, output, &mut ported)?;
@@ -180,6 +195,8 @@ impl<'a> Port<'a> {
         self.write_header(output, &mut ported)?;
         if self.options.mode.builds() == Builds::Redirected {
             self.write_toolkit(&project, &sources, scripts, output, &mut ported)?;
+        } else {
+            self.keep_modules_tracked(output, &mut ported)?;
         }
         if let Some(change) = self.record.as_ref().map(|record| record.change(&self.tree.root)).transpose()?.flatten() {
             ported
@@ -209,8 +226,9 @@ impl<'a> Port<'a> {
             self.tree.text(project, file)?,
             Site { support_path: self.tree.support_path(target), header_path, has_whole_header },
         );
-        let analysis =
+        let mut analysis =
             analyze(&text, project.files[file].language, self.options, &project.context(file, surroundings), &site);
+        self.report_submodules(run, file, &text, &mut analysis)?;
         Ok(self.conclude(target, renaming.new_paths.get(&file).cloned(), text, analysis))
     }
 
@@ -237,6 +255,7 @@ impl<'a> Port<'a> {
             renamed,
             before: Some(text),
             edits: analysis.edits,
+            is_removal: false,
         });
         Converted {
             name,

@@ -1,15 +1,15 @@
 //! A conversion adds or renews the stand-in toolkit.
 
 use super::{Port, Ported};
-use crate::base::{BuildSystem, Result, Vendor, refuse, relative, with_slashes};
+use crate::base::{BuildSystem, Result, Vendor, as_argument, refuse, relative, with_slashes};
 use crate::builds::toolkit::{TARGET_FOLDER, link_tests};
 use crate::lower::toolkit::Contents;
 use crate::model::project::Project;
 use crate::table::names::TEMPLATE_LIBRARY_HEADERS;
-use crate::table::support::with_dependencies;
 use crate::tree::build_files::BuildFiles;
 use crate::tree::output::Output;
 use crate::tree::toolkit::{self, Toolkit};
+use crate::tree::walk::current_folder;
 use bstr::ByteSlice;
 
 impl Port<'_> {
@@ -62,21 +62,20 @@ impl Port<'_> {
         }
         let gpus = contents.gpus(", ");
         let renewal = Toolkit { root: root.clone(), contents }.renewal(goal)?;
-        let mut changes = Vec::new();
-        for (name, text) in with_dependencies(renewal.support.iter().map(String::as_str)) {
-            changes.extend(self.provide_support(name, text, ported)?);
-        }
-        for change in renewal.changes {
+        let left = ported.unused.drain(..).filter(|change| !ported.settled.contains(&change.path));
+        let changes = Vec::from_iter(renewal.changes.into_iter().chain(left));
+        for change in &changes {
             let list = if change.before.is_some() { &mut ported.upgraded } else { &mut ported.support };
             list.push(with_slashes(&relative(root, &change.path)));
-            changes.push(change);
         }
+        let entry = as_argument(
+            &current_folder()?,
+            &toolkit::entry(&self.out.map_or(Ok(root.clone()), std::path::absolute)?, goal.target),
+        );
         ported.diagnostics.extend(toolkit::edited(renewal.edited, self.options)?);
         ported.remarks.push(format!(
-            "For {}, put `gpuport/with-{}` before the usual build command. It builds for {gpus}, or the GPUs in GPUPORT_ARCH.\n",
-            goal.target.pick("NVIDIA", "AMD"),
-            goal.target.key()
-        ));
+            "For {}, put `{entry}` before the usual build command. It builds for {gpus}, or the GPUs in GPUPORT_ARCH.\n",
+            goal.target.pick("NVIDIA", "AMD")));
         output.write(changes)
     }
 }

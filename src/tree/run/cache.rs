@@ -72,7 +72,7 @@ impl Cache {
             return Ok(top);
         }
         let goal = &Options::new(target).with_mode(Arc::new(Both::default())).goal;
-        let (mut files, _) = crate::tree::toolkit::files(&Contents::for_any_tree(goal), goal);
+        let mut files = crate::tree::toolkit::files(&Contents::for_any_tree(goal), goal);
         files.extend(support::all().map(|(name, text)| (support::file_name(name), stamp::stamped(name, text))));
         for (name, text) in &files {
             let path = folder.join(name);

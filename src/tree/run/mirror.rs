@@ -7,7 +7,6 @@ use crate::base::generated::FOLDER;
 use crate::base::{Result, normalize};
 use crate::builds::command_line::{Argument, CommandLine, SEARCH_FLAGS, SEARCH_VARIABLES};
 use crate::lower::toolkit;
-use crate::table::{stamp, support};
 use bstr::ByteSlice;
 use std::env;
 use std::ffi::OsString;
@@ -28,10 +27,7 @@ fn inside(path: &Path) -> PathBuf {
 impl Mirror {
     pub fn new(unit: &Unit, texts: &Texts, cache: &Cache) -> Result<Mirror> {
         let (inputs, goal) = (unit.inputs, &unit.options.goal);
-        let (headers, names) = toolkit::headers(&unit.contents(), goal);
-        let helpers = support::with_dependencies(names.iter().map(String::as_str));
-        let helpers = helpers.into_iter().map(|(name, text)| (support::file_name(name), stamp::stamped(name, text)));
-        let all = headers.into_iter().map(|(name, text)| (format!("toolkit/include/{name}"), text)).chain(helpers);
+        let all = toolkit::headers(&unit.contents(), goal).into_iter();
         let toolkit = cache
             .entry(&all.map(|(name, text)| (Path::new(FOLDER).join(name), Content::Text(text.into()))).collect())?;
         let mut entry = Entry::from_iter(inputs.folders.iter().map(|folder| (inside(&folder.path), Content::Folder)));

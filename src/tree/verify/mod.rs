@@ -72,8 +72,7 @@ struct Job<'a> {
     compiler: &'a Compiler,
     options: &'a Options,
     project: &'a Project<'a>,
-    /// The tree has this toolkit for the compiler's vendor.
-    toolkit: Option<&'a Toolkit>,
+    toolkit_flags: Vec<String>,
     interrupted: &'a AtomicBool,
 }
 
@@ -118,13 +117,19 @@ impl<'a> Verification<'a> {
         let (scripts, messages, interrupted) = (BuildFiles::read(tree)?, Messages::new(), process::watch_signals()?);
         let port = Port::for_repairs(tree, &scripts, options, &messages);
         let mut files = InTree::new(port, &here, output.map(|output| output as _));
-        let job = Job { compiler, options, project: &project, toolkit: toolkit.as_ref(), interrupted: &interrupted };
+
         let mut failed = units.clone();
         let Repaired { errors, .. } = build_and_repair(&mut files, Messages::new(), compiler.vendor, |files| {
             // A repair in a header may matter to a file that has passed.
             let is_repaired = |file: &usize| files.repaired.contains(&tree.files[*file].path);
             let is_due =
                 |&file: &usize| failed.contains(&file) || project.graph.downward([file]).iter().any(is_repaired);
+            // A repair may have added to the toolkit.
+            let unpacked = tempfile::tempdir().on_file("create", Path::new("a temporary folder"))?;
+            let present = Toolkit::find(&tree.root)?.filter(|_| toolkit.is_some());
+            let toolkit_flags =
+                present.map_or(Ok(Vec::new()), |it| it.compiler_flags(&options.goal, unpacked.path()))?;
+            let job = Job { compiler, options, project: &project, toolkit_flags, interrupted: &interrupted };
             let results = self.compile(&job, &Vec::from_iter(units.iter().copied().filter(is_due)))?;
             failed = results.iter().map(|&(file, _)| file).collect();
             Ok((!failed.is_empty()).then(|| results.into_iter().flat_map(|(_, errors)| errors).collect()))
@@ -189,7 +194,7 @@ impl<'a> Verification<'a> {
 
     /// The path in the result is the folder that the command runs in.
     fn command(&self, job: &Job, file: usize, scratch: &Path) -> Result<(Command, PathBuf)> {
-        let Job { compiler, options, project, toolkit, .. } = *job;
+        let Job { compiler, options, project, .. } = *job;
         let (Target { path, .. }, language) = (&self.tree.sources[&file], self.tree.files[file].language);
         let (folder, mut arguments) = match self.database.flags_of(path, options) {
             Some(listed) => listed,
@@ -199,7 +204,7 @@ impl<'a> Verification<'a> {
             ),
         };
         arguments.extend(flags::translate(&self.flags, options));
-        arguments.extend(toolkit.iter().flat_map(|toolkit| toolkit.compiler_flags()));
+        arguments.extend_from_slice(&job.toolkit_flags);
         let has = |arguments: &[String], mark: &str| arguments.iter().any(|argument| argument.contains(mark));
         let is_hip = compiler.vendor == Vendor::Hip;
         if !has(&arguments, "-arch") && !has(&arguments, "-gencode") {
