@@ -66,6 +66,9 @@ struct Classifier<'a> {
 impl Backends {
     pub fn new(source: &Source, conditionals: &Conditionals, hits: &[Hit], goal: &Goal, choices: &Choices) -> Backends {
         let signs = conditionals.chains.iter().map(|chain| {
+            if conditionals.copied(source, chain).is_some() {
+                return Vec::new();
+            }
             let branches = chain.branches.iter().map(|&branch| &conditionals.branches[branch]);
             let tested = branches
                 .filter(|branch| !branch.defines_what_it_tests(source))
@@ -83,6 +86,12 @@ impl Backends {
             let (mut is_dual, mut statuses) = classifier.classify(index, chain, is_frozen || rivals.contains(&index));
             if is_dual && goal.keeps_source_macros && !is_frozen && classifier.is_chosen_by_build(index) {
                 (is_dual, statuses) = (false, classifier.as_on_source(chain, statuses));
+            }
+            // Either the copy or its original counts, and as the source vendor's code.
+            if let Some(copied) = conditionals.copied(source, chain) {
+                let is_kept = copied.is_current && goal.keeps_source_macros;
+                (is_dual, statuses) =
+                    (true, [!is_kept, is_kept].map(|is_foreign| Status { is_foreign, ..Status::default() }).into());
             }
             let dead =
                 Gate { source, conditionals, index }.dead_branches(goal, (!is_dual).then(|| choices.level(index)));

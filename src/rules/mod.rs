@@ -27,6 +27,7 @@ registry! {
         bfloat16_casts,
         call_headers,
         clang_vectors,
+        copied_lines,
         cuda_types,
         device_constructors,
         device_pointers,

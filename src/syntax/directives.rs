@@ -152,6 +152,13 @@ impl<'a> Source<'a> {
         self.in_directive(at).then(|| self.directive(self.directive_lines.partition_point(|line| line.start <= at) - 1))
     }
 
+    /// The span holds both directives with their line ends, and all between them.
+    pub fn lines_between(&self, first: Directive, last: Directive) -> Range<usize> {
+        let end = self.span(last.end).start;
+        let line_break = 1 + usize::from(self.text[end..].starts_with(b"\r\n"));
+        self.line_start(self.span(first.start).start)..self.text.len().min(end + line_break)
+    }
+
     pub fn has_directive(&self, tokens: &Tokens) -> bool {
         let next = self.directive_lines.partition_point(|line| line.start < tokens.start);
         self.directive_lines.get(next).is_some_and(|line| tokens.contains(&line.start))

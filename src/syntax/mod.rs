@@ -10,6 +10,7 @@ mod braces;
 mod call;
 mod conditionals;
 mod control;
+pub mod copies;
 mod declarations;
 mod declarator;
 mod directives;

@@ -133,7 +133,10 @@ impl Check<'_> {
     fn options(&self, target: Vendor) -> Result<Options> {
         let options = (self.options_for)(target);
         let Some(toolkit) = self.toolkit else { return Ok(options) };
-        let both = Both { checked: Some((toolkit.contents.clone(), toolkit.repair_command()?)) };
+        let both = Both {
+            checked: Some((toolkit.contents.clone(), toolkit.repair_command()?)),
+            is_shared: !toolkit.contents.is_for_pytorch,
+        };
         Ok(options.with_mode(if toolkit.contents.is_for_pytorch { Arc::new(Pytorch(both)) } else { Arc::new(both) }))
     }
 

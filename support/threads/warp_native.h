@@ -13,24 +13,26 @@ GPUPORT_DEVICE Mask widen(Mask mask) { return mask == 0xffffffffu ? ~Mask() : ma
 } // namespace gpuport
 
 template <class T>
-GPUPORT_DEVICE auto gpuport_wave_shfl_sync(gpuport::Mask, GPUPORT_UNSET T value, int lane, int width = warpSize) {
+GPUPORT_DEVICE auto gpuport_wave_shfl_sync(gpuport::Mask, GPUPORT_UNSET T value, int lane,
+                                           int width = __builtin_amdgcn_wavefrontsize()) {
     return gpuport::from_lane<gpuport::Shuffled<T>>(value, (__lane_id() & -width) | (lane & (width - 1)));
 }
 template <class T>
 GPUPORT_DEVICE auto gpuport_wave_shfl_up_sync(gpuport::Mask, GPUPORT_UNSET T value, unsigned delta,
-                                              int width = warpSize) {
+                                              int width = __builtin_amdgcn_wavefrontsize()) {
     unsigned self = __lane_id();
     return gpuport::from_lane<gpuport::Shuffled<T>>(value, (self & (width - 1)) >= delta ? self - delta : self);
 }
 template <class T>
 GPUPORT_DEVICE auto gpuport_wave_shfl_down_sync(gpuport::Mask, GPUPORT_UNSET T value, unsigned delta,
-                                                int width = warpSize) {
+                                                int width = __builtin_amdgcn_wavefrontsize()) {
     unsigned self = __lane_id();
     return gpuport::from_lane<gpuport::Shuffled<T>>(value, (self & (width - 1)) + delta < unsigned(width) ? self + delta
                                                                                                           : self);
 }
 template <class T>
-GPUPORT_DEVICE auto gpuport_wave_shfl_xor_sync(gpuport::Mask, GPUPORT_UNSET T value, int flip, int width = warpSize) {
+GPUPORT_DEVICE auto gpuport_wave_shfl_xor_sync(gpuport::Mask, GPUPORT_UNSET T value, int flip,
+                                               int width = __builtin_amdgcn_wavefrontsize()) {
     unsigned self = __lane_id(), other = self ^ flip;
     return gpuport::from_lane<gpuport::Shuffled<T>>(value, other <= (self | (width - 1)) ? other : self);
 }

@@ -74,6 +74,9 @@ using gpuport_hip::uint2;
 #define blockIdx gpuport_hip_blockIdx
 #define blockDim gpuport_hip_blockDim
 #define gridDim gpuport_hip_gridDim
+#ifdef GPUPORT_STANDS_IN
+#define warpSize gpuport_hip_warpSize
+#endif
 #include <hip/hip_runtime.h>
 #undef char4
 #undef uchar4
@@ -87,9 +90,15 @@ using gpuport_hip::uint2;
 #undef blockIdx
 #undef blockDim
 #undef gridDim
+#undef warpSize
 #pragma pop_macro("texture")
 
 #ifdef __HIP__
+
+// Sources that aren't converted get CUDA's width under its own name.
+#ifdef GPUPORT_STANDS_IN
+static constexpr int warpSize = 32;
+#endif
 
 namespace gpuport {
 template <class Own> struct Builtin : Own {

@@ -6,22 +6,30 @@ use crate::base::general_lints::{NEEDS_EDIT, STALE_GENERATED};
 use crate::base::{Finding, Language, Severity, Vendor};
 use crate::lower::text::Draft;
 use crate::lower::toolkit::Contents;
+use crate::model::Warp;
 use crate::rules::lints::AMBIGUOUS_NAME;
 use crate::rules::{Intent, Rewrite, Step};
 use crate::syntax::Directive;
 use crate::table::names::{SYNTAX_MACROS, TESTED_BY_SUPPORT};
-use crate::table::support::{self, SupportHeader};
+use crate::table::support::{self, Helper, RUNTIME_TYPES, SupportHeader};
 use crate::table::{Adapter, Kind, Row};
+
+const WAVEFRONT_SIZE: Helper = RUNTIME_TYPES.helper("gpuport_hip_warpSize");
 
 #[derive(Default)]
 pub struct Both {
     /// A check sets this, and writes nothing. It holds the toolkit's contents and the command that repairs the tree.
     pub checked: Option<(Contents, String)>,
+    /// The first vendor's compiler reads the result too, and must meet nothing of gpuport's.
+    pub is_shared: bool,
 }
 
 impl Mode for Both {
     fn lower<'a>(&self, mut rewrite: Rewrite<'a>, draft: &mut Draft<'a>) {
         let row = match rewrite.intent {
+            Intent::Rename(row) if row.name == "warpSize" && row.support.is_some() => {
+                return self.give_width(rewrite, draft);
+            }
             Intent::Rename(row) | Intent::Use(row) | Intent::Include(row) => Some(row),
             Intent::PastePrefix(names) => {
                 let rows = names.iter().filter_map(|name| draft.model.goal.table.get(name.as_bytes()));
@@ -77,6 +85,7 @@ impl Mode for Both {
     }
 
     fn finish(&self, draft: &mut Draft) {
+        draft.hides_includes = self.is_shared && !draft.shows_helpers;
         let (goal, source) = (draft.model.goal, draft.model.source);
         let is_openmp = |line: Directive| line.name == b"pragma" && source.operands_of(line).first().reads("omp");
         if goal.target == Vendor::Hip && draft.model.context.role.is_in_gpu_unit && source.directives().any(is_openmp) {
@@ -98,12 +107,37 @@ impl Mode for Both {
 }
 
 impl Both {
+    pub fn shared() -> Both {
+        Both { checked: None, is_shared: true }
+    }
+
+    /// The toolkit's `warpSize` is 32. Code that takes a warp for a wavefront needs HIP's own.
+    fn give_width<'a>(&self, mut rewrite: Rewrite<'a>, draft: &mut Draft<'a>) {
+        (rewrite.steps, rewrite.support) = (Vec::new(), None);
+        if draft.model.warp() == Warp::Native {
+            rewrite.replace(rewrite.token, WAVEFRONT_SIZE);
+            rewrite.support = Some(WAVEFRONT_SIZE.header);
+        }
+        self.write(rewrite, "the width of a wavefront", draft);
+    }
+
     /// What is left of the rewrite is written. A check reports it too.
     pub(super) fn write<'a>(&self, mut rewrite: Rewrite<'a>, what: &str, draft: &mut Draft<'a>) {
         if let Some((_, command)) = self.checked.as_ref().filter(|_| !rewrite.steps.is_empty()) {
             rewrite.report(&NEEDS_EDIT, format!("no header can bridge {what}")).help = format!("run `{command}`");
         }
-        draft.write(rewrite);
+        // A condition has no copy.
+        let can_hide = !rewrite.token.directive().is_some_and(|line| line.name != b"define");
+        match rewrite.support.filter(|_| self.is_shared && !rewrite.steps.is_empty()) {
+            Some(header) if can_hide => {
+                self.hold(None, &rewrite, draft);
+                draft.write_hidden(rewrite, header);
+            }
+            shown => {
+                draft.shows_helpers |= shown.is_some();
+                draft.write(rewrite);
+            }
+        }
     }
 
     /// The draft notes what the toolkit must hold for a rewrite. A check reports it if the toolkit lacks it.

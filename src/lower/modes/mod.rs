@@ -65,7 +65,7 @@ impl Destination {
             ),
             (Destination::Both, Some(written_for)) if !request.restyles => match written_for().other() {
                 Vendor::Hip if request.is_for_pytorch => (Vendor::Hip, Arc::new(Pytorch::default())),
-                target => (target, Arc::new(Both::default())),
+                target => (target, Arc::new(Both::shared())),
             },
             _ => {
                 return refuse(format!("--to {} needs files, and takes neither --rename nor --launch", self.key()));
@@ -79,6 +79,6 @@ pub fn of_toolkit(contents: &super::toolkit::Contents) -> Arc<dyn Mode> {
     match (contents.is_for_builds, contents.is_for_pytorch) {
         (true, _) => Arc::new(OneVendor(Builds::Redirected)),
         (_, true) => Arc::new(Pytorch::default()),
-        _ => Arc::new(Both::default()),
+        _ => Arc::new(Both::shared()),
     }
 }

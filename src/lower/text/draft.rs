@@ -4,7 +4,7 @@ use super::{Layout, Site, Spelling};
 use crate::base::general_lints::EDIT_CONFLICT;
 use crate::base::{Edit, Edits, Finding};
 use crate::model::Model;
-use crate::rules::Rewrite;
+use crate::rules::{Rewrite, Step};
 use crate::syntax::Tokens;
 use crate::table::support::SupportHeader;
 use std::cmp::Reverse;
@@ -50,6 +50,12 @@ pub struct Draft<'a> {
     pieces: Vec<Piece>,
     /// Each rewrite has an entry, which is the token that it is about.
     subjects: Vec<u32>,
+    /// The first vendor must not see the edits of these groups. Each maps to the support header that it needs.
+    hidden: BTreeMap<u32, &'a str>,
+    /// The includes of support headers are for the target alone.
+    pub hides_includes: bool,
+    /// Both vendors read some use of a helper.
+    pub shows_helpers: bool,
 }
 
 impl<'a> Draft<'a> {
@@ -68,6 +74,9 @@ impl<'a> Draft<'a> {
             libraries,
             pieces,
             subjects,
+            hidden: BTreeMap::new(),
+            hides_includes: false,
+            shows_helpers: false,
         }
     }
 
@@ -84,6 +93,24 @@ impl<'a> Draft<'a> {
                 .into_iter()
                 .for_each(|step| self.step(step, &rewrite.token, rewrite.support.map(SupportHeader::name)));
         }
+    }
+
+    /// The rewrite is written in a copy of its lines for the target, unless only that compiles them. A toolkit has its header.
+    pub fn write_hidden(&mut self, mut rewrite: Rewrite<'a>, header: SupportHeader) {
+        let (file, at) = (self.model.file, rewrite.token.at);
+        let branches =
+            std::iter::successors(file.conditionals.branch_at(at), |&it| file.conditionals.branches[it].parent);
+        let copies = branches.filter_map(|it| {
+            file.conditionals.copied(&file.source, &file.conditionals.chains[file.conditionals.branches[it].chain])
+        });
+        let is_in_copy = copies.into_iter().any(|it| it.copy.body.contains(&at));
+        let has_own_branch =
+            |step: &Step| matches!(step, Step::Substitute(statement, _) if !statement.first().in_directive());
+        if !is_in_copy && !file.status(at).is_targets && !rewrite.steps.iter().all(has_own_branch) {
+            self.hidden.insert(self.subjects.len() as u32, header.name());
+        }
+        rewrite.support = None;
+        self.write(rewrite);
     }
 
     pub fn note_name(&mut self, name: &str) {
@@ -123,7 +150,28 @@ impl<'a> Draft<'a> {
         let edit = |Piece { group, span, text, .. }| {
             (group as usize, Edit { span: span.start as usize..span.end as usize, text: text.into() })
         };
-        let (edits, left_out) = Edits::of_groups(pieces.into_iter().map(edit).collect());
+        let pieces = Vec::from_iter(pieces.into_iter().map(edit));
+        let hidden = Vec::from_iter(
+            pieces
+                .iter()
+                .filter_map(|(group, it)| Some((*group, it.span.clone(), *self.hidden.get(&(*group as u32))?))),
+        );
+        let shown = Vec::from_iter(
+            pieces
+                .iter()
+                .filter(|(group, _)| !hidden.is_empty() && !self.hidden.contains_key(&(*group as u32)))
+                .cloned(),
+        );
+        let (mut edits, left_out) = Edits::of_groups(pieces);
+        if !hidden.is_empty() {
+            let (shown, _) =
+                Edits::of_groups(shown.into_iter().filter(|(group, _)| !left_out.contains(group)).collect());
+            let hidden = hidden
+                .into_iter()
+                .filter(|(group, ..)| !left_out.contains(group))
+                .map(|(_, span, header)| (span, header));
+            edits = self.with_copies(edits, &shown, hidden.collect());
+        }
         for subject in left_out.into_iter().map(|group| self.model.source.token(self.subjects[group] as usize)) {
             let message = "this needs a change that collides with another, so it stays as it is".into();
             self.findings.push(self.model.finding(&EDIT_CONFLICT, subject.alone(), message));

@@ -49,9 +49,7 @@ impl<'a> Draft<'a> {
 
     pub(super) fn remove_include(&mut self, Include { name }: Include) {
         let (source, Some(line)) = (self.model.source, name.directive()) else { return };
-        let (start, end) = (source.line_start(source.span(line.start).start), source.span(line.end).start);
-        let line_break = 1 + usize::from(source.text[end..].starts_with(b"\r\n"));
-        self.replace(start..source.text.len().min(end + line_break), "");
+        self.replace(source.lines_between(line, line), "");
         self.removed.insert(name.at);
     }
 
@@ -107,7 +105,10 @@ impl<'a> Draft<'a> {
                 self.findings.push(Finding { severity: Severity::Warning, help, ..finding });
             }
             if !self.layout.inlines_support || is_part(header) {
-                self.add_include(&format!("#include \"{}\"", self.path_of(header)), uses);
+                let (line, newline) = (format!("#include \"{}\"", self.path_of(header)), file.source.newline());
+                let lines =
+                    if self.hides_includes { [&self.test_for_target(), &line, "#endif"].join(newline) } else { line };
+                self.add_include(&lines, uses);
             } else if !file.source.text.contains_str(format!("#define {}", support::guard_of(header))) {
                 self.add_include(&self.inlined(header), uses);
             }

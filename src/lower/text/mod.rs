@@ -1,5 +1,6 @@
 //! Every mode writes through this module, which turns a rewrite's steps into edits and adds the includes they need.
 
+mod copies;
 mod draft;
 mod includes;
 mod launches;

@@ -60,7 +60,8 @@ impl<'a> Draft<'a> {
         let mut around = around
             .take(LOOKAROUND)
             .filter(|&branch| Some(branch) != conditionals.guard)
-            .map(|branch| &conditionals.branches[branch]);
+            .map(|branch| &conditionals.branches[branch])
+            .filter(|branch| conditionals.copied(source, &conditionals.chains[branch.chain]).is_none());
         around
             .find(|branch| uses.end <= branch.body.end && is_between_declarations(branch))
             .map(|branch| branch.directive)

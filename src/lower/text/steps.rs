@@ -1,5 +1,6 @@
 //! Each kind of step has its own way to become text.
 
+use super::Spelling;
 use super::draft::{Draft, Order};
 use crate::base::Vendor;
 use crate::rules::{Part, Step};
@@ -90,7 +91,14 @@ impl<'a> Draft<'a> {
         }
         let indent = if keyword.starts_line() { self.model.source.indentation(keyword.at) } else { "    " };
         let body = String::from_iter(lines.iter().map(|line| format!("{indent}    {line}\n")));
-        let opening = format!("#ifdef __HIP_PLATFORM_AMD__\n{indent}{{\n{body}{indent}}}\n#else");
+        let block = match self.spelling {
+            // The first vendor's maintainers read past this.
+            Spelling::Source if lines.iter().all(|line| !line.starts_with('#')) && body.len() < 4 * LONGEST_LINE => {
+                filled(lines, indent)
+            }
+            _ => format!("{indent}{{\n{body}{indent}}}"),
+        };
+        let opening = format!("#ifdef __HIP_PLATFORM_AMD__\n{block}\n#else");
         self.surround(keyword.through(statement.following()), &opening);
     }
 
@@ -113,4 +121,18 @@ impl<'a> Draft<'a> {
             self.insert(span.end, Order::EndsLine, format!("{newline}#endif{newline}"));
         }
     }
+}
+
+const LONGEST_LINE: usize = 160;
+
+/// The statements become a block, with as many on each line as fit.
+fn filled(statements: &[String], indent: &str) -> String {
+    let mut lines = vec![format!("{indent}{{")];
+    for statement in statements {
+        match lines.last_mut().filter(|line| line.len() + statement.len() < LONGEST_LINE || line.ends_with('{')) {
+            Some(line) => *line += &format!(" {statement}"),
+            None => lines.push(format!("{indent}  {statement}")),
+        }
+    }
+    lines.join("\n") + " }"
 }

@@ -52,6 +52,11 @@ pub fn headers(contents: &Contents, goal: &Goal) -> BTreeMap<String, String> {
             let first = with_macros_hidden(1, &writer.include_support(1, "small_floats"));
             files.insert((*header).into(), format!("#pragma GCC system_header\n{first}#include_next <{header}>\n"));
         }
+        // HIP's own groups span wavefronts.
+        let groups =
+            "#define warpSize gpuport_hip_warpSize\n#include_next <hip/hip_cooperative_groups.h>\n#undef warpSize\n";
+        let runtime = include(1, goal.source().runtime_header());
+        files.insert("hip/hip_cooperative_groups.h".into(), format!("#pragma GCC system_header\n{runtime}{groups}"));
     }
     let [hide, show] = writer.hiding();
     files.extend([(format!("{OWN}/hide.h"), hide), (format!("{OWN}/show.h"), show)]);
@@ -155,7 +160,8 @@ impl Writer<'_> {
         if is_runtime {
             let defines = self.groups.values().flat_map(|group| &group.rows).filter_map(|row| row.define.as_deref());
             let platform = target.pick("__HIP_PLATFORM_NVIDIA__", "__HIP_PLATFORM_AMD__");
-            needs.extend(BTreeSet::from_iter(defines.chain([platform])).into_iter().map(define));
+            let with_types = self.contents.has_cuda_types().then_some("GPUPORT_STANDS_IN");
+            needs.extend(BTreeSet::from_iter(defines.chain([platform]).chain(with_types)).into_iter().map(define));
             let (of_c, of_cpp): (Vec<_>, Vec<_>) = IMPLICIT_HEADER
                 .iter()
                 .filter(|header| !header.is_of_library())

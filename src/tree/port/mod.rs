@@ -164,7 +164,12 @@ impl<'a> Port<'a> {
         let uses_gpu = |file: &&usize| project.role(**file).is_in_gpu_unit || project.role(**file).sees_any_sdk;
         ported.gpu_sources = sources.iter().filter(uses_gpu).map(|&file| project.files[file].path.clone()).collect();
         let arch = older_arch(&project, &active, self.options, &|file| self.tree.text(&project, file).ok());
-        let unconverted = Unconverted::find(&project, &sources, &left, goal);
+        // A toolkit's `warpSize` reaches every header.
+        let unconverted = if self.options.mode.keeps_source_macros() {
+            Unconverted::default()
+        } else {
+            Unconverted::find(&project, &sources, &left, goal)
+        };
         let unfit = self.read_submodules(&project, &left, &active, &mut ported);
         let run =
             Run { project: &project, renaming: &renaming, has_whole_header, arch, unconverted, left: &left, unfit };
