@@ -134,7 +134,7 @@ impl Check<'_> {
         let options = (self.options_for)(target);
         let Some(toolkit) = self.toolkit else { return Ok(options) };
         let both = Both {
-            checked: Some((toolkit.contents.clone(), toolkit.repair_command()?)),
+            checked: Some((toolkit.contents.expanded(&options.goal), toolkit.repair_command()?)),
             is_shared: !toolkit.contents.is_for_pytorch,
         };
         Ok(options.with_mode(if toolkit.contents.is_for_pytorch { Arc::new(Pytorch(both)) } else { Arc::new(both) }))

@@ -64,7 +64,9 @@ impl Toolkit {
 
     /// This unpacks the toolkit's headers into a folder. The flags give them to the other vendor's own compiler.
     pub fn compiler_flags(&self, goal: &Goal, folder: &Path) -> Result<Vec<String>> {
-        for (name, text) in files(&self.contents, goal).iter().filter(|(name, _)| !name.starts_with("toolkit/lib")) {
+        for (name, text) in
+            files(&self.contents.expanded(goal), goal).iter().filter(|(name, _)| !name.starts_with("toolkit/lib"))
+        {
             write_atomically(&folder.join(name), text.as_bytes(), Default::default())?;
         }
         let (headers, source) = (folder.join("toolkit/include"), self.contents.written_for);
@@ -83,7 +85,7 @@ impl Toolkit {
     }
 
     pub fn renewal(&self, goal: &Goal) -> Result<Renewal> {
-        let files = packed(files(&self.contents, goal), self.contents.written_for);
+        let files = packed(files(&self.contents.expanded(goal), goal), self.contents.written_for);
         let mut files = BTreeMap::from_iter(files.into_iter().map(|(name, text)| (name, sealed(&text))));
         let note = "# Written by gpuport, which makes the toolkit from this. Delete the folder to drop what is no longer used.\n";
         files.insert(CONTENTS.into(), format!("{note}{}", toml::to_string_pretty(&self.contents).unwrap_or_default()));
@@ -125,6 +127,7 @@ impl Toolkit {
     pub fn check(&self, uses: Vec<String>, arch: &[String], options: &Options) -> Result<Vec<Diagnostic>> {
         let mut wanted = Toolkit { root: self.root.clone(), contents: self.contents.clone() };
         wanted.contents.uses.extend(uses);
+        wanted.contents.condense(&options.goal);
         if !arch.is_empty() {
             wanted.contents.arch = arch.into();
         }

@@ -163,14 +163,7 @@ fn with_sdk_each_vendor_takes_its_own_branch() {
     let tree = converted(&[("a.cu", source)]);
     let after = tree.read("a.cu");
     let changed = Vec::from_iter(after.lines().filter(|line| !source.contains(line)));
-    assert_eq!(
-        changed,
-        [
-            "#include \"gpuport/warp.h\"",
-            "#if !defined(__HIP_PLATFORM_AMD__) && defined(__CUDACC__)",
-            "__global__ void k(int *p, __half *) { *p = __shfl_down_sync(~0u, *p, GPUPORT_WARP_SIZE / 2); }"
-        ]
-    );
+    assert_eq!(changed, ["#if !defined(__HIP_PLATFORM_AMD__) && defined(__CUDACC__)"]);
     build_for_both(&tree, "nvcc -c a.cu").unwrap();
 }
 
@@ -221,7 +214,7 @@ fn check_keeps_the_tree_portable_and_names_the_repair() {
     tree.run("check src/b.cu gpuport/toolkit/include/headers.txt gpuport/with-hip.cmake").exits(0);
     tree.write("src/b.cu", "#include <cufft.h>\ncufftHandle plan;\n");
     fails_until_repaired("src/b.cu", "src/b.cu:2 stale-generated");
-    tree.write("src/b.cu", "__device__ int width() { return warpSize; }\n");
+    tree.write("src/b.cu", "__device__ int mask(int width) { return 1 << width; }\n");
     fails_until_repaired("src/b.cu", "src/b.cu:1 needs-edit");
     tree.write("Makefile", "NVCC = /usr/local/cuda/bin/nvcc\n");
     fails_until_repaired(".", "Makefile:1 needs-edit");

@@ -4,7 +4,7 @@ use crate::harness::Tree;
 use crate::harness::compilers::compilers;
 
 const NO_SDK: &str = "export GPUPORT_SDK=/usr GPUPORT_COMPILER=true;";
-const KERNEL: (&str, &str) = ("a.cu", "cudaStream_t stream;\n__global__ void k(int *p) { *p = warpSize; }\n");
+const KERNEL: (&str, &str) = ("a.cu", "cudaStream_t stream;\n__global__ void k(int *p) { *p <<= p[1]; }\n");
 
 #[test]
 fn with_sdk_the_tree_gets_the_toolkit_if_only_that_builds_it() {
@@ -48,7 +48,7 @@ fn both_vendors_are_built_where_the_first_compiler_is_there() {
     convert("touch \"built${GPUPORT_TOOLKIT:+-for-hip}\"").exits(0).says("The build for CUDA passed too");
     assert!(tree.has("built-for-hip") && !tree.has("built"));
     tree.run("undo").exits(0);
-    let breaks = "[ -n \"$GPUPORT_TOOLKIT\" ] || grep -q warpSize a.cu || ! echo \"$PWD/a.cu(2): error: refused\"";
+    let breaks = "[ -n \"$GPUPORT_TOOLKIT\" ] || ! grep -q gpuport a.cu || ! echo \"$PWD/a.cu(2): error: refused\"";
     convert(breaks).exits(1).says("a.cu:2:1: error[compile-error]: CUDA build: refused");
 }
 

@@ -29,6 +29,7 @@ mod repairs;
 mod run;
 mod safety;
 mod shapes;
+mod shared_trees;
 mod silence;
 mod textures;
 mod undo;

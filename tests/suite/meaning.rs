@@ -21,10 +21,9 @@ fn a_header_that_stays_and_reads_the_warps_width_is_an_error_where_it_is_used() 
     let source =
         |path: &str| format!("#include \"{path}\"\n__global__ void k(int *p) {{\n*p = twice(1);\np[1] = lane();\n}}\n");
     let tree = Tree::new(&[("app/a.cu", &source("../common/lanes.h")), ("common/lanes.h", header)]);
-    for destination in ["hip", "both"] {
-        assert_eq!(errors(&tree, &format!("app --to {destination}")), ["app/a.cu:4 wavefront-width"]);
-        assert!(errors(&tree, &format!(". --to {destination}")).is_empty());
-    }
+    assert_eq!(errors(&tree, "app --to hip"), ["app/a.cu:4 wavefront-width"]);
+    // The toolkit's `warpSize` reaches that header too.
+    ["app --to both", ". --to hip"].iter().for_each(|arguments| assert!(errors(&tree, arguments).is_empty()));
     let tree = Tree::new(&[("a.cu", &source("third_party/lanes/lanes.h")), ("third_party/lanes/lanes.h", header)]);
     assert_eq!(errors(&tree, ". --to hip"), ["a.cu:4 wavefront-width"]);
     assert!(errors(&tree, ". --to hip --all").is_empty());

@@ -100,7 +100,7 @@ fn a_signal_reaches_the_command_and_ends_gpuport_as_it_ends_that() {
 
 #[test]
 fn a_missing_sdk_or_command_and_a_full_disk_are_explained() {
-    let tree = Tree::new(&[("a.cu", "__global__ void k(int *p) { *p = warpSize; }\n"), ("cc.sh", "#!/bin/sh\n")]);
+    let tree = Tree::new(&[("a.cu", "__global__ void k(int *p) { *p <<= p[1]; }\n"), ("cc.sh", "#!/bin/sh\n")]);
     tree.shell("ROCM_PATH=/nowhere gpuport run make").exits(2).says("there is no ROCm in /nowhere: set ROCM_PATH");
     tree.shell(&format!("{NO_SDK} gpuport run -- absent")).exits(127).says("can't find the command absent");
     tree.shell(&format!("{NO_SDK} gpuport run --arch sm_90 true")).exits(2).says("sm_90 is a GPU for --to cuda");
@@ -112,15 +112,14 @@ fn a_missing_sdk_or_command_and_a_full_disk_are_explained() {
 
 #[test]
 fn runs_at_once_share_the_cache_and_old_entries_go_when_it_is_full() {
-    let compiler =
-        "#!/bin/sh\nfor word; do case $word in *.cu) grep -c warpSize \"$word\" >>counts ;; esac; done; exit 0\n";
-    let tree = Tree::new(&[("a.cu", "__global__ void k(int *p) { *p = warpSize; }\n"), ("cc.sh", compiler)]);
+    let compiler = "#!/bin/sh\nfor word; do case $word in *.cu) grep -c \"<<= gpuport_count\" \"$word\" >>counts ;; esac; done; exit 0\n";
+    let tree = Tree::new(&[("a.cu", "__global__ void k(int *p) { *p <<= p[1]; }\n"), ("cc.sh", compiler)]);
     let old = "mkdir -p \"$GPUPORT_CACHE/entries\"; cd \"$GPUPORT_CACHE/entries\"; mkdir large-600000 newer-9; \
         touch -d '2 days ago' large-600000; touch -d '1 day ago' newer-9";
     let many =
         "for _ in 1 2 3 4; do gpuport run -- sh -c 'nvcc -c a.cu & nvcc -c a.cu && wait $!' & jobs=\"$jobs $!\"; done";
     tree.shell(&format!("({old}); {NO_SDK} {many}; for job in $jobs; do wait $job; done")).exits(0);
-    assert_eq!(tree.read("counts"), "0\n".repeat(8));
+    assert_eq!(tree.read("counts"), "1\n".repeat(8));
     let entries = tree.shell("ls \"$GPUPORT_CACHE/entries\"").stdout;
     assert!(entries.lines().count() == 3 && entries.contains("newer-9"), "{entries}");
 }

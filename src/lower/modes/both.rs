@@ -130,7 +130,10 @@ impl Both {
         let can_hide = !rewrite.token.directive().is_some_and(|line| line.name != b"define");
         match rewrite.support.filter(|_| self.is_shared && !rewrite.steps.is_empty()) {
             Some(header) if can_hide => {
-                self.hold(None, &rewrite, draft);
+                if !brings_library(header.name(), draft) {
+                    self.hold(None, &rewrite, draft);
+                    rewrite.support = None;
+                }
                 draft.write_hidden(rewrite, header);
             }
             shown => {

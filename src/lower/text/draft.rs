@@ -95,8 +95,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// The rewrite is written in a copy of its lines for the target, unless only that compiles them. A toolkit has its header.
-    pub fn write_hidden(&mut self, mut rewrite: Rewrite<'a>, header: SupportHeader) {
+    /// The rewrite is written in a copy of its lines for the target, unless only that compiles them.
+    pub fn write_hidden(&mut self, rewrite: Rewrite<'a>, header: SupportHeader) {
         let (file, at) = (self.model.file, rewrite.token.at);
         let branches =
             std::iter::successors(file.conditionals.branch_at(at), |&it| file.conditionals.branches[it].parent);
@@ -109,7 +109,6 @@ impl<'a> Draft<'a> {
         if !is_in_copy && !file.status(at).is_targets && !rewrite.steps.iter().all(has_own_branch) {
             self.hidden.insert(self.subjects.len() as u32, header.name());
         }
-        rewrite.support = None;
         self.write(rewrite);
     }
 

@@ -105,13 +105,18 @@ impl<'a> Draft<'a> {
                 self.findings.push(Finding { severity: Severity::Warning, help, ..finding });
             }
             if !self.layout.inlines_support || is_part(header) {
-                let (line, newline) = (format!("#include \"{}\"", self.path_of(header)), file.source.newline());
-                let lines =
-                    if self.hides_includes { [&self.test_for_target(), &line, "#endif"].join(newline) } else { line };
-                self.add_include(&lines, uses);
+                self.add_include(&self.for_target(format!("#include \"{}\"", self.path_of(header))), uses);
             } else if !file.source.text.contains_str(format!("#define {}", support::guard_of(header))) {
-                self.add_include(&self.inlined(header), uses);
+                self.add_include(&self.for_target(self.inlined(header)), uses);
             }
+        }
+    }
+
+    fn for_target(&self, lines: String) -> String {
+        if self.hides_includes {
+            [&self.test_for_target(), &lines, "#endif"].join(self.model.source.newline())
+        } else {
+            lines
         }
     }
 
@@ -127,7 +132,18 @@ impl<'a> Draft<'a> {
         let written = self.model.source.includes().filter(names_it).map(|include| include.name.at);
         written
             .chain(self.included.iter().filter(|(key, _)| **key == header || brings(key, header)).map(|(_, &at)| at))
-            .any(|at| at == 0 || at <= uses.start && covers(self.model.file, at, uses))
+            .any(|at| at == 0 || at <= uses.start && (covers(self.model.file, at, uses) || self.is_hidden(at)))
+    }
+
+    /// An earlier run has hidden the include from the first vendor.
+    fn is_hidden(&self, at: usize) -> bool {
+        let file = self.model.file;
+        let branch = file.conditionals.branch_at(at).map(|branch| &file.conditionals.branches[branch]);
+        self.hides_includes
+            && branch.is_some_and(|it| {
+                file.status(at).is_targets
+                    && file.source.directive_at(at).is_some_and(|line| it.body == (line.start..line.end + 1))
+            })
     }
 
     fn inlined(&self, header: &str) -> String {

@@ -4,7 +4,8 @@ use crate::base::Vendor;
 use crate::lower::header::selection::is_general;
 use crate::model::Goal;
 use crate::table::names::{
-    HEADER_SWITCHES, TEMPLATE_LIBRARY_HEADERS, TESTED_BY_SUPPORT, TOOLKIT_HEADERS, TOOLKIT_SUPPORT, TOOLKIT_VERSIONS,
+    HEADER_SWITCHES, RUNTIME_HEADERS, TEMPLATE_LIBRARY_HEADERS, TESTED_BY_SUPPORT, TOOLKIT_HEADERS, TOOLKIT_SUPPORT,
+    TOOLKIT_VERSIONS,
 };
 use crate::table::{Kind, Row};
 use serde::{Deserialize, Serialize};
@@ -22,6 +23,11 @@ pub struct Contents {
     pub is_for_pytorch: bool,
     /// The toolkit builds for these GPUs, unless the environment names others.
     pub arch: Vec<String>,
+    /// The toolkit holds all the names of these libraries, less those that need other support headers than `helpers`.
+    #[serde(default)]
+    pub libraries: BTreeSet<String>,
+    #[serde(default)]
+    pub helpers: BTreeSet<String>,
     /// The sources use these beyond what every toolkit has. An entry is a row's key, `=` and a support header, or both.
     pub uses: BTreeSet<String>,
     /// `configure` looks for these functions by their symbols. Each comes with its library.
@@ -47,6 +53,8 @@ impl Contents {
             is_for_builds: false,
             is_for_pytorch: false,
             arch: Vec::new(),
+            libraries: BTreeSet::new(),
+            helpers: BTreeSet::new(),
             uses: BTreeSet::new(),
             link_tests: BTreeSet::new(),
         }
@@ -54,11 +62,42 @@ impl Contents {
 
     /// This toolkit serves what looks for headers and libraries before any source is known. It has every library whole.
     pub fn for_any_tree(goal: &Goal) -> Contents {
-        let is_of_library = |row: &Row| !matches!(&*row.library, "runtime" | "driver" | "std") && row.header.is_some();
-        let is_held = |row: &&Row| row.kind == Kind::Header || is_of_library(row) && is_general(row, &[&row.library]);
-        let rows = goal.table.rows().map(|(_, row)| row).filter(is_held);
-        let entries = rows.filter_map(|row| Contents::entry(goal.source(), Some(row), None));
+        let entries =
+            entries_of(goal, |row| row.kind == Kind::Header || !matches!(&*row.library, "runtime" | "driver" | "std"));
         Contents { uses: entries.chain([Contents::LAUNCHER.into()]).collect(), ..Contents::new(goal.source()) }
+    }
+
+    /// Unconverted sources get whole libraries, so that the toolkit stays as it is when they use another name.
+    fn has_whole_libraries(&self) -> bool {
+        !self.is_for_builds && !self.is_for_pytorch
+    }
+
+    /// The result has an entry for each thing that a tree's toolkit holds.
+    pub fn expanded(&self, goal: &Goal) -> Contents {
+        let mut all = self.clone();
+        if self.has_whole_libraries() {
+            all.uses.extend(entries_of(goal, |row| {
+                let is_held = |part: &str| BASE.contains(&part) || self.libraries.contains(part);
+                is_held(&row.library) && helpers_of(row).all(|name| self.helpers.contains(name))
+            }));
+        }
+        all
+    }
+
+    /// This replaces the entries that their libraries imply with those libraries.
+    pub fn condense(&mut self, goal: &Goal) {
+        if self.has_whole_libraries() {
+            let row_of = |(key, _): (&str, _)| match key.strip_prefix('<').and_then(|it| it.strip_suffix('>')) {
+                Some(header) => goal.table.header(header.as_bytes()),
+                None => goal.table.get(key.as_bytes()),
+            };
+            for row in Vec::from_iter(self.entries().filter_map(row_of)) {
+                self.libraries.extend(Some(row.library.clone()).filter(|it| !BASE.contains(&&**it)));
+                self.helpers.extend(helpers_of(row).map(String::from));
+            }
+            let implied = Contents { uses: BTreeSet::new(), ..self.clone() }.expanded(goal).uses;
+            self.uses.retain(|entry| !implied.contains(entry));
+        }
     }
 
     /// Both vendors' Thrust and CUB need C++17.
@@ -103,6 +142,31 @@ impl Contents {
     pub fn support_for(&self, key: &str) -> Option<&str> {
         self.entries().find(|&(name, support)| name == key && !support.is_empty()).map(|(_, support)| support)
     }
+}
+
+/// Every tree's toolkit has these libraries.
+const BASE: [&str; 2] = ["runtime", "driver"];
+
+/// All support headers together would make each compilation slower by a third, so a toolkit has only those in use.
+fn helpers_of(row: &Row) -> impl Iterator<Item = &str> {
+    row.calls.iter().chain([row]).filter_map(|row| row.support.as_deref())
+}
+
+/// These are the entries for the headers and the general names among the rows that pass the test.
+fn entries_of<'a>(goal: &'a Goal, is_wanted: impl Fn(&Row) -> bool + 'a) -> impl Iterator<Item = String> + 'a {
+    // A name that needs a further header would bring that to every user of its own.
+    let comes_with = |row: &Row, header: &str| {
+        let counterpart = goal.table.header(header.as_bytes()).and_then(|it| it.to.as_deref());
+        row.to_header.as_deref().is_none_or(|it| Some(it) == counterpart || RUNTIME_HEADERS.of(goal.target).has(it))
+            && !TEMPLATE_LIBRARY_HEADERS.has(header)
+            && !row.name.contains("::")
+    };
+    let is_general = move |row: &&Row| {
+        row.kind == Kind::Header
+            || row.header.as_deref().is_some_and(|it| comes_with(row, it)) && is_general(row, &[&row.library, "device"])
+    };
+    let rows = goal.table.rows().map(|(_, row)| row).filter(move |row| is_wanted(row)).filter(is_general);
+    rows.filter_map(|row| Contents::entry(goal.source(), Some(row), None))
 }
 
 /// Every toolkit holds some rows, since feature tests and generated sources use names that no tree shows.

@@ -60,6 +60,7 @@ impl Port<'_> {
         if !goal.arch.is_empty() {
             contents.arch.clone_from(&goal.arch);
         }
+        contents.condense(goal);
         let gpus = contents.gpus(", ");
         let renewal = Toolkit { root: root.clone(), contents }.renewal(goal)?;
         let left = ported.unused.drain(..).filter(|change| !ported.settled.contains(&change.path));
