@@ -8,13 +8,13 @@
       \.(cu|hip|c|cc|cpp|cxx|c\+\+|h|cuh|hh|hpp|hxx|h\+\+|inl|inc|ipp|tpp|tcc|cuinc|cuhpp)(\.cuda)?
       | \.(cmake|mk|mak|make|sh|bash|py)
       | (^|/)(CMakeLists\.txt|CMakePresets\.json|(GNU)?Makefile[^/]*|make\.(config|defs?|rules))
-      | (^|/)(configure\.ac|meson\.build|build\.(rs|bazel)|SConstruct|xmake\.lua)
+      | (^|/)(configure(\.ac)?|meson\.build|build\.(rs|bazel)|SConstruct|xmake\.lua)
     )(\.in)?$
   require_serial: true
 - id: gpuport-repair
   name: gpuport convert
   description: Brings a tree that serves both vendors up to date.
-  entry: gpuport convert .
+  entry: gpuport convert . --tracked
   language: rust
   pass_filenames: false
   always_run: true

@@ -66,7 +66,7 @@ impl BuildSystem {
             | ("build", "rs" | "bazel")
             | ("sconstruct", "")
             | ("xmake", "lua") => BuildSystem::Other,
-            (_, "sh" | "bash") => BuildSystem::Shell,
+            (_, "sh" | "bash") | ("configure", "") => BuildSystem::Shell,
             (_, "md" | "txt" | "orig" | "bak" | "py") => return None,
             (_, "mk" | "mak" | "make") | ("make", "inc" | "config" | "defs" | "def" | "rules") | ("gnumakefile", _) => {
                 BuildSystem::Make

@@ -50,7 +50,7 @@ pub fn analyze(
         let readable = words::readable(text);
         let mut porter =
             Porter { standard: surroundings.needs.standard, original: text, ..Porter::new(&readable, options) };
-        let is_ported = is_ported && !generated::is_generated(text);
+        let is_ported = is_ported && !generated::is_generated(text) && !obstacles::is_autoconfs(text);
         if is_ported && system == BuildSystem::Setuptools {
             pytorch::check_copies(&mut porter);
         }

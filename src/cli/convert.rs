@@ -16,6 +16,7 @@ use crate::tree::output::patch::Patch;
 use crate::tree::output::{Output, files, in_place};
 use crate::tree::port::{Port, Ported};
 use crate::tree::toolkit::Toolkit;
+use crate::tree::untracked;
 use crate::tree::walk::{Tree, current_folder, root_of};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -50,10 +51,17 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             tree = find()?;
         }
     }
+    if arguments.tracked {
+        untracked::files(&root)?.iter().for_each(|path| tree.leave_out(path));
+    }
     let tree = tree.require_files()?;
     let recorded = config.written_for.filter(|_| config.folder.as_ref() == Some(&root));
     let scripts = BuildFiles::read(&tree)?;
-    let is_for_pytorch = toolkit.as_ref().map_or(scripts.has_pytorch(), |toolkit| toolkit.contents.is_for_pytorch);
+    let optional = scripts
+        .optional_pytorch()
+        .filter(|_| toolkit.is_none() && arguments.destination(&config).is_ok_and(|it| it == Destination::Both));
+    let is_for_pytorch =
+        toolkit.as_ref().map_or(scripts.has_pytorch() && optional.is_none(), |toolkit| toolkit.contents.is_for_pytorch);
     let written_for = toolkit.map(|toolkit| toolkit.contents.written_for).or(recorded);
     let options_with = |builds| {
         arguments.options(&config, builds, is_for_pytorch, Some(&|| written_for.unwrap_or_else(|| main_vendor(&tree))))
@@ -99,7 +107,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         }
         None => (port.run(elsewhere.as_deref_mut().unwrap_or(&mut in_place))?, options.mode.builds(), Vec::new()),
     };
-    ported.diagnostics.extend(obstacle);
+    ported.diagnostics.extend(obstacle.into_iter().chain(optional));
     if let Some(compiler) = compiler {
         let existing = |path: &PathBuf| if path.exists() { path.clone() } else { root.clone() };
         let paths = arguments.out.clone().map_or(arguments.paths.iter().map(existing).collect(), |out| vec![out]);
@@ -109,6 +117,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             crate::tree::verify::Verification::new(&result, &config, None)?.run(&compiler, options.clone(), None)?;
         ported.remarks.push(verified.summary);
         ported.diagnostics.extend(verified.diagnostics);
+    }
+    if arguments.tracked && is_in_place {
+        ported.diagnostics.extend(untracked::support(&root, &options)?);
     }
     ported.remarks.push(report::unbuilt(&unbuilt));
     let mut details =

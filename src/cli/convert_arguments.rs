@@ -41,6 +41,9 @@ pub struct Arguments {
     /// Also convert vendored code, and code that already serves the target
     #[arg(long)]
     pub all: bool,
+    /// Leave the files that git doesn't track, and fail until it tracks the support files
+    #[arg(long)]
+    pub tracked: bool,
     /// Then compile the result, as `gpuport verify` does
     #[arg(long, conflicts_with = "diff")]
     pub verify: bool,

@@ -62,6 +62,12 @@ pub struct RepairLibrary {
     pub flag: &'static str,
 }
 
+/// A file with the extension and the mark has GPU code that gpuport doesn't port.
+pub struct UnportedFile {
+    pub extension: &'static str,
+    pub mark: &'static str,
+}
+
 pub struct CompilerError {
     pub mark: &'static str,
 

@@ -2,11 +2,13 @@
 
 use super::walk::{Target, Tree};
 use crate::base::general_lints::BUILD_STEP;
-use crate::base::{BuildSystem, Diagnostic, Edit, Finding, Result, Severity, locate};
+use crate::base::{BuildSystem, Diagnostic, Edit, Finding, Result, Severity, Vendor, locate};
 use crate::builds;
 use crate::builds::common::Surroundings;
 use crate::lower::text::BuildNeeds;
 use crate::lower::{Analysis, Options};
+use crate::table::names::{INSTALL_MARKS, Names, SINGLE_INSTALL_MARKS};
+use bstr::ByteSlice;
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -21,6 +23,9 @@ pub struct BuildFiles<'a> {
     related: Vec<BTreeSet<usize>>,
     /// These folders have a build file that may make relocatable device code.
     separable: BTreeSet<&'a Path>,
+    /// Some build installs files, and some does so without their folders.
+    pub installs: bool,
+    pub installs_single_files: bool,
 }
 
 impl<'a> BuildFiles<'a> {
@@ -29,7 +34,16 @@ impl<'a> BuildFiles<'a> {
         let paths = Vec::from_iter(tree.build_files.iter().map(|(system, target)| (*system, &*target.path)));
         let separable = paths.iter().zip(&texts).filter(|(_, text)| builds::is_separable(text));
         let separable = separable.filter_map(|((_, path), _)| path.parent()).collect();
-        Ok(BuildFiles { tree, related: builds::related_makefiles(&paths, &texts), separable, texts })
+        let has = |marks: &Names| texts.iter().any(|text| marks.spellings.iter().any(|mark| text.contains_str(mark)));
+        let (installs, installs_single_files) = (has(&INSTALL_MARKS), has(&SINGLE_INSTALL_MARKS));
+        Ok(BuildFiles {
+            tree,
+            installs,
+            installs_single_files,
+            related: builds::related_makefiles(&paths, &texts),
+            separable,
+            texts,
+        })
     }
 
     /// An obstacle keeps the builds from being rewritten. A tree's other builds make up for one of another system.
@@ -55,6 +69,7 @@ impl<'a> BuildFiles<'a> {
         files.iter().zip(&self.texts).find_map(|((system, target), text)| {
             let (span, reason) = builds::obstacles::find(text, *system, source)
                 .filter(|_| !matches!(system, BuildSystem::Other | BuildSystem::Setuptools) || !*has_other_builds)
+                .or_else(|| builds::obstacles::searching_script(&target.path, text, source))
                 .or_else(|| builds::obstacles::handed_compiler(text, source).filter(|_| !is_under_rewritten(target)))?;
             let finding = Finding::new(&BUILD_STEP, span, format!("{reason}, so the build stays as it is"));
             let help = format!("put `gpuport/with-{}` before its command", options.goal.target.key());
@@ -65,6 +80,33 @@ impl<'a> BuildFiles<'a> {
     pub fn has_pytorch(&self) -> bool {
         let mut scripts = self.tree.build_files.iter().zip(&self.texts);
         scripts.any(|((system, _), text)| *system == BuildSystem::Setuptools && builds::pytorch::builds_extension(text))
+    }
+
+    /// A PyTorch extension is optional if each of its scripts lies below a build for CUDA that doesn't know PyTorch. The result
+    /// says so at the first script.
+    pub fn optional_pytorch(&self) -> Option<Diagnostic> {
+        let all = || self.tree.build_files.iter().zip(&self.texts);
+        let is_below_other = |script: &Target| {
+            all().any(|((system, other), text)| {
+                let is_above = script.path.ancestors().skip(2).any(|folder| other.path.parent() == Some(folder));
+                *system != BuildSystem::Setuptools
+                    && is_above
+                    && builds::obstacles::is_for(text, Vendor::Cuda)
+                    && !text.contains_str("orch")
+            })
+        };
+        let scripts = Vec::from_iter(all().filter(|((system, _), text)| {
+            *system == BuildSystem::Setuptools && builds::pytorch::builds_extension(text)
+        }));
+        let ((_, first), text) =
+            scripts.first().filter(|_| scripts.iter().all(|((_, script), _)| is_below_other(script)))?;
+        let finding = Finding::new(
+            &BUILD_STEP,
+            0..0,
+            "the toolkit is for the project's main build, and not for this PyTorch extension".into(),
+        );
+        let help = "to build it for AMD, convert a copy of the tree --to hip".into();
+        locate(&first.name(), text, vec![Finding { severity: Severity::Warning, help, ..finding }]).pop()
     }
 
     /// A source is separable if a build file at or above its folder may make relocatable device code.
@@ -83,7 +125,7 @@ impl<'a> BuildFiles<'a> {
         let (system, target) = &self.tree.build_files[index];
         let related = self.related[index].iter().map(|&other| &self.texts[other][..]).collect();
         let mut surroundings =
-            Surroundings { related, support_path: self.tree.support_path(target), ..Surroundings::default() };
+            Surroundings { related, support_path: target.support_path(&self.tree.root), ..Surroundings::default() };
         let folder = target.path.parent().unwrap_or(&self.tree.root);
         let mut above = folder.ancestors().skip(1).take_while(|above| above.starts_with(&self.tree.root));
         surroundings.is_nested =

@@ -21,5 +21,6 @@ mod support;
 pub mod toolkit;
 pub mod trees;
 mod unconverted;
+pub mod untracked;
 pub mod verify;
 pub mod walk;

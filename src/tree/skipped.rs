@@ -15,6 +15,7 @@ pub enum Cause {
     LinkedFolder,
     /// The user named it, and it is neither a source nor a build file.
     Unknown,
+    Unported,
 }
 
 #[derive(Clone, Default)]
@@ -36,7 +37,7 @@ impl Skipped {
 
     /// The result is false if nothing was skipped.
     pub fn is_only_excluded(&self) -> bool {
-        self.causes.keys().eq([&Cause::Excluded])
+        !self.causes.is_empty() && self.causes.keys().all(|cause| matches!(cause, Cause::Excluded | Cause::Unported))
     }
 
     pub fn summary(&self) -> String {
@@ -53,6 +54,9 @@ impl Skipped {
                 }
                 Cause::Link => ("source", "a link, so name what it leads to"),
                 Cause::LinkedFolder => ("folder", "a link, so name what it leads to"),
+                Cause::Unported => {
+                    ("file", "GPU code in Python's strings, Fortran or a Visual Studio project, and yours to port")
+                }
                 Cause::Unknown => (
                     "file",
                     "not named like a source or a build file, so add its extension under [extensions] in gpuport.toml",

@@ -7,6 +7,8 @@ use crate::base::{BuildSystem, Language, OnFile, Result, common_ancestor, normal
 use crate::builds::pytorch::builds_extension;
 use crate::model::Goal;
 use crate::model::project::{File, Project, Reach, Summary, map_files};
+use crate::table::facts::UNPORTED_FILE;
+use bstr::ByteSlice;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::io::{self, Read};
@@ -105,9 +107,29 @@ impl Tree {
             skipped,
             has_idle_scripts: false,
         };
+        tree.count_unported();
         tree.add_extension_scripts();
         tree.settle_named_odd_files(paths);
         Ok(tree)
+    }
+
+    /// Some files have GPU code in a form that gpuport doesn't port.
+    fn count_unported(&mut self) {
+        let mark_of = |target: &Target| {
+            UNPORTED_FILE
+                .iter()
+                .find(|it| target.path.extension().is_some_and(|end| end.eq_ignore_ascii_case(it.extension)))
+        };
+        let files =
+            Vec::from_iter(self.odd.iter().filter(|(_, target)| mark_of(target).is_some()).map(|(&file, _)| file));
+        let has_mark = |file: usize| {
+            mark_of(&self.odd[&file])
+                .zip(self.odd[&file].read().ok())
+                .is_some_and(|(it, text)| text.contains_str(it.mark))
+        };
+        for (file, _) in files.iter().zip(map_files(&files, has_mark)).filter(|(_, has_mark)| *has_mark) {
+            self.skipped.add(Cause::Unported, false, &self.odd[file].shown);
+        }
     }
 
     /// Any Python file may have PyTorch compile kernels. gpuport ignores those that don't.
@@ -175,12 +197,6 @@ impl Tree {
             .chain(tree.odd.values_mut())
             .for_each(|target| target.text = texts.remove(&target.path));
         tree
-    }
-
-    /// The path leads from the file's folder to the support files, and ends in a slash.
-    pub fn support_path(&self, target: &Target) -> String {
-        let folder = self.root.join(crate::base::generated::FOLDER);
-        crate::base::with_slashes(&relative(target.path.parent().unwrap_or(&self.root), &folder).join(""))
     }
 
     /// The file must be one of those that `with_included` gives.
@@ -255,6 +271,12 @@ impl Tree {
 impl Target {
     pub fn read(&self) -> Result<Vec<u8>> {
         self.text.as_ref().map_or_else(|| read(&self.path).on_file("read", &self.shown), |text| Ok(text.to_vec()))
+    }
+
+    /// The path leads from the file's folder to the support files under `root`, and ends in a slash.
+    pub fn support_path(&self, root: &Path) -> String {
+        let folder = root.join(crate::base::generated::FOLDER);
+        crate::base::with_slashes(&relative(self.path.parent().unwrap_or(root), &folder).join(""))
     }
 
     pub fn name(&self) -> String {

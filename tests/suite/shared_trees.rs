@@ -227,3 +227,66 @@ fn undo_keeps_its_record_if_the_files_are_already_back() {
     tree.run("undo").exits(2).says("already as they were");
     tree.shell("mv new a.cu; gpuport undo; cmp a.cu old").exits(0);
 }
+
+#[test]
+fn the_repair_hook_leaves_untracked_files_and_fails_until_its_own_are_added() {
+    install_host_tools();
+    let mask = "__device__ int mask(int width) { return 1 << width; }\n";
+    let tree = Tree::new(&[("a.cu", mask), ("gpuport.toml", "target = \"both\"\n")]);
+    tree.shell(COMMIT).exits(0);
+    tree.write("notes/draft.cu", mask);
+    tree.run("convert . --tracked").exits(1).says("git doesn't track gpuport");
+    assert!(tree.read("a.cu") != mask && tree.read("notes/draft.cu") == mask);
+    tree.shell("git add gpuport; gpuport convert . --tracked").exits(0);
+}
+
+#[test]
+fn a_header_that_is_installed_or_linked_finds_its_support_or_is_named() {
+    install_host_tools();
+    let header = "#pragma once\n__device__ inline int mask(int width) { return 1 << width; }\n";
+    for to in ["hip", "both"] {
+        let tree = Tree::new(&[
+            ("include/lib/a.cuh", header),
+            ("CMakeLists.txt", "install(DIRECTORY include/lib DESTINATION include)\n"),
+        ]);
+        tree.shell(&format!("gpuport convert . --to {to}; gpuport check; mkdir far; cp -r include/lib far")).exits(0);
+        tree.shell("cd far; c++ -M -MG -x c++ lib/a.cuh >list; for file in $(grep -o '[^ ]*gpuport[^ ]*' list); do test -f $file; done").exits(0);
+        assert_eq!(tree.read("far/list").contains("lib/gpuport/shifts.h"), to == "hip");
+    }
+    let tree = Tree::new(&[("src/deep/a.cu", header)]);
+    tree.shell("ln -s src/deep/a.cu a.cu; gpuport convert . --to hip").exits(1).says("the link a.cu leads here");
+}
+
+#[test]
+fn a_build_that_tries_things_out_stays_and_gets_the_toolkit() {
+    let builds = [
+        ("CMakeLists.txt", "project(a CUDA)\ntry_compile(WORKS ${CMAKE_BINARY_DIR} probe.cu)\n"),
+        ("CMakeLists.txt", "project(a CUDA)\nset(CMAKE_CUDA_STANDARD ${WANTED})\n"),
+        ("configure", "#!/bin/sh\ncommand -v nvcc || exit 1\n"),
+    ];
+    for (name, text) in builds {
+        let tree = Tree::new(&[("a.cu", KERNEL), (name, text)]);
+        tree.run("convert . --to hip").exits(0).says("so the build stays as it is");
+        assert!(tree.read(name) == text && tree.has("gpuport/with-hip"));
+    }
+}
+
+#[test]
+fn gpu_code_that_gpuport_doesnt_port_is_named() {
+    let tree = Tree::new(&[
+        ("a.cu", "#include <rmm/device_buffer.hpp>\n"),
+        ("b.py", "k = '__global__ void k() {}'\n"),
+        ("c.cuf", ""),
+    ]);
+    tree.run("check").exits(1).says("RAPIDS").says("Skipped 2 files: the first is b.py");
+}
+
+#[test]
+fn an_optional_pytorch_extension_doesnt_change_the_sources() {
+    let (source, script) = (
+        "__device__ int f() { return __shfl_sync(~0u, 1, 0); }\n",
+        "from torch.utils.cpp_extension import CUDAExtension\n",
+    );
+    let tree = Tree::new(&[("a.cu", source), ("CMakeLists.txt", "project(a CUDA)\n"), ("python/setup.py", script)]);
+    tree.run("convert . --to both").exits(0).says("Changed 0").says("python/setup.py:1:1: warning[build-step]");
+}

@@ -127,7 +127,7 @@ impl Both {
             rewrite.report(&NEEDS_EDIT, format!("no header can bridge {what}")).help = format!("run `{command}`");
         }
         // A condition has no copy.
-        let can_hide = !rewrite.token.directive().is_some_and(|line| line.name != b"define");
+        let can_hide = rewrite.token.directive().is_none_or(|line| line.name == b"define");
         match rewrite.support.filter(|_| self.is_shared && !rewrite.steps.is_empty()) {
             Some(header) if can_hide => {
                 if !brings_library(header.name(), draft) {

@@ -38,11 +38,8 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, Use { token: vector, .. }: Use<'a>) {
     if let Some(value) = vector.lone_braced_value().or_else(in_parentheses).filter(|_| !name.ends_with('1')) {
         let is_zero = value.len() == 1 && value.first().spelling().iter().all(|byte| b"0.fu".contains(byte));
         let mut rewrite = pass.reshape(vector, FILLING);
-        if !(is_zero && value.following().is_any(b"}"))
-            && !value.has_identifier("filled")
-            && pass.is_first_repair(value.first(), FILLING)
-            && rewrite.require(LENIENCY, FILLING)
-        {
+        let is_right = is_zero && value.following().is_any(b"}") || value.has_identifier("filled");
+        if !is_right && pass.is_first_repair(value.first(), FILLING) && rewrite.require(LENIENCY, FILLING) {
             rewrite.wrap(*value, code![FILLED, format!("<{name}>(")], ")");
         }
         return pass.emit(rewrite);

@@ -1,6 +1,7 @@
 //! A port converts a whole tree, a batch of files at a time.
 
 mod header;
+mod shipping;
 mod submodules;
 mod support;
 mod toolkit;
@@ -23,7 +24,7 @@ use crate::tree::renaming::Renaming;
 use crate::tree::unconverted::Unconverted;
 use crate::tree::walk::{Target, Tree};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -82,6 +83,7 @@ struct Run<'a> {
     left: &'a LeftAlone<'a>,
     /// These headers of submodules would have to change.
     unfit: FxHashSet<usize>,
+    links: FxHashMap<PathBuf, &'a Path>,
 }
 
 struct Converted {
@@ -90,6 +92,7 @@ struct Converted {
     change: Option<Change>,
     diagnostics: Vec<Diagnostic>,
     support: BTreeSet<String>,
+    support_root: PathBuf,
     names: BTreeSet<String>,
 }
 
@@ -171,8 +174,16 @@ impl<'a> Port<'a> {
             Unconverted::find(&project, &sources, &left, goal)
         };
         let unfit = self.read_submodules(&project, &left, &active, &mut ported);
-        let run =
-            Run { project: &project, renaming: &renaming, has_whole_header, arch, unconverted, left: &left, unfit };
+        let run = Run {
+            project: &project,
+            renaming: &renaming,
+            has_whole_header,
+            arch,
+            unconverted,
+            left: &left,
+            unfit,
+            links: self.links(),
+        };
         for batch in active.chunks(FILES_IN_BATCH) {
             let converted = map_files(batch, |file| self.convert_source(&run, file));
             self.write(converted.into_iter().collect::<Result<_>>()?, output, &mut ported)?;
@@ -229,12 +240,14 @@ impl<'a> Port<'a> {
         let header_path = self.header_path().map(|path| with_slashes(&relative(folder, &path))).unwrap_or_default();
         let (text, site) = (
             self.tree.text(project, file)?,
-            Site { support_path: self.tree.support_path(target), header_path, has_whole_header },
+            Site { support_path: target.support_path(self.support_root(target)), header_path, has_whole_header },
         );
         let mut analysis =
             analyze(&text, project.files[file].language, self.options, &project.context(file, surroundings), &site);
         self.report_submodules(run, file, &text, &mut analysis)?;
-        Ok(self.conclude(target, renaming.new_paths.get(&file).cloned(), text, analysis))
+        self.report_shipping(target, run.links.get(&target.path).copied(), &mut analysis);
+        let converted = self.conclude(target, renaming.new_paths.get(&file).cloned(), text, analysis);
+        Ok(Converted { support_root: self.support_root(target).into(), ..converted })
     }
 
     fn conclude(&self, target: &Target, renamed: Option<PathBuf>, text: Vec<u8>, mut analysis: Analysis) -> Converted {
@@ -268,6 +281,7 @@ impl<'a> Port<'a> {
             change,
             diagnostics,
             support: analysis.support,
+            support_root: self.tree.root.clone(),
             names: analysis.names,
         }
     }
@@ -275,14 +289,14 @@ impl<'a> Port<'a> {
     /// Support headers go first, so that no file ever includes one that is missing.
     fn write(&self, batch: Vec<Converted>, output: &mut dyn Output, ported: &mut Ported) -> Result<()> {
         let mut changes = Vec::new();
-        for (name, text) in with_dependencies(
-            batch
-                .iter()
-                .filter(|_| self.options.writes_support())
-                .flat_map(|converted| &converted.support)
-                .map(String::as_str),
-        ) {
-            changes.extend(self.provide_support(name, text, ported)?);
+        let mut needed = BTreeMap::<&Path, Vec<&str>>::new();
+        for converted in batch.iter().filter(|_| self.options.writes_support()) {
+            needed.entry(&converted.support_root).or_default().extend(converted.support.iter().map(String::as_str));
+        }
+        for (root, names) in needed {
+            for (name, text) in with_dependencies(names) {
+                changes.extend(self.provide_support(root, name, text, ported)?);
+            }
         }
         for converted in batch {
             // The report says only once which GPU the build is for.

@@ -75,14 +75,15 @@ impl Port<'_> {
         output.write(vec![Change::whole_file(rules, None, sealed(NOTHING_IGNORED))])
     }
 
-    /// The run's edits include this support file. The result is the change, if any, that puts it under the root.
+    /// The run's edits include this support file. The result is the change, if any, that puts it under `root`.
     pub(super) fn provide_support(
         &self,
+        root: &Path,
         name: &'static str,
         text: &'static str,
         ported: &mut Ported,
     ) -> Result<Option<Change>> {
-        let folder = self.tree.root.join(FOLDER);
+        let folder = root.join(FOLDER);
         let in_the_way = |path: &Path| {
             refuse(format!("{} is in the way of the support headers: move it, or use --support none", path.display()))
         };
