@@ -75,9 +75,10 @@ impl<'a> Token<'a> {
     /// The token ends a value that starts at `first`. A value with no operator on either side needs no parse.
     pub fn touches_operator(self, first: Token) -> bool {
         let (lead, after) = (first.previous(), self.next());
+        let ends_launch = [after, after.next(), after.next().next()].iter().all(|it| it.is_any(b">"));
         lead.is_any(b"+-*/%^|&~")
             || lead.is_any(b"=") && lead.previous().is_any(b"+-*/%^|&=!<>")
-            || after.is_any(b"+-*/%^|&=!<>([")
+            || after.is_any(b"+-*/%^|&=!<>([") && !ends_launch
             || lead.is_any(b"(") && after.is_any(b")") && !lead.previous().is_identifier()
     }
 

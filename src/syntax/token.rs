@@ -102,6 +102,11 @@ impl<'a> Token<'a> {
         self.source.is_qualified(self.at)
     }
 
+    /// The token is the name in `using ::name`.
+    pub fn is_imported(self) -> bool {
+        self.previous().reads("::") && self.previous().previous().reads("using")
+    }
+
     /// A `(` follows the token.
     pub fn is_called(self) -> bool {
         self.next().is_any(b"(")

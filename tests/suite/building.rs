@@ -34,7 +34,7 @@ fn with_sdk_errors_are_named_and_findings_in_unbuilt_files_are_counted_apart() {
             (run.findings(), run.json()["unbuilt"].as_array().unwrap().len())
         };
         assert_eq!(errors("a.o", 0), (vec![], 2));
-        assert_eq!(errors("b.o c.o", 1), (vec!["b.cu:2 constant-value".into(), "c.cu:2 unsupported-header".into()], 0));
+        assert_eq!(errors("b.o c.o", 1), (vec!["b.cu:3 constant-value".into(), "c.cu:2 unsupported-header".into()], 0));
         assert_eq!(errors("link", 1), (vec!["Makefile:12 compile-error".into()], 2));
     }
 }

@@ -24,6 +24,10 @@ pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surrounding
     let commands = || all.iter().filter(|statement| variables.compiler_in(statement).is_some());
     let is_script_for_gpu =
         commands().next().is_some() || variables.bits.values().any(|bits| bits & has::COMPILER != 0);
+    // SYCL's compiler takes some of the same flags, for another language.
+    if !is_script_for_gpu && own.iter().flat_map(|statement| &statement.words).any(|word| word.text == "-fsycl") {
+        return;
+    }
     // A conditional may only compare the name of HIP's platform.
     let running = all.iter().filter(|statement| statement.role != Role::Other);
     let names_target = running.flat_map(|statement| &statement.words).any(|word| is_compiler(word.text, target));

@@ -95,6 +95,9 @@ impl Project<'_> {
 
     fn find_unmet_needs(&self) -> Vec<HeaderSet> {
         let provided = |file: usize| {
+            if self.summaries[file].author == Author::NeutralHeader {
+                return HeaderSet::MAX;
+            }
             let converted = self.vendor_includes(file).filter_map(|(_, row)| row.to.as_deref().map(str::as_bytes));
             let headers = converted.chain(self.outside_includes(file));
             headers.fold(0, |set, header| set | self.goal.provided_by(header))

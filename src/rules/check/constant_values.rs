@@ -99,7 +99,9 @@ fn check_type(pass: &mut Pass, used @ Use { token, row }: Use) {
         return;
     }
     let differs = |number: i64| row.renumbered.contains(&number);
-    if let Some(value) = token.expression().or(token.node()).and_then(Node::cast_value).map(|it| Expr(it.tokens())) {
+    // A cast's type has a bracket after it, so any other use needs no parse.
+    let node = token.next().is_any(b"(){>").then(|| token.expression().or(token.node())).flatten();
+    if let Some(value) = node.and_then(Node::cast_value).map(|it| Expr(it.tokens())) {
         match pass.file.constant(value) {
             Some(number) if differs(number) => report(pass, token, &row.name, "this makes one from a number", true),
             None if (0..SMALL).any(differs) && !STATUS_TYPES.has(&row.name) && !has_enum(pass, value) => {

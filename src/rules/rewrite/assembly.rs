@@ -63,6 +63,7 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>, mut statements: Vec<Asm<'a>>) {
         if let Some(brace) = function_of(&together[0]).filter(|_| is_converted && !registers.shared.is_empty()) {
             let mut rewrite = pass.reshape(brace, "a register that inline PTX passes on");
             let declare = |(name, holder): &(String, &str)| format!(" __attribute__((unused)) {holder} {name} = 0;");
+            rewrite.support = Some(PTX);
             rewrite.insert_after(brace, String::from_iter(registers.shared.iter().map(declare)));
             pass.emit(rewrite);
         }

@@ -138,7 +138,7 @@ fn hide_body<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
     // Such a type is neither built in nor a parameter of the template.
     let is_own = |name: Token| {
         size_of(name.spelling()).is_none()
-            && !name.reads("std")
+            && !["std", "gpuport", "ptx"].iter().any(|namespace| name.reads(namespace))
             && !name.spelling().starts_with(b"__")
             && !body.first().has_template_parameter(name.spelling())
     };

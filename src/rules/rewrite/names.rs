@@ -33,7 +33,8 @@ fn convert<'a>(pass: &mut Pass<'a, '_>, used: Use<'a>) {
         return;
     }
     // `dadd` is a function of CUDA's, and a likelier name for a variable.
-    let is_variable = row.kind == Kind::Function && !used.is_distinctive() && token.call().is_none();
+    let is_variable =
+        row.kind == Kind::Function && !used.is_distinctive() && token.call().is_none() && !token.is_imported();
     // A number or nothing can't stand where a macro is tested or defined.
     let is_misplaced =
         token.is_macro_name() && (row.kind == Kind::Keyword || !row.to.as_deref().is_some_and(is_identifier));

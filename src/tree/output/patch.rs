@@ -140,12 +140,12 @@ impl Patch {
         for hunk in group_diff_ops(operations, CONTEXT_LINES) {
             self.lines("", format!("{}\n", UnifiedHunkHeader::new(&hunk)).as_bytes(), AnsiColor::Cyan.on_default());
             for change in hunk.iter().flat_map(|operation| operation.iter_changes(&old[..], &new[..])) {
-                let style = match change.tag() {
-                    ChangeTag::Equal => Style::new(),
-                    ChangeTag::Delete => AnsiColor::Red.on_default(),
-                    ChangeTag::Insert => AnsiColor::Green.on_default(),
+                let (sign, style) = match change.tag() {
+                    ChangeTag::Equal => (" ", Style::new()),
+                    ChangeTag::Delete => ("-", AnsiColor::Red.on_default()),
+                    ChangeTag::Insert => ("+", AnsiColor::Green.on_default()),
                 };
-                self.lines(&change.tag().to_string(), change.value(), style);
+                self.lines(sign, change.value(), style);
             }
         }
     }

@@ -53,7 +53,8 @@ impl Port<'_> {
             (goal.target == Vendor::Hip && sources.iter().any(has_templates)).then(|| Contents::HOST_TEMPLATES.into()),
         );
         contents.uses.append(&mut ported.names);
-        contents.uses.extend(sources.iter().flat_map(|&file| toolkit::shared_headers(project, file, goal)));
+        let shared = sources.iter().flat_map(|&file| toolkit::shared_headers(project, file, goal));
+        contents.uses.extend(shared.filter(|_| keeps_names));
         let others =
             self.tree.build_files.iter().zip(&scripts.texts).filter(|((system, _), _)| *system == BuildSystem::Other);
         contents.link_tests.extend(others.flat_map(|(_, text)| link_tests(text, goal)));
