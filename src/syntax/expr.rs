@@ -25,6 +25,15 @@ pub enum Operand<'a> {
 }
 
 impl<'a> Expr<'a> {
+    /// The expression is a literal such as `0`, `0u` or `0.0f`.
+    pub fn is_zero(self) -> bool {
+        let spelling = self.first().spelling();
+        self.len() == 1
+            && spelling.contains(&b'0')
+            && spelling.iter().all(|byte| b"0.fFuUlL".contains(byte))
+            && !self.first().is_identifier()
+    }
+
     /// The expression is a name with only members, subscripts and calls after it.
     pub fn is_postfix(self) -> bool {
         !self.is_empty() && self.source.postfix_start(self.end - 1) == Some(self.start)

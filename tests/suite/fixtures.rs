@@ -201,3 +201,23 @@ fn with_sdk_fixtures_compile_for_both_vendors_from_one_tree() {
             .map_err(in_fixture)
     });
 }
+
+#[test]
+#[cfg(unix)]
+fn with_sdk_nvcc_reads_the_same_files_and_writes_the_same_ptx_after_a_port_to_both() {
+    let is_for_nvcc = |fixture: &Fixture| fixture.values("compiles").next().is_some() && fixture.direction().0 == "hip";
+    check_all(&Vec::from_iter(fixtures().into_iter().filter(is_for_nvcc)), |fixture| {
+        let (before, after) = (fixture.tree(), fixture.tree());
+        after.run("convert . --to both");
+        let is_edited = before.read("input.cu") != after.read("input.cu");
+        for compiler in compilers("cuda").iter().filter(|_| is_edited).take(1) {
+            let script = "nvcc -w -arch=sm_80 -M input.cu; nvcc -w -arch=sm_80 -ptx input.cu -o /dev/stdout";
+            let [before, after] = [&before, &after].map(|tree| compiler.shell(tree, script));
+            // An edit may make a file acceptable to an nvcc that refused it.
+            if after.status != 0 || before.status == 0 && before.stdout != after.stdout {
+                return Err(format!("{}: {}{}", fixture.name, after.stdout, after.stderr));
+            }
+        }
+        Ok(())
+    });
+}

@@ -45,12 +45,12 @@ fn with_sdk_what_only_hipcc_takes_is_repaired() {
         compiler.shell(&tree, "gpuport convert . --to both --build make").exits(0).says("Repaired 1 file");
         let text = tree.read("main.hip");
         assert!(
-            text.contains("both{gpuport::filled<float2>(2.0f)}") && text.contains("T(gpuport::filled<T>(1))"),
+            text.contains("both(gpuport::filled<float2>(0.0f))") && text.contains("T(gpuport::filled<T>(0))"),
             "{text}"
         );
         // The repaired text still means for hipcc what it did.
         let ran = simulator::shell(&tree, "make -B && ./program && gpuport undo");
-        ran.into_iter().for_each(|ran| drop(ran.exits(0).says("4 1 7 3 6 10 ")));
+        ran.into_iter().for_each(|ran| drop(ran.exits(0).says("0 0 7 3 6 9 ")));
     }
 }
 
@@ -74,4 +74,12 @@ fn with_sdk_a_repair_is_found_once_and_one_that_doesnt_help_is_dropped() {
         assert_eq!(compiler.shell(&tree, build).exits(1).findings(), ["a.hip:1 compile-error"]);
         assert_eq!(tree.read("a.hip"), text.replace("(int)at;", "(int)(size_t)at;"));
     }
+}
+
+#[test]
+fn a_vector_from_one_number_is_an_error_unless_both_versions_of_rocm_agree() {
+    let text = "#include <hip/hip_runtime.h>\nfloat2 a{0}, zero = float2(0.f), copy = float2(a);\nfloat2 b{2.f};\n\
+        float4 f(float x) { return float4(x); }\n";
+    let run = Tree::new(&[("a.hip", text)]).run("check --to cuda --format json");
+    assert_eq!(run.findings(), ["a.hip:3 different-result", "a.hip:4 different-result"]);
 }

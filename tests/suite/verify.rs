@@ -101,7 +101,8 @@ fn with_sdk_a_tree_that_has_a_toolkit_is_compiled_and_repaired_with_it() {
         tree.run("convert . --to both").exits(0);
         tree.run(&format!("verify src --fix --with hipcc --hipcc '{}'", compiler.command.display())).exits(0);
         assert!(
-            tree.read("src/a.cu").contains("\"../gpuport/spaces.h\"") && tree.read("src/a.cu").contains("cudaStream_t")
+            tree.read("src/a.cu").contains("GPUPORT_ON_DEVICE(twice(v))")
+                && tree.read("src/a.cu").contains("cudaStream_t")
         );
         tree.run("check").exits(0);
     }

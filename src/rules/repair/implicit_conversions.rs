@@ -1,4 +1,4 @@
-//! HIP makes a vector of one number, which fills all its elements, and a half of a `long`. CUDA does neither.
+//! HIP makes a vector of one number, and a half of a `long`. CUDA does neither.
 
 use crate::base::Vendor;
 use crate::model::Message;
@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule::new(
 .to(Vendor::Cuda);
 
 const FILLED: Helper = LENIENCY.helper("gpuport::filled");
-const WHAT: &str = "a vector that one number fills";
+const WHAT: &str = "a vector that is made from a zero";
 
 /// nvcc points at the value, or at the `=` before it.
 fn value_at(token: Token) -> Option<Node> {
@@ -43,7 +43,9 @@ fn value_at(token: Token) -> Option<Node> {
 fn fill_vector<'a>(pass: &mut Pass<'a, '_>, token: Token<'a>, message: &Message) {
     let [from, to] = [0, 1].map(|index| message.quoted().nth(index).unwrap_or_default());
     let is_number = from.split(' ').any(|name| BASIC_TYPES.has(name)) && !from.contains('*');
-    let Some(value) = value_at(token).filter(|_| is_number && is_vector_type(to.as_bytes())) else { return };
+    // ROCm 6 gives the number to every element, and ROCm 7 only to the first. They agree on a zero.
+    let is_clear = |value: &Node| is_number && is_vector_type(to.as_bytes()) && Expr(value.tokens()).is_zero();
+    let Some(value) = value_at(token).filter(is_clear) else { return };
     // A template's parameter may be a vector in one instance alone.
     let written = value.user().and_then(|user| match (user.form(), user.parent().map(Node::form)) {
         (Form::Cast { to, .. }, _) => Some(to.on_one_line(Token::shown)),

@@ -9,40 +9,48 @@
 
 use crate::base::Vendor;
 use crate::model::Use;
+use crate::rules::common::lints::DIFFERENT_RESULT;
 use crate::rules::common::{Pass, Phase, Rule, Trigger, code};
-use crate::syntax::{Expr, Token, TokenKind, is_vector_type};
+use crate::syntax::{Expr, Token, TokenKind, is_vector_type, size_of};
 use crate::table::Kind;
 use crate::table::names::HALF_PAIRS;
 use crate::table::support::{Helper, LENIENCY};
 
 pub static RULE: Rule =
     Rule::new(Phase::Structure, &[Trigger::Row(&[Kind::Keyword], convert), Trigger::Identifier(&HALF_PAIRS, spread)])
-        .to(Vendor::Cuda);
+        .to(Vendor::Cuda)
+        .reports(&[&DIFFERENT_RESULT]);
 
 const FILLED: Helper = LENIENCY.helper("gpuport::filled");
-const FILLING: &str = "a vector that one number fills";
+const ZEROS: &str = "a vector that is made from a zero";
 
 fn convert<'a>(pass: &mut Pass<'a, '_>, Use { token: vector, .. }: Use<'a>) {
     if !is_vector_type(vector.spelling()) || pass.model.vector_named(vector).is_none() {
         return;
     }
     let name = vector.shown();
-    // One number fills all of HIP's vector. CUDA's takes it for the first element, in parentheses too since C++20.
-    let is_value = |it: &Expr| {
-        it.first().is_any(b"-")
-            || it.first().kind() == TokenKind::Number
-            || pass.model.declared_type(it.first()).is_some()
+    let is_number = |it: &Expr| {
+        let is_scalar = |name: &[u8]| size_of(name).is_some() && !is_vector_type(name);
+        let is_variable =
+            it.len() == 1 && pass.model.leading_type(*it).is_some_and(|of| is_scalar(of.last_identifier()));
+        it.first().is_any(b"-") || it.first().kind() == TokenKind::Number || is_variable
     };
-    let in_parentheses =
-        || <[_; 1]>::try_from(vector.construction()?.arguments).ok().map(|[only]| only).filter(is_value);
-    if let Some(value) = vector.lone_braced_value().or_else(in_parentheses).filter(|_| !name.ends_with('1')) {
-        let is_zero = value.len() == 1 && value.first().spelling().iter().all(|byte| b"0.fu".contains(byte));
-        let mut rewrite = pass.reshape(vector, FILLING);
-        let is_right = is_zero && value.following().is_any(b"}") || value.has_identifier("filled");
-        if !is_right && pass.is_first_repair(value.first(), FILLING) && rewrite.require(LENIENCY, FILLING) {
-            rewrite.wrap(*value, code![FILLED, format!("<{name}>(")], ")");
+    let in_parentheses = || <[_; 1]>::try_from(vector.construction()?.arguments).ok().map(|[only]| only);
+    let lone_value = vector.lone_braced_value().or_else(in_parentheses).filter(is_number);
+    if let Some(value) = lone_value.filter(|_| !name.ends_with('1')) {
+        if !value.is_zero() {
+            let message = format!(
+                "ROCm 6 gives this number to every element, and ROCm 7 only to the first: call `make_{name}` with all of them"
+            );
+            pass.report(&DIFFERENT_RESULT, vector, message);
+        } else if !value.following().is_any(b"}") && pass.is_first_repair(value.first(), ZEROS) {
+            let mut rewrite = pass.reshape(vector, ZEROS);
+            if rewrite.require(LENIENCY, ZEROS) {
+                rewrite.wrap(*value, code![FILLED, format!("<{name}>(")], ")");
+            }
+            pass.emit(rewrite);
         }
-        return pass.emit(rewrite);
+        return;
     }
     let Some(construction) = vector.construction().filter(|found| name.ends_with(&found.arguments.len().to_string()))
     else {

@@ -4,20 +4,20 @@
 #include <hip/hip_fp16.h>
 #include <cstdio>
 
-#define CLEAR(vector) vector = (float4)0.5f
+#define CLEAR(vector) vector = (float4)0.0f
 
 constexpr int limit = 3;
 __device__ int smaller(const int &left, const int &right) { return left < right ? left : right; }
 
-template <class T> __device__ T one() { return T(1); }
+template <class T> __device__ T zero() { return T(0); }
 
 struct Kernels {
     static __global__ void add(float *out, float value) { out[5] += value; }
 };
 
 __global__ void compute(float *out, long wide) {
-    float2 both{2.0f};
-    float4 all;
+    float2 both(0.0f);
+    float4 all = {1, 2, 3, 4};
     CLEAR(all);
     __half small;
     small = wide;
@@ -26,7 +26,7 @@ __global__ void compute(float *out, long wide) {
     out[2] = __half2float(small);
     out[3] = smaller(limit, wide);
     out[4] = (make_hipFloatComplex(1, 2) + make_hipFloatComplex(3, 4)).y;
-    out[5] = one<float>() + one<float2>().y;
+    out[5] = 1 + zero<float>() + zero<float2>().y;
 }
 
 int main() {
