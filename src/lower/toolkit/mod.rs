@@ -162,6 +162,8 @@ impl Writer<'_> {
             let platform = target.pick("__HIP_PLATFORM_NVIDIA__", "__HIP_PLATFORM_AMD__");
             let with_types = self.contents.has_cuda_types().then_some("GPUPORT_STANDS_IN");
             needs.extend(BTreeSet::from_iter(defines.chain([platform]).chain(with_types)).into_iter().map(define));
+            // A HIP project's build gives this macro to the host's compiler, which has no stand-in to drop it.
+            needs += target.pick("#undef __HIP_PLATFORM_AMD__\n", "");
             let (of_c, of_cpp): (Vec<_>, Vec<_>) = IMPLICIT_HEADER
                 .iter()
                 .filter(|header| !header.is_of_library())
