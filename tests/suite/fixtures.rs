@@ -207,15 +207,18 @@ fn with_sdk_fixtures_compile_for_both_vendors_from_one_tree() {
 fn with_sdk_nvcc_reads_the_same_files_and_writes_the_same_ptx_after_a_port_to_both() {
     let is_for_nvcc = |fixture: &Fixture| fixture.values("compiles").next().is_some() && fixture.direction().0 == "hip";
     check_all(&Vec::from_iter(fixtures().into_iter().filter(is_for_nvcc)), |fixture| {
-        let (before, after) = (fixture.tree(), fixture.tree());
-        after.run("convert . --to both");
-        let is_edited = before.read("input.cu") != after.read("input.cu");
-        for compiler in compilers("cuda").iter().filter(|_| is_edited).take(1) {
+        let tree = fixture.tree();
+        let original = tree.read("input.cu");
+        tree.run("convert . --to both");
+        if let Some(compiler) = compilers("cuda").first().filter(|_| tree.read("input.cu") != original) {
+            // Names in the PTX depend on the folder, so both runs are in the same one.
             let script = "nvcc -w -arch=sm_80 -M input.cu; nvcc -w -arch=sm_80 -ptx input.cu -o /dev/stdout";
-            let [before, after] = [&before, &after].map(|tree| compiler.shell(tree, script));
+            let after = compiler.shell(&tree, script);
+            tree.run("undo").exits(0);
+            let before = compiler.shell(&tree, script);
             // An edit may make a file acceptable to an nvcc that refused it.
             if after.status != 0 || before.status == 0 && before.stdout != after.stdout {
-                return Err(format!("{}: {}{}", fixture.name, after.stdout, after.stderr));
+                return Err(format!("{}: nvcc reads or writes something else\n{}", fixture.name, after.stderr));
             }
         }
         Ok(())
