@@ -14,6 +14,11 @@ pub enum Vendor {
 }
 
 impl Vendor {
+    /// The name, such as `gfx942` or `sm_90`, is that of one of this vendor's GPUs.
+    pub fn has_gpu(self, name: &str) -> bool {
+        name.starts_with("gfx") == (self == Vendor::Hip)
+    }
+
     pub(crate) const BOTH: [Vendor; 2] = [Vendor::Cuda, Vendor::Hip];
 
     pub(crate) fn pick<T>(self, cuda: T, hip: T) -> T {

@@ -104,6 +104,10 @@ static STEP: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The result has at least one error. Without any of a compiler's, that is the step that failed, or else the last line.
 pub fn errors_of_failure(log: &str) -> Vec<CompilerError> {
+    let all = errors(log);
+    if !all.is_empty() {
+        return all;
+    }
     let last_line = |text: &str| {
         text.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("it failed, and printed nothing").to_owned()
     };
@@ -114,12 +118,8 @@ pub fn errors_of_failure(log: &str) -> Vec<CompilerError> {
         let place = Place { path: path.into(), folder, line: line.parse().unwrap_or(1), column: None, snippet: None };
         (place, if text.is_empty() { last_line(before) } else { Vec::from_iter(text.split_whitespace()).join(" ") })
     });
-    let mut all = errors(log);
-    if all.is_empty() {
-        let (place, text) = step.map_or((None, last_line(log)), |(place, text)| (Some(place), text));
-        all.push(CompilerError { main: Remark { place, text }, notes: Vec::new(), path: Vec::new() });
-    }
-    all
+    let (place, text) = step.map_or((None, last_line(log)), |(place, text)| (Some(place), text));
+    vec![CompilerError { main: Remark { place, text }, notes: Vec::new(), path: Vec::new() }]
 }
 
 fn errors(log: &str) -> Vec<CompilerError> {

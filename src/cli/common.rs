@@ -36,7 +36,7 @@ impl TreeArguments {
         if !self.arch.is_empty() {
             options.goal.arch.clone_from(&self.arch);
         }
-        options.goal.arch.retain(|name| name.starts_with("gfx") == (target == Vendor::Hip));
+        options.goal.arch.retain(|name| target.has_gpu(name));
         options
     }
 }

@@ -29,7 +29,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let here = current_folder()?;
-    if let Some(gpu) = arguments.arch.iter().find(|name| name.starts_with("gfx") != (arguments.to == Vendor::Hip)) {
+    if let Some(gpu) = arguments.arch.iter().find(|name| !arguments.to.has_gpu(name)) {
         return crate::base::refuse(format!("{gpu} is a GPU for --to {}", arguments.to.other().key()));
     }
     let tree = super::common::TreeArguments { arch: arguments.arch.clone(), ..Default::default() };

@@ -116,9 +116,7 @@ impl Check<'_> {
         ) {
             (Some(toolkit), _) => {
                 let target = toolkit.contents.written_for.other();
-                let arch = Vec::from_iter(
-                    self.config.arch.iter().filter(|it| it.starts_with("gfx") == (target == Vendor::Hip)).cloned(),
-                );
+                let arch = Vec::from_iter(self.config.arch.iter().filter(|it| target.has_gpu(it)).cloned());
                 let options = self.options(target)?.with_mode(modes::of_toolkit(&toolkit.contents));
                 checked.diagnostics.extend(toolkit.check(uses, &arch, &options)?);
             }

@@ -71,10 +71,7 @@ pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surrounding
         let compiler = variables.compiler_in(statement);
         let variable = if let Role::Assignment(name) = statement.role { Some(name) } else { None };
         if variable.is_some_and(|name| for_compiler.contains(name) && is_ported_arch(name)) {
-            let (span, is_sources) = (
-                statement.words[0].span.clone(),
-                statement.words[0].text.starts_with("gfx") == (source == Vendor::Hip),
-            );
+            let (span, is_sources) = (statement.words[0].span.clone(), source.has_gpu(statement.words[0].text));
             if is_sources || statement.words[0].text == "native" && !porter.options.goal.arch.is_empty() {
                 let names = porter.architectures(&span).join(",");
                 porter.edit(span, names);

@@ -9,6 +9,7 @@ use super::compile::naming::{Naming, is_for_compiler, keep_each_once};
 use super::compile::process::require_sdk;
 use super::compile::repairs::{Repairable, Repaired, build_and_repair};
 use super::output::Output;
+use super::output::files::set_time;
 use super::output::in_place::InPlace;
 use super::port::{Port, Ported};
 use crate::base::general_lints::COMPILE_ERROR;
@@ -21,6 +22,7 @@ use first_vendor::FirstVendor;
 use reads::Reads;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 pub struct Built {
     pub ported: Ported,
@@ -80,7 +82,7 @@ fn attempt(port: Port, known: Messages, build: &mut Build, output: &mut dyn Outp
     let mut files = InTree::new(port.clone(), here, Some(output));
     files.convert(&known)?;
     // An object that is left from the first vendor's build would look up to date.
-    files.ported.gpu_sources.iter().for_each(|path| reads::touch(path));
+    files.ported.gpu_sources.iter().for_each(|path| set_time(path, SystemTime::now()));
     let entry = (mode.builds() == Builds::Redirected).then(|| super::toolkit::entry(root, goal.target));
     let (mut read, mut is_first) = (BTreeSet::<PathBuf>::new(), true);
     let Repaired { errors, messages } = build_and_repair(&mut files, known, goal.target, |files| {

@@ -1,8 +1,7 @@
 //! The system tells which files a build opens, whichever compiler it runs.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::path::PathBuf;
 
 pub struct Reads {
     /// A file that can't be watched counts as read.
@@ -50,9 +49,4 @@ impl Reads {
     pub fn finish(self) -> Vec<PathBuf> {
         self.unwatched
     }
-}
-
-/// A file that can't be touched is only built no sooner than it would be.
-pub fn touch(path: &Path) {
-    let _ = std::fs::File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
 }

@@ -103,3 +103,8 @@ pub fn lock(folder: &Path) -> Vec<File> {
     };
     folders.into_iter().filter_map(lock_one).collect()
 }
+
+/// A file's time only decides when it is built again or pruned, so a failure is ignored.
+pub fn set_time(path: &Path, time: std::time::SystemTime) {
+    let _ = File::open(path).and_then(|file| file.set_modified(time));
+}

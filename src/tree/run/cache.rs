@@ -8,7 +8,7 @@ use crate::lower::modes::Both;
 use crate::lower::toolkit::Contents;
 use crate::model::Message;
 use crate::table::{stamp, support};
-use crate::tree::output::files::{Attributes, read_if_present, write_atomically};
+use crate::tree::output::files::{Attributes, read_if_present, set_time, write_atomically};
 use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -159,10 +159,6 @@ impl Cache {
             }
         }
     }
-}
-
-fn set_time(path: &Path, time: SystemTime) {
-    let _ = fs::File::open(path).and_then(|file| file.set_modified(time));
 }
 
 fn create(top: &Path, name: &Path, content: &Content) -> io::Result<()> {

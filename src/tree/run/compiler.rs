@@ -42,9 +42,10 @@ impl Compiler<'_> {
     }
 
     pub fn compile(&self, line: &CommandLine, unit: &Unit, texts: &Texts) -> Result<Output> {
-        let mirror = Mirror::new(unit, texts, self.cache)?;
+        let contents = unit.contents();
+        let mirror = Mirror::new(unit, &contents, texts, self.cache)?;
         let mut moved = mirror.command_line(line, unit, self.here);
-        if unit.contents().has_templates() {
+        if contents.has_templates() {
             moved.raise_standard();
         }
         let host_flag = |flag: String| if self.is_for(Vendor::Cuda) { format!("-Xcompiler={flag}") } else { flag };

@@ -6,7 +6,7 @@ use super::unit::{Texts, Unit};
 use crate::base::generated::FOLDER;
 use crate::base::{Result, normalize};
 use crate::builds::command_line::{Argument, CommandLine, SEARCH_FLAGS, SEARCH_VARIABLES};
-use crate::lower::toolkit;
+use crate::lower::toolkit::{self, Contents};
 use bstr::ByteSlice;
 use std::env;
 use std::ffi::OsString;
@@ -25,9 +25,9 @@ fn inside(path: &Path) -> PathBuf {
 }
 
 impl Mirror {
-    pub fn new(unit: &Unit, texts: &Texts, cache: &Cache) -> Result<Mirror> {
+    pub fn new(unit: &Unit, contents: &Contents, texts: &Texts, cache: &Cache) -> Result<Mirror> {
         let (inputs, goal) = (unit.inputs, &unit.options.goal);
-        let all = toolkit::headers(&unit.contents(), goal).into_iter();
+        let all = toolkit::headers(contents, goal).into_iter();
         let toolkit = cache
             .entry(&all.map(|(name, text)| (Path::new(FOLDER).join(name), Content::Text(text.into()))).collect())?;
         let mut entry = Entry::from_iter(inputs.folders.iter().map(|folder| (inside(&folder.path), Content::Folder)));
