@@ -19,6 +19,7 @@ pub static ALL: &[&Lint] = &[
     &INTERNAL_ERROR,
     &LEFT_ALONE,
     &NEEDS_EDIT,
+    &REGISTER_SPILL,
     &UNREADABLE_FILE,
 ];
 
@@ -98,6 +99,17 @@ pub static NEEDS_EDIT: Lint = Lint {
     help: "change this line as `gpuport convert --diff` shows, under a test of the vendor's macro if need be",
     explanation: "The code needs more than a new name, and no header can do that. `gpuport header` reports this, and so does \
         `check` in a tree that serves both vendors.",
+    example: None,
+};
+
+pub static REGISTER_SPILL: Lint = Lint {
+    name: "register-spill",
+    severity: Severity::Warning,
+    concern: Concern::Target,
+    help: "for speed, give it `__launch_bounds__` with the size of its largest block. If it has that, give each thread less to hold",
+    explanation: "`gpuport run` and `convert --build` ask ROCm's compiler which kernels need more registers than they get. \
+        Such a kernel is slow, and its results are right. With no bound a thread has 128 registers, and with a bound of 256 \
+        threads it has 512.",
     example: None,
 };
 

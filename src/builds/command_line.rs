@@ -141,13 +141,17 @@ impl CommandLine {
 
     /// The result prints the preprocessed text, and writes no file.
     pub fn preprocessing(&self) -> CommandLine {
+        self.printing(&["-E"])
+    }
+
+    /// The flags take the place of those that make files.
+    pub fn printing(&self, flags: &[&str]) -> CommandLine {
         let is_kept = |it: &&Argument| {
             !matches!(&*it.flag, "-c" | "-o" | "-fatbin" | "--cuda-device-only" | "--cuda-host-only")
                 && !it.flag.starts_with("-M")
                 && !it.flag.starts_with("-Wp,-M")
         };
-        CommandLine(
-            self.0.iter().filter(is_kept).cloned().chain([Argument { flag: "-E".into(), value: None }]).collect(),
-        )
+        let added = flags.iter().map(|&flag| Argument { flag: flag.into(), value: None });
+        CommandLine(self.0.iter().filter(is_kept).cloned().chain(added).collect())
     }
 }

@@ -122,6 +122,25 @@ pub fn errors_of_failure(log: &str) -> Vec<CompilerError> {
     vec![CompilerError { main: Remark { place, text }, notes: Vec::new(), path: Vec::new() }]
 }
 
+/// These are the compilers' warnings and remarks that have a place.
+pub fn remarks(log: &str) -> Vec<Remark> {
+    let (log, mut folder, mut all) = (anstream::adapter::strip_str(log).to_string(), None, Vec::new());
+    for line in log.lines() {
+        if let Some(found) = PLACED.captures(line).filter(|found| matches!(&found["kind"], "warning" | "remark")) {
+            all.push(Remark { place: place_in(&found, folder.as_ref()), text: found["text"].into() });
+        } else if let Some(found) = FOLDER.captures(line).filter(|found| &found[1] == "Entering") {
+            folder = Some(found[2].into());
+        }
+    }
+    all
+}
+
+fn place_in(found: &regex::Captures, folder: Option<&PathBuf>) -> Option<Place> {
+    let number = |name| found.name(name)?.as_str().parse().ok();
+    let (path, line) = (found.name("file")?.as_str().into(), number("line").or(number("edg"))?);
+    Some(Place { path, folder: folder.cloned(), line, column: number("column"), snippet: None })
+}
+
 fn errors(log: &str) -> Vec<CompilerError> {
     let log = anstream::adapter::strip_str(log).to_string().replace(['‘', '’'], "'");
     let lines = Vec::from_iter(log.lines());
@@ -129,11 +148,8 @@ fn errors(log: &str) -> Vec<CompilerError> {
     // A compiler shows the includes that lead to a header only before its first message there.
     let (mut is_in_error, mut ways) = (false, BTreeMap::<PathBuf, Vec<Place>>::new());
     for (index, line) in lines.iter().enumerate().filter(|(_, line)| !SUMMARIES.iter().any(|it| line.contains(it))) {
-        let place = |found: &regex::Captures| {
-            let number = |name| found.name(name)?.as_str().parse().ok();
-            let (path, line) = (found.name("file")?.as_str().into(), number("line").or(number("edg"))?);
-            Some(Place { path, folder: folders.last().cloned(), line, column: number("column"), snippet: None })
-        };
+                let place = |found: &regex::Captures| place_in(found, folders.last());
+
         let last = errors.last_mut().filter(|_| is_in_error);
         if let Some(found) = PLACED.captures(line) {
             let mut remark = Remark { place: place(&found), text: found["text"].into() };

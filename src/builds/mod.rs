@@ -12,6 +12,7 @@ pub mod pytorch;
 pub mod redirect;
 mod setuptools;
 mod setuptools_flags;
+mod setuptools_hipify;
 pub mod toolkit;
 
 pub use cmake::included_support;

@@ -17,8 +17,7 @@ pub fn find(text: &[u8], system: BuildSystem, source: Vendor) -> Option<(Range<u
     match system {
         BuildSystem::Other => Some((mark, "gpuport doesn't rewrite this build system")),
         BuildSystem::Setuptools if source == Vendor::Cuda => {
-            let question = super::pytorch::questions(&readable(text)).into_iter().next();
-            question.map(|(span, _)| (span, "the script asks PyTorch about CUDA's toolkit"))
+            super::pytorch::question(&readable(text)).map(|span| (span, "the script asks PyTorch about CUDA"))
         }
         BuildSystem::Shell if source == Vendor::Cuda && text.contains_str("bin/nvcc") => {
             let folder = text.find(super::toolkit::TARGET_FOLDER)?;

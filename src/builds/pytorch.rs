@@ -1,4 +1,4 @@
-//! A Python script may ask PyTorch about CUDA. A ROCm build of PyTorch answers None, so the toolkit answers instead.
+//! This module recognises the scripts that have PyTorch build kernels, and what they ask it about CUDA.
 
 use super::common::{Grammar, Porter};
 use crate::base::Severity;
@@ -7,8 +7,7 @@ use crate::table::names::PYTORCH_ROCM_MARKS;
 use bstr::ByteSlice;
 use std::ops::Range;
 
-/// Each question comes with the variable of `gpuport/with-hip` that answers it.
-const QUESTIONS: [(&str, &str); 2] = [("CUDA_HOME", "GPUPORT_TOOLKIT"), ("version.cuda", "GPUPORT_CUDA_VERSION")];
+const QUESTIONS: [&str; 3] = ["CUDA_HOME", "version.cuda", "get_device_capability"];
 
 pub fn builds_extension(text: &[u8]) -> bool {
     text.contains_str("CUDAExtension")
@@ -36,41 +35,20 @@ pub fn knows_rocm(text: &[u8]) -> bool {
     PYTORCH_ROCM_MARKS.spellings.iter().any(|mark| text.contains_str(mark))
 }
 
-/// Each span needs an answer, and comes with the variable for it. For an imported name, the span is the whole import.
-pub fn questions(text: &[u8]) -> Vec<(Range<usize>, &'static str)> {
-    let is_asked =
-        builds_extension(text) && !knows_rocm(text) && QUESTIONS.iter().any(|(name, _)| text.contains_str(name));
-    let Some(tree) = is_asked.then(|| Grammar::Python.parse(text)).flatten() else { return Vec::new() };
+/// The result is the first place where a script asks something that only the toolkit makes PyTorch answer as for CUDA.
+pub fn question(text: &[u8]) -> Option<Range<usize>> {
+    let is_asked = builds_extension(text) && !knows_rocm(text) && QUESTIONS.iter().any(|name| text.contains_str(name));
+    let tree = is_asked.then(|| Grammar::Python.parse(text))??;
     let question = |&(node, parent): &(tree_sitter::Node, tree_sitter::Node)| {
         let code = &text[node.byte_range()];
-        let (name, variable) = QUESTIONS.into_iter().find(|(name, _)| code.ends_with(name.as_bytes()))?;
+        let name = QUESTIONS.into_iter().find(|name| code.ends_with(name.as_bytes()))?;
         let is_assigned = parent.kind() == "assignment" && parent.start_byte() == node.start_byte();
-        match (node.kind(), parent.kind()) {
-            ("attribute", _) if !is_assigned && (code.starts_with(b"torch") || code.contains_str("cpp_extension")) => {
-                Some((node.byte_range(), variable))
-            }
-            ("dotted_name", "import_from_statement") if code == name.as_bytes() && text.find_iter(name).count() > 1 => {
-                Some((parent.byte_range(), variable))
-            }
-            _ => None,
-        }
+        let is_question = match (node.kind(), parent.kind()) {
+            ("attribute", _) => !is_assigned && (code.starts_with(b"torch") || code.contains_str("cpp_extension")),
+            ("dotted_name", "import_from_statement") => code == name.as_bytes() && text.find_iter(name).count() > 1,
+            _ => false,
+        };
+        is_question.then(|| node.byte_range())
     };
-    Grammar::nodes(&tree).iter().filter_map(question).collect()
-}
-
-pub fn redirect(porter: &mut Porter) {
-    let text = porter.text;
-    for (span, variable) in questions(text).into_iter().filter(|(_, variable)| !text.contains_str(variable)) {
-        let has_os = text[..span.start].lines().any(|line| line.trim_end() == b"import os");
-        let answer = format!("{}.getenv(\"{variable}\")", if has_os { "os" } else { "__import__(\"os\")" });
-        if text[span.clone()].starts_with(b"from") {
-            let indentation = text[..span.start].rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-            let indentation = if indentation.trim_ascii().is_empty() { indentation.as_bstr() } else { "".into() };
-            let rest = super::common::words::line_at(text, span.end).trim_ascii_end().len();
-            porter.insert(span.end + rest, &format!("\n{indentation}CUDA_HOME = CUDA_HOME or {answer}"));
-        } else {
-            porter.insert(span.start, "(");
-            porter.insert(span.end, &format!(" or {answer})"));
-        }
-    }
+    Grammar::nodes(&tree).iter().find_map(question)
 }

@@ -18,7 +18,7 @@ const VARIABLE: &str = "GPUPORT_TOOLKIT";
 
 pub fn redirect(porter: &mut Porter, system: BuildSystem) {
     if system == BuildSystem::Setuptools && porter.options.goal.target == Vendor::Hip {
-        return super::pytorch::redirect(porter);
+        return;
     }
     let text = porter.text;
     let source = porter.options.goal.source();

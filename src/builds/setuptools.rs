@@ -1,6 +1,6 @@
-//! Only flags change in a PyTorch extension's script, since `CUDAExtension` and the key `nvcc` serve ROCm too.
+//! A PyTorch extension's script keeps its shape, since `CUDAExtension` and the key `nvcc` serve ROCm too.
 
-use super::{pytorch, setuptools_flags};
+use super::{pytorch, setuptools_flags, setuptools_hipify};
 use crate::base::general_lints::BUILD_STEP;
 use crate::base::{Severity, Vendor, is_identifier_byte};
 use crate::builds::common::flags::{Arch, List, TABLE};
@@ -14,10 +14,8 @@ pub fn port(porter: &mut Porter) {
     let text = porter.text;
     let is_ours = pytorch::builds_extension(text) && !pytorch::knows_rocm(text);
     let Some(tree) = is_ours.then(|| Grammar::Python.parse(text)).flatten() else { return };
-    if let Some((span, _)) =
-        pytorch::questions(text).into_iter().next().filter(|_| porter.options.goal.target == Vendor::Hip)
-    {
-        let finding = porter.report(&BUILD_STEP, span, "a ROCm build of PyTorch answers this with None".into());
+    if let Some(span) = pytorch::question(text).filter(|_| porter.options.goal.target == Vendor::Hip) {
+        let finding = porter.report(&BUILD_STEP, span, "a ROCm build of PyTorch answers this for ROCm".into());
         (finding.severity, finding.help) =
             (Severity::Warning, "build with the tree's other files, or undo and convert with --to both".into());
     }
@@ -25,6 +23,7 @@ pub fn port(porter: &mut Porter) {
     porter.comments = Grammar::comments(&nodes);
     if porter.options.goal.target == Vendor::Cuda {
         setuptools_flags::remove(porter);
+        setuptools_hipify::remove(porter);
     }
     let strings = Vec::from_iter(
         nodes.iter().filter(|(node, _)| node.kind() == "string").map(|&(node, parent)| Flag { node, parent }),
@@ -46,6 +45,7 @@ pub fn port(porter: &mut Porter) {
     }
     if porter.options.goal.target == Vendor::Hip {
         setuptools_flags::add(porter, &nodes);
+        setuptools_hipify::add(porter, &nodes);
     }
 }
 
@@ -96,6 +96,14 @@ fn port_run(porter: &mut Porter, run: &[Flag]) {
             porter
                 .report(&BUILD_STEP, first.node.byte_range(), message)
                 .help(Some("leave it out, or change it, under a test of `torch.version.hip`"));
+        }
+    }
+    // For ROCm, PyTorch would put HIP in the place of CUDA in a word that starts with a dash.
+    for (flag, word) in run.iter().zip(&words).filter(|_| is_for_compiler && porter.options.goal.target == Vendor::Hip)
+    {
+        let code = &text[word.span.clone()];
+        if code.starts_with(b"-D") && code.contains_str("CUDA") && !code.starts_with(b"-D__") {
+            write(porter, flag, flag, word.span.start..word.span.start + 2, b"-D\0");
         }
     }
     if text[start.saturating_sub(30)..start].contains_str("libraries") {

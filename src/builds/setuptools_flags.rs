@@ -62,15 +62,15 @@ pub fn add(porter: &mut Porter, nodes: &[(Node, Node)]) {
             _ => {}
         }
     }
-    let outermost = |node: &Node| {
-        std::iter::successors(Some(*node), Node::parent)
-            .filter(|it| it.parent().is_some())
-            .last()
-            .map(|it| it.start_byte())
-    };
-    if let Some(first) = uses.iter().filter_map(outermost).min() {
+
+    if let Some(first) = uses.iter().filter_map(statement_start).min() {
         porter.insert(first, &definition());
     }
+}
+
+/// The statement is the one at the top level of the script that holds the node.
+pub fn statement_start(node: &Node) -> Option<usize> {
+    std::iter::successors(Some(*node), Node::parent).filter(|it| it.parent().is_some()).last().map(|it| it.start_byte())
 }
 
 /// Only what `add` wrote is taken back. Flags that were edited since are translated like any others.

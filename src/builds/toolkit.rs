@@ -5,7 +5,8 @@ use super::common::flags::{Flag, TABLE, Takes, flags_for};
 use crate::base::{Vendor, is_identifier};
 use crate::lower::toolkit::Contents;
 use crate::model::Goal;
-use crate::table::names::TOOLKIT_FLAGS;
+use crate::table::Table;
+use crate::table::names::{TOOLKIT_FLAGS, TOOLKIT_TAGS, TORCH_INSTALL_SETTINGS};
 use regex::bytes::{Captures, Regex};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
@@ -62,19 +63,26 @@ pub fn files(contents: &Contents) -> BTreeMap<String, String> {
     let export =
         |test| Vec::from_iter(link_answers(test).iter().map(|(name, value)| format!("{name}={value}"))).join(" ");
     let exports = contents.link_tests.iter().map(export).filter(|it| !it.is_empty()).map(|it| format!("export {it}\n"));
-    files.insert("toolkit/share/sdk.sh".into(), sdk_script(source.other()).to_owned() + &String::from_iter(exports));
+    let mut sdk = sdk_script(source.other()).to_owned() + &String::from_iter(exports);
+    let (is_launched, has_pytorch) =
+        (contents.uses.contains(Contents::LAUNCHER), contents.uses.contains(Contents::PYTORCH));
+    if has_pytorch {
+        files.extend(for_pytorch(contents));
+        // `gpuport run` gives these to a build that it finds to need them.
+        sdk.extend(TORCH_INSTALL_SETTINGS.spellings.iter().filter(|_| !is_launched).map(|it| format!("export {it}\n")));
+    }
+    files.insert("toolkit/share/sdk.sh".into(), sdk);
     files.extend(libraries(contents));
     if contents.uses.contains(Contents::OPENMP) {
         // clang's code needs LLVM's runtime, which serves GCC's code too. With both in one program, each would see its
         // own threads alone. GCC looks in one of these folders before its own.
         files.extend(["lib", "lib64"].map(|folder| (format!("toolkit/{folder}/libgomp.so"), "INPUT(-lomp)\n".into())));
     }
-    let is_launched = contents.uses.contains(Contents::LAUNCHER);
     if is_launched {
         files.insert("toolkit/share/compiler".into(), script!("compiler").into());
         files.extend(["cc", "c++"].map(|name| (format!("{FROM_ENVIRONMENT}/{name}"), script!("host").into())));
     }
-    if is_launched || contents.uses.contains(Contents::HOST_TEMPLATES) {
+    if is_launched || has_pytorch || contents.uses.contains(Contents::HOST_TEMPLATES) {
         // Each has a folder of its own, so that only those which the machine has come onto the path.
         let names = ["c++", "g++", "clang++", "cc", "gcc", "clang"].into_iter().take(if is_launched { 6 } else { 3 });
         files.extend(names.map(|name| (format!("toolkit/host/{name}/{name}"), script!("host").into())));
@@ -85,6 +93,24 @@ pub fn files(contents: &Contents) -> BTreeMap<String, String> {
         files.insert(format!("toolkit/{TARGET_FOLDER}/lib/libcudart.so"), "INPUT(-lamdhip64)\n".into());
     }
     files
+}
+
+fn for_pytorch(contents: &Contents) -> [(String, String); 4] {
+    let table = Table::new(Vendor::Cuda);
+    let tags = TOOLKIT_TAGS.spellings.iter().filter_map(|tag| Some((tag, table.get(tag.as_bytes())?.to.as_ref()?)));
+    // Each command renames a tag in the first of two symbols.
+    let commands =
+        tags.map(|(tag, to)| format!(":{tag}\ns/{}{to}\\(.* \\)/{}{tag}\\1/\nt{tag}\n", to.len(), tag.len()));
+    // Converted sources take their branches for ROCm, and the others those for CUDA.
+    let branches = if contents.is_for_builds { "-DUSE_ROCM=1" } else { "-UUSE_ROCM" };
+    let settings = format!("\npytorch_flag={branches}\nrenamed_tags={}\n", quoted(&String::from_iter(commands)));
+    [
+        ("share/pytorch.sh", script!("pytorch.sh").to_owned() + &settings),
+        ("python/sitecustomize.py", script!("sitecustomize.py").into()),
+        ("lib64/libc10_cuda.so", "INPUT(-lc10_hip)\n".into()),
+        ("lib64/libtorch_cuda.so", "INPUT(-ltorch_hip)\n".into()),
+    ]
+    .map(|(path, text)| (format!("toolkit/{path}"), text))
 }
 
 /// A `configure.ac` tests the vendor's libraries for these functions, which have counterparts. Each has its library.
@@ -124,7 +150,7 @@ fn flags(contents: &Contents) -> String {
     let gpus = contents.gpus(",");
     // The launcher raises the standard for each file that needs it.
     let has_templates = contents.has_templates() && !contents.uses.contains(Contents::LAUNCHER);
-    let standard = if has_templates || contents.is_for_builds || contents.is_for_pytorch { 17 } else { 14 };
+    let standard = if has_templates || contents.is_for_builds { 17 } else { 14 };
     let (mut arms, mut with_values) = (String::new(), BTreeSet::new());
     for (name, flag) in TABLE.flags(source) {
         let names = Vec::from_iter([name].into_iter().chain(&flag.also));

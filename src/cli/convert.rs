@@ -57,15 +57,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let tree = tree.require_files()?;
     let recorded = config.written_for.filter(|_| config.folder.as_ref() == Some(&root));
     let scripts = BuildFiles::read(&tree)?;
-    let optional = scripts
-        .optional_pytorch()
-        .filter(|_| toolkit.is_none() && arguments.destination(&config).is_ok_and(|it| it == Destination::Both));
-    let is_for_pytorch =
-        toolkit.as_ref().map_or(scripts.has_pytorch() && optional.is_none(), |toolkit| toolkit.contents.is_for_pytorch);
+
     let written_for = toolkit.map(|toolkit| toolkit.contents.written_for).or(recorded);
-    let options_with = |builds| {
-        arguments.options(&config, builds, is_for_pytorch, Some(&|| written_for.unwrap_or_else(|| main_vendor(&tree))))
-    };
+    let options_with =
+        |builds| arguments.options(&config, builds, Some(&|| written_for.unwrap_or_else(|| main_vendor(&tree))));
     let options = options_with(Builds::Ported)?;
     // A build that stays as it is would not find a renamed file.
     let may_stay = options.mode.builds() == Builds::Ported
@@ -107,7 +102,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         }
         None => (port.run(elsewhere.as_deref_mut().unwrap_or(&mut in_place))?, options.mode.builds(), Vec::new()),
     };
-    ported.diagnostics.extend(obstacle.into_iter().chain(optional));
+    ported.diagnostics.extend(obstacle);
     if let Some(compiler) = compiler {
         let existing = |path: &PathBuf| if path.exists() { path.clone() } else { root.clone() };
         let paths = arguments.out.clone().map_or(arguments.paths.iter().map(existing).collect(), |out| vec![out]);
@@ -211,7 +206,7 @@ fn convert_standard_input(arguments: &Arguments, here: &Path) -> Result<Outcome>
         return refuse("`-` takes no other paths, and none of --diff, --out, --rename and --build");
     }
     let support = if arguments.support == Support::Inline { Support::Inline } else { Support::None };
-    let options = arguments.options(&Config::find(here)?, Builds::Ported, false, None)?.with_support(support);
+    let options = arguments.options(&Config::find(here)?, Builds::Ported, None)?.with_support(support);
     let text = super::common::read_standard_input()?;
     let conversion = crate::lower::convert_alone("<stdin>", &text, &options);
     std::io::stdout().write_all(&conversion.text).and_then(|()| std::io::stdout().flush())?;

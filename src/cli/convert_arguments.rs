@@ -109,7 +109,6 @@ impl Arguments {
         &self,
         config: &Config,
         builds: Builds,
-        is_for_pytorch: bool,
         written_for: Option<&dyn Fn() -> Vendor>,
     ) -> Result<Options> {
         let restyles = self.rename || self.launch != LaunchStyle::Chevrons;
@@ -118,11 +117,10 @@ impl Arguments {
             prefix: &self.prefix(config)?,
             restyles,
             builds,
-            is_for_pytorch,
             written_for,
         })?;
         let mut options = self.tree.options(config, target).with_mode(mode).with_support(self.support);
-        if options.mode.keeps_source_names() && options.goal.warp == Warp::Native {
+        if options.mode.keeps_source_macros() && options.goal.warp == Warp::Native {
             return refuse("--to both keeps each vendor's kernels as they are, and takes no `native` warp");
         }
         options.layout.launch = self.launch;

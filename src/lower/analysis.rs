@@ -26,6 +26,8 @@ pub struct Analysis {
     pub build: BuildNeeds,
     /// Macros supply these texts of `asm` statements, each after the offset of its keyword.
     pub macro_assembly: Vec<(usize, Range<usize>)>,
+    /// These kernels would get a bound if their blocks' sizes were known. Each name comes after its `__global__`'s offset.
+    pub unbounded_kernels: Vec<(usize, String)>,
     /// The whole tree must count as this older architecture.
     pub arch: Option<i64>,
 }
@@ -88,7 +90,7 @@ pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Con
         let build = BuildNeeds { defines: BTreeSet::from_iter(report.defines), ..draft.build_needs() };
         let (findings, support) =
             (that_hold(findings, &model, evidence == Evidence::None, options), draft.support_names());
-        let arch = choices.agreed.iter().map(|&chain| choices.level(chain)).min();
+        let arch = choices.agreed.iter().map(|&chain| choices.level(chain, &options.goal)).min();
         (
             next,
             Analysis {
@@ -98,6 +100,7 @@ pub fn analyze(text: &[u8], language: Language, options: &Options, context: &Con
                 names: draft.names,
                 converted: report.converted,
                 macro_assembly: report.macro_assembly,
+                unbounded_kernels: report.unbounded_kernels,
                 build,
                 arch,
             },

@@ -93,8 +93,8 @@ impl Backends {
                 (is_dual, statuses) =
                     (true, [!is_kept, is_kept].map(|is_foreign| Status { is_foreign, ..Status::default() }).into());
             }
-            let dead =
-                Gate { source, conditionals, index }.dead_branches(goal, (!is_dual).then(|| choices.level(index)));
+            let dead = Gate { source, conditionals, index }
+                .dead_branches(goal, (!is_dual).then(|| choices.level(index, goal)));
             statuses.iter_mut().zip(dead).for_each(|(status, is_dead)| status.is_disabled |= is_dead);
             backends.is_dual.push(is_dual);
             for (&branch, own) in chain.branches.iter().zip(statuses) {

@@ -1,5 +1,6 @@
 //! A first pass over a file learns these choices, and a second pass must know them from its start.
 
+use super::Goal;
 use crate::syntax::Tokens;
 
 #[derive(Default, PartialEq)]
@@ -19,10 +20,8 @@ impl Choices {
         self.frozen.binary_search(&chain).is_ok()
     }
 
-    pub fn level(&self, chain: usize) -> i64 {
-        self.levels
-            .binary_search_by_key(&chain, |&(chain, _)| chain)
-            .map_or(super::gates::newest_level(), |index| self.levels[index].1)
+    pub fn level(&self, chain: usize, goal: &Goal) -> i64 {
+        self.levels.binary_search_by_key(&chain, |&(chain, _)| chain).map_or(goal.level, |index| self.levels[index].1)
     }
 }
 

@@ -11,10 +11,15 @@ const MOST_NAMES: usize = 64;
 impl SourceFile<'_> {
     /// An integer expression has a value only if each of its names has one definition in the file.
     pub fn constant(&self, expression: Expr) -> Option<i64> {
-        self.evaluate(expression, &Cell::new(MOST_NAMES))
+        self.evaluate(expression, &Cell::new(MOST_NAMES), false)
     }
 
-    fn evaluate(&self, expression: Expr, budget: &Cell<usize>) -> Option<i64> {
+    /// No flag of the build can change such a value, since none of its definitions stands under a condition.
+    pub fn fixed_constant(&self, expression: Expr) -> Option<i64> {
+        self.evaluate(expression, &Cell::new(MOST_NAMES), true)
+    }
+
+    fn evaluate(&self, expression: Expr, budget: &Cell<usize>, is_fixed: bool) -> Option<i64> {
         let value_of = |name: &[u8]| {
             budget.set(budget.get().checked_sub(1)?);
             let all = self.declarations_of(name);
@@ -23,7 +28,8 @@ impl SourceFile<'_> {
             let name = self.source.token(only.at);
             let is_constant = only.what == Declared::Macro
                 || name.statement_so_far().tokens().any(|ident| ident.spelling().starts_with(b"const"));
-            self.evaluate(name.initializer().filter(|_| is_constant)?, budget)
+            let is_usable = is_constant && (!is_fixed || self.is_unconditional(name));
+            self.evaluate(name.initializer().filter(|_| is_usable)?, budget, is_fixed)
         };
         evaluate(&self.source, &expression.range(), &|name| value_of(name).map_or(Macro::Unknown, Macro::Is))
     }

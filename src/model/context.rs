@@ -104,6 +104,7 @@ pub struct Surroundings {
     pub is_only_repaired: bool,
     /// The preprocessor has made these string literals of the text of each `asm` statement that starts at an offset.
     pub assembly_texts: FxHashMap<usize, Vec<Vec<String>>>,
+    pub block_sizes: BlockSizes,
     /// Only one translation unit was read, so the rest of its program may do anything.
     pub is_one_unit: bool,
     /// A build file at or above its folder may make relocatable device code.
@@ -118,4 +119,14 @@ pub struct Surroundings {
     pub renamed_includes: FxHashSet<Name>,
     /// Files are converted one at a time, so those that include this one may already be the target's.
     pub includers_may_be_converted: bool,
+}
+
+/// A compiler can tell the size of a kernel's largest block. A kernel is known by the offset of its `__global__`.
+#[derive(Clone, Default)]
+pub enum BlockSizes {
+    #[default]
+    Unknown,
+    /// The text is for the compilation that tells.
+    Asked,
+    Known(FxHashMap<usize, i64>),
 }

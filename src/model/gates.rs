@@ -3,16 +3,10 @@
 use super::Goal;
 use crate::base::Vendor;
 use crate::syntax::{Chain, Conditionals, Macro, Source, Token};
-use crate::table::facts::ARCH_LEVEL;
 use crate::table::support::SupportHeader;
 use bstr::ByteSlice;
 
 pub const ARCH: &str = "__CUDA_ARCH__";
-
-/// `__CUDA_ARCH__` counts as this value, unless its branch doesn't convert.
-pub fn newest_level() -> i64 {
-    ARCH_LEVEL[0].number
-}
 
 /// This support header makes the host count as an older architecture.
 pub fn header_of_level(level: i64) -> Option<SupportHeader> {
@@ -60,7 +54,7 @@ impl<'a> Gate<'a> {
         let version = |name: &[u8]| goal.table.get(name)?.value;
         let value_of = |name: &[u8], is_device: bool| {
             let architecture = match name.strip_prefix(b"GPUPORT_CUDA_ARCH").filter(|_| goal.target == Vendor::Hip) {
-                Some([]) => Some(newest_level()),
+                Some([]) => Some(goal.level),
                 Some([_, digits @ ..]) => crate::syntax::integer(digits),
                 None => arch.filter(|_| name == ARCH.as_bytes()),
             };

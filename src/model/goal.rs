@@ -2,7 +2,7 @@
 
 use crate::base::Vendor;
 use crate::table::Table;
-use crate::table::facts::GpuFamily;
+use crate::table::facts::{ARCH_LEVEL, GpuFamily};
 use crate::table::names::Union;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
@@ -40,6 +40,8 @@ pub struct Goal {
     pub warp: Warp,
     /// The code is built for these GPUs.
     pub arch: Vec<String>,
+    /// `__CUDA_ARCH__` counts as this value, unless its branch doesn't convert.
+    pub level: i64,
     pub guards: Guards,
     /// The lexer picks these identifiers besides those that have rows.
     pub identifiers: &'static Union,
@@ -56,6 +58,7 @@ impl Goal {
             keeps_source_macros: false,
             warp: Warp::Cuda,
             arch: Vec::new(),
+            level: ARCH_LEVEL[0].number,
             guards: Guards::default(),
             identifiers,
         }

@@ -40,9 +40,9 @@ mod warps;
 
 pub use backends::sign_of;
 pub use choices::Choices;
-pub use context::{Context, Evidence, PasteVerdict, PastedPart, Role, Surroundings};
+pub use context::{BlockSizes, Context, Evidence, PasteVerdict, PastedPart, Role, Surroundings};
 pub use effects::{Atomic, Effects};
-pub use gates::{ARCH, Gate, header_of_level, level_of_header, newest_level};
+pub use gates::{ARCH, Gate, header_of_level, level_of_header};
 pub use goal::{Goal, Guards, Warp};
 pub use hits::{Use, find_uses};
 pub use meaning::Meaning;

@@ -1,6 +1,6 @@
 //! These methods tell where a file's code runs, and which of the compiler's two passes reads it.
 
-use super::gates::{ARCH, newest_level};
+use super::gates::ARCH;
 use super::name::{NEAREST_DECLARATIONS, Name};
 use super::space::{ExecutionSpace, Prototype};
 use super::{Model, SourceFile};
@@ -54,7 +54,7 @@ impl SourceFile<'_> {
             let may_take = |value: Macro| {
                 gate.outcomes(&|name| if ARCH_MACROS.has(name) { value } else { Macro::Unknown })[index] != Some(false)
             };
-            let (host, device) = (may_take(Macro::Undefined), may_take(Macro::Is(newest_level())));
+            let (host, device) = (may_take(Macro::Undefined), may_take(Macro::Is(self.level)));
             (host != device).then_some(ExecutionSpace { host, device, is_kernel: false })
         })
     }

@@ -43,6 +43,8 @@ pub struct SourceFile<'a> {
     trees: OnceCell<Vec<(Body, OnceCell<Tree>)>>,
     pub conditionals: Conditionals<'a>,
     pub backends: Backends,
+    /// The device pass has this value of `__CUDA_ARCH__`.
+    pub(super) level: i64,
     /// The file itself declares these names that have rows. Each name's declarations are in order.
     pub declarations: FxHashMap<&'a [u8], Vec<Declaration<'a>>>,
 }
@@ -80,6 +82,7 @@ impl<'a> SourceFile<'a> {
             trees: OnceCell::new(),
             conditionals,
             backends,
+            level: goal.level,
             declarations,
         };
         let declarations: Vec<_> = file.uses().filter_map(|used| file.own_declaration(used)).collect();

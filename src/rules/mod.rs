@@ -71,10 +71,12 @@ registry! {
         shared_variables,
         shielded_branches,
         shifts,
+        small_blocks,
         space_overloads,
         standard_headers,
         template_keyword,
         texture_references,
+        torch_names,
         torch_warps,
         untyped_handles,
         vector_constructors,
@@ -93,6 +95,8 @@ registry! {
         missing_names,
         pointer_casts,
         symbol_addresses,
+        unreached_calls,
+        unused_members,
         variable_arrays,
     }
     check {

@@ -14,7 +14,7 @@ pub struct Asm<'a> {
     pub template: TokenRange<'a>,
     /// The text is that of the template's string literals.
     pub text: String,
-    /// If known macros supply a part of the template, each entry holds string literals that it can expand to.
+    /// If known macros or conditionals supply a part of the template, each entry holds string literals that it can expand to.
     pub expansions: Vec<Vec<String>>,
     /// No macro or directive supplies an operand.
     pub has_own_operands: bool,
@@ -45,16 +45,44 @@ impl<'a> Token<'a> {
             tokens: self.through(inside.following()),
             template,
             text: joined(template.tokens().filter(is_string).map(Token::spelling)),
-            expansions: Vec::new(),
+            expansions: forms_of(template).unwrap_or_default(),
             has_own_operands: rest.outer().all(|token| {
                 token.is_any(b"(,")
                     || is_colon(&token)
                     || is_string(&token)
                     || token.in_directive() && is_stringized(&token)
-            }) && !self.source.has_directive(&inside.range()),
+            }) && !self.source.has_directive(&rest.range()),
             operands: rest.outer().filter(|token| token.is_any(b"(")).map(operand).collect::<Option<_>>()?,
         })
     }
+}
+
+/// A statement's text has at most this many forms.
+const MOST_FORMS: usize = 16;
+
+/// A template of string literals and conditionals has a form for each way through those. Any other gives None.
+fn forms_of(template: TokenRange) -> Option<Vec<Vec<String>>> {
+    // Each open conditional has the forms before it, those of its earlier branches, and whether it has an `#else`.
+    let (mut forms, mut open) = (vec![Vec::new()], Vec::<(Vec<Vec<String>>, Vec<Vec<String>>, bool)>::new());
+    for token in template.tokens().filter(|_| template.source.has_directive(&template.range())) {
+        match token.directive() {
+            None if token.kind() == TokenKind::String => forms.iter_mut().for_each(|it| it.push(token.shown().into())),
+            Some(line) if line.start != token.at => {}
+            Some(line) if line.name.starts_with(b"if") => open.push((forms.clone(), Vec::new(), false)),
+            Some(line) if line.name.starts_with(b"el") => {
+                let (before, earlier, has_else) = open.last_mut()?;
+                earlier.extend(std::mem::replace(&mut forms, before.clone()));
+                *has_else = line.name == b"else";
+            }
+            Some(line) if line.name == b"endif" => {
+                let (before, earlier, has_else) = open.pop()?;
+                forms.extend(earlier.into_iter().chain(before.into_iter().filter(|_| !has_else)));
+                (forms.len() <= MOST_FORMS).then_some(())?;
+            }
+            _ => return None,
+        }
+    }
+    (open.is_empty() && forms.len() > 1).then_some(forms)
 }
 
 pub fn joined(strings: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
@@ -79,6 +107,13 @@ impl Asm<'_> {
         self.template.tokens().all(|token| token.kind() == TokenKind::String)
     }
 
+    /// A template with directives in it can only be repeated line by line.
+    pub fn conditional_lines(&self) -> Option<impl Iterator<Item = String>> {
+        let Asm { template: template @ TokenRange { source, .. }, .. } = self;
+        let lines = source.text[template.span()].lines().map(|line| line.trim().to_str_lossy().into());
+        source.has_directive(&template.range()).then_some(lines)
+    }
+
     /// This finds the first instruction that is for a vendor's GPUs.
     pub fn instruction_for(&self, vendor: Vendor) -> Option<&str> {
         // PTX's blocks and registers may stand in statements of their own.
@@ -96,7 +131,7 @@ impl Asm<'_> {
 fn is_ptx(ident: &[u8]) -> bool {
     let mut parts = ident.split_str(".");
     let (name, mut modifiers) = (parts.next().unwrap_or_default(), parts.peekable());
-    let is_type = |part: &[u8]| matches!(part, [b'b' | b's' | b'u' | b'f', b'1' | b'3' | b'6' | b'8', ..] | b"pred");
+    let is_type = |part: &[u8]| matches!(part, [b'b' | b's' | b'u' | b'f', b'1' | b'3' | b'6' | b'8', ..] | b"pred" | b"bf16" | b"bf16x2");
     BARE_PTX.has(name)
         || UNTYPED_PTX.has(name) && modifiers.peek().is_some()
         || !name.starts_with(b"v") && modifiers.any(is_type)

@@ -12,6 +12,8 @@ pub enum Operand<'a> {
     Vector(Vec<Operand<'a>>),
     /// The operand has the form `[a + 4]`.
     Address(Box<Operand<'a>>, Option<Box<Operand<'a>>>),
+    /// The operand has the form `-a.h0`, with a selector, a sign or both.
+    Part { whole: Box<Operand<'a>>, selector: &'a str, is_negated: bool },
     /// The operand has the form `a|p`.
     Both(Box<Operand<'a>>, Box<Operand<'a>>),
 }
@@ -163,6 +165,12 @@ fn operand(text: &str) -> Option<Operand<'_>> {
             Some((base, offset)) => Operand::Address(simple(base)?.into(), Some(simple(offset)?.into())),
             None => Operand::Address(simple(address)?.into(), None),
         });
+    }
+    let is_selector = |it: &str| it.starts_with(['b', 'h']) && it.len() > 1 && it[1..].bytes().all(|it| it.is_ascii_digit());
+    let (whole, selector) = text.rsplit_once('.').filter(|(_, last)| is_selector(last)).unwrap_or((text, ""));
+    let negated = whole.strip_prefix('-').filter(|rest| rest.starts_with(|c: char| c == '%' || c.is_ascii_alphabetic()));
+    if !selector.is_empty() || negated.is_some() {
+        return Some(Operand::Part { whole: simple(negated.unwrap_or(whole))?.into(), selector, is_negated: negated.is_some() });
     }
     match text.split_once('|') {
         Some((first, second)) => Some(Operand::Both(simple(first)?.into(), simple(second)?.into())),

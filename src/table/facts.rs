@@ -56,6 +56,12 @@ pub struct RepairHeader {
     pub support: SupportHeader,
 }
 
+/// Where PyTorch's headers have defined the macro, an extension counts on this header of CUDA's.
+pub struct TorchLibrary {
+    pub header: &'static str,
+    pub counterparts_macro: &'static str,
+}
+
 /// A link that lacks a symbol with this start gets the library.
 pub struct RepairLibrary {
     pub symbol: &'static str,

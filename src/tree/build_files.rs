@@ -2,7 +2,7 @@
 
 use super::walk::{Target, Tree};
 use crate::base::general_lints::BUILD_STEP;
-use crate::base::{BuildSystem, Diagnostic, Edit, Finding, Result, Severity, Vendor, locate};
+use crate::base::{BuildSystem, Diagnostic, Edit, Finding, Result, Severity, locate};
 use crate::builds;
 use crate::builds::common::Surroundings;
 use crate::lower::text::BuildNeeds;
@@ -80,33 +80,6 @@ impl<'a> BuildFiles<'a> {
     pub fn has_pytorch(&self) -> bool {
         let mut scripts = self.tree.build_files.iter().zip(&self.texts);
         scripts.any(|((system, _), text)| *system == BuildSystem::Setuptools && builds::pytorch::builds_extension(text))
-    }
-
-    /// A PyTorch extension is optional if each of its scripts lies below a build for CUDA that doesn't know PyTorch. The result
-    /// says so at the first script.
-    pub fn optional_pytorch(&self) -> Option<Diagnostic> {
-        let all = || self.tree.build_files.iter().zip(&self.texts);
-        let is_below_other = |script: &Target| {
-            all().any(|((system, other), text)| {
-                let is_above = script.path.ancestors().skip(2).any(|folder| other.path.parent() == Some(folder));
-                *system != BuildSystem::Setuptools
-                    && is_above
-                    && builds::obstacles::is_for(text, Vendor::Cuda)
-                    && !text.contains_str("orch")
-            })
-        };
-        let scripts = Vec::from_iter(all().filter(|((system, _), text)| {
-            *system == BuildSystem::Setuptools && builds::pytorch::builds_extension(text)
-        }));
-        let ((_, first), text) =
-            scripts.first().filter(|_| scripts.iter().all(|((_, script), _)| is_below_other(script)))?;
-        let finding = Finding::new(
-            &BUILD_STEP,
-            0..0,
-            "the toolkit is for the project's main build, and not for this PyTorch extension".into(),
-        );
-        let help = "to build it for AMD, convert a copy of the tree --to hip".into();
-        locate(&first.name(), text, vec![Finding { severity: Severity::Warning, help, ..finding }]).pop()
     }
 
     /// A source is separable if a build file at or above its folder may make relocatable device code.

@@ -8,7 +8,7 @@ use super::toolkit::{self, Toolkit};
 use super::walk::{Target, Tree};
 use crate::base::general_lints::{ALREADY_PORTED, NEEDS_EDIT};
 use crate::base::{Concern, Diagnostic, Edit, Finding, Result, Severity, Vendor};
-use crate::lower::modes::{self, Both, Builds, Destination, Pytorch};
+use crate::lower::modes::{self, Both, Builds, Destination};
 use crate::lower::text::Site;
 use crate::lower::{Options, analyze};
 use crate::model::Surroundings;
@@ -133,9 +133,9 @@ impl Check<'_> {
         let Some(toolkit) = self.toolkit else { return Ok(options) };
         let both = Both {
             checked: Some((toolkit.contents.expanded(&options.goal), toolkit.repair_command()?)),
-            is_shared: !toolkit.contents.is_for_pytorch,
+            is_shared: true,
         };
-        Ok(options.with_mode(if toolkit.contents.is_for_pytorch { Arc::new(Pytorch(both)) } else { Arc::new(both) }))
+        Ok(options.with_mode(Arc::new(both)))
     }
 
     /// Support files serve code that is converted already, so its own vendor is the target that repairs them.

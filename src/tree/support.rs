@@ -159,7 +159,7 @@ impl SupportFile {
         let shown = |path: &Path| tree.shown(path).unwrap_or_else(|| relative(&here, path));
         let name = with_slashes(&shown(&self.path));
         let root = as_argument(&here, self.path.ancestors().nth(2).unwrap_or(&here));
-        let serves_both = options.mode.keeps_source_names();
+        let serves_both = options.mode.keeps_source_macros();
         let command =
             format!("gpuport convert {root} --to {}", if serves_both { "both" } else { options.goal.target.key() });
         let (place, text, mut finding) = match (&self.existing, &self.user) {

@@ -13,7 +13,7 @@ use crate::lower::Options;
 use crate::lower::toolkit::{self, Contents};
 use crate::model::Goal;
 use crate::model::project::Project;
-use crate::table::names::TOOLKIT_FLAGS;
+use crate::table::names::{TOOLKIT_FLAGS, TORCH_HEADERS};
 use crate::table::stamp::{is_sealed, sealed};
 use bstr::ByteSlice;
 use regex::Regex;
@@ -179,12 +179,16 @@ pub fn about_files(
     Ok(paths.into_iter().flat_map(about).collect())
 }
 
-/// A header that both vendors name alike has no row. The result has an entry for each one that the file includes.
+/// A header that both vendors name alike has no row. The result has an entry for each one that the file includes,
+/// or one for all of PyTorch's.
 pub fn shared_headers<'a>(project: &'a Project, file: usize, goal: &'a Goal) -> impl Iterator<Item = String> + 'a {
     let includes = project.summaries[file].includes.iter().zip(&project.graph.resolved[file]);
     let foreign =
         includes.filter(|(_, resolved)| resolved.is_none()).filter_map(|(include, _)| include.path.to_str().ok());
-    foreign.filter(|path| toolkit::is_shared_header(path, goal)).map(|path| format!("<{path}>"))
+    foreign.filter_map(|path| match TORCH_HEADERS.has(path) {
+        true => (goal.target == Vendor::Hip).then(|| Contents::PYTORCH.into()),
+        false => toolkit::is_shared_header(path, goal).then(|| format!("<{path}>")),
+    })
 }
 
 /// This script runs a command with the toolkit that lies under `root`.

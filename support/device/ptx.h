@@ -16,6 +16,9 @@
 // A macro's body can't hold an #if, so there this chooses between a statement's C++, in parentheses, and its PTX.
 #define GPUPORT_PTX(portable, ...) portable
 
+// This stands for a statement that has no C++.
+__attribute__((error("a kernel reaches PTX that AMD's GPUs can't run"))) __device__ void gpuport_untranslated_ptx();
+
 namespace gpuport {
 namespace ptx {
 

@@ -8,7 +8,11 @@
 
 // A test uses a lower level where the branches for the higher ones don't convert. All are undefined in the host pass.
 #ifdef __HIP_DEVICE_COMPILE__
+#ifdef GPUPORT_CUDA_LEVEL
+#define GPUPORT_CUDA_ARCH GPUPORT_CUDA_LEVEL
+#else
 #define GPUPORT_CUDA_ARCH 900
+#endif
 #define GPUPORT_CUDA_ARCH_800 800
 #define GPUPORT_CUDA_ARCH_700 700
 #define GPUPORT_CUDA_ARCH_600 600

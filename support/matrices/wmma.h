@@ -26,6 +26,15 @@ enum layout_t { mem_row_major, mem_col_major };
 namespace precision {
 struct tf32;
 }
+namespace experimental {
+namespace precision {
+struct s4;
+struct u4;
+struct b1;
+} // namespace precision
+enum bmmaBitOp { bmmaBitOpXOR = 1, bmmaBitOpAND };
+enum bmmaAccumulateOp { bmmaAccumulateOpPOPC = 1 };
+} // namespace experimental
 } // namespace wmma
 } // namespace nvcuda
 
@@ -81,10 +90,13 @@ tf32 packing_of(nvcuda::wmma::precision::tf32 *);
 f64 packing_of(double *);
 s8 packing_of(signed char *);
 u8 packing_of(unsigned char *);
+s4 packing_of(nvcuda::wmma::experimental::precision::s4 *);
+u4 packing_of(nvcuda::wmma::experimental::precision::u4 *);
+b1_xor packing_of(nvcuda::wmma::experimental::precision::b1 *);
 
-// Doubles have one shape, and one arrangement.
+// Doubles and parts of bytes have one shape, and one arrangement.
 template <int M, int N, int K>
-using arrangement = std::conditional_t<K == 4, AsOnNvidia<M, N, K>, GPUPORT_ARRANGEMENT<M, N, K>>;
+using arrangement = std::conditional_t<M + N == 16, AsOnNvidia<M, N, K>, GPUPORT_ARRANGEMENT<M, N, K>>;
 
 // PyTorch's flags take the conversions out of HIP's half.
 template <class T> using number = std::conditional_t<std::is_same<T, __half>::value, _Float16, T>;
@@ -135,6 +147,41 @@ template <int M, int N, int K, class T, class Layout> struct fragment<accumulato
     alignas(4) alignas(T) T x[num_elements];
 };
 
+// A lane holds one word of elements that are smaller than a byte. B's lines are its columns.
+#define GPUPORT_WORD_FRAGMENT(K, name, Stored) \
+    template <class Use, class Layout> struct fragment<Use, 8, 8, K, experimental::precision::name, Layout> { \
+        using element_type = experimental::precision::name; \
+        using packing = decltype(gpuport::matrix::packing_of((element_type *)nullptr)); \
+        using storage_element_type = Stored; \
+        enum { num_elements = K / 4, num_storage_elements = 1 }; \
+        Stored x[1]; \
+    }; \
+    template <class Use, class Layout> \
+    GPUPORT_DEVICE void load_matrix_sync(fragment<Use, 8, 8, K, experimental::precision::name, Layout> &to, \
+                                         const void *from, unsigned stride) { \
+        gpuport_syncwarp(); \
+        __builtin_memcpy(to.x, (const unsigned *)from + __lane_id() % 32 / 4 * stride * 4 / K + __lane_id() % 4, 4); \
+        gpuport_syncwarp(); \
+    } \
+    template <class Use, class Layout, class T> \
+    GPUPORT_DEVICE void fill_fragment(fragment<Use, 8, 8, K, experimental::precision::name, Layout> &to, \
+                                      const T &value) { \
+        to.x[0] = K == 32 ? (value & 15) * 0x11111111u : 0u - (value & 1); \
+    }
+GPUPORT_WORD_FRAGMENT(32, s4, int)
+GPUPORT_WORD_FRAGMENT(32, u4, unsigned)
+GPUPORT_WORD_FRAGMENT(128, b1, unsigned)
+
+template <class Sums, class A, class B>
+GPUPORT_DEVICE void bmma_sync(Sums &d, const A &a, const B &b, const Sums &c,
+                              experimental::bmmaBitOp operation = experimental::bmmaBitOpXOR,
+                              experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
+    using namespace gpuport::matrix;
+    auto counts = operation == experimental::bmmaBitOpXOR ? product<b1_xor, b1_xor, 8>(a.x, b.x)
+                                                          : product<b1_and, b1_and, 8>(a.x, b.x);
+    for (int i = 0; i < 2; i++) d.x[i] = gpuport::matrix::plus(counts.x[i], c.x[i], false);
+}
+
 GPUPORT_DEVICE float __float_to_tf32(float value) { return gpuport::matrix::to_tf32(value); }
 
 template <class Fragment, class T> GPUPORT_DEVICE void fill_fragment(Fragment &to, const T &value) {
@@ -145,7 +192,8 @@ template <class Fragment, class T> GPUPORT_DEVICE void fill_fragment(Fragment &t
             gpuport::bits<Stored>(gpuport::matrix::number<Stored>(gpuport::bits<gpuport::matrix::number<T>>(value)));
 }
 
-template <class Use, int M, int N, int K, class T, class Layout, class Stored>
+template <class Use, int M, int N, int K, class T, class Layout, class Stored,
+          std::enable_if_t<(K <= 16), int> = 0>
 GPUPORT_DEVICE void load_matrix_sync(fragment<Use, M, N, K, T, Layout> &to, const Stored *from, unsigned stride) {
     using It = fragment<Use, M, N, K, T, Layout>;
     using Places = gpuport::matrix::arrangement<M, N, K>;

@@ -38,7 +38,17 @@ GPUPORT_DEVICE T atomicAdd(T *address, gpuport::Same<T> value) {
 }
 template <class T, std::enable_if_t<gpuport::is_one_of<T, __half2, __hip_bfloat162>(), long> = 0>
 GPUPORT_DEVICE T atomicAdd(T *address, gpuport::Same<T> value) {
+#if defined(__gfx942__) || defined(__gfx950__)
+    // These GPUs have instructions for pairs that are right on memory of any kind.
+    using Halves = _Float16 __attribute__((ext_vector_type(2)));
+    using Shorts = short __attribute__((ext_vector_type(2)));
+    using gpuport::bits;
+    return std::is_same<T, __half2>::value
+               ? bits<T>(__builtin_amdgcn_flat_atomic_fadd_v2f16((Halves *)address, bits<Halves>(value)))
+               : bits<T>(__builtin_amdgcn_flat_atomic_fadd_v2bf16((Shorts *)address, bits<Shorts>(value)));
+#else
     return gpuport::update_atomically(address, [&](T old) { return __hadd2(old, value); });
+#endif
 }
 // As in CUDA, each element is atomic on its own.
 GPUPORT_MISSING float2 atomicAdd(float2 *to, float2 value) {

@@ -3,6 +3,11 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #endif
 
+#if defined(GPUPORT_CUDA_LEVEL) && !defined(GPUPORT_ARCH_800_H)
+#define GPUPORT_ARCH_800_H
+GPUPORT_LOWER_ARCH(800)
+#endif
+
 // The host learns what the kernels were built to assume: warps of 32 lanes, and their compute capability.
 static inline hipError_t gpuportGetDeviceProperties(hipDeviceProp_t *properties, int device) {
     hipError_t status = hipGetDeviceProperties(properties, device);

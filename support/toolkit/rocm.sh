@@ -38,6 +38,7 @@ find_sdk() {
 name_toolkit() {
     export CUDA_HOME="$toolkit" CUDA_PATH="$toolkit" CUDA_ROOT="$toolkit" CUDAToolkit_ROOT="$toolkit"
     export CUDA_BIN_PATH="$toolkit" CUDA_LIB_PATH="$toolkit" CUDACXX="$toolkit/bin/nvcc"
-    export PYTORCH_NVCC="$toolkit/bin/nvcc" GPUPORT_CUDA_VERSION=12.9
+    export GPUPORT_CUDA_VERSION=12.9
+    [ ! -d "$toolkit/python" ] || export PYTHONPATH="$toolkit/python${PYTHONPATH:+:$PYTHONPATH}"
     [ -z "${NVCC:-}" ] || export NVCC="$toolkit/bin/nvcc"
 }

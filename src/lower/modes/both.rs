@@ -37,7 +37,7 @@ impl Mode for Both {
                 None
             }
             Intent::Own(row) => return keep_apart(rewrite, row, draft),
-            Intent::PasteRest | Intent::Runtime { .. } | Intent::Flag => return,
+            Intent::PasteRest | Intent::Runtime { .. } | Intent::Flag | Intent::OneWay => return,
             Intent::Edit | Intent::Shield | Intent::Types => None,
         };
         if let Some(error) = rewrite.if_bridged.take() {
@@ -122,7 +122,7 @@ impl Both {
     }
 
     /// What is left of the rewrite is written. A check reports it too.
-    pub(super) fn write<'a>(&self, mut rewrite: Rewrite<'a>, what: &str, draft: &mut Draft<'a>) {
+    fn write<'a>(&self, mut rewrite: Rewrite<'a>, what: &str, draft: &mut Draft<'a>) {
         if let Some((_, command)) = self.checked.as_ref().filter(|_| !rewrite.steps.is_empty()) {
             rewrite.report(&NEEDS_EDIT, format!("no header can bridge {what}")).help = format!("run `{command}`");
         }
@@ -144,7 +144,7 @@ impl Both {
     }
 
     /// The draft notes what the toolkit must hold for a rewrite. A check reports it if the toolkit lacks it.
-    pub(super) fn hold(&self, row: Option<&Row>, rewrite: &Rewrite, draft: &mut Draft) {
+    fn hold(&self, row: Option<&Row>, rewrite: &Rewrite, draft: &mut Draft) {
         let Some(entry) = Contents::entry(draft.model.goal.source(), row, rewrite.support.map(SupportHeader::name))
         else {
             return;

@@ -18,7 +18,7 @@ impl Mode for Bridged {
             Intent::Rename(row) | Intent::Use(row) | Intent::Include(row) => draft.note_name(&row.name),
             // The preprocessor rescans a pasted name, so the header's macros reach it.
             Intent::PastePrefix(names) => names.iter().for_each(|name| draft.note_name(name)),
-            Intent::PasteRest | Intent::Own(_) | Intent::Shield => return,
+            Intent::PasteRest | Intent::Own(_) | Intent::Shield | Intent::OneWay => return,
             Intent::Runtime { .. } | Intent::Types | Intent::Flag | Intent::Edit => {}
         }
         if let Some(what) = rewrite.beyond_headers {

@@ -5,13 +5,11 @@ mod bridged;
 mod mode;
 mod neutral;
 mod one_vendor;
-mod pytorch;
 
 pub use both::Both;
 pub use bridged::Bridged;
 pub use mode::{Builds, HeaderPlan, Mode};
 pub use one_vendor::OneVendor;
-pub use pytorch::Pytorch;
 
 use crate::base::{Result, Vendor, refuse};
 use std::sync::Arc;
@@ -38,8 +36,6 @@ pub struct Request<'a> {
     pub restyles: bool,
     /// The builds are treated this way if the destination is one vendor.
     pub builds: Builds,
-    /// PyTorch builds the tree's kernels.
-    pub is_for_pytorch: bool,
     /// The function finds the vendor that the tree is written for. It is None without a tree.
     pub written_for: Option<&'a dyn Fn() -> Vendor>,
 }
@@ -63,10 +59,9 @@ impl Destination {
                 written_for().other(),
                 Arc::new(neutral::Neutral { prefix: request.prefix.into(), header: request.header.into() }),
             ),
-            (Destination::Both, Some(written_for)) if !request.restyles => match written_for().other() {
-                Vendor::Hip if request.is_for_pytorch => (Vendor::Hip, Arc::new(Pytorch::default())),
-                target => (target, Arc::new(Both::shared())),
-            },
+            (Destination::Both, Some(written_for)) if !request.restyles => {
+                (written_for().other(), Arc::new(Both::shared()))
+            }
             _ => {
                 return refuse(format!("--to {} needs files, and takes neither --rename nor --launch", self.key()));
             }
@@ -76,9 +71,5 @@ impl Destination {
 
 /// A tree with a toolkit of these contents was converted in this mode.
 pub fn of_toolkit(contents: &super::toolkit::Contents) -> Arc<dyn Mode> {
-    match (contents.is_for_builds, contents.is_for_pytorch) {
-        (true, _) => Arc::new(OneVendor(Builds::Redirected)),
-        (_, true) => Arc::new(Pytorch::default()),
-        _ => Arc::new(Both::shared()),
-    }
+    if contents.is_for_builds { Arc::new(OneVendor(Builds::Redirected)) } else { Arc::new(Both::shared()) }
 }

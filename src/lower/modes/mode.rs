@@ -9,7 +9,7 @@ pub trait Mode: Send + Sync {
     fn lower<'a>(&self, rewrite: Rewrite<'a>, draft: &mut Draft<'a>);
 
     fn spelling(&self) -> Spelling<'_> {
-        if self.keeps_source_names() { Spelling::Source } else { Spelling::Target }
+        if self.keeps_source_macros() { Spelling::Source } else { Spelling::Target }
     }
 
     fn finish(&self, _: &mut Draft) {}
@@ -22,10 +22,6 @@ pub trait Mode: Send + Sync {
     /// If this is true, the source vendor's macros are defined for the target too.
     fn keeps_source_macros(&self) -> bool {
         false
-    }
-
-    fn keeps_source_names(&self) -> bool {
-        self.keeps_source_macros()
     }
 
     fn builds(&self) -> Builds {

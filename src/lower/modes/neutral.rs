@@ -42,7 +42,7 @@ impl Mode for Neutral {
                 (rewrite.steps, rewrite.findings) =
                     (Vec::new(), vec![Finding::new(&PASTED_NAME, token.span(), message)]);
             }
-            Intent::PasteRest => return,
+            Intent::PasteRest | Intent::OneWay => return,
             _ => {}
         }
         draft.write(rewrite);

@@ -7,6 +7,7 @@ use crate::table::names::{
     HEADER_SWITCHES, RUNTIME_HEADERS, TEMPLATE_LIBRARY_HEADERS, TESTED_BY_SUPPORT, TOOLKIT_HEADERS, TOOLKIT_SUPPORT,
     TOOLKIT_VERSIONS,
 };
+use crate::table::support::WMMA;
 use crate::table::{Kind, Row};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -18,9 +19,9 @@ pub struct Contents {
     pub written_for: Vendor,
     /// The sources have been converted since, so only their builds are that vendor's.
     pub is_for_builds: bool,
-    /// PyTorch builds the kernels, and its headers must not see the source vendor's macros.
-    #[serde(default)]
-    pub is_for_pytorch: bool,
+    /// Version 0.2.0 stored this. The next conversion finds `PYTORCH` for itself.
+    #[serde(default, skip_serializing, rename = "is-for-pytorch")]
+    _was_for_pytorch: bool,
     /// The toolkit builds for these GPUs, unless the environment names others.
     pub arch: Vec<String>,
     /// The toolkit holds all the names of these libraries, less those that need other support headers than `helpers`.
@@ -43,6 +44,8 @@ impl Contents {
 
     /// A toolkit has this entry if files for the host's compiler include Thrust or CUB.
     pub const HOST_TEMPLATES: &str = "Thrust on the host";
+    /// A toolkit has this entry if a script or a source uses PyTorch.
+    pub const PYTORCH: &str = "PyTorch";
     /// The toolkit of `gpuport run` has this entry, and sends every compiler through gpuport.
     pub const LAUNCHER: &str = "gpuport launch";
 
@@ -51,7 +54,7 @@ impl Contents {
             version: Contents::VERSION,
             written_for,
             is_for_builds: false,
-            is_for_pytorch: false,
+            _was_for_pytorch: false,
             arch: Vec::new(),
             libraries: BTreeSet::new(),
             helpers: BTreeSet::new(),
@@ -64,12 +67,13 @@ impl Contents {
     pub fn for_any_tree(goal: &Goal) -> Contents {
         let entries =
             entries_of(goal, |row| row.kind == Kind::Header || !matches!(&*row.library, "runtime" | "driver" | "std"));
-        Contents { uses: entries.chain([Contents::LAUNCHER.into()]).collect(), ..Contents::new(goal.source()) }
+        let marks = [Contents::LAUNCHER].into_iter().chain((goal.target == Vendor::Hip).then_some(Contents::PYTORCH));
+        Contents { uses: entries.chain(marks.map(String::from)).collect(), ..Contents::new(goal.source()) }
     }
 
     /// Unconverted sources get whole libraries, so that the toolkit stays as it is when they use another name.
     fn has_whole_libraries(&self) -> bool {
-        !self.is_for_builds && !self.is_for_pytorch
+        !self.is_for_builds
     }
 
     /// The result has an entry for each thing that a tree's toolkit holds.
@@ -107,7 +111,9 @@ impl Contents {
 
     /// A row and its support header need this entry in `uses`. The result is None if every toolkit will do.
     pub fn entry(source: Vendor, row: Option<&Row>, support: Option<&str>) -> Option<String> {
-        let support = support.filter(|&name| row.is_none_or(|row| row.support.as_deref() != Some(name)));
+        // A file that needs NVIDIA's order of elements says so, since that wins over the faster one that others take.
+        let is_implied = |row: &Row, name| row.support.as_deref() == Some(name) && name != WMMA.name();
+        let support = support.filter(|&name| row.is_none_or(|row| !is_implied(row, name)));
         match (row.filter(|row| row.to.is_some()), support) {
             (Some(row), Some(support)) if row.kind != Kind::Guard => Some(format!("{}={support}", row.name)),
             (Some(row), _) => {
@@ -125,9 +131,9 @@ impl Contents {
         format!("{name}()")
     }
 
-    /// Unconverted CUDA sources count on CUDA's types. Converted ones and PyTorch's headers count on HIP's.
+    /// Unconverted CUDA sources count on CUDA's types. Converted ones count on HIP's.
     pub fn has_cuda_types(&self) -> bool {
-        self.written_for == Vendor::Cuda && !self.is_for_builds && !self.is_for_pytorch
+        self.written_for == Vendor::Cuda && !self.is_for_builds
     }
 
     pub fn gpus(&self, separator: &str) -> String {
@@ -140,7 +146,8 @@ impl Contents {
     }
 
     pub fn support_for(&self, key: &str) -> Option<&str> {
-        self.entries().find(|&(name, support)| name == key && !support.is_empty()).map(|(_, support)| support)
+        let all = self.entries().filter(|&(name, support)| name == key && !support.is_empty());
+        all.map(|(_, support)| support).min_by_key(|&support| support != WMMA.name())
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod contents;
 mod groups;
+mod pytorch;
 
 pub use contents::Contents;
 
@@ -58,6 +59,10 @@ pub fn headers(contents: &Contents, goal: &Goal) -> BTreeMap<String, String> {
         let runtime = include(1, goal.source().runtime_header());
         files.insert("hip/hip_cooperative_groups.h".into(), format!("#pragma GCC system_header\n{runtime}{groups}"));
     }
+    if contents.uses.contains(Contents::PYTORCH) {
+        writer.support.insert(support::PYTORCH.name().into());
+        files.extend(pytorch::headers(&headers).map(|(name, text)| (format!("{OWN}/{name}"), text)));
+    }
     let [hide, show] = writer.hiding();
     files.extend([(format!("{OWN}/hide.h"), hide), (format!("{OWN}/show.h"), show)]);
     let helpers = support::with_dependencies(writer.support.iter().map(String::as_str));
@@ -109,7 +114,7 @@ impl Writer<'_> {
     fn counterpart(&mut self, depth: usize, header: &str) -> String {
         let row = self.goal.table.header(header.as_bytes());
         let own = row.and_then(|row| row.support.as_deref());
-        match (own.or(self.contents.support_for(&format!("<{header}>"))), row.and_then(|row| row.to.as_deref())) {
+        match (self.contents.support_for(&format!("<{header}>")).or(own), row.and_then(|row| row.to.as_deref())) {
             (Some(name), _) => self.include_support(depth, name),
             (None, Some(to)) if groups::is_runtime(to, self.goal.target) => String::new(),
             (None, Some(to)) if to != header => format!("#include <{to}>\n"),
@@ -197,19 +202,12 @@ impl Writer<'_> {
             needs += &under(&test, &format!("#include <{header}>\n"));
         }
         let (of_compiler, rows): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| COMPILER_MACROS.has(&row.name));
-        let is_tested = |row: &&Row| {
-            self.contents.is_for_pytorch
-                && (matches!(row.kind, Kind::Guard | Kind::Version)
-                    || row.name.starts_with("__") && row.support.is_some())
-        };
-        let (tested, rows): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_tested);
-        let outside_pytorch = if self.contents.is_for_pytorch { "!defined(USE_ROCM)" } else { "" };
-        let mut text = self.definitions(&rows) + &under(outside_pytorch, &self.definitions(&tested));
+        let mut text = self.definitions(&rows);
         let compiler = target.pick("defined(__CUDACC__)", "defined(__HIP__)");
         if self.contents.is_for_builds && is_runtime && source == Vendor::Cuda {
             text += "\n#ifdef GPUPORT_CMAKE_PROBE\n#define __CUDACC__ 1\n#define __NVCC__ 1\n#endif\n";
         }
-        text += &under(outside_pytorch, &under(compiler, &self.definitions(&of_compiler)));
+        text += &under(compiler, &self.definitions(&of_compiler));
         if is_runtime {
             text += "\n";
             text += target.pick(

@@ -81,6 +81,7 @@ impl<'a> Project<'a> {
             summaries,
             graph,
             is_whole: is_whole && reach != Reach::Unit,
+            has_whole_units: is_whole,
             goal,
             wants_role: triggers.wants_role,
             index,

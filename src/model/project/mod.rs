@@ -36,6 +36,8 @@ pub struct Project<'a> {
     pub graph: Graph,
     /// Every file of the tree was read.
     pub is_whole: bool,
+    /// All files of each translation unit were read.
+    pub has_whole_units: bool,
     pub goal: &'a Goal,
     wants_role: fn(&Role, &Goal) -> bool,
     index: Index,

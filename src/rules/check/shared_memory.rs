@@ -1,12 +1,14 @@
 //! This rule reports requests for more shared memory than a block has on the target.
 
-use crate::base::{Concern, Lint, Severity, Vendor};
+use crate::base::Vendor;
 use crate::model::Use;
+use crate::rules::common::lints::SHARED_MEMORY;
 use crate::rules::common::{Pass, Phase, Rule, Trigger};
 use crate::syntax::{Expr, Launch, Token, Variable, size_of};
 use crate::table::Kind;
 use crate::table::facts::GPU_FAMILY;
 use crate::table::names::{DYNAMIC_SHARED_ATTRIBUTE, SHARED_MEMORY_LIMITS};
+use crate::table::support::{Helper, SHARED_REQUESTS};
 use rustc_hash::FxHashMap;
 
 pub static RULE: Rule = Rule::new(
@@ -19,16 +21,7 @@ pub static RULE: Rule = Rule::new(
 )
 .reports(&[&SHARED_MEMORY]);
 
-static SHARED_MEMORY: Lint = Lint {
-    name: "shared-memory",
-    severity: Severity::Error,
-    concern: Concern::Target,
-    help: "use smaller tiles, or take the size from the device's properties",
-    explanation: "A block has 64 KiB of shared memory on AMD's GPUs (160 KiB on gfx950). On NVIDIA's it has 48 KiB, unless \
-        the kernel asks for more dynamic memory with cudaFuncSetAttribute. A request whose size gpuport can't work out is \
-        reported too, unless the file asks the device how much it has.",
-    example: Some((Vendor::Cuda, "__global__ void k() { __shared__ float tile[128][128]; }")),
-};
+const SHARED_BYTES: Helper = SHARED_REQUESTS.helper("gpuportSharedBytes");
 
 fn limit(pass: &Pass) -> i64 {
     pass.goal.gpus().map(|gpu| gpu.shared_memory).min().unwrap_or_default()
@@ -88,8 +81,17 @@ fn check_request<'a>(pass: &mut Pass<'a, '_>, Use { token: attribute, .. }: Use<
     let (range, limit) = (node.and_then(|node| pass.model.range_of(node)), limit(pass));
     let asks_device = || file.source.identifiers().any(|(_, ident)| SHARED_MEMORY_LIMITS.has(ident));
     if let Some(bytes) = file.constant(size).or(range.filter(|it| it.low == it.high).map(|it| it.low as i64)) {
-        check_size(pass, attribute, bytes);
-    } else if range.is_none_or(|range| range.high > limit as f64) && !asks_device() {
+        return check_size(pass, attribute, bytes);
+    }
+    if range.is_some_and(|range| range.high <= limit as f64) {
+        return;
+    }
+    if pass.model.context.surroundings.is_one_unit && pass.goal.target == Vendor::Hip {
+        let mut rewrite = pass.reshape(attribute, "a request for shared memory");
+        rewrite.support = Some(SHARED_BYTES.header);
+        rewrite.wrap(*size, format!("{}(", SHARED_BYTES.name), format!(", {limit}, __FILE__, __LINE__)"));
+        pass.emit(rewrite);
+    } else if !asks_device() {
         let more = roomier(limit + 1).filter(|_| pass.goal.target == Vendor::Hip).unwrap_or_default();
         let message = format!("a kernel asks for extra shared memory, and a block has {limit} bytes in HIP{more}");
         pass.report(&SHARED_MEMORY, attribute, message);

@@ -194,3 +194,15 @@ pub static DIALECT: Lint = Lint {
         reports this line because it can't be sure of the meaning.",
     example: Some((Vendor::Hip, "int count();\n__host__ __device__ int twice() { return 2 * count(); }")),
 };
+
+pub static SHARED_MEMORY: Lint = Lint {
+    name: "shared-memory",
+    severity: Severity::Error,
+    concern: Concern::Target,
+    help: "use smaller tiles, or take the size from the device's properties",
+    explanation: "A block has 64 KiB of shared memory on AMD's GPUs (160 KiB on gfx950). On NVIDIA's it has 48 KiB, unless \
+        the kernel asks for more dynamic memory with cudaFuncSetAttribute. A request whose size gpuport can't work out is \
+        reported too, unless the file asks the device how much it has. Under `gpuport run`, the compiler \
+        warns of such a request if it is a constant, and the program names the line when it makes one that is too large.",
+    example: Some((Vendor::Cuda, "__global__ void k() { __shared__ float tile[128][128]; }")),
+};

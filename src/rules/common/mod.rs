@@ -3,6 +3,7 @@
 use crate::table::support::BESIDE_PTX;
 
 pub mod adapters;
+pub mod blocks;
 mod code;
 pub mod lints;
 mod pass;

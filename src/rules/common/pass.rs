@@ -19,6 +19,8 @@ pub struct Report {
     pub converted: usize,
     /// Macros supply these texts of `asm` statements, each after the offset of its keyword.
     pub macro_assembly: Vec<(usize, Range<usize>)>,
+    /// These kernels would get a bound if their blocks' sizes were known. Each name comes after its `__global__`'s offset.
+    pub unbounded_kernels: Vec<(usize, String)>,
     /// The build must define these macros to choose the target's branches.
     pub defines: Vec<String>,
 }

@@ -48,6 +48,8 @@ pub enum Intent<'a> {
     Types,
     /// A flag of the target's compiler would do in place of the steps.
     Flag,
+    /// Only a one-way port takes the steps. For code that serves both vendors, the build does the same.
+    OneWay,
     /// The steps say it all.
     Edit,
 }

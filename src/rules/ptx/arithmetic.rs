@@ -1,7 +1,8 @@
 //! This module translates the instructions that the table lists, as well as comparisons and shuffles.
 
-use super::{CARRY, TABLE, Translator, is_float, reader, width};
+use super::{CARRY, TABLE, Translator, is_float, reader, stored, width};
 use crate::syntax::ptx::{Instruction, Operand};
+use crate::table::support::PTX_HALVES;
 
 pub fn direction(modifier: &str) -> Option<&'static str> {
     Some(match modifier {
@@ -25,6 +26,16 @@ impl Translator {
     pub(super) fn read_flushed(&self, instruction: &Instruction, operand: &Operand, r#type: &str) -> Option<String> {
         let value = self.read(operand, r#type)?;
         Some(if instruction.has("ftz") && r#type == "f32" { format!("ptx::ftz({value})") } else { value })
+    }
+
+    pub(super) fn on_halves(&mut self, instruction: &Instruction) -> Option<String> {
+        let (key, r#type) = instruction.opcode.rsplit_once('.').filter(|(_, last)| last.contains("f16"))?;
+        let ((function, count), (target, operands)) = (TABLE.halves.get(key)?, instruction.operands.split_first()?);
+        let (element, word) = (r#type.trim_end_matches("x2"), stored(r#type));
+        let operands = operands.iter().map(|operand| self.read(operand, &word)).collect::<Option<Vec<_>>>()?;
+        self.needs.get_mut().headers.insert(PTX_HALVES);
+        let value = format!("ptx::{word}(ptx::{element}x2::{function}({}))", operands.join(", "));
+        self.write(target, &value).filter(|_| operands.len() == *count)
     }
 
     pub(super) fn compute(&mut self, instruction: &Instruction) -> Option<String> {

@@ -7,6 +7,7 @@ mod matrices;
 mod memory;
 mod moves;
 mod registers;
+mod video;
 
 pub use registers::Registers;
 
@@ -23,6 +24,8 @@ use std::sync::LazyLock;
 struct Table {
     /// Each entry has the result's type, the operands' types and the C++.
     instructions: BTreeMap<String, [String; 3]>,
+    /// These have functions for halves and bfloat16. Each comes with the function's name and its number of operands.
+    halves: BTreeMap<String, (String, usize)>,
     comparisons: BTreeMap<String, String>,
     registers: BTreeMap<String, String>,
     /// These say how a register differs from the one that it stands for.
@@ -156,6 +159,7 @@ impl Translator {
         needs.headers.extend(PTX_OF_MATRICES.has(instruction.opcode).then_some(PTX_MATRIX));
         let code = match instruction.name() {
             _ if TABLE.instructions.contains_key(instruction.opcode) => self.compute(instruction),
+            name if video::is_video(name) => self.video(instruction),
             "bra" => labels::jump(instruction),
             "mma" => self.multiply(instruction),
             "ldmatrix" | "stmatrix" => self.move_squares(instruction),
@@ -170,7 +174,7 @@ impl Translator {
             "shfl" => self.shuffle(instruction),
             "setp" | "set" => self.compare(instruction),
             "bar" | "barrier" => self.barrier(instruction),
-            _ => self.compute(instruction),
+            _ => self.on_halves(instruction).or_else(|| self.compute(instruction)),
         };
         let guard = instruction.guard.as_ref().map(|guard| self.read(guard, "pred"));
         match (code, guard) {

@@ -26,11 +26,13 @@ use crate::rules::common::{Pass, Phase, Rule, Step, Trigger};
 use crate::rules::ptx::{self, CARRY, Needs, OPERAND, Registers, Translation};
 use crate::syntax::asm::{AsmOperand, KEYWORDS, joined};
 use crate::syntax::{Asm, Token, TokenKind, TokenRange};
-use crate::table::support::PTX;
+use crate::table::support::{Helper, PTX};
 use rustc_hash::FxHashMap;
 
 pub static RULE: Rule =
     Rule::new(Phase::Structure, &[Trigger::Assembly(convert_all)]).reports(&[&DIFFERENT_RESULT, &INLINE_ASSEMBLY]);
+
+const UNTRANSLATED: Helper = PTX.helper("gpuport_untranslated_ptx");
 
 fn convert_all<'a>(pass: &mut Pass<'a, '_>, mut statements: Vec<Asm<'a>>) {
     let function_of = |statement: &Asm<'a>| {
@@ -39,7 +41,9 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>, mut statements: Vec<Asm<'a>>) {
     };
     for statement in statements.iter_mut().filter(|it| it.has_own_operands && !it.has_own_text()) {
         let offset = statement.tokens.span().start;
-        pass.report.macro_assembly.push((offset, statement.template.span()));
+        // The template may start or end with a directive.
+        let between = statement.template.first().previous().span().end..statement.template.following().span().start;
+        pass.report.macro_assembly.push((offset, between));
         if let Some(texts @ [first, ..]) =
             pass.model.context.surroundings.assembly_texts.get(&offset).map(Vec::as_slice)
         {
@@ -83,6 +87,7 @@ fn convert<'a>(
         Err(_) if is_in_idle_macro(pass, keyword) => return false,
         Err(obstacle) => {
             pass.report(&INLINE_ASSEMBLY, keyword, obstacle.message).subject = obstacle.instruction;
+            leave_to_compiler(pass, statement);
             return false;
         }
     };
@@ -104,6 +109,17 @@ fn convert<'a>(
     }
     pass.emit(rewrite.with(Step::Substitute(statement.tokens, lines(statement, translation))));
     true
+}
+
+/// clang refuses PTX even in a function that nothing calls. This call is an error only where a kernel reaches it.
+fn leave_to_compiler<'a>(pass: &mut Pass<'a, '_>, statement: &Asm<'a>) {
+    let (keyword, is_in_build) = (statement.tokens.first(), pass.model.context.surroundings.is_one_unit);
+    let is_whole = keyword.in_directive() || statement.tokens.following().is_any(b";");
+    if is_in_build && pass.goal.target == Vendor::Hip && is_whole && pass.file.is_active(keyword.at) {
+        let mut rewrite = pass.reshape(keyword, "inline PTX");
+        rewrite.support = Some(UNTRANSLATED.header);
+        pass.emit(rewrite.with(Step::Substitute(statement.tokens, vec![format!("{}();", UNTRANSLATED.name)])));
+    }
 }
 
 /// Nothing can expand an idle macro: no other file sees it, and this one doesn't name it again.
@@ -133,11 +149,16 @@ fn translate(
         tests += &format!("ptx::is_text(ptx_text, {}) ? {number} : ", strings.join(" "));
     }
     let choice = [
-        format!("constexpr const char *ptx_text = {};", spelled(statement.template)),
         format!("constexpr int ptx_form = {tests}0;"),
         "static_assert(ptx_form != 0, \"gpuport wrote no C++ for this text\");".into(),
     ];
-    whole.lines.splice(..0, choice);
+    let template = statement.template;
+    let text = if let Some(lines) = statement.conditional_lines() {
+        ["constexpr const char *ptx_text =".into()].into_iter().chain(lines).chain([";".into()]).collect()
+    } else {
+        vec![format!("constexpr const char *ptx_text = {};", spelled(template))]
+    };
+    whole.lines.splice(..0, text.into_iter().chain(choice));
     Ok(whole)
 }
 

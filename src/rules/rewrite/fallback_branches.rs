@@ -17,7 +17,7 @@
 
 use crate::base::{Concern, Finding, Lint, Severity, Vendor};
 use crate::model::project::Fact;
-use crate::model::{ARCH, Choices, Gate, Model, header_of_level, level_of_header, newest_level, sign_of};
+use crate::model::{ARCH, Choices, Gate, Model, header_of_level, level_of_header, sign_of};
 use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Trigger};
 use crate::syntax::{Macro, Token, TokenKind, TokenRange};
 use crate::table::facts::{ARCH_LEVEL, Sign};
@@ -80,7 +80,7 @@ fn choose<'a>(model: &'a Model<'a>, findings: &[Finding], choices: &mut Choices)
         if let Some(level) = tree_arch.filter(is_lowered) {
             choices.levels.push((index, level));
             choices.agreed.push(index);
-        } else if !trial.fails(&trial.dead_at(newest_level())) {
+        } else if !trial.fails(&trial.dead_at(model.goal.level)) {
             continue;
         } else if let Some(level) = trial.older_level().filter(|_| may_choose) {
             choices.levels.push((index, level));
@@ -128,7 +128,7 @@ impl Trial<'_, '_> {
     }
 
     fn differs_at(&self, level: i64) -> bool {
-        self.gate.compares_arch() && self.dead_on_device(level) != self.dead_on_device(newest_level())
+        self.gate.compares_arch() && self.dead_on_device(level) != self.dead_on_device(self.model.goal.level)
     }
 
     fn has_code_at(&self, level: i64) -> bool {
@@ -137,7 +137,10 @@ impl Trial<'_, '_> {
 
     /// This picks the newest architecture whose branch converts. One with no code will do if the host can avoid it.
     fn older_level(&self) -> Option<i64> {
-        let levels = ARCH_LEVEL[1..].iter().map(|level| level.number).filter(|_| self.gate.compares_arch());
+        let levels = ARCH_LEVEL
+            .iter()
+            .map(|level| level.number)
+            .filter(|&level| level < self.model.goal.level && self.gate.compares_arch());
         let may_be_avoided = |&level: &i64| {
             self.model.context.role.tree_reads_capability
                 && self.works(&self.dead_at(level))
@@ -215,7 +218,7 @@ fn emptied_functions<'a>(model: &'a Model<'a>, gate: Gate<'a>, level: i64) -> Ve
 fn mark_left_out(pass: &mut Pass) {
     let model = pass.model;
     for &chain in &model.choices.agreed {
-        let level = model.choices.level(chain);
+        let level = model.choices.level(chain, model.goal);
         for brace in emptied_functions(model, model.file.gate(chain), level) {
             let mut rewrite = pass.reshape(brace, "a function that has no code for AMD's GPUs");
             rewrite.support = header_of_level(level);

@@ -10,7 +10,7 @@
 //! ```
 
 use crate::base::{Concern, Lint, Severity, Vendor};
-use crate::model::{ARCH, Gate, Meaning, Use, header_of_level, newest_level};
+use crate::model::{ARCH, Gate, Meaning, Use, header_of_level};
 use crate::rules::common::lints::{UNSUPPORTED_NAME, VERSION_GATE};
 use crate::rules::common::rename::rename;
 use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger, code};
@@ -94,8 +94,8 @@ fn convert_arch<'a>(pass: &mut Pass<'a, '_>, Use { token, row }: Use<'a>, gate: 
         rewrite.beyond_headers = picks_attributes.then_some("attributes that only the device pass gets");
         rewrite.rename(token, if picks_attributes { "__HIPCC__" } else { "__HIP_DEVICE_COMPILE__" });
     } else if pass.goal.has_helpers {
-        let level = gate.map_or(newest_level(), |gate| pass.model.choices.level(gate.index));
-        let is_lowered = level != newest_level();
+        let level = gate.map_or(pass.goal.level, |gate| pass.model.choices.level(gate.index, pass.goal));
+        let is_lowered = level != pass.goal.level;
         let is_agreed = gate.is_some_and(|gate| pass.model.choices.agreed.binary_search(&gate.index).is_ok());
         rewrite.support = header_of_level(level).filter(|_| is_agreed).or(Some(CUDA_ARCH.header));
         rewrite.beyond_headers = is_lowered.then_some("a test whose branch for recent GPUs doesn't convert");

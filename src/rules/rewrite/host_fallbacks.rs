@@ -19,7 +19,7 @@
 
 use crate::base::Vendor;
 use crate::model::project::Fact;
-use crate::model::{ARCH, ExecutionSpace, Name, Use, newest_level};
+use crate::model::{ARCH, ExecutionSpace, Name, Use};
 use crate::rules::common::{Pass, Phase, Rule, Step, Trigger, code};
 use crate::syntax::{Head, Macro, Node, Scope, Token, size_of};
 use crate::table::names::Names;
@@ -61,7 +61,7 @@ fn mark<'a>(pass: &mut Pass<'a, '_>, Use { token, .. }: Use<'a>) {
         return;
     }
     let taken = |value: Macro| gate.outcomes(&|name| if name == ARCH.as_bytes() { value } else { Macro::Unknown });
-    let (on_host, on_device) = (taken(Macro::Undefined), taken(Macro::Is(newest_level())));
+    let (on_host, on_device) = (taken(Macro::Undefined), taken(Macro::Is(pass.goal.level)));
     let heads_where = |skipped: &[Option<bool>]| {
         let branches = gate.chain().branches.iter().zip(skipped).filter(|(_, taken)| **taken == Some(false));
         let bodies = branches.map(|(&branch, _)| file.source.slice(file.conditionals.branches[branch].body.clone()));

@@ -25,7 +25,7 @@ pub static RULE: Rule = Rule::new(Phase::Names, &[Trigger::Rows(&[Kind::Header],
 /// A translation unit of the file may count on which lane has which element of a wmma fragment.
 static INDEXES_FRAGMENTS: Fact<bool> = Fact::new(
     |file, _| file.has_fragments() && file.telling_fragment_use().is_some(),
-    |project, indexes| project.graph.across_units(|file| *indexes[file] || !project.is_whole),
+    |project, indexes| project.graph.across_units(|file| *indexes[file] || !project.has_whole_units),
 );
 
 /// The file takes the support header's cooperative groups. A translation unit can't mix those with HIP's.

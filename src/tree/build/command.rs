@@ -6,27 +6,32 @@ use crate::tree::compile::in_tree::InTree;
 use crate::tree::compile::naming::Naming;
 use crate::tree::compile::process::Runner;
 use crate::tree::compile::repairs::Repairable;
+use crate::tree::compile::shortages::without_remarks;
 use crate::tree::walk::read;
 use std::collections::BTreeSet;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// With these added to the environment, one build shows all its errors, whole and in English.
+/// With these added to the environment, one build shows all its errors, whole and in English, and its kernels' registers.
 const SETTINGS: [(&str, &str); 2] = [
     ("GNUMAKEFLAGS", "--keep-going --output-sync=line"),
-    ("CCC_OVERRIDE_OPTIONS", "+-ferror-limit=0 +-Qunused-arguments"),
+    ("CCC_OVERRIDE_OPTIONS", "+-ferror-limit=0 +-Qunused-arguments +-Rpass-analysis=kernel-resource-usage"),
 ];
+
+const MOST_HELD_BACK: usize = 1 << 16;
 
 pub struct Build<'a> {
     command: &'a str,
     pub here: &'a Path,
     runner: Runner,
+    /// The last run printed this.
+    pub log: String,
 }
 
 impl<'a> Build<'a> {
     pub fn new(command: &'a str, here: &'a Path) -> Result<Build<'a>> {
-        Ok(Build { command, here, runner: Runner::new()? })
+        Ok(Build { command, here, runner: Runner::new()?, log: String::new() })
     }
 
     /// The line goes among the build's own.
@@ -49,17 +54,23 @@ impl<'a> Build<'a> {
             command.env(name, format!("{} {added}", std::env::var(name).unwrap_or(unset.into())));
         }
         let (mut reader, mut log) = (file.reopen().on_file("read", file.path())?, Vec::new());
+                let (mut shown, show) = (0, |text: &[u8]| drop(std::io::stderr().write_all(&without_remarks(text))));
         let status = self.runner.run(&mut command, true, &mut || {
-            let shown = log.len();
-            let _ = reader.read_to_end(&mut log).and_then(|_| std::io::stderr().write_all(&log[shown..]));
+            // A remark is only known once it is whole, so the output shows when it pauses.
+            if reader.read_to_end(&mut log).is_ok_and(|count| count == 0) || log.len() > shown + MOST_HELD_BACK {
+                show(&log[std::mem::replace(&mut shown, log.len())..]);
+            }
         })?;
-        let log = String::from_utf8_lossy(&log);
+        show(&log[shown..]);
+        self.log = String::from_utf8_lossy(&log).into();
+        let log = &self.log;
+
         match status.code() {
             _ if self.runner.is_interrupted => refuse("interrupted"),
             Some(0) => Ok(None),
             Some(126 | 127) => refuse(format!("can't run the build: {}", log.lines().last().unwrap_or(self.command))),
             _ if log.contains("No space left on device") => refuse("the build ran out of disk space"),
-            _ => Ok(Some(log::errors_of_failure(&log))),
+            _ => Ok(Some(log::errors_of_failure(log))),
         }
     }
 }

@@ -8,6 +8,7 @@ use super::compile::in_tree::InTree;
 use super::compile::naming::{Naming, is_for_compiler, keep_each_once};
 use super::compile::process::require_sdk;
 use super::compile::repairs::{Repairable, Repaired, build_and_repair};
+use super::compile::shortages;
 use super::output::Output;
 use super::output::files::set_time;
 use super::output::in_place::InPlace;
@@ -78,13 +79,13 @@ fn choose(port: Port, with_toolkit: Option<&Options>, build: &mut Build, output:
 
 fn attempt(port: Port, known: Messages, build: &mut Build, output: &mut dyn Output) -> Result<Attempt> {
     let (root, goal, mode, here) = (&port.tree.root, &port.options.goal, &port.options.mode, build.here);
-    let first_vendor = if mode.keeps_source_names() { FirstVendor::copy(root, here, goal.source())? } else { None };
+    let first_vendor = if mode.keeps_source_macros() { FirstVendor::copy(root, here, goal.source())? } else { None };
     let mut files = InTree::new(port.clone(), here, Some(output));
     files.convert(&known)?;
     // An object that is left from the first vendor's build would look up to date.
     files.ported.gpu_sources.iter().for_each(|path| set_time(path, SystemTime::now()));
     let entry = (mode.builds() == Builds::Redirected).then(|| super::toolkit::entry(root, goal.target));
-    let (mut read, mut is_first) = (BTreeSet::<PathBuf>::new(), true);
+    let (mut read, mut short, mut is_first) = (BTreeSet::<PathBuf>::new(), Vec::new(), true);
     let Repaired { errors, messages } = build_and_repair(&mut files, known, goal.target, |files| {
         if !std::mem::take(&mut is_first) {
             build.say("Building again, with the repairs.");
@@ -92,6 +93,7 @@ fn attempt(port: Port, known: Messages, build: &mut Build, output: &mut dyn Outp
         let reads = Reads::watch(files.ported.diagnostics.iter().map(|found| here.join(&found.path)));
         let errors = build.run(entry.as_deref(), here)?;
         read.extend(reads.finish());
+        short.extend(shortages::find(&build.log, port.options, &|place| files.version(place)));
         Ok(errors)
     })?;
     let mut named = errors.as_ref().map_or(Vec::new(), |errors| {
@@ -118,7 +120,7 @@ fn attempt(port: Port, known: Messages, build: &mut Build, output: &mut dyn Outp
     let mut ported = files.ported;
     let unbuilt =
         ported.diagnostics.extract_if(.., |it| !is_built(it)).filter(|it| it.severity == Severity::Error).collect();
-    ported.diagnostics.extend(named);
+    ported.diagnostics.extend(named.into_iter().chain(short));
     keep_each_once(&mut ported.diagnostics);
     ported.remarks.extend(remarks);
     let built = Built { ported, builds: mode.builds(), has_passed: errors.is_none(), unbuilt };

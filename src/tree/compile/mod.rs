@@ -4,4 +4,5 @@ pub mod in_tree;
 pub mod naming;
 pub mod process;
 pub mod repairs;
+pub mod shortages;
 pub mod version;

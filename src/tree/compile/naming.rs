@@ -19,10 +19,10 @@ pub fn is_for_compiler(finding: &Diagnostic) -> bool {
 }
 
 /// This is a place in a file on disk, with the lines of its statement.
-struct Site {
-    name: String,
-    text: Vec<u8>,
-    span: Range<usize>,
+pub(super) struct Site {
+    pub name: String,
+    pub text: Vec<u8>,
+    pub span: Range<usize>,
     lines: RangeInclusive<usize>,
 }
 
@@ -114,7 +114,7 @@ pub fn keep_each_once(diagnostics: &mut Vec<Diagnostic>) {
         .sort_by(|left, right| (&left.path, left.line, left.column).cmp(&(&right.path, right.line, right.column)));
 }
 
-fn site(version: &Version, place: &Place) -> Option<Site> {
+pub(super) fn site(version: &Version, place: &Place) -> Option<Site> {
     let (text, spot) = (version.on_disk(), Spot { line: place.line, ..version.spot(place)? });
     let (lexed, line) = (Lexed::new(&text), line_span(&text, place.line)?);
     let source = Source::new(&text, &lexed);

@@ -22,7 +22,7 @@ impl Port<'_> {
         ported: &mut Ported,
     ) -> Result<()> {
         let (goal, root) = (&self.options.goal, &self.tree.root);
-        let keeps_names = self.options.mode.keeps_source_names();
+        let keeps_names = self.options.mode.keeps_source_macros();
         let existing = Toolkit::find(root)?.filter(|found| found.root == *root);
         if existing.as_ref().is_some_and(|found| found.contents.is_for_builds && keeps_names) {
             return refuse(
@@ -31,16 +31,13 @@ impl Port<'_> {
         }
         let mut contents = existing.map_or(Contents::new(goal.source()), |found| found.contents);
         contents.is_for_builds = !keeps_names;
-        contents.is_for_pytorch |= goal.target == Vendor::Hip
-            && !self.options.mode.keeps_source_macros()
-            && (keeps_names || scripts.has_pytorch());
+        contents.uses.extend((goal.target == Vendor::Hip && scripts.has_pytorch()).then(|| Contents::PYTORCH.into()));
         let has_markers = ported.needs.values().any(|needs| needs.libraries.contains("roctx64"));
         contents.uses.extend(has_markers.then(|| "<nvtx3/nvToolsExt.h>".into()));
         let has_target_folder =
             goal.target == Vendor::Hip && scripts.texts.iter().any(|text| text.contains_str(TARGET_FOLDER));
         contents.uses.extend(has_target_folder.then(|| TARGET_FOLDER.into()));
-        let has_types =
-            !self.options.mode.keeps_source_macros() && sources.iter().any(|&file| project.roles[file].has_cuda_types);
+        let has_types = !keeps_names && sources.iter().any(|&file| project.roles[file].has_cuda_types);
         contents.uses.extend(has_types.then(|| Contents::TYPES.into()));
         let has_templates = |&file: &usize| {
             project.roles[file].is_in_host_unit
@@ -54,7 +51,7 @@ impl Port<'_> {
         );
         contents.uses.append(&mut ported.names);
         let shared = sources.iter().flat_map(|&file| toolkit::shared_headers(project, file, goal));
-        contents.uses.extend(shared.filter(|_| keeps_names));
+        contents.uses.extend(shared.filter(|entry| keeps_names || entry == Contents::PYTORCH));
         let others =
             self.tree.build_files.iter().zip(&scripts.texts).filter(|((system, _), _)| *system == BuildSystem::Other);
         contents.link_tests.extend(others.flat_map(|(_, text)| link_tests(text, goal)));

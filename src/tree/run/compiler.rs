@@ -8,6 +8,7 @@ use crate::base::{OnFile, Result, Vendor};
 use crate::builds::command_line::{Argument, CommandLine};
 use crate::table::facts::REPAIR_LIBRARY;
 use crate::table::names::SDK_LIBRARIES;
+use crate::tree::compile::shortages;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 use std::ffi::{OsStr, OsString};
@@ -49,8 +50,8 @@ impl Compiler<'_> {
             moved.raise_standard();
         }
         let host_flag = |flag: String| if self.is_for(Vendor::Cuda) { format!("-Xcompiler={flag}") } else { flag };
-        let all_errors = self.is_for(Vendor::Hip).then(|| "-ferror-limit=0".into());
-        let added = mirror.prefix_maps(self.here).into_iter().map(host_flag).chain(all_errors);
+        let reports = ["-ferror-limit=0", shortages::FLAG].into_iter().filter(|_| self.is_for(Vendor::Hip)).map(String::from);
+        let added = mirror.prefix_maps(self.here).into_iter().map(host_flag).chain(reports);
         moved.0.extend(added.map(|flag| Argument { flag, value: None }));
         let mut output = self.output(
             self.command(self.link_flags(line).into_iter().chain(moved.words())).envs(mirror.variables(unit)),
@@ -82,6 +83,11 @@ impl Compiler<'_> {
             line.0.push(Argument { flag: "-Xcompiler=-U__CUDA_ARCH__".into(), value: None });
         }
         Ok(Some(text))
+    }
+
+    /// The result has the host's optimised code, and is empty if the compiler failed.
+    pub fn host_code(&self, line: &CommandLine, unit: &Unit) -> Result<Vec<u8>> {
+        Ok(self.compile(&line.printing(&super::block_sizes::FLAGS), unit, &unit.texts())?.stdout)
     }
 
     /// The preprocessor reads these files for the command line as it is.

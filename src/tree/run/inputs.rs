@@ -5,7 +5,7 @@ use crate::base::{Edit, Edits, normalize, relative, unreadable};
 use crate::builds::command_line::{CommandLine, SEARCH_FLAGS, SEARCH_VARIABLES};
 use crate::lower::toolkit::is_shared_header;
 use crate::model::Goal;
-use crate::table::names::{SDK_FOLDERS, SDK_MARKS};
+use crate::table::names::{SDK_FOLDERS, SDK_MARKS, TORCH_GPU_HEADERS, TORCH_HEADERS, TORCH_MARKS};
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 use rustc_hash::FxHashMap;
@@ -96,6 +96,7 @@ impl<'a> Inputs<'a> {
             && tops.any(|top| path.starts_with(top))
             && self.library_name(&path).is_none()
             && !self.is_in_sdk(&path)
+            && !is_in_pytorch(&path)
         {
             self.add(path);
         }
@@ -139,7 +140,8 @@ impl<'a> Inputs<'a> {
             };
             let (Ok(name), is_quoted) = (name.to_path(), *opener == b'"') else { continue };
             has_quoted_include |= is_quoted;
-            self.includes_sdk |= self.is_vendors(name);
+            self.includes_sdk |=
+                self.is_vendors(name) || TORCH_GPU_HEADERS.of(self.goal.source()).has(&operand.as_bytes()[1..]);
             for header in self.resolve(name, is_quoted.then_some(folder), found.get(1).is_some()) {
                 let respelled = match self.library_name(&header) {
                     Some(name) => Some(format!("<{}>", name.display())),
@@ -172,7 +174,8 @@ impl<'a> Inputs<'a> {
                 || fs::read(path)
                     .is_ok_and(|text| has_gpu_code(&text) || path.extension().is_some_and(|it| it == "cuh"))
         };
-        found.filter(is_users).collect()
+        let is_torchs = |path: &PathBuf| TORCH_HEADERS.has(name.as_os_str().as_encoded_bytes()) && is_in_pytorch(path);
+        found.filter(|path| is_users(path) && !is_torchs(path)).collect()
     }
 
     fn is_vendors(&self, name: &Path) -> bool {
@@ -199,6 +202,14 @@ impl<'a> Inputs<'a> {
                 (is_copy && is_known).then(|| name.into())
             })
     }
+}
+
+/// The header is PyTorch's, or the toolkit's wrapper of one.
+fn is_in_pytorch(header: &Path) -> bool {
+    header.ancestors().skip(1).any(|top| {
+        header.strip_prefix(top).is_ok_and(|name| TORCH_HEADERS.has(name.as_os_str().as_encoded_bytes()))
+            && TORCH_MARKS.spellings.iter().any(|mark| top.join(mark).exists())
+    })
 }
 
 fn has_gpu_code(text: &[u8]) -> bool {

@@ -14,6 +14,7 @@ use crate::model::Messages;
 use crate::table::names::PROBE_PATHS;
 use crate::tree::compile::naming::Naming;
 use crate::tree::compile::repairs::{Repairable, Repaired, build_and_repair};
+use crate::tree::compile::shortages;
 use crate::tree::compile::version::Version;
 use crate::tree::config::Config;
 use crate::tree::walk::{current_folder, read};
@@ -55,6 +56,8 @@ pub fn launch(program: &OsStr, words: &[OsString]) -> Result<Launched> {
         .filter(|it| !it.is_empty())
         .map(String::from)
         .collect();
+    let level = words.iter().find_map(|word| word.to_str()?.strip_prefix("-DGPUPORT_CUDA_LEVEL=")?.parse().ok());
+    options.goal.level = level.unwrap_or(options.goal.level);
     let real =
         |(path, language): (&Path, Language)| Some((fs::canonicalize(path).ok().filter(|it| it.is_file())?, language));
     let sources = line.sources().into_iter().filter_map(real).collect();
@@ -160,13 +163,22 @@ impl Launch<'_> {
         let known = Messages::from_iter(stored.filter(|(_, messages)| !messages.is_empty()));
         unit.convert(&known)?;
         let mut last = None;
-        let Repaired { errors, messages } = build_and_repair(&mut unit, known, *target, |unit| {
+        let Repaired { mut errors, messages } = build_and_repair(&mut unit, known, *target, |unit| {
             Ok(errors_in(last.insert(compiler.compile(line, unit, &unit.texts())?)))
         })?;
         for (path, messages) in &messages {
             cache.add_messages(*target, &inputs.files[path].text, messages)?;
         }
-        let output = last.expect("the loop builds at least once");
+        let mut output = last.expect("the loop builds at least once");
+        let shortages_in = |output: &Output, unit: &Unit| {
+            shortages::find(&String::from_utf8_lossy(&output.stderr), options, &|place| unit.version(place))
+        };
+        let mut shortages = shortages_in(&output, &unit);
+        if errors.is_none() && unit.bound_kernels(&shortages, &|unit| compiler.host_code(line, unit))? {
+            output = compiler.compile(line, &unit, &unit.texts())?;
+            (errors, shortages) = (errors_in(&output), shortages_in(&output, &unit));
+        }
+        output.stderr = shortages::without_remarks(&output.stderr);
         if errors.is_none() && line.has(&["-E", "-M", "-MM"]) {
             return Ok((output, Record::default(), Vec::new()));
         }
@@ -181,7 +193,7 @@ impl Launch<'_> {
         }
         let (mut record, mut refused) =
             (Record { errors: errors.into_iter().map(Stored::from).collect(), ..Record::default() }, Vec::new());
-        for (finding, is_compiled) in findings.into_iter().zip(are_compiled) {
+        for (finding, is_compiled) in findings.into_iter().zip(are_compiled).chain(shortages.into_iter().map(|it| (it, true))) {
             match (is_compiled, finding.severity == Severity::Error) {
                 (true, is_error) => {
                     refused.extend((is_error && output.status.success()).then(|| finding.clone()));

@@ -1,5 +1,6 @@
 //! `gpuport run` makes gpuport a command's toolkit. Each compilation comes back to `launch`, which converts what it reads.
 
+mod block_sizes;
 mod cache;
 mod compiler;
 mod inputs;

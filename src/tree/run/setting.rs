@@ -2,10 +2,12 @@
 //! `configure` that tests for symbols, and any build that takes its compilers from `CC` and `CXX`.
 
 use crate::base::general_lints::BUILD_STEP;
-use crate::base::{BuildSystem, Diagnostic, Finding, locate, relative, with_slashes};
+use crate::base::{BuildSystem, Diagnostic, Finding, Vendor, locate, relative, with_slashes};
+use crate::builds::pytorch::builds_extension;
 use crate::builds::redirect::{fixed_compilers, make_variables};
 use crate::builds::toolkit::{FROM_ENVIRONMENT, link_answers, link_tests};
 use crate::model::Goal;
+use crate::table::names::TORCH_INSTALL_SETTINGS;
 use crate::tree::listing::files_around;
 use crate::tree::walk::read;
 use std::collections::BTreeMap;
@@ -21,6 +23,7 @@ pub struct Setting {
     pub build_files: Vec<PathBuf>,
     /// Each variable of the makefiles maps to its path from the toolkit's folder.
     variables: BTreeMap<String, String>,
+    /// The build gets these in its environment.
     answers: Vec<(String, String)>,
     /// These lines name the vendor's compiler by a path that no variable can replace.
     pub fixed_paths: Vec<Diagnostic>,
@@ -36,8 +39,11 @@ impl Setting {
         );
         let of = |wanted| texts.iter().filter(move |(_, system, _)| *system == wanted).map(|(_, _, text)| &text[..]);
         let variables = make_variables(&Vec::from_iter(of(BuildSystem::Make)), goal.source());
-        let answers =
+        let mut answers: Vec<_> =
             of(BuildSystem::Other).flat_map(|text| link_tests(text, goal)).flat_map(|it| link_answers(&it)).collect();
+        let has_extension = goal.target == Vendor::Hip && of(BuildSystem::Setuptools).any(builds_extension);
+        let settings = TORCH_INSTALL_SETTINGS.spellings.iter().filter_map(|it| it.split_once('='));
+        answers.extend(settings.filter(|_| has_extension).map(|(name, value)| (name.into(), value.into())));
         let fixed = |(path, _, text): &(&PathBuf, BuildSystem, Vec<u8>)| {
             let finding = |span| Finding {
                 severity: crate::base::Severity::Warning,

@@ -1,6 +1,8 @@
 //! A unit is what one compilation reads. It is converted as `--to both` converts a tree, and in memory.
 
+use super::block_sizes;
 use super::inputs::Inputs;
+use crate::base::general_lints::REGISTER_SPILL;
 use crate::base::{Diagnostic, Edits, Language, Result, Severity, locate, normalize, relative, with_slashes};
 use crate::builds::log::Place;
 use crate::lower::for_compiler::{Condition, conditions, keeping_lines, marked, markers_in};
@@ -8,7 +10,7 @@ use crate::lower::text::Site;
 use crate::lower::toolkit::Contents;
 use crate::lower::{Analysis, Options, analyze};
 use crate::model::project::{File, Project, Reach, map_files};
-use crate::model::{Messages, Surroundings};
+use crate::model::{BlockSizes, Messages, Surroundings};
 use crate::tree::compile::naming::is_for_compiler;
 use crate::tree::compile::repairs::Repairable;
 use crate::tree::compile::version::Version;
@@ -35,6 +37,8 @@ pub struct Unit<'a> {
     is_separable: bool,
     arch: Option<i64>,
     assembly_texts: FxHashMap<usize, FxHashMap<usize, Vec<Vec<String>>>>,
+    /// These are for the first file of the command line.
+    block_sizes: BlockSizes,
     messages: Messages,
     analyses: Vec<Analysis>,
 }
@@ -71,7 +75,7 @@ impl<'a> Unit<'a> {
         let roots = all.iter().copied().filter(|&file| files[file].language != Language::Header).collect();
         let site = Site { support_path: with_slashes(&support.join("")), ..Site::default() };
         let arch = older_arch(&project, &all, options, &|file| Some(text(file)));
-        let (assembly_texts, messages, analyses) = Default::default();
+        let (assembly_texts, block_sizes, messages, analyses) = Default::default();
         let mut unit = Unit {
             inputs,
             options,
@@ -82,6 +86,7 @@ impl<'a> Unit<'a> {
             is_separable,
             arch,
             assembly_texts,
+            block_sizes,
             messages,
             analyses,
         };
@@ -113,6 +118,7 @@ impl<'a> Unit<'a> {
         let surroundings = Surroundings {
             messages,
             assembly_texts: self.assembly_texts.get(&file).cloned().unwrap_or_default(),
+            block_sizes: Some(&self.block_sizes).filter(|_| self.roots.first() == Some(&file)).cloned().unwrap_or_default(),
             is_one_unit: true,
             is_separable: self.is_separable,
             arch: self.arch,
@@ -170,6 +176,24 @@ impl<'a> Unit<'a> {
             self.analyses[file] = self.analyze(file);
         }
         Ok(())
+    }
+
+    /// Kernels that spill get bounds, if the compiler knows their blocks' sizes. The result is false if none did.
+    pub fn bound_kernels(&mut self, spills: &[Diagnostic], host_code: &dyn Fn(&Unit) -> Result<Vec<u8>>) -> Result<bool> {
+        let Some(&root) = self.roots.first() else { return Ok(false) };
+        let (path, mut kernels) = (self.path(root), self.analyses[root].unbounded_kernels.clone());
+        if kernels.is_empty() || !spills.iter().any(|it| it.rule == REGISTER_SPILL.name && it.path == self.name(root)) {
+            return Ok(false);
+        }
+        block_sizes::keep_private(&mut kernels, path, [&path.with_file_name(""), self.folders[1]]);
+        self.block_sizes = BlockSizes::Asked;
+        let before = std::mem::take(&mut self.analyses[root]);
+        self.analyses[root] = self.analyze(root);
+        let mut sizes = block_sizes::read_from(&host_code(self)?);
+        sizes.retain(|offset, _| kernels.iter().any(|(other, _)| other == offset));
+        self.block_sizes = BlockSizes::Known(sizes);
+        self.analyses[root] = self.analyze(root);
+        Ok(self.analyses[root].edits != before.edits)
     }
 
     /// Each error and warning comes with whether the compilation has its code. The compiler itself decides on some.

@@ -1,0 +1,16 @@
+#define USES_HINT 1
+extern "C" __global__ void probe(unsigned *out) {
+  unsigned r = threadIdx.x;
+  asm volatile("{ .reg .pred p; setp.lt.u32 p, %0, 70;\n"
+#if USES_HINT
+               "@p add.u32 %0, %0, 5;\n"
+#else
+               "@p add.u32 %0, %0, 9;\n"
+#endif
+#ifdef UNSET
+               "not.b32 %0, %0;\n"
+#endif
+               "}"
+               : "+r"(r));
+  out[threadIdx.x] = r;
+}
