@@ -70,6 +70,8 @@ def main(hipcc: str) -> None:
     package = Path(importlib.import_module("torch").__path__[0])
     headers = Path(sys.prefix, "include")
     rename_headers(headers)
+    # PyTorch's wheels bring these headers along.
+    (package / "include/pybind11").symlink_to(headers / "pybind11")
     for name, text in (("c10_hip", LIBRARY), ("torch_hip", "")):
         library = headers.with_name("lib") / f"lib{name}.so"
         flags = ["-std=c++20", "-DUSE_ROCM", "-D__HIP_PLATFORM_AMD__", f"-I{headers}", "-fPIC", "-shared", "-w"]

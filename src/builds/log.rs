@@ -148,7 +148,7 @@ fn errors(log: &str) -> Vec<CompilerError> {
     // A compiler shows the includes that lead to a header only before its first message there.
     let (mut is_in_error, mut ways) = (false, BTreeMap::<PathBuf, Vec<Place>>::new());
     for (index, line) in lines.iter().enumerate().filter(|(_, line)| !SUMMARIES.iter().any(|it| line.contains(it))) {
-                let place = |found: &regex::Captures| place_in(found, folders.last());
+        let place = |found: &regex::Captures| place_in(found, folders.last());
 
         let last = errors.last_mut().filter(|_| is_in_error);
         if let Some(found) = PLACED.captures(line) {

@@ -109,6 +109,8 @@ pub struct Surroundings {
     pub is_one_unit: bool,
     /// A build file at or above its folder may make relocatable device code.
     pub is_separable: bool,
+    /// Such a file may ask for fast maths.
+    pub has_fast_math: bool,
     /// The architecture tests in the run's files make the tree count as this older architecture.
     pub arch: Option<i64>,
     /// These functions and macros take a warp for a wavefront, and are in headers that the run leaves as they are.

@@ -34,6 +34,7 @@ registry! {
         extra_maths,
         extrema,
         fallback_branches,
+        fast_maths,
         fields,
         float_casts,
         guards,

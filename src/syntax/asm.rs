@@ -67,6 +67,7 @@ fn forms_of(template: TokenRange) -> Option<Vec<Vec<String>>> {
     for token in template.tokens().filter(|_| template.source.has_directive(&template.range())) {
         match token.directive() {
             None if token.kind() == TokenKind::String => forms.iter_mut().for_each(|it| it.push(token.shown().into())),
+            _ if token.kind() == TokenKind::DirectiveEnd => {}
             Some(line) if line.start != token.at => {}
             Some(line) if line.name.starts_with(b"if") => open.push((forms.clone(), Vec::new(), false)),
             Some(line) if line.name.starts_with(b"el") => {
@@ -107,6 +108,11 @@ impl Asm<'_> {
         self.template.tokens().all(|token| token.kind() == TokenKind::String)
     }
 
+    /// The span takes in the blanks on both sides, since the template may start or end with a directive.
+    pub fn around_template(&self) -> std::ops::Range<usize> {
+        self.template.first().previous().span().end..self.template.following().span().start
+    }
+
     /// A template with directives in it can only be repeated line by line.
     pub fn conditional_lines(&self) -> Option<impl Iterator<Item = String>> {
         let Asm { template: template @ TokenRange { source, .. }, .. } = self;
@@ -131,7 +137,9 @@ impl Asm<'_> {
 fn is_ptx(ident: &[u8]) -> bool {
     let mut parts = ident.split_str(".");
     let (name, mut modifiers) = (parts.next().unwrap_or_default(), parts.peekable());
-    let is_type = |part: &[u8]| matches!(part, [b'b' | b's' | b'u' | b'f', b'1' | b'3' | b'6' | b'8', ..] | b"pred" | b"bf16" | b"bf16x2");
+    let is_type = |part: &[u8]| {
+        matches!(part, [b'b' | b's' | b'u' | b'f', b'1' | b'3' | b'6' | b'8', ..] | b"pred" | b"bf16" | b"bf16x2")
+    };
     BARE_PTX.has(name)
         || UNTYPED_PTX.has(name) && modifiers.peek().is_some()
         || !name.starts_with(b"v") && modifiers.any(is_type)

@@ -22,6 +22,7 @@ pub mod identifiers;
 mod keywords;
 mod launches;
 mod lexer;
+mod neighbours;
 mod node;
 mod operands;
 mod parser;

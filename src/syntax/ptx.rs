@@ -1,6 +1,6 @@
 //! This module reads PTX statements.
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Operand<'a> {
     /// The operand has the form `%0`.
     Argument(usize),
@@ -13,7 +13,11 @@ pub enum Operand<'a> {
     /// The operand has the form `[a + 4]`.
     Address(Box<Operand<'a>>, Option<Box<Operand<'a>>>),
     /// The operand has the form `-a.h0`, with a selector, a sign or both.
-    Part { whole: Box<Operand<'a>>, selector: &'a str, is_negated: bool },
+    Part {
+        whole: Box<Operand<'a>>,
+        selector: &'a str,
+        is_negated: bool,
+    },
     /// The operand has the form `a|p`.
     Both(Box<Operand<'a>>, Box<Operand<'a>>),
 }
@@ -166,11 +170,17 @@ fn operand(text: &str) -> Option<Operand<'_>> {
             None => Operand::Address(simple(address)?.into(), None),
         });
     }
-    let is_selector = |it: &str| it.starts_with(['b', 'h']) && it.len() > 1 && it[1..].bytes().all(|it| it.is_ascii_digit());
+    let is_selector =
+        |it: &str| it.starts_with(['b', 'h']) && it.len() > 1 && it[1..].bytes().all(|it| it.is_ascii_digit());
     let (whole, selector) = text.rsplit_once('.').filter(|(_, last)| is_selector(last)).unwrap_or((text, ""));
-    let negated = whole.strip_prefix('-').filter(|rest| rest.starts_with(|c: char| c == '%' || c.is_ascii_alphabetic()));
+    let negated =
+        whole.strip_prefix('-').filter(|rest| rest.starts_with(|c: char| c == '%' || c.is_ascii_alphabetic()));
     if !selector.is_empty() || negated.is_some() {
-        return Some(Operand::Part { whole: simple(negated.unwrap_or(whole))?.into(), selector, is_negated: negated.is_some() });
+        return Some(Operand::Part {
+            whole: simple(negated.unwrap_or(whole))?.into(),
+            selector,
+            is_negated: negated.is_some(),
+        });
     }
     match text.split_once('|') {
         Some((first, second)) => Some(Operand::Both(simple(first)?.into(), simple(second)?.into())),

@@ -23,6 +23,7 @@ pub struct BuildFiles<'a> {
     related: Vec<BTreeSet<usize>>,
     /// These folders have a build file that may make relocatable device code.
     separable: BTreeSet<&'a Path>,
+    with_fast_math: BTreeSet<&'a Path>,
     /// Some build installs files, and some does so without their folders.
     pub installs: bool,
     pub installs_single_files: bool,
@@ -32,8 +33,12 @@ impl<'a> BuildFiles<'a> {
     pub fn read(tree: &'a Tree) -> Result<BuildFiles<'a>> {
         let texts = tree.build_files.iter().map(|(_, target)| target.read()).collect::<Result<Vec<_>>>()?;
         let paths = Vec::from_iter(tree.build_files.iter().map(|(system, target)| (*system, &*target.path)));
-        let separable = paths.iter().zip(&texts).filter(|(_, text)| builds::is_separable(text));
-        let separable = separable.filter_map(|((_, path), _)| path.parent()).collect();
+        let folders = |test: fn(&[u8]) -> bool| {
+            paths.iter().zip(&texts).filter(|(_, text)| test(text)).filter_map(|((_, path), _)| path.parent()).collect()
+        };
+        let (separable, with_fast_math) =
+            (folders(builds::is_separable), folders(|text| text.contains_str("use_fast_math")));
+
         let has = |marks: &Names| texts.iter().any(|text| marks.spellings.iter().any(|mark| text.contains_str(mark)));
         let (installs, installs_single_files) = (has(&INSTALL_MARKS), has(&SINGLE_INSTALL_MARKS));
         Ok(BuildFiles {
@@ -42,6 +47,7 @@ impl<'a> BuildFiles<'a> {
             installs_single_files,
             related: builds::related_makefiles(&paths, &texts),
             separable,
+            with_fast_math,
             texts,
         })
     }
@@ -85,6 +91,10 @@ impl<'a> BuildFiles<'a> {
     /// A source is separable if a build file at or above its folder may make relocatable device code.
     pub fn is_separable(&self, source: &Target) -> bool {
         source.path.ancestors().any(|above| self.separable.contains(above))
+    }
+
+    pub fn has_fast_math(&self, source: &Target) -> bool {
+        source.path.ancestors().any(|above| self.with_fast_math.contains(above))
     }
 
     pub fn analyze(

@@ -142,6 +142,13 @@ template <class To, class From> GPUPORT_DEVICE To to_whole(To /* like */, From v
     return to_integer<To>(value, round);
 }
 
+// Both numbers are clamped to so many bits, and go below the low bits of `rest`.
+GPUPORT_DEVICE unsigned pack(int high, int low, unsigned long long rest, int bits, bool is_signed) {
+    int largest = (1 << (bits - is_signed)) - 1, smallest = is_signed ? ~largest : 0;
+    auto cut = [&](int value) { return most(least(value, largest), smallest) & ((1u << bits) - 1); };
+    return (rest << bits | cut(high)) << bits | cut(low);
+}
+
 GPUPORT_DEVICE unsigned lane() { return __lane_id() % 32; }
 GPUPORT_DEVICE unsigned thread() { return thread_rank(); }
 GPUPORT_DEVICE unsigned shared_bytes() { return ((const unsigned *)__builtin_amdgcn_dispatch_ptr())[7]; }

@@ -1,8 +1,9 @@
-// PTX's arithmetic on halves, bfloat16 and their pairs becomes calls of these functions. Each works on both parts of a word.
+// PTX's arithmetic on halves, bfloat16 and their pairs becomes calls of these functions. Each works on both parts of a
+// word.
 #ifndef GPUPORT_PTX_HALVES_H
 #define GPUPORT_PTX_HALVES_H
 
-#include "bits.h"
+#include "atomics.h"
 
 #ifdef __HIP__
 
@@ -10,6 +11,12 @@ namespace gpuport {
 namespace ptx {
 
 template <class T> using Pair = T __attribute__((ext_vector_type(2)));
+
+// A negative part becomes zero, unless it is NaN.
+GPUPORT_DEVICE unsigned without_negatives(unsigned word, unsigned infinity) {
+    auto part = [&](unsigned bits) { return (bits & 0x7fff) > infinity ? 0x7fff : bits & 0x8000 ? 0 : bits; };
+    return part(word >> 16) << 16 | part(word & 0xffff);
+}
 
 namespace f16x2 {
 
@@ -22,6 +29,10 @@ GPUPORT_DEVICE unsigned fma(unsigned a, unsigned b, unsigned c) {
 }
 GPUPORT_DEVICE unsigned neg(unsigned a) { return a ^ 0x80008000; }
 GPUPORT_DEVICE unsigned abs(unsigned a) { return a & 0x7fff7fff; }
+GPUPORT_DEVICE unsigned relu(unsigned a) { return without_negatives(a, 0x7c00); }
+template <class T> GPUPORT_DEVICE T atomic_add(T *to, T value) {
+    return add_atomically<false>(to, value, [&](T old) { return add(old, value); });
+}
 
 } // namespace f16x2
 
@@ -54,6 +65,10 @@ GPUPORT_DEVICE unsigned fma(unsigned a, unsigned b, unsigned c) {
     GPUPORT_UNFUSED
     Pair<float> product = of(a) * of(b), sum = __builtin_elementwise_fma(of(a), of(b), of(c)), added = sum - product;
     return word_of(sum, (product - (sum - added)) + (of(c) - added));
+}
+GPUPORT_DEVICE unsigned relu(unsigned a) { return without_negatives(a, 0x7f80); }
+template <class T> GPUPORT_DEVICE T atomic_add(T *to, T value) {
+    return add_atomically<true>(to, value, [&](T old) { return add(old, value); });
 }
 
 } // namespace bf16x2

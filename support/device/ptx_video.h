@@ -32,7 +32,7 @@ GPUPORT_DEVICE Long ge(Long a, Long b) { return a >= b; }
 // A word has parts of the type T, which count from its low end.
 template <class T> GPUPORT_DEVICE Long part(unsigned word, int index) { return T(word >> index * width<T>); }
 template <class T> GPUPORT_DEVICE unsigned merge(unsigned word, int index, Long value) {
-    unsigned mask = unsigned((1ull << width<T>) - 1) << index * width<T>;
+    unsigned mask = unsigned((1ull << width<T>)-1) << index * width<T>;
     return (word & ~mask) | (unsigned(value) << index * width<T> & mask);
 }
 template <class T> GPUPORT_DEVICE Long sat(__int128 value) { return clamp(T(), value); }

@@ -70,17 +70,32 @@ template <class T> GPUPORT_DEVICE T *in_row(T like, unsigned long long row, unsi
 typedef unsigned __attribute__((may_alias)) AnyWord;
 typedef unsigned short __attribute__((may_alias)) AnyHalf;
 
-template <int Count, bool IsTransposed, class Address> GPUPORT_DEVICE auto ldmatrix(Address row) {
+GPUPORT_DEVICE unsigned movmatrix(unsigned pair) {
+    unsigned g = lane() / 4, first = (__lane_id() & 32) + lane() % 4 * 8 + g / 2;
+    return __builtin_amdgcn_perm(from_lane(pair, first + 4), from_lane(pair, first), g % 2 ? 0x07060302 : 0x05040100);
+}
+
+// This reads a lane of the own quad, which is much cheaper than any other.
+template <int Lane> GPUPORT_DEVICE unsigned from_quad(unsigned value) {
+    return __builtin_amdgcn_update_dpp(0, value, Lane * 0x55, 0xf, 0xf, true);
+}
+
+template <int Count, bool IsTransposed> GPUPORT_DEVICE auto ldmatrix(unsigned row) {
     matrix::Registers<unsigned, Count> squares;
     unsigned g = lane() / 4, t = lane() % 4;
+    // Each lane of a quad fetches the quad's row of one square.
+    unsigned fetched = from_lane(row, (__lane_id() & 32) + t % Count * 8 + g);
+    unsigned rows[] = {from_quad<0>(fetched), from_quad<1>(fetched), from_quad<2>(fetched), from_quad<3>(fetched)};
     sync_lanes();
 #pragma unroll
-    for (int m = 0; m < Count; m++) {
-        auto half = [&](unsigned k) -> unsigned { return *(AnyHalf *)in_row(u16(0), row, 8 * m + 2 * t + k, g); };
-        squares.x[m] = IsTransposed ? half(0) | half(1) << 16 : *(AnyWord *)in_row(0u, row, 8 * m + g, t);
-    }
+    for (int m = 0; m < Count; m++) squares.x[m] = *(AnyWord *)shared(0u, Count > 1 ? rows[m] : fetched, t);
     sync_lanes();
+#pragma unroll
+    for (int m = 0; m < Count * IsTransposed; m++) squares.x[m] = movmatrix(squares.x[m]);
     return squares;
+}
+template <int Count, bool IsTransposed> GPUPORT_DEVICE auto ldmatrix(unsigned long long row) {
+    return ldmatrix<Count, IsTransposed>(unsigned(__cvta_generic_to_shared((void *)row)));
 }
 
 template <bool IsTransposed, class Address, int Count>
@@ -95,11 +110,6 @@ GPUPORT_DEVICE void stmatrix(Address row, const unsigned (&squares)[Count]) {
             *(AnyHalf *)in_row(u16(0), row, 8 * m + 2 * t + k, g) = squares[m] >> 16 * k;
     }
     sync_lanes();
-}
-
-GPUPORT_DEVICE unsigned movmatrix(unsigned pair) {
-    unsigned g = lane() / 4, first = (__lane_id() & 32) + lane() % 4 * 8 + g / 2, shift = g % 2 * 16;
-    return (from_lane(pair, first) >> shift & 0xffff) | from_lane(pair, first + 4) >> shift << 16;
 }
 
 GPUPORT_DEVICE unsigned to_fp8x2(float high, float low, int fraction) {

@@ -192,8 +192,7 @@ template <class Fragment, class T> GPUPORT_DEVICE void fill_fragment(Fragment &t
             gpuport::bits<Stored>(gpuport::matrix::number<Stored>(gpuport::bits<gpuport::matrix::number<T>>(value)));
 }
 
-template <class Use, int M, int N, int K, class T, class Layout, class Stored,
-          std::enable_if_t<(K <= 16), int> = 0>
+template <class Use, int M, int N, int K, class T, class Layout, class Stored, std::enable_if_t<(K <= 16), int> = 0>
 GPUPORT_DEVICE void load_matrix_sync(fragment<Use, M, N, K, T, Layout> &to, const Stored *from, unsigned stride) {
     using It = fragment<Use, M, N, K, T, Layout>;
     using Places = gpuport::matrix::arrangement<M, N, K>;

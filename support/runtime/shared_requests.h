@@ -22,8 +22,10 @@ static inline int gpuportSharedBytes(int bytes, int limit, const char *file, int
     if (bytes > limit && hipGetDevice(&device) == hipSuccess &&
         hipDeviceGetAttribute(&most, hipDeviceAttributeMaxSharedMemoryPerBlock, device) == hipSuccess && bytes > most &&
         __atomic_exchange_n(&reported, bytes, __ATOMIC_RELAXED) != bytes)
-        fprintf(stderr, "%s:%d: error: a kernel asks for %d bytes of shared memory, and a block has %d on this GPU: "
-                "use smaller tiles\n", file, line, bytes, most);
+        fprintf(stderr,
+                "%s:%d: error: a kernel asks for %d bytes of shared memory, and a block has %d on this GPU: "
+                "use smaller tiles\n",
+                file, line, bytes, most);
     return bytes;
 }
 

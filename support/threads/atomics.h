@@ -30,6 +30,22 @@ template <class T, class F> GPUPORT_DEVICE T update_atomically(T *address, F upd
     return bits<T>(old);
 }
 
+// T holds one or two 16-bit floats. Some GPUs have an instruction for a pair that is right on memory of any kind.
+template <bool IsBfloat16, class T, class F> GPUPORT_DEVICE T add_atomically(T *address, T value, F add) {
+#if defined(__gfx942__) || defined(__gfx950__)
+    using Halves = _Float16 __attribute__((ext_vector_type(2)));
+    using Shorts = short __attribute__((ext_vector_type(2)));
+    if (sizeof(T) == 4) {
+        unsigned word = bits<Unsigned<sizeof(T)>>(value);
+        word = IsBfloat16
+                   ? bits<unsigned>(__builtin_amdgcn_flat_atomic_fadd_v2bf16((Shorts *)address, bits<Shorts>(word)))
+                   : bits<unsigned>(__builtin_amdgcn_flat_atomic_fadd_v2f16((Halves *)address, bits<Halves>(word)));
+        return bits<T>(Unsigned<sizeof(T)>(word));
+    }
+#endif
+    return (void)value, update_atomically(address, add);
+}
+
 } // namespace gpuport
 
 template <class T, std::enable_if_t<gpuport::is_one_of<T, __half, __hip_bfloat16>(), int> = 0>
@@ -38,17 +54,8 @@ GPUPORT_DEVICE T atomicAdd(T *address, gpuport::Same<T> value) {
 }
 template <class T, std::enable_if_t<gpuport::is_one_of<T, __half2, __hip_bfloat162>(), long> = 0>
 GPUPORT_DEVICE T atomicAdd(T *address, gpuport::Same<T> value) {
-#if defined(__gfx942__) || defined(__gfx950__)
-    // These GPUs have instructions for pairs that are right on memory of any kind.
-    using Halves = _Float16 __attribute__((ext_vector_type(2)));
-    using Shorts = short __attribute__((ext_vector_type(2)));
-    using gpuport::bits;
-    return std::is_same<T, __half2>::value
-               ? bits<T>(__builtin_amdgcn_flat_atomic_fadd_v2f16((Halves *)address, bits<Halves>(value)))
-               : bits<T>(__builtin_amdgcn_flat_atomic_fadd_v2bf16((Shorts *)address, bits<Shorts>(value)));
-#else
-    return gpuport::update_atomically(address, [&](T old) { return __hadd2(old, value); });
-#endif
+    constexpr bool is_bfloat16 = std::is_same<T, __hip_bfloat162>::value;
+    return gpuport::add_atomically<is_bfloat16>(address, value, [&](T old) { return __hadd2(old, value); });
 }
 // As in CUDA, each element is atomic on its own.
 GPUPORT_MISSING float2 atomicAdd(float2 *to, float2 value) {

@@ -52,9 +52,11 @@ fn with_sdk_a_project_with_the_old_cmake_module_builds() {
 /// The flags that keep nvcc's meaning have tests of their own.
 pub fn without_kernel_flags(text: &str) -> String {
     let flags = regex::escape(&crate::harness::simulator::kernel_flags().join(" "));
-    let written =
-        format!(r"(?s)# These have hipcc.*?\n\r?\n| \$\(GPUPORT_FLAGS\)| {flags}|, \*GPUPORT_FLAGS| \+ GPUPORT_FLAGS");
-    regex::Regex::new(&written).unwrap().replace_all(text, "").into()
+    let written = format!(
+        r"(?s)# These have hipcc.*?\n\r?\n|from unittest import mock.*?\n\)\r?\n\r?\n| \$\(GPUPORT_FLAGS\)| {flags}|, \*GPUPORT_FLAGS| \+ GPUPORT_FLAGS"
+    );
+    let text = regex::Regex::new(r"without_hipify\((\w+)\)").unwrap().replace_all(text, "$1");
+    regex::Regex::new(&written).unwrap().replace_all(&text, "").into()
 }
 
 fn ported(name: &str, text: &str, arguments: &str) -> String {

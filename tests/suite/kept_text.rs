@@ -46,7 +46,9 @@ fn a_setup_script_stays_python() {
     let flags = "[f\"-gencode=arch=compute_{c},code=sm_{c}\" for c in (80, 90)]";
     let text = format!("setup(ext_modules=[CUDAExtension('a', ['a.cu'], extra_compile_args={{'nvcc': {flags}}})])\n");
     let after = ported("setup.py", &text);
-    assert!(after.ends_with(&text.replace(flags, "list([]) + GPUPORT_FLAGS").into_bytes()), "{after}");
+    let wanted =
+        text.replace(flags, "list([]) + GPUPORT_FLAGS").replace("CUDAExtension", "without_hipify(CUDAExtension)");
+    assert!(after.ends_with(wanted.as_bytes()), "{after}");
 }
 
 #[test]

@@ -45,17 +45,15 @@ fn elements_move_only_where_no_code_can_tell() {
 }
 
 #[test]
-fn a_header_and_a_tree_for_both_vendors_keep_nvidias_order_if_any_code_may_tell() {
+fn a_header_and_a_neutral_tree_keep_nvidias_order_if_any_code_may_tell() {
     let includer = kernel("*p = c.x[1];").replace("<mma.h>", "\"shared.cuh\"");
     let tree = Tree::new(&[("shared.cuh", "#include <mma.h>\n"), ("a.cu", &includer)]);
     tree.run("convert . --to hip").exits(0);
     assert!(tree.read("shared.cuh").contains("\"gpuport/wmma.h\""));
-    for destination in ["both", "neutral"] {
-        let tree = Tree::new(&[("a.cu", &kernel(""))]);
-        tree.run(&format!("convert . --to {destination}")).exits(0);
-        let includes = |text: &Vec<u8>| String::from_utf8_lossy(text).contains("define GPUPORT_ARRANGEMENT InPlace");
-        assert!(!tree.files().values().any(includes), "{destination}");
-    }
+    let tree = Tree::new(&[("a.cu", &kernel(""))]);
+    tree.run("convert . --to neutral").exits(0);
+    let includes = |text: &Vec<u8>| String::from_utf8_lossy(text).contains("define GPUPORT_ARRANGEMENT InPlace");
+    assert!(!tree.files().values().any(includes));
 }
 
 #[test]

@@ -282,11 +282,11 @@ fn gpu_code_that_gpuport_doesnt_port_is_named() {
 }
 
 #[test]
-fn an_optional_pytorch_extension_doesnt_change_the_sources() {
+fn a_pytorch_extension_doesnt_change_the_sources() {
     let (source, script) = (
         "__device__ int f() { return __shfl_sync(~0u, 1, 0); }\n",
         "from torch.utils.cpp_extension import CUDAExtension\n",
     );
     let tree = Tree::new(&[("a.cu", source), ("CMakeLists.txt", "project(a CUDA)\n"), ("python/setup.py", script)]);
-    tree.run("convert . --to both").exits(0).says("Changed 0").says("python/setup.py:1:1: warning[build-step]");
+    tree.run("convert . --to both").exits(0).says("Changed 0");
 }

@@ -1,7 +1,7 @@
 //! This module works out the size of the blocks that a kernel is launched with.
 
 use super::{MOST_USES, Pass};
-use crate::syntax::{Expr, Form, Node, Token};
+use crate::syntax::{Expr, Form, Node, Token, TokenRange};
 use crate::table::names::LAUNCHING_FUNCTIONS;
 use bstr::ByteSlice;
 
@@ -16,9 +16,13 @@ pub struct Kernel<'a> {
     /// Its name stands here, outside its declarations.
     pub uses: Vec<Token<'a>>,
     pub has_bound: bool,
-    /// It has few tokens, and calls nothing of the project's.
+    pub body: TokenRange<'a>,
+    /// Its own text has few tokens.
     pub is_short: bool,
     pub has_loop: bool,
+    /// It calls a function of the project's, and one that has a loop or calls another.
+    pub has_callees: bool,
+    pub has_large_callees: bool,
     /// No file includes this one, and no header of this one declares the kernel.
     pub is_private: bool,
 }
@@ -32,7 +36,8 @@ impl<'a> Kernel<'a> {
         let vertex = &context.calls.routines[index];
         let (declared, uses): (Vec<_>, Vec<_>) = (file.occurrences(name.spelling()).take(MOST_USES))
             .partition(|it| it.statement_so_far().has_identifier("__global__"));
-        let is_attribute = |ident: Token| ident.is_called() || ident.spelling().to_ascii_lowercase().contains_str("bounds");
+        let is_attribute =
+            |ident: Token| ident.is_called() || ident.spelling().to_ascii_lowercase().contains_str("bounds");
         let is_helper = |&(_, callee): &(_, usize)| {
             let callee = &context.calls.routines[callee];
             callee.file == context.file && !file.is_live(file.source.token(callee.routine.start))
@@ -40,7 +45,13 @@ impl<'a> Kernel<'a> {
         Some(Kernel {
             name,
             has_bound: declared.iter().any(|name| name.statement_so_far().identifiers().any(is_attribute)),
-            is_short: body.code.len() <= SHORT_KERNEL && vertex.callees.iter().all(is_helper),
+            body: file.source.slice(body.code.clone()),
+            is_short: body.code.len() <= SHORT_KERNEL,
+            has_callees: !vertex.callees.iter().all(is_helper),
+            has_large_callees: vertex.callees.iter().filter(|it| !is_helper(it)).any(|&(_, callee)| {
+                let callee = &context.calls.routines[callee];
+                callee.routine.has_loop || !callee.callees.is_empty()
+            }),
             has_loop: vertex.routine.has_loop,
             is_private: !context.role.is_included
                 && declared.len() + uses.len() < MOST_USES
@@ -69,9 +80,10 @@ fn threads_within<'a>(pass: &Pass<'a, '_>, size: Expr<'a>, depth: usize) -> Opti
         let times = |all: i64, size| all.checked_mul(threads_within(pass, size, depth.checked_sub(1)?)?);
         sizes.into_iter().try_fold(1, times)
     };
-    let listed_after = |name: Token<'a>| Some(name.next().contents()?.split());
+    let listed_after = |name: Token<'a>| Some(name.bracketed()?.split());
     let of_variable = || {
-        let in_scope = |it: &Token| it.bracket().and_then(Token::contents).is_some_and(|it| it.range().contains(&first.at));
+        let in_scope =
+            |it: &Token| it.bracket().and_then(Token::contents).is_some_and(|it| it.range().contains(&first.at));
         let earlier = file.occurrences(first.spelling()).take_while(|it| it.at < first.at);
         let constructed = earlier.filter(|it| it.is_called() && it.statement_so_far().first().reads("dim3"));
         let declared = file.resolve(first).map(|it| file.source.token(it.at));
@@ -84,7 +96,7 @@ fn threads_within<'a>(pass: &Pass<'a, '_>, size: Expr<'a>, depth: usize) -> Opti
         product(name.initializer().map(|value| vec![value]).or_else(|| listed_after(name)).filter(|_| is_fixed)?)
     };
     match first.spelling() {
-        b"dim3" if first.next().contents()?.following() == size.last() => product(listed_after(first)?),
+        b"dim3" if first.bracketed()?.following() == size.last() => product(listed_after(first)?),
         b"{" => product(first.contents()?.split()),
         _ => file.fixed_constant(size).or_else(of_variable),
     }
@@ -105,9 +117,8 @@ fn may_change(name: Token) -> bool {
         let is_macro = !function.spelling().iter().any(u8::is_ascii_lowercase);
         is_macro || function.reads("dim3") || function.statement().first().reads("dim3") && function.at < name.at
     };
-    let is_passed = name.previous().is_any(b"(,") && last.next().is_any(b"),");
-    let is_bound = name.previous().is_any(b">") || name.previous().is_any(b"=") && name.statement_so_far().tokens().any(|it| it.is_any(b"&"));
-    is_passed && name.enclosing_call().is_some_and(|it| !only_reads(it) && !LAUNCHING_FUNCTIONS.has(it.spelling()))
-        || is_bound
+    name.is_passed()
+        && name.enclosing_call().is_some_and(|it| !only_reads(it) && !LAUNCHING_FUNCTIONS.has(it.spelling()))
+        || name.may_get_alias()
         || last.touches_operator(name) && (name.statement_node().is_none() || last.expression().is_some_and(changes))
 }

@@ -38,6 +38,39 @@ impl Translator {
         self.write(target, &value).filter(|_| operands.len() == *count)
     }
 
+    /// The instruction runs without `.relu`, which then applies to its result.
+    pub(super) fn rectified(&mut self, instruction: &Instruction) -> Option<String> {
+        let (opcode, r#type) = (instruction.opcode.replace(".relu", ""), *instruction.types().first()?);
+        let plain = Instruction { guard: None, opcode: &opcode, operands: instruction.operands.clone() };
+        let (first, target) = (self.run(&plain).ok().filter(|_| r#type.contains("f16"))?, plain.operands.first()?);
+        self.needs.get_mut().headers.insert(PTX_HALVES);
+        let value = format!("ptx::{}x2::relu({})", r#type.trim_end_matches("x2"), self.read(target, &stored(r#type))?);
+        Some(format!("{first} {}", self.write(target, &value)?))
+    }
+
+    /// Each half of the result is all ones, or the number one, if the comparison holds for that half of the operands.
+    fn compare_pairs(&self, instruction: &Instruction) -> Option<String> {
+        let (types, modifiers) = (instruction.types(), Vec::from_iter(instruction.modifiers()));
+        let ([.., from], [test], [target, left, right]) = (&types[..], &modifiers[..], &instruction.operands[..])
+        else {
+            return None;
+        };
+        let holds = |shift: u32| {
+            let half = |operand| {
+                Some(format!("{}({} >> {shift})", reader(from.trim_end_matches("x2")), self.read(operand, "u32")?))
+            };
+            Some(TABLE.comparisons.get(*test)?.replace("$1", &half(left)?).replace("$2", &half(right)?))
+        };
+        let yes = match (target, &types[..]) {
+            (Operand::Both(low, high), [_]) => return self.write_all(&[(low, holds(0)?), (high, holds(16)?)]),
+            (_, ["u32" | "s32", _]) => "0xffffu",
+            (_, ["f16x2", _]) => "0x3c00u",
+            (_, ["bf16x2", _]) => "0x3f80u",
+            _ => return None,
+        };
+        self.write(target, &format!("({}) * {yes} | ({}) * {yes} << 16", holds(0)?, holds(16)?))
+    }
+
     pub(super) fn compute(&mut self, instruction: &Instruction) -> Option<String> {
         let types = instruction.types();
         // A key that keeps its types says all of them itself.
@@ -108,7 +141,10 @@ impl Translator {
 
     pub(super) fn compare(&self, instruction: &Instruction) -> Option<String> {
         let types = instruction.types();
-        let r#type = types.last().filter(|r#type| !r#type.ends_with("x2"))?;
+        let r#type = types.last()?;
+        if r#type.ends_with("x2") {
+            return self.compare_pairs(instruction);
+        }
         let mut modifiers = instruction.modifiers().filter(|&modifier| modifier != "ftz");
         let [target, left, right, rest @ ..] = &instruction.operands[..] else { return None };
         let [left, right] = [left, right].map(|operand| self.read_flushed(instruction, operand, r#type));

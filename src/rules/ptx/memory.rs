@@ -2,6 +2,7 @@
 
 use super::{Translator, reader, stored};
 use crate::syntax::ptx::{Instruction, Operand};
+use crate::table::support::PTX_HALVES;
 
 /// These modifiers name a space or a scope, or only hint at caching.
 const HARMLESS: [&str; 18] = [
@@ -105,18 +106,26 @@ impl Translator {
     }
 
     pub(super) fn atomic(&self, instruction: &Instruction) -> Option<String> {
-        let ([r#type], [operation]) = (&instruction.types()[..], &operations(instruction)[..]) else { return None };
+        let named = Vec::from_iter(operations(instruction).into_iter().filter(|&it| it != "noftz"));
+        let ([own_type], [operation]) = (&instruction.types()[..], &named[..]) else { return None };
+        let (r#type, is_of_halves) = (&stored(own_type), own_type.contains("f16") && *operation == "add");
         let name = ["Add", "Min", "Max", "And", "Or", "Xor", "Exch", "CAS", "Inc", "Dec"]
             .into_iter()
             .find(|name| name.eq_ignore_ascii_case(operation))?;
         let (target, operands) = operands(instruction).split_at_checked(usize::from(instruction.name() == "atom"))?;
-        let (address, values) = operands
-            .split_first()
-            .filter(|(_, values)| values.len() == 1 + usize::from(name == "CAS") && !r#type.contains("16"))?;
+        let (address, values) = operands.split_first().filter(|(_, values)| {
+            values.len() == 1 + usize::from(name == "CAS") && (is_of_halves || !own_type.contains("16"))
+        })?;
         let values = values.iter().map(|value| self.read(value, r#type)).collect::<Option<Vec<_>>>()?.join(", ");
         let scope = if instruction.has("sys") { "_system" } else { "" };
+        let function = if is_of_halves {
+            self.needs.borrow_mut().headers.insert(PTX_HALVES);
+            scope.is_empty().then(|| format!("ptx::{}x2::atomic_add", own_type.trim_end_matches("x2")))?
+        } else {
+            format!("atomic{name}{scope}")
+        };
         let call = format!(
-            "atomic{name}{scope}({}, {values})",
+            "{function}({}, {values})",
             self.pointer(address, r#type, instruction.opcode.contains(".shared"), 0)?
         );
         Some(fenced(instruction, &target.first().map_or(Some(format!("{call};")), |target| self.write(target, &call))?))

@@ -159,7 +159,8 @@ impl Translator {
         needs.headers.extend(PTX_OF_MATRICES.has(instruction.opcode).then_some(PTX_MATRIX));
         let code = match instruction.name() {
             _ if TABLE.instructions.contains_key(instruction.opcode) => self.compute(instruction),
-            name if video::is_video(name) => self.video(instruction),
+            name if name.starts_with('v') && name != "vote" => self.video(instruction),
+            _ if instruction.has("relu") => self.rectified(instruction),
             "bra" => labels::jump(instruction),
             "mma" => self.multiply(instruction),
             "ldmatrix" | "stmatrix" => self.move_squares(instruction),

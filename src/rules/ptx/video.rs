@@ -8,10 +8,6 @@ const OPERATIONS: [&str; 10] = ["vadd", "vsub", "vabsdiff", "vmin", "vmax", "vav
 const COMPARISONS: [&str; 6] = ["eq", "ne", "lt", "le", "gt", "ge"];
 const MODIFIERS: [&str; 9] = ["sat", "add", "min", "max", "clamp", "wrap", "po", "shr7", "shr15"];
 
-pub fn is_video(name: &str) -> bool {
-    OPERATIONS.contains(&name.trim_end_matches(['2', '4']))
-}
-
 /// An operand such as `-%1.h0` has a register, a selector and a sign. The selector may be empty.
 fn split<'o, 'a>(operand: &'o Operand<'a>) -> (&'o Operand<'a>, &'a str, bool) {
     match operand {
@@ -30,6 +26,23 @@ fn index(selector: &str) -> Option<&str> {
     matches!(selector, "" | "h0" | "h1" | "b0" | "b1" | "b2" | "b3").then(|| selector.get(1..).unwrap_or("0"))
 }
 
+/// In the other forms on whole words, NVIDIA's present GPUs don't compute what PTX's manual says.
+fn is_reliable(instruction: &Instruction, operation: &str, [d, a, b]: [&str; 3]) -> bool {
+    let (saturates, selector) = (instruction.has("sat"), instruction.operands.first().map_or("", |it| split(it).1));
+    let is_alike = [a, b] == [d; 2];
+    let is_in_range = matches!(operation, "vmin" | "vmax");
+    if operation == "vmad" {
+        [a, b] == ["s32"; 2] || instruction.modifiers().all(|it| it == "po")
+    } else if instruction.has("min") || instruction.has("max") {
+        is_alike && (is_in_range || matches!(operation, "vadd" | "vsub") && d == "s32") && !(saturates && d == "u32")
+    } else if saturates {
+        let clamps = d == "s32" || is_in_range || operation.starts_with("vsh") || is_alike && operation != "vadd";
+        selector.is_empty() && clamps
+    } else {
+        selector != "h1"
+    }
+}
+
 impl Translator {
     pub(super) fn video(&mut self, instruction: &Instruction) -> Option<String> {
         self.needs.get_mut().headers.insert(PTX_VIDEO);
@@ -38,7 +51,7 @@ impl Translator {
         let comparison = instruction.modifiers().find(|it| COMPARISONS.contains(it));
         let (operation, types) = match (stem, &types[..]) {
             ("vset", &[a, b]) => (comparison?, ["u32", a, b]),
-            (_, &[d, a, b]) => (stem, [d, a, b]),
+            (_, &[d, a, b]) if OPERATIONS.contains(&stem) => (stem, [d, a, b]),
             _ => return None,
         };
         let is_known = |modifier: &str| MODIFIERS.contains(&modifier) || Some(modifier) == comparison;
@@ -46,6 +59,7 @@ impl Translator {
             return None;
         }
         let value = match &name[stem.len()..] {
+            "" if !is_reliable(instruction, operation, types) => return None,
             "" if stem == "vmad" => self.multiply_parts(instruction, types)?,
             "" => self.scalar(instruction, operation, types)?,
             count => self.packed(instruction, operation, types, count.parse().ok()?)?,
@@ -77,7 +91,9 @@ impl Translator {
             (None, [c]) => {
                 Some(format!("ptx::video::merge<{like}>({}, {}, {value})", self.read(c, "u32")?, index(selector)?))
             }
-            (Some(second), [c]) => Some(format!("ptx::video::v{second}({value}, {})", self.read(c, in_d)?)),
+            (Some(second), [c]) => {
+                Some(format!("ptx::video::v{second}(ptx::{in_d}({value}), {})", self.read(c, in_d)?))
+            }
             _ => None,
         }
     }
@@ -103,7 +119,8 @@ impl Translator {
         let [d, a, b, c] = &instruction.operands[..] else { return None };
         let (letter, low, high) = if count == 2 { ("h", "10", "32") } else { ("b", "3210", "7654") };
         let digits = |operand, usual| {
-            let digits = Some(split(operand).1).filter(|it| !it.is_empty()).map_or(Some(usual), |it| it.strip_prefix(letter));
+            let digits =
+                Some(split(operand).1).filter(|it| !it.is_empty()).map_or(Some(usual), |it| it.strip_prefix(letter));
             digits.filter(|it| it.len() <= count && it.bytes().all(|digit| (b'0'..b'8').contains(&digit)))
         };
         let mask: u32 = digits(d, low)?.bytes().map(|digit| 1 << (digit - b'0')).sum();

@@ -14,7 +14,7 @@ fn defer<'a>(pass: &mut Pass<'a, '_>, member: Token<'a>, message: &Message) {
     let is_name = object.is_identifier() && !object.is_member_access() && !object.is_qualified();
     if is_name && pass.is_first_repair(member, "a member") {
         let mut rewrite = pass.reshape(member, "a member that no instance of its template uses");
-        rewrite.wrap(object.alone(), if member.previous().is_any(b".") { "(*&" } else { "(&*" }, ")");
+        rewrite.wrap(object.alone(), if member.follows_dot() { "(*&" } else { "(&*" }, ")");
         pass.emit(rewrite);
     }
 }

@@ -41,9 +41,7 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>, mut statements: Vec<Asm<'a>>) {
     };
     for statement in statements.iter_mut().filter(|it| it.has_own_operands && !it.has_own_text()) {
         let offset = statement.tokens.span().start;
-        // The template may start or end with a directive.
-        let between = statement.template.first().previous().span().end..statement.template.following().span().start;
-        pass.report.macro_assembly.push((offset, between));
+        pass.report.macro_assembly.push((offset, statement.around_template()));
         if let Some(texts @ [first, ..]) =
             pass.model.context.surroundings.assembly_texts.get(&offset).map(Vec::as_slice)
         {

@@ -23,9 +23,10 @@ const SMALL_BLOCK: i64 = 256;
 fn bound<'a>(pass: &mut Pass<'a, '_>, Use { token: attribute, .. }: Use<'a>) {
     // A member kernel becomes a device function, which takes no bound.
     let Some(kernel) = Kernel::at(pass, attribute).filter(|_| attribute.scope() != Scope::Class) else { return };
-    let is_small = |name: &Token<'a>| block_of(*name).and_then(|it| threads(pass, it)).is_some_and(|it| it <= SMALL_BLOCK);
+    let is_small =
+        |name: &Token<'a>| block_of(*name).and_then(|it| threads(pass, it)).is_some_and(|it| it <= SMALL_BLOCK);
     let has_small_blocks = kernel.is_private && !kernel.uses.is_empty() && kernel.uses.iter().all(is_small);
-    if !(kernel.has_bound || kernel.is_short && !kernel.has_loop || has_small_blocks) {
+    if !(kernel.has_bound || kernel.is_short && !kernel.has_loop && !kernel.has_callees || has_small_blocks) {
         let mut rewrite = pass.reshape(attribute, "a kernel that may be launched with a large block");
         rewrite.intent = Intent::Flag;
         rewrite.insert_after(attribute, " __launch_bounds__(1024)");

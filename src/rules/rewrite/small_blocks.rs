@@ -63,7 +63,9 @@ fn bound<'a>(pass: &mut Pass<'a, '_>, Use { token: attribute, .. }: Use<'a>) {
         && attribute.scope() != Scope::Class
         && file.is_active(attribute.at);
     let kernel = is_candidate.then(|| Kernel::at(pass, attribute)).flatten();
-    let Some(kernel) = kernel.filter(|it| it.is_private && !it.has_bound && !may_be_pasted(file, it.name)) else { return };
+    let Some(kernel) = kernel.filter(|it| it.is_private && !it.has_bound && !may_be_pasted(file, it.name)) else {
+        return;
+    };
     let Some(blocks) = blocks_of(file, &kernel.uses, true).filter(|all| !all.is_empty()) else { return };
     let (offset, is_static) = (attribute.span().start, kernel.name.statement_so_far().has_identifier("static"));
     let size = match &surroundings.block_sizes {
@@ -104,25 +106,22 @@ fn bound<'a>(pass: &mut Pass<'a, '_>, Use { token: attribute, .. }: Use<'a>) {
 
 /// A short kernel is spared the edit, unless a loop can fill an array of its own.
 fn needs_registers(kernel: &Kernel) -> bool {
-    let body = kernel.name.next().contents().and_then(|parameters| parameters.following().next().contents());
-    let is_own_array = |name: Token| {
-        name.next().is_any(b"[") && name.variable().is_some() && !name.statement().has_identifier("__shared__")
-    };
-    !kernel.is_short || kernel.has_loop && body.is_some_and(|body| body.identifiers().any(is_own_array))
+    let is_own_array =
+        |name: Token| name.is_indexed() && name.variable().is_some() && !name.statement().has_identifier("__shared__");
+    !kernel.is_short || kernel.has_large_callees || kernel.has_loop && kernel.body.identifiers().any(is_own_array)
 }
 
 /// The result is None if a name is used for anything but launches and settings. It may pass through one local variable.
 fn blocks_of<'a>(file: &'a SourceFile, uses: &[Token<'a>], follows_variable: bool) -> Option<Vec<Expr<'a>>> {
     let mut blocks = Vec::new();
     for &name in uses {
-        let variable = name.previous().previous();
         if name.launch_of_kernel().is_some() {
             blocks.push(block_of(name)?);
-        } else if follows_variable && name.previous().is_any(b"=") && variable.previous().reads("auto") {
-                        // Other variables of the name count too, which can only raise the bound.
+        } else if let Some(variable) = name.assignee().filter(|it| follows_variable && it.is_declared_auto()) {
+            // Other variables of the name count too, which can only raise the bound.
 
             let all = Vec::from_iter(file.occurrences(variable.spelling()).take(MOST_USES + 1));
-            let uses = Vec::from_iter(all.iter().copied().filter(|it| !it.previous().reads("auto")));
+            let uses = Vec::from_iter(all.iter().copied().filter(|it| !it.is_declared_auto()));
             blocks.extend(blocks_of(file, &uses, false).filter(|_| all.len() <= MOST_USES)?);
         } else if !name.enclosing_call().is_some_and(|it| it.spelling().contains_str("FuncSet")) {
             return None;
@@ -132,7 +131,6 @@ fn blocks_of<'a>(file: &'a SourceFile, uses: &[Token<'a>], follows_variable: boo
 }
 
 fn may_be_pasted(file: &SourceFile, name: Token) -> bool {
-        let fits = |part: Token| part.is_macro_parameter() || name.spelling().contains_str(part.spelling());
-    file.source.all_of(TokenKind::Paste).any(|paste| fits(paste.previous()) && fits(paste.next()))
-
+    let fits = |part: Token| part.is_macro_parameter() || name.spelling().contains_str(part.spelling());
+    file.source.all_of(TokenKind::Paste).any(|paste| paste.pasted_parts().into_iter().all(fits))
 }

@@ -54,7 +54,7 @@ impl<'a> Build<'a> {
             command.env(name, format!("{} {added}", std::env::var(name).unwrap_or(unset.into())));
         }
         let (mut reader, mut log) = (file.reopen().on_file("read", file.path())?, Vec::new());
-                let (mut shown, show) = (0, |text: &[u8]| drop(std::io::stderr().write_all(&without_remarks(text))));
+        let (mut shown, show) = (0, |text: &[u8]| drop(std::io::stderr().write_all(&without_remarks(text))));
         let status = self.runner.run(&mut command, true, &mut || {
             // A remark is only known once it is whole, so the output shows when it pauses.
             if reader.read_to_end(&mut log).is_ok_and(|count| count == 0) || log.len() > shown + MOST_HELD_BACK {

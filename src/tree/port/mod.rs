@@ -231,6 +231,7 @@ impl<'a> Port<'a> {
             messages: self.messages.get(&target.path).cloned().unwrap_or_default(),
             is_only_repaired: run.left.sources.contains(&file),
             is_separable: self.scripts.is_separable(target),
+            has_fast_math: self.scripts.has_fast_math(target),
             arch,
             wavefront_functions: run.unconverted.seen_by(file),
             renamed_includes: renaming.includes_of(project, file),

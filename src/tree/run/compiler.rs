@@ -50,7 +50,8 @@ impl Compiler<'_> {
             moved.raise_standard();
         }
         let host_flag = |flag: String| if self.is_for(Vendor::Cuda) { format!("-Xcompiler={flag}") } else { flag };
-        let reports = ["-ferror-limit=0", shortages::FLAG].into_iter().filter(|_| self.is_for(Vendor::Hip)).map(String::from);
+        let reports =
+            ["-ferror-limit=0", shortages::FLAG].into_iter().filter(|_| self.is_for(Vendor::Hip)).map(String::from);
         let added = mirror.prefix_maps(self.here).into_iter().map(host_flag).chain(reports);
         moved.0.extend(added.map(|flag| Argument { flag, value: None }));
         let mut output = self.output(

@@ -193,7 +193,9 @@ impl Launch<'_> {
         }
         let (mut record, mut refused) =
             (Record { errors: errors.into_iter().map(Stored::from).collect(), ..Record::default() }, Vec::new());
-        for (finding, is_compiled) in findings.into_iter().zip(are_compiled).chain(shortages.into_iter().map(|it| (it, true))) {
+        for (finding, is_compiled) in
+            findings.into_iter().zip(are_compiled).chain(shortages.into_iter().map(|it| (it, true)))
+        {
             match (is_compiled, finding.severity == Severity::Error) {
                 (true, is_error) => {
                     refused.extend((is_error && output.status.success()).then(|| finding.clone()));

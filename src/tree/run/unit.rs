@@ -118,7 +118,10 @@ impl<'a> Unit<'a> {
         let surroundings = Surroundings {
             messages,
             assembly_texts: self.assembly_texts.get(&file).cloned().unwrap_or_default(),
-            block_sizes: Some(&self.block_sizes).filter(|_| self.roots.first() == Some(&file)).cloned().unwrap_or_default(),
+            block_sizes: Some(&self.block_sizes)
+                .filter(|_| self.roots.first() == Some(&file))
+                .cloned()
+                .unwrap_or_default(),
             is_one_unit: true,
             is_separable: self.is_separable,
             arch: self.arch,
@@ -179,7 +182,11 @@ impl<'a> Unit<'a> {
     }
 
     /// Kernels that spill get bounds, if the compiler knows their blocks' sizes. The result is false if none did.
-    pub fn bound_kernels(&mut self, spills: &[Diagnostic], host_code: &dyn Fn(&Unit) -> Result<Vec<u8>>) -> Result<bool> {
+    pub fn bound_kernels(
+        &mut self,
+        spills: &[Diagnostic],
+        host_code: &dyn Fn(&Unit) -> Result<Vec<u8>>,
+    ) -> Result<bool> {
         let Some(&root) = self.roots.first() else { return Ok(false) };
         let (path, mut kernels) = (self.path(root), self.analyses[root].unbounded_kernels.clone());
         if kernels.is_empty() || !spills.iter().any(|it| it.rule == REGISTER_SPILL.name && it.path == self.name(root)) {

@@ -1,0 +1,42 @@
+//! These views tell what the tokens beside a name do with it.
+
+use super::{Token, TokenRange};
+
+impl<'a> Token<'a> {
+    /// These are the contents of the brackets that follow, of any kind.
+    pub fn bracketed(self) -> Option<TokenRange<'a>> {
+        self.next().contents()
+    }
+
+    pub fn is_indexed(self) -> bool {
+        self.next().is_any(b"[")
+    }
+
+    pub fn follows_dot(self) -> bool {
+        self.previous().is_any(b".")
+    }
+
+    pub fn is_declared_auto(self) -> bool {
+        self.previous().reads("auto")
+    }
+
+    /// The value that starts here is assigned to this name, or initialises it.
+    pub fn assignee(self) -> Option<Token<'a>> {
+        self.previous().is_any(b"=").then(|| self.previous().previous())
+    }
+
+    /// A reference is bound to the name, or a stream may read into it.
+    pub fn may_get_alias(self) -> bool {
+        self.previous().is_any(b">") || self.assignee().is_some_and(|name| name.previous().is_any(b"&"))
+    }
+
+    /// The name, or its member, is a whole argument.
+    pub fn is_passed(self) -> bool {
+        self.previous().is_any(b"(,") && self.member().unwrap_or(self).next().is_any(b"),")
+    }
+
+    /// `##` joins these.
+    pub fn pasted_parts(self) -> [Token<'a>; 2] {
+        [self.previous(), self.next()]
+    }
+}

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.21)
+project(sums CXX CUDA)
+find_package(Torch REQUIRED)
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+Python_add_library(sums MODULE sums.cu)
+target_compile_definitions(sums PRIVATE CAPABILITY=80)
+target_link_libraries(sums PRIVATE ${TORCH_LIBRARIES})
