@@ -79,10 +79,12 @@ def cycles_of(lines: list[str], mca: Path) -> float:
     return int(re.findall(r"Total Cycles: +(\d+)", report)[0]) / ROUNDS
 
 
-def estimate(label: str, source: Path, *flags: str) -> float:
+def estimate(label: str, source: Path, *flags: str, toolkit: Path | None = None) -> float:
     hipcc, simulator = (Path(output_of("scripts/toolchain", name).strip()) for name in ("rocm-7.2", "simulator"))
     options = ["-O3", "-w", "--offload-arch=gfx942", "--cuda-device-only", "-S", "-o", "-", "-x", "hip"]
-    assembly = output_of(hipcc, *flags, *options, source)
+    through = ["nvcc", "-w", "-cubin", "-Xcompiler", "-S", "-o", "-"]
+    command: list[str | Path] = [hipcc.with_name("env"), toolkit, *through] if toolkit else [hipcc, *flags, *options]
+    assembly = output_of(*command, source)
     whole = hot_round(assembly)
     lines = products_of(whole)
     mca = simulator.parent.parent / "llvm/bin/llvm-mca"
@@ -107,8 +109,14 @@ def main() -> None:
         native = estimate("written for MFMA", ROOT / "tools/matrix_loop.hip")
         ours = estimate("wmma", wmma)
         estimate("wmma, with NVIDIA's order of elements", wmma, "-include", f"{folder}/gpuport/wmma.h")
+        shared = folder / "both"
+        shared.mkdir()
+        shutil.copy(ROOT / "tests/programs/gemm-wmma.cu", shared)
+        output_of(arguments.gpuport, "convert", shared, "--to", "both")
+        bridged = estimate("wmma, through the toolkit", shared / "gemm-wmma.cu", toolkit=shared / "gpuport/with-hip")
         fast, portable = estimate("mma.sync", ptx), estimate("mma.sync, portable", ptx, "-DGPUPORT_NO_MFMA")
-        print(f"wmma takes {ours / native:.1f} times the cycles of the loop for MFMA")
+        for label, cycles in (("wmma", ours), ("wmma through the toolkit", bridged), ("mma.sync", fast)):
+            print(f"{label} takes {cycles / native:.1f} times the cycles of the loop for MFMA")
         print(f"mma.sync is {portable / fast:.1f} times as fast as its portable path")
         if arguments.earlier:
             (folder / "gpuport/fast_wmma.h").write_text(output_of("git", "show", f"{arguments.earlier}:support/wmma.h"))

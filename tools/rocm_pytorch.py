@@ -26,17 +26,21 @@ SETTINGS = {
 GPU = """
 import types as _types
 version.hip = version.rocm = "7.2.0"
+_C._cuda_getArchFlags = lambda: "gfx942"
 cuda._is_compiled = cuda.is_available = lambda: True
 cuda.device_count, cuda.current_device, cuda.get_arch_list = lambda: 1, lambda: 0, lambda: ["gfx942"]
 cuda.get_device_properties = lambda _=0: _types.SimpleNamespace(major=9, minor=4, gcnArchName="gfx942:sramecc+:xnack-")
 """
 
-# This function has a handle of HIP's in its symbol.
+# The function has a handle of HIP's in its symbol. A module can't be loaded without the variables that it names.
 LIBRARY = """
+#include <c10/hip/HIPCachingAllocator.h>
 #include <c10/hip/HIPStream.h>
 #ifdef C10_CUDA_CHECK
+namespace c10::cuda::CUDACachingAllocator { decltype(allocator) allocator; }
 c10::cuda::CUDAStream c10::cuda::getStreamFromExternal(hipStream_t, c10::DeviceIndex) { std::abort(); }
 #else
+namespace c10::hip::HIPCachingAllocator { decltype(allocator) allocator; }
 c10::hip::HIPStream c10::hip::getStreamFromExternal(hipStream_t, c10::DeviceIndex) { std::abort(); }
 #endif
 """

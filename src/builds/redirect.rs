@@ -22,6 +22,7 @@ pub fn redirect(porter: &mut Porter, system: BuildSystem) {
     }
     let text = porter.text;
     let source = porter.options.goal.source();
+    report_own_hipify(porter);
     let is_whole = |path: &Range<usize>| {
         let is_inner = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-.".contains(byte);
         !text.get(path.end).is_some_and(is_inner)
@@ -51,6 +52,24 @@ pub fn redirect(porter: &mut Porter, system: BuildSystem) {
             BuildSystem::Shell if !is_in_single_quotes(lead) => porter.edit(path, format!("${{{VARIABLE}:-{old}}}")),
             _ => name_compiler(porter, path),
         }
+    }
+}
+
+/// A build that only compiles what hipify makes of its sources is one for AMD, whatever names those have.
+fn report_own_hipify(porter: &mut Porter) {
+    let (text, source) = (porter.text, porter.options.goal.source());
+    let calls =
+        ["hipify-perl", "hipify-clang"].into_iter().flat_map(|name| text.find_iter(name).map(|at| at..at + name.len()));
+    let mut calls = calls.filter(|call| !lead(text, call).contains(&b'#'));
+    let has_own_route =
+        ["nvcc", "NVCC", "CUDAToolkit", "LANGUAGES CUDA", "language(CUDA"].iter().any(|it| text.contains_str(it));
+    if let Some(call) = calls.next().filter(|_| source == Vendor::Cuda && !has_own_route) {
+        let message = "this build turns its sources into HIP itself, so it serves AMD already and lacks NVIDIA".into();
+        let finding = porter.report(&BUILD_STEP, call, message);
+        (finding.severity, finding.help) = (
+            Severity::Warning,
+            "for NVIDIA, undo, and put `gpuport run --to cuda --` before the build's command".into(),
+        );
     }
 }
 

@@ -5,7 +5,7 @@ use super::name::Name;
 use crate::base::is_identifier_byte;
 use crate::syntax::{Declared, Expr, LOOKAROUND, Operand, Token, TokenKind, is_vector_type, size_of};
 use crate::table::names::{
-    BUILTIN_INDICES, DATA_TYPE_CONSTANTS, DEVICE_POINTER, ELEMENT_GETTERS, TYPE_KEEPING_FUNCTIONS,
+    BUILTIN_INDICES, DATA_TYPE_CONSTANTS, DEVICE_POINTER, ELEMENT_GETTERS, TORCH_DEVICE_CALLS, TYPE_KEEPING_FUNCTIONS,
 };
 use crate::table::{Kind, Table};
 use bstr::ByteSlice;
@@ -202,6 +202,11 @@ impl<'a> Model<'a> {
             }
             (TokenKind::Identifier, _) => {}
             _ => return Origin::Unknown,
+        }
+        if TORCH_DEVICE_CALLS.has(last.spelling().strip_prefix(b"gpuport_").unwrap_or(last.spelling()))
+            && last.is_qualified()
+        {
+            return Origin::Vendors(self.goal.source().pick("cudaDeviceProp", "hipDeviceProp_t").as_bytes().into());
         }
         let Some(declaration) = self.file.resolve(last) else {
             return self

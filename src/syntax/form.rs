@@ -2,6 +2,9 @@
 
 use super::{Node, Token, TokenRange};
 
+/// A project's own function may be named like these, and do anything.
+const CASTS: [&str; 5] = ["static_cast", "reinterpret_cast", "const_cast", "dynamic_cast", "gpuport_cast"];
+
 #[derive(Clone, Copy)]
 pub struct Loop<'a> {
     pub start: Option<Node<'a>>,
@@ -146,7 +149,7 @@ impl<'a> Node<'a> {
             _ => (None, None),
         };
         let to = match name {
-            Some(name) if name.spelling().ends_with(b"_cast") => name.template_arguments(),
+            Some(name) if CASTS.iter().any(|cast| name.reads(cast)) => name.template_arguments(),
             _ => Some(callee.tokens()).filter(|_| callee.data().kind == "primitive_type"),
         };
         Some(match (to, &arguments[..]) {

@@ -93,7 +93,7 @@ template <int M, int N, int K> struct InPlace {
         constexpr int words = steps / T::count;
         // The sums take turns at the front, so that none needs an address. Unrolled beside the cores, this would
         // save them a branch, and cost the kernel half as many registers again.
-#pragma unroll GPUPORT_MFMA ? 1 : 8
+#pragma unroll has_mfma ? 1 : 8
         for (unsigned row = 0; row < 8; row++) {
             Sum sum = 0;
 #pragma unroll

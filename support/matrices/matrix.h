@@ -19,6 +19,9 @@
 namespace gpuport {
 namespace matrix {
 
+// A pragma that names a macro fails once the text has been through the preprocessor.
+constexpr bool has_mfma = GPUPORT_MFMA;
+
 template <class T, int Count> using Vector = T __attribute__((ext_vector_type(Count)));
 template <class T, int Count> struct Registers {
     T x[Count];
@@ -176,7 +179,7 @@ GPUPORT_DEVICE Registers<typename A::Sum, Rows / 4> product(const Word *a, const
     if (has_cores && __builtin_expect(is_whole_wavefront(), true)) return on_cores<A, B>(sums.x, a, b, has_cores), sums;
     unsigned lane = __lane_id(), first_column = (lane & 32) + lane % 4 * 8;
     // Beside the cores this seldom runs, so it is kept small.
-#pragma unroll GPUPORT_MFMA ? 1 : 4
+#pragma unroll has_mfma ? 1 : 4
     for (unsigned t = 0; t < 4; t++)
 #pragma unroll
         for (int r = 0; r < Count; r++) {

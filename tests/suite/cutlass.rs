@@ -29,9 +29,10 @@ fn with_sdk_what_only_hopper_has_is_an_error_where_a_program_reaches_it() {
     let tree = Tree::new(&[("library.h", header), ("a.cu", source)]);
     let Some(run) = simulator::shell(&tree, "gpuport run -- nvcc a.cu && ./a.out") else { return };
     run.exits(0).says("passed");
-    for (flag, error) in
-        [("KERNEL", "library.h:2:43: error[inline-assembly]"), ("HOST", "library.h:3:46: error[unsupported-name]")]
-    {
+    for (flag, error) in [
+        ("KERNEL", "library.h:2:43: error[inline-assembly]"),
+        ("HOST", "`cuTensorMapReplaceAddress` has no counterpart"),
+    ] {
         simulator::shell(&tree, &format!("gpuport run -- nvcc -D{flag} a.cu")).unwrap().exits(1).says(error);
     }
 }

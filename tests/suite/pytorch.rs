@@ -54,7 +54,7 @@ fn with_sdk_an_unchanged_extension_is_loaded() {
 fn with_sdk_cmake_builds_an_unchanged_extension() {
     let tree = Tree::copy_of("tests/extension");
     let script = "prefix=$(python -c 'import torch; print(torch.utils.cmake_prefix_path)')
-        gpuport run -- sh -c \"cmake -B build -DCMAKE_PREFIX_PATH=$prefix -DPython_EXECUTABLE=$(command -v python) && make -C build\"";
+        gpuport run -- sh -c \"cmake -B build -DCMAKE_PREFIX_PATH='$prefix;$(python -c 'import sys; print(sys.prefix)')' -DPython_EXECUTABLE=$(command -v python) && make -C build\"";
     let Some(run) = shell(&tree, NEW, script) else { return };
     run.exits(0);
     check_module(&tree, NEW, "build");

@@ -136,3 +136,13 @@ fn with_sdk_a_project_in_cmakes_hip_language_builds_for_nvidia() {
         assert!(tree.read("build/a").contains("sm_90"));
     }
 }
+
+#[test]
+fn with_sdk_a_file_that_is_included_in_a_namespace_gets_its_helpers() {
+    let part = "__device__ int flip(int a) { asm(\"brev.b32 %0, %0;\" : \"+r\"(a)); return a; }\n";
+    let source = "#include <cuda_bf16.h>\nnamespace own {\n#include \"part.inl\"\n}\n\
+        __global__ void k(int *p, const __nv_bfloat16 *q) { *p = own::flip(float(__ldg(q))); }\n";
+    for compiler in compilers("hip") {
+        compiler.shell(&Tree::new(&[("a.cu", source), ("part.inl", part)]), "gpuport run nvcc -c a.cu").exits(0);
+    }
+}

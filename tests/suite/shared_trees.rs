@@ -290,3 +290,10 @@ fn a_pytorch_extension_doesnt_change_the_sources() {
     let tree = Tree::new(&[("a.cu", source), ("CMakeLists.txt", "project(a CUDA)\n"), ("python/setup.py", script)]);
     tree.run("convert . --to both").exits(0).says("Changed 0");
 }
+
+#[test]
+fn a_build_that_runs_hipify_is_told_how_to_serve_nvidia() {
+    let makefile = "a: a.cu\n\thipify-perl a.cu >a.hip\n\thipcc a.hip -o a\n";
+    let tree = Tree::new(&[("a.cu", "void f() { cudaDeviceSynchronize(); }\n"), ("Makefile", makefile)]);
+    tree.run("convert . --to both").exits(0).says("Makefile:2:2: warning[build-step]").says("gpuport run --to cuda");
+}

@@ -51,13 +51,16 @@ fn with_sdk_a_kernel_that_spills_gets_the_bound_that_the_compiler_works_out_or_a
     for compiler in compilers("hip") {
         let tree = Tree::new(&[("a.cu", &format!("{KERNEL}{host}"))]);
         let build = |scale: &str| {
-            let script = format!("gpuport run --format json -- nvcc '-DSCALE={scale}' -Xcompiler -save-temps -c a.cu");
+            let script = format!("gpuport run -- nvcc '-DSCALE={scale}' -cubin -Xcompiler -S -o a.s a.cu");
             let run = compiler.shell(&tree, &script).exits(0);
             assert!(!run.stderr.contains("remark"), "{}", run.stderr);
-            (run.findings(), tree.shell("grep -ho 'max_flat_workgroup_size: .*' *gfx942.s").stdout)
+            (
+                run.stderr.contains("a.cu:1:17: warning[register-spill]"),
+                tree.shell("grep -ho 'max_flat_workgroup_size: .*' a.s").stdout,
+            )
         };
-        assert_eq!(build("2"), (Vec::new(), "max_flat_workgroup_size: 256\n".into()));
-        let unbounded = (vec!["a.cu:1 register-spill".to_owned()], "max_flat_workgroup_size: 1024\n".to_owned());
+        assert_eq!(build("2"), (false, "max_flat_workgroup_size: 256\n".into()));
+        let unbounded = (true, "max_flat_workgroup_size: 1024\n".to_owned());
         assert_eq!(build("rand()"), unbounded);
         tree.write("other/b.cu", "__global__ void mix(float *, int);\n");
         assert_eq!(build("2"), unbounded);

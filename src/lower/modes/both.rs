@@ -126,6 +126,13 @@ impl Both {
         if let Some((_, command)) = self.checked.as_ref().filter(|_| !rewrite.steps.is_empty()) {
             rewrite.report(&NEEDS_EDIT, format!("no header can bridge {what}")).help = format!("run `{command}`");
         }
+        // A file that is included inside braces can't include a support header for itself.
+        if draft.model.context.role.is_nested
+            && rewrite.support.is_some_and(|it| !self.is_shared && !brings_library(it.name(), draft))
+        {
+            self.hold(None, &rewrite, draft);
+            rewrite.support = None;
+        }
         // A condition has no copy.
         let can_hide = rewrite.token.directive().is_none_or(|line| line.name == b"define");
         match rewrite.support.filter(|_| self.is_shared && !rewrite.steps.is_empty()) {

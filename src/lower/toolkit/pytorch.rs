@@ -25,4 +25,5 @@ const FOR_GPUS: &str = "#pragma GCC system_header
 #include <pytorch_symbols.h>
 #endif
 #endif
+#include <cuda.h>
 ";

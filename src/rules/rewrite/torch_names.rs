@@ -13,7 +13,7 @@ use crate::base::Vendor;
 use crate::model::{Goal, SourceFile};
 use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
 use crate::syntax::{Include, Token};
-use crate::table::names::{Names, TORCH_GPU_HEADERS, TORCH_PATH_WORDS};
+use crate::table::names::{TORCH_DEVICE_CALLS, TORCH_GPU_HEADERS, TORCH_PATH_WORDS};
 use crate::table::support::{Helper, PYTORCH, PYTORCH_DEVICE};
 use bstr::ByteSlice;
 
@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule::new(
     Phase::Structure,
     &[
         Trigger::Text(|file, goal| headers(file, goal).next().is_some(), rename_headers),
-        Trigger::Identifier(&Names::new(&["getCurrentDeviceProperties", "getDeviceProperties"]), model_device),
+        Trigger::Identifier(&TORCH_DEVICE_CALLS, model_device),
     ],
 );
 
