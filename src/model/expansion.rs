@@ -22,7 +22,7 @@ struct Expander<'u, 'a> {
 
 impl SourceFile<'_> {
     pub(super) fn with_expansions<'t>(&self, mut statement: Asm<'t>) -> Asm<'t> {
-        if !statement.has_own_text() {
+        if statement.has_macros() {
             let mut expander = Expander { file: self, choices: Vec::new(), work: 0 };
             statement.expansions = expander.all(statement.template).unwrap_or_default();
             if let Some(first) = statement.expansions.first() {

@@ -16,6 +16,8 @@ pub struct Asm<'a> {
     pub text: String,
     /// If known macros or conditionals supply a part of the template, each entry holds string literals that it can expand to.
     pub expansions: Vec<Vec<String>>,
+    /// A text with directives in it can only be repeated line by line.
+    pub conditional_lines: Option<Vec<String>>,
     /// No macro or directive supplies an operand.
     pub has_own_operands: bool,
     pub operands: Vec<AsmOperand<'a>>,
@@ -30,44 +32,72 @@ impl<'a> Token<'a> {
     pub fn asm(self) -> Option<Asm<'a>> {
         let open = (self.at + 1..self.at + 4).map(|at| self.to(at)).find(|token| !token.is_identifier())?;
         let inside = open.contents().filter(|_| open.is_any(b"("))?;
-        let is_colon = |token: &Token| token.is_any(b":") || token.kind() == TokenKind::Scope;
         let colon = inside.outer().find(is_colon).unwrap_or(inside.following());
         let (template, rest) = (inside.first().until(colon), colon.until(inside.following()));
-        let is_string = |token: &Token| token.kind() == TokenKind::String;
+        let forms = forms_of(inside).unwrap_or_default();
+        let parts =
+            Vec::from_iter(forms.iter().map(|it| it.split_at(it.iter().position(is_colon).unwrap_or(it.len()))));
+        let spelled = |rest: &[Token<'a>]| {
+            Vec::from_iter(rest.iter().map(|it| it.contents().map_or(it.spelling(), TokenRange::text)))
+        };
+        let is_plain = |(text, rest): &(&[Token], &[Token<'a>])| {
+            text.iter().all(is_string) && spelled(rest) == spelled(parts[0].1)
+        };
+        // Conditionals may choose among texts, if they leave the operands the same.
+        let parts = if parts.iter().all(is_plain) { &parts[..] } else { &[] };
+        let after = parts.first().map_or_else(|| rest.outer().collect(), |(_, rest)| rest.to_vec());
         // A macro makes a string of its parameter.
         let is_stringized = |token: &Token| token.is_any(b"#") || token.previous().is_any(b"#");
-        let outputs_end = rest.outer().skip(1).find(is_colon).filter(|_| colon.is_any(b":"));
-        let operand = |open: Token<'a>| {
-            let is_written = colon.is_any(b":") && outputs_end.is_none_or(|end| open.at < end.at);
+        let has_outputs = after.first().is_some_and(|colon| colon.is_any(b":"));
+        let outputs_end = after.iter().copied().skip(1).find(is_colon);
+        let operand = |open: &Token<'a>| {
+            let is_written = has_outputs && outputs_end.is_none_or(|end| open.at < end.at);
             Some(AsmOperand { value: Expr(open.contents()?), is_written })
         };
+        let is_in_text = |token: &Token| parts.is_empty() || parts.iter().any(|(text, _)| text.contains(token));
+        let line = |token: Token| match token.directive() {
+            Some(line) => (line.start == token.at).then(|| self.source.line_of(line).text().to_str_lossy().into()),
+            None => (token.kind() != TokenKind::DirectiveEnd && is_in_text(&token)).then(|| token.shown().into()),
+        };
+        let conditional = if parts.is_empty() { template } else { inside };
         Some(Asm {
             tokens: self.through(inside.following()),
             template,
             text: joined(template.tokens().filter(is_string).map(Token::spelling)),
-            expansions: forms_of(template).unwrap_or_default(),
-            has_own_operands: rest.outer().all(|token| {
+            expansions: parts.iter().map(|(text, _)| text.iter().map(|it| it.shown().into()).collect()).collect(),
+            conditional_lines: (self.source.has_directive(&conditional.range()))
+                .then(|| conditional.tokens().filter_map(line).collect()),
+            has_own_operands: after.iter().all(|token| {
                 token.is_any(b"(,")
-                    || is_colon(&token)
-                    || is_string(&token)
-                    || token.in_directive() && is_stringized(&token)
-            }) && !self.source.has_directive(&rest.range()),
-            operands: rest.outer().filter(|token| token.is_any(b"(")).map(operand).collect::<Option<_>>()?,
+                    || is_colon(token)
+                    || is_string(token)
+                    || token.in_directive() && is_stringized(token)
+            }) && (!parts.is_empty() || !self.source.has_directive(&rest.range())),
+            operands: after.iter().filter(|token| token.is_any(b"(")).map(operand).collect::<Option<_>>()?,
         })
     }
+}
+
+fn is_colon(token: &Token) -> bool {
+    token.is_any(b":") || token.kind() == TokenKind::Scope
+}
+
+fn is_string(token: &Token) -> bool {
+    token.kind() == TokenKind::String
 }
 
 /// A statement's text has at most this many forms.
 const MOST_FORMS: usize = 16;
 
-/// A template of string literals and conditionals has a form for each way through those. Any other gives None.
-fn forms_of(template: TokenRange) -> Option<Vec<Vec<String>>> {
+/// Code with conditionals in it has a form for each way through those. A form lists the tokens outside brackets.
+fn forms_of(code: TokenRange<'_>) -> Option<Vec<Vec<Token<'_>>>> {
     // Each open conditional has the forms before it, those of its earlier branches, and whether it has an `#else`.
-    let (mut forms, mut open) = (vec![Vec::new()], Vec::<(Vec<Vec<String>>, Vec<Vec<String>>, bool)>::new());
-    for token in template.tokens().filter(|_| template.source.has_directive(&template.range())) {
+    let (mut forms, mut open) = (vec![Vec::new()], Vec::<(Vec<Vec<Token>>, Vec<Vec<Token>>, bool)>::new());
+    for token in code.source.has_directive(&code.range()).then(|| code.outer())? {
         match token.directive() {
-            None if token.kind() == TokenKind::String => forms.iter_mut().for_each(|it| it.push(token.shown().into())),
             _ if token.kind() == TokenKind::DirectiveEnd => {}
+            None => forms.iter_mut().for_each(|it| it.push(token)),
+
             Some(line) if line.start != token.at => {}
             Some(line) if line.name.starts_with(b"if") => open.push((forms.clone(), Vec::new(), false)),
             Some(line) if line.name.starts_with(b"el") => {
@@ -113,11 +143,9 @@ impl Asm<'_> {
         self.template.first().previous().span().end..self.template.following().span().start
     }
 
-    /// A template with directives in it can only be repeated line by line.
-    pub fn conditional_lines(&self) -> Option<impl Iterator<Item = String>> {
-        let Asm { template: template @ TokenRange { source, .. }, .. } = self;
-        let lines = source.text[template.span()].lines().map(|line| line.trim().to_str_lossy().into());
-        source.has_directive(&template.range()).then_some(lines)
+    /// Only the preprocessor can tell the text, or the macros of the file.
+    pub fn has_macros(&self) -> bool {
+        !self.has_own_text() && self.expansions.is_empty()
     }
 
     /// This finds the first instruction that is for a vendor's GPUs.

@@ -25,7 +25,7 @@ find_pytorch() {
 }
 
 list_headers() (
-    cd "$1"
+    cd "$1" || exit
     find -L ATen c10 torch THC THH -type f 2>/dev/null | sed 'p; s,^torch/csrc/api/include/,,' | uniq
 )
 

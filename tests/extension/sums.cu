@@ -1,4 +1,4 @@
-// This extension has what PyTorch's hipify breaks: a shift in a launch, PTX, masks, CUB and a test of CUDA's version.
+// This extension has what PyTorch's hipify breaks: a shift in a launch, PTX, masks, an included part and a test of CUDA's version.
 #include <ATen/Dispatch.h>
 #include <ATen/core/Tensor.h>
 #include <ATen/cuda/Atomic.cuh>

@@ -12,5 +12,12 @@ extern "C" __global__ void probe(unsigned *out) {
 #endif
                "}"
                : "+r"(r));
-  out[threadIdx.x] = r;
+  asm volatile(
+#if USES_HINT
+      "add.u32 %0, %0, %1;" : "+r"(r)
+#else
+      "xor.b32 %0, %0, %1;" : "+r"(r)
+#endif
+      : "r"(1));
+  out[threadIdx.x] = r - 1;
 }

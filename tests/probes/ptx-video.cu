@@ -119,5 +119,9 @@ extern "C" __global__ void probe(unsigned *out) {
     asm("vmad.u32.s32.u32 %0, %1.h0, %2.h0, -%3;" : "=r"(r) : "r"(a), "r"(b), "r"(c)); atomicAdd(to++, scramble(r + seed));
     asm("vmad.u32.s32.s32.po.shr15 %0, %1.b0, %2.h1, %3;" : "=r"(r) : "r"(a), "r"(b), "r"(c)); atomicAdd(to++, scramble(r + seed));
     asm("vmad.u32.u32.s32.po %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b), "r"(c)); atomicAdd(to++, scramble(r + seed));
+    asm("vadd.u32.s32.s32.sat %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b), "r"(c)); atomicAdd(to++, scramble(r + seed));
+    asm("vadd.u32.s32.s32.sat.add %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b), "r"(c)); atomicAdd(to++, scramble(r + seed));
+    asm("vadd.u32.s32.s32.sat.min %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b), "r"(c)); atomicAdd(to++, scramble(r + seed));
+    asm("vadd.u32.s32.s32.sat.max %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b), "r"(c)); atomicAdd(to++, scramble(r + seed));
   }
 }

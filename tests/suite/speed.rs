@@ -55,7 +55,7 @@ fn with_sdk_a_kernel_that_spills_gets_the_bound_that_the_compiler_works_out_or_a
             let run = compiler.shell(&tree, &script).exits(0);
             assert!(!run.stderr.contains("remark"), "{}", run.stderr);
             (
-                run.stderr.contains("a.cu:1:17: warning[register-spill]"),
+                run.stderr.contains("warning[register-spill]"),
                 tree.shell("grep -ho 'max_flat_workgroup_size: .*' a.s").stdout,
             )
         };

@@ -33,6 +33,8 @@ fn is_reliable(instruction: &Instruction, operation: &str, [d, a, b]: [&str; 3])
     let is_in_range = matches!(operation, "vmin" | "vmax");
     if operation == "vmad" {
         [a, b] == ["s32"; 2] || instruction.modifiers().all(|it| it == "po")
+    } else if saturates && selector.is_empty() && operation == "vadd" && [a, b] == ["s32"; 2] {
+        true
     } else if instruction.has("min") || instruction.has("max") {
         is_alike && (is_in_range || matches!(operation, "vadd" | "vsub") && d == "s32") && !(saturates && d == "u32")
     } else if saturates {
@@ -90,6 +92,11 @@ impl Translator {
             (None, []) if selector.is_empty() => Some(value),
             (None, [c]) => {
                 Some(format!("ptx::video::merge<{like}>({}, {}, {value})", self.read(c, "u32")?, index(selector)?))
+            }
+            // NVIDIA's GPUs extend the sign of such a sum, and then compare it with no sign.
+            (Some(second @ ("min" | "max")), [c]) if operation == "vadd" && in_d == "u32" => {
+                let function = if second == "min" { "least" } else { "most" };
+                Some(format!("ptx::{function}(ptx::u64(ptx::s32({value})), ptx::u64({}))", self.read(c, "u32")?))
             }
             (Some(second), [c]) => {
                 Some(format!("ptx::video::v{second}(ptx::{in_d}({value}), {})", self.read(c, in_d)?))

@@ -39,7 +39,8 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>, mut statements: Vec<Asm<'a>>) {
         let keyword = statement.tokens.first();
         keyword.function().filter(|_| !keyword.in_directive()).map(|function| function.brace)
     };
-    for statement in statements.iter_mut().filter(|it| it.has_own_operands && !it.has_own_text()) {
+    let is_open = |it: &Asm| it.has_macros() || !it.has_own_text() && it.conditional_lines.is_none();
+    for statement in statements.iter_mut().filter(|it| it.has_own_operands && is_open(it)) {
         let offset = statement.tokens.span().start;
         pass.report.macro_assembly.push((offset, statement.around_template()));
         if let Some(texts @ [first, ..]) =
@@ -151,7 +152,7 @@ fn translate(
         "static_assert(ptx_form != 0, \"gpuport wrote no C++ for this text\");".into(),
     ];
     let template = statement.template;
-    let text = if let Some(lines) = statement.conditional_lines() {
+    let text = if let Some(lines) = statement.conditional_lines.clone() {
         ["constexpr const char *ptx_text =".into()].into_iter().chain(lines).chain([";".into()]).collect()
     } else {
         vec![format!("constexpr const char *ptx_text = {};", spelled(template))]
@@ -200,6 +201,13 @@ fn checked(pass: &Pass, statement: &Asm, translated: Result<Translation, String>
     if uses.any(|used| used.is_renamed() && must_change(used)) {
         return refuse(format!(
             "an operand of `{first}` has a name that must change: put its value in a variable first"
+        ));
+    }
+    let tests_vendor = || pass.file.uses_in(tokens).any(|used| used.token.is_directive_operand());
+    if statement.conditional_lines.is_some() && !pass.model.context.surroundings.is_one_unit && tests_vendor() {
+        return refuse(format!(
+            "a test of {}'s macros chooses a part of `{first}`: put it around the whole statement",
+            pass.goal.source()
         ));
     }
     let translation = translated.map_err(|name| unknown(&name))?;

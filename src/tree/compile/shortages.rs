@@ -40,7 +40,7 @@ pub fn find(output: &str, options: &Options, version: &dyn Fn(&Place) -> Option<
         let site = site(&version(&place)?, &place)?;
         let (lint, message) = match spilled {
             0 => (&SHARED_MEMORY, format!("{TOO_LARGE} on the GPU, so the launch will fail if it is reached")),
-            _ => (&REGISTER_SPILL, format!("this kernel keeps up to {spilled} of its registers in memory")),
+            _ => (&REGISTER_SPILL, format!("this kernel spills up to {spilled} registers to memory")),
         };
         let mut findings = vec![Finding { severity: Severity::Warning, ..Finding::new(lint, site.span, message) }];
         options.apply_levels(&mut findings);
