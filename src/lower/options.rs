@@ -43,6 +43,7 @@ impl Options {
 
     pub fn with_mode(mut self, mode: Arc<dyn Mode>) -> Options {
         self.goal.keep_source_macros(mode.keeps_source_macros());
+        self.goal.renamed_versions = mode.renamed_versions(&self.goal);
         self.mode = mode;
         self
     }
@@ -59,6 +60,7 @@ impl Options {
         if target != goal.target {
             std::mem::swap(&mut goal.table, &mut goal.target_table);
             (goal.target, goal.version, goal.identifiers) = (target, None, rules::identifiers(target));
+            goal.renamed_versions = self.mode.renamed_versions(goal);
         }
         options
     }

@@ -60,7 +60,8 @@ impl<'a> Gate<'a> {
             };
             let converted = name
                 .strip_prefix(b"GPUPORT_")
-                .and_then(|name| version(name).or_else(|| version(&[b"__", name, b"__"].concat())));
+                .and_then(|name| version(name).or_else(|| version(&[b"__", name, b"__"].concat())))
+                .or_else(|| Some(goal.renamed_versions.iter().find(|(it, _)| it.as_bytes() == name)?.1));
             match architecture.or(converted).or_else(|| level.and_then(|_| version(name))) {
                 Some(_) if architecture.is_some() && !is_device => Macro::Undefined,
                 value => value.map_or(Macro::Unknown, Macro::Is),

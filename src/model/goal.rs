@@ -37,6 +37,8 @@ pub struct Goal {
     pub has_helpers: bool,
     /// The source vendor's macros, such as that of its compiler, are defined for the target too.
     pub(super) keeps_source_macros: bool,
+    /// An earlier run may have given the source vendor's versions these names. Each comes with its value.
+    pub renamed_versions: Vec<(String, i64)>,
     pub warp: Warp,
     /// The code is built for these GPUs.
     pub arch: Vec<String>,
@@ -56,6 +58,7 @@ impl Goal {
             version: None,
             has_helpers: true,
             keeps_source_macros: false,
+            renamed_versions: Vec::new(),
             warp: Warp::Cuda,
             arch: Vec::new(),
             level: ARCH_LEVEL[0].number,

@@ -204,3 +204,18 @@ fn a_script_that_builds_copies_of_its_sources_gets_a_warning() {
     let tree = Tree::new(&[("op.py", script), ("m.cu", KERNEL)]);
     assert_eq!(tree.run("convert . --to hip --format json").findings(), ["op.py:2 build-step"]);
 }
+
+#[test]
+fn a_second_run_takes_the_same_branch_of_a_test_of_the_version() {
+    let pasted = "#define CALL(call) cuda##call\n#if CUDART_VERSION >= 11020\n\
+        void drop(void *p, cudaStream_t s) { CALL(FreeAsync(p, s)); }\n#else\nvoid drop(void *p) { CALL(Free(p)); }\n#endif\n";
+    let shifted = "#if CUDART_VERSION >= 9000\n__device__ int below(int n) { return n; }\n\
+        #else\n__device__ int below(int n) { return (1 << n) - 1; }\n#endif\n";
+    for (text, destination) in [(pasted, "hip"), (shifted, "neutral")] {
+        let tree = Tree::new(&[("a.cu", text)]);
+        tree.run(&format!("convert . --to {destination}"));
+        let first = tree.sources();
+        tree.run(&format!("convert . --to {destination}"));
+        assert!(tree.sources() == first, "{destination}");
+    }
+}

@@ -2,6 +2,7 @@
 
 use crate::lower::header::Style;
 use crate::lower::text::{Draft, Spelling};
+use crate::model::Goal;
 use crate::rules::Rewrite;
 
 pub trait Mode: Send + Sync {
@@ -22,6 +23,11 @@ pub trait Mode: Send + Sync {
     /// If this is true, the source vendor's macros are defined for the target too.
     fn keeps_source_macros(&self) -> bool {
         false
+    }
+
+    /// The mode gives the source vendor's versions these names. Each comes with its value.
+    fn renamed_versions(&self, _: &Goal) -> Vec<(String, i64)> {
+        Vec::new()
     }
 
     fn builds(&self) -> Builds {

@@ -7,7 +7,7 @@ use crate::base::{Finding, Vendor};
 use crate::lower::header::naming::prefixed;
 use crate::lower::header::{Style, parts};
 use crate::lower::text::{Draft, Spelling};
-use crate::model::Use;
+use crate::model::{Goal, Use};
 use crate::rules::lints::PASTED_NAME;
 use crate::rules::{Intent, Rewrite};
 use crate::syntax::Include;
@@ -20,6 +20,13 @@ pub struct Neutral {
 }
 
 impl Mode for Neutral {
+    fn renamed_versions(&self, goal: &Goal) -> Vec<(String, i64)> {
+        let rows = goal.table.rows().map(|(_, row)| row).filter(|_| goal.source() == Vendor::Cuda);
+        rows.filter_map(|row| Some((row, row.value?)))
+            .map(|(row, value)| (prefixed(&self.prefix, row), value))
+            .collect()
+    }
+
     fn lower<'a>(&self, mut rewrite: Rewrite<'a>, draft: &mut Draft<'a>) {
         let (token, is_cuda) = (rewrite.token, draft.model.goal.source() == Vendor::Cuda);
         match rewrite.intent {

@@ -18,6 +18,7 @@
 use crate::base::{Concern, Finding, Lint, Severity, Vendor};
 use crate::model::project::Fact;
 use crate::model::{ARCH, Choices, Gate, Model, header_of_level, level_of_header, sign_of};
+use crate::rules::common::lints::PASTED_NAME;
 use crate::rules::common::{Intent, Pass, Phase, Rule, Step, Trigger};
 use crate::syntax::{Macro, Token, TokenKind, TokenRange};
 use crate::table::facts::{ARCH_LEVEL, Sign};
@@ -63,7 +64,8 @@ struct Trial<'a, 'e> {
 fn choose<'a>(model: &'a Model<'a>, findings: &[Finding], choices: &mut Choices) {
     let (conditionals, backends) = (&model.file.conditionals, &model.file.backends);
     let mut has_error = vec![false; conditionals.branches.len()];
-    for finding in findings.iter().filter(|finding| finding.severity == Severity::Error) {
+    // A pasted name is known only until its macro is converted, so a second run would choose otherwise.
+    for finding in findings.iter().filter(|it| it.severity == Severity::Error && it.rule.name != PASTED_NAME.name) {
         if let Some(branch) = conditionals.branch_at(model.source.token_from(finding.span.start)) {
             has_error[branch] = !backends.statuses[branch].is_foreign;
         }
