@@ -81,6 +81,9 @@ def main(hipcc: str) -> None:
         flags = ["-std=c++20", "-DUSE_ROCM", "-D__HIP_PLATFORM_AMD__", f"-I{headers}", "-fPIC", "-shared", "-w"]
         subprocess.run([hipcc, *flags, "-x", "c++", "-", "-o", library], input=text.encode(), check=True)
         (package / "lib" / library.name).symlink_to(library)
+    settings = (package / "share/cmake/Torch/TorchConfig.cmake").resolve()
+    libraries = f'list(APPEND TORCH_LIBRARIES "{package}/lib/libc10_hip.so" "{package}/lib/libtorch_hip.so")\n'
+    replace(settings, settings.read_bytes() + libraries.encode())
     replace(package / "__init__.py", (package / "__init__.py").read_bytes() + GPU.encode())
 
 

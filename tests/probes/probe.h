@@ -33,6 +33,11 @@ __device__ inline double wide_number(unsigned seed) {
   return kind > 5 ? (double)number(seed) : __longlong_as_double((unsigned long long)(r >> 31) << 63 | exponent << 52 | fraction);
 }
 
+// Each NaN in a pair of 16-bit floats gets NVIDIA's bits.
+__device__ inline unsigned one_nan(unsigned r, unsigned infinity) {
+  return ((r & 0x7fff) > infinity ? 0x7fff : r & 0xffff) | ((r >> 16 & 0x7fff) > infinity ? 0x7fff : r >> 16) << 16;
+}
+
 struct Digest {
   unsigned value = 0;
   __device__ void add_bits(unsigned long long bits) { value = scramble(scramble(value ^ (unsigned)bits) + (unsigned)(bits >> 32)); }

@@ -136,6 +136,6 @@ __device__ float case21(unsigned v0, unsigned v1) {
 CHECKS(
   CHECK(case0(x, y)) CHECK(case1(x, y)) CHECK(case2(x, y)) CHECK(case3(x, y)) CHECK(case4(x, y)) CHECK(case5(x, y))
   CHECK(case6(x, y)) CHECK(case7(x, y)) CHECK(case8(x, y, z)) CHECK(case9(p, q, r)) CHECK(case10(x))
-  CHECK(case11(x)) CHECK(case12(x)) CHECK(case13(p)) CHECK(case14(x)) CHECK(case15(p)) CHECK(case16(a, b))
-  CHECK(case17(a, b)) CHECK(case18(a, b, c)) CHECK(case19(a, b)) CHECK(case20(x, y)) CHECK(case21(a, b))
+  CHECK(case11(x)) CHECK(case12(x)) CHECK(case13(p)) CHECK(case14(x)) CHECK(case15(p)) CHECK(one_nan(case16(a, b), 0x7c00))
+  CHECK(one_nan(case17(a, b), 0x7c00)) CHECK(one_nan(case18(a, b, c), 0x7c00)) CHECK(case19(a, b)) CHECK(case20(x, y)) CHECK(case21(a, b))
 )

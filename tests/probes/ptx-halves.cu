@@ -2,9 +2,6 @@
 
 // Many have few bits, so that sums fall halfway between two results.
 __device__ unsigned pair(unsigned seed) { return seed % 5 ? scramble(seed) & (seed % 2 ? 0xcff8cff8 : ~0u) : word(seed); }
-__device__ unsigned one_nan(unsigned r, unsigned infinity) {
-  return ((r & 0x7fff) > infinity ? 0x7fff : r & 0xffff) | ((r >> 16 & 0x7fff) > infinity ? 0x7fff : r >> 16) << 16;
-}
 
 // Each statement has a word of its own.
 extern "C" __global__ void probe(unsigned *out) {

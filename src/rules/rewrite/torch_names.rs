@@ -6,7 +6,7 @@
 //! ```
 //! ```hip
 //! #include <ATen/hip/HIPContext.h>
-//! int generation() { return at::cuda::gpuport_getCurrentDeviceProperties()->major; }
+//! int generation() { return gpuportMajor(at::cuda::gpuport_getCurrentDeviceProperties()); }
 //! ```
 
 use crate::base::Vendor;
