@@ -16,6 +16,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 fn main() {
     println!("cargo::rerun-if-changed=mappings");
     println!("cargo::rerun-if-changed=support");
+    println!("cargo::rerun-if-changed=simulator");
     if let Err(error) = compile() {
         eprintln!("{error}");
         std::process::exit(1);
@@ -46,6 +47,7 @@ fn compile() -> Result<()> {
         write_table(&out, vendor, &link(rows.clone(), others))?;
     }
     write_facts(&out)?;
+    write_simulator(&out)?;
     write_support_list(&out, &support)
 }
 
@@ -195,6 +197,25 @@ fn write_support_list(out: &Path, files: &BTreeMap<String, String>) -> Result<()
         )?;
     }
     Ok(fs::write(out.join("support.rs"), code)?)
+}
+
+/// An installed gpuport builds the simulator from these copies of its sources.
+fn write_simulator(out: &Path) -> Result<()> {
+    let (mut files, mut pending) = (BTreeMap::new(), vec![PathBuf::from("simulator")]);
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            fs::read_dir(path)?.try_for_each(|entry| entry.map(|entry| pending.push(entry.path())))?;
+        } else {
+            files.insert(
+                path.strip_prefix("simulator")?.to_string_lossy().replace('\\', "/"),
+                fs::read_to_string(path)?,
+            );
+        }
+    }
+    Ok(fs::write(
+        out.join("simulator.rs"),
+        format!("const SOURCES: &[(&str, &str)] = &{:?};\n", Vec::from_iter(files)),
+    )?)
 }
 
 /// This writes `mappings/facts/` as constants. The compiler checks them against the types in `table::facts`.

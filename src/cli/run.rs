@@ -16,6 +16,9 @@ pub struct Arguments {
     /// The GPUs to build for, like gfx942 or sm_90 [default: gfx942, or sm_80]
     #[arg(long, value_name = "GPU", value_delimiter = ',', value_parser = crate::base::parse_arch)]
     arch: Vec<String>,
+    /// Run the programs that the command starts on the CPU, as on that GPU
+    #[arg(long)]
+    simulate: bool,
     /// How to print diagnostics, which follow the command's output on standard error
     #[arg(long, default_value = "concise")]
     format: Format,
@@ -37,7 +40,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if options.goal.warp == crate::model::Warp::Native {
         return crate::base::refuse("`gpuport run` keeps the kernels as they are, and takes no `native` warp");
     }
-    let Ran { status, diagnostics, unbuilt } = run::run(&arguments.command, &options, &here)?;
+    let Ran { status, diagnostics, unbuilt } = run::run(&arguments.command, &options, &here, arguments.simulate)?;
     let print = |out: &mut dyn std::io::Write| {
         report::print(out, arguments.format, &diagnostics, serde_json::json!({ "unbuilt": unbuilt }))
     };

@@ -1,4 +1,4 @@
-//! This module builds programs for an AMD GPU, and runs them on `tools/simulator`.
+//! This module builds programs for an AMD GPU, and runs them on `simulator/`.
 
 use super::compilers::{Compiler, compilers, install};
 use super::{Run, Tree, finish, repository, with_gpuport};

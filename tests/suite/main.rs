@@ -33,6 +33,7 @@ mod safety;
 mod shapes;
 mod shared_trees;
 mod silence;
+mod simulate;
 mod speed;
 mod textures;
 mod undo;

@@ -106,7 +106,7 @@ fn with_sdk_the_simulator_shows_a_wavefront_and_stops_at_what_it_does_not_model(
     let cases = [
         (program("int n = __popcll(__ballot(1)); if (!threadIdx.x) printf(\"%d lanes\", n);", ""), 0, "64 lanes"),
         (program("if (p) *p = 1;", "k<<<1 << 26, 64>>>(0); return hipGetLastError();"), 9, ""),
-        (program("*p = 1;", ""), 87, "a memory fault in the kernel k(int*)"),
+        (program("*p = 1;", ""), 87, "a memory fault\n  in the kernel k(int*)"),
         (program("__shared__ int s[2]; atomicAdd((int *)((char *)s + 1 + (p != 0)), 1);", ""), 87, "misaligned"),
         (program("asm volatile(\"s_sethalt 0\");", ""), 86, "the assembly `s_sethalt 0` is not modelled"),
         (program("", "hipIpcCloseMemHandle(0);"), 86, "hipIpcCloseMemHandle is not modelled"),

@@ -8,6 +8,7 @@ mod launcher;
 mod mirror;
 mod session;
 mod setting;
+mod simulator;
 mod unit;
 
 pub use launcher::launch;
@@ -33,7 +34,7 @@ pub struct Ran {
     pub unbuilt: Vec<Diagnostic>,
 }
 
-pub fn run(words: &[OsString], options: &Options, here: &Path) -> Result<Ran> {
+pub fn run(words: &[OsString], options: &Options, here: &Path, simulates: bool) -> Result<Ran> {
     let goal = &options.goal;
     require_sdk(goal.target)?;
     let (mut runner, cache) = (Runner::new()?, Cache::open()?);
@@ -45,6 +46,9 @@ pub fn run(words: &[OsString], options: &Options, here: &Path) -> Result<Ran> {
     session.pass_on(&mut command)?;
     cache.pass_on(&mut command);
     setting.pass_on(&mut command, &folder, goal);
+    if simulates {
+        simulator::pass_on(&mut command, &cache, goal)?;
+    }
     let status = runner.run(&mut command, false, &mut || ())?;
     let records = session.records();
     if !records.is_empty() {

@@ -1,5 +1,6 @@
 #include "program.h"
 
+#include "../machine/faults.h"
 #include "../stop.h"
 #include "code_object.h"
 #include "translate.h"
@@ -35,7 +36,7 @@ std::unique_ptr<Module> link(const CodeObject &code, LLVMContext &context) {
         if (all && Linker::linkModules(*all, std::move(*module))) unmodelled("device code that doesn't link");
         if (!all) all = std::move(*module);
     }
-    StripDebugInfo(*all);
+    if (!is_checked) StripDebugInfo(*all);
     for (Function &function : *all)
         if (!function.isDeclaration() && !is_kernel(function))
             function.setVisibility(Function::DefaultVisibility), function.setLinkage(Function::InternalLinkage),
@@ -139,6 +140,7 @@ Program load(std::string_view code_object) {
     compute_as_amd(*module);
     replace_assembly(*module);
     auto meeting = mark_meetings(*module);
+    if (is_checked) check_accesses(*module), StripDebugInfo(*module);
     check_atomics(*module);
     call_models(*module);
 
@@ -156,10 +158,14 @@ Program load(std::string_view code_object) {
                                  .meets = meeting.contains(function)};
     }
     move_to_host(*module);
-    for (GlobalVariable &variable : module->globals())
+    for (GlobalVariable &variable : module->globals()) {
+        // The checks must know where the program's tables and strings lie too.
+        if (is_checked && variable.hasLocalLinkage())
+            variable.setName("table"), variable.setLinkage(GlobalValue::ExternalLinkage);
         if (!variable.hasLocalLinkage())
             program.variables[variable.getName().str()] = {
                 static_cast<char *>(nullptr), module->getDataLayout().getTypeAllocSize(variable.getValueType())};
+    }
     // One thread runs all lanes, so atomics are plain accesses.
     check(LLVMRunPasses(wrap(module.get()), "function(lower-atomic),globaldce,verify", nullptr,
                         LLVMCreatePassBuilderOptions()));

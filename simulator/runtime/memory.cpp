@@ -1,6 +1,8 @@
 // Allocations. All memory is the host's, and the runtime keeps what kind each part is.
+#include "../machine/faults.h"
 #include "runtime.h"
 
+#include <cstring>
 #include <map>
 #include <sys/mman.h>
 
@@ -12,6 +14,8 @@ auto &allocations = *new std::map<const char *, Allocation, std::greater<>>;
 
 // The driver maps whole chunks, so an access just outside an allocation seldom faults on a GPU either.
 constexpr size_t margin = 64 << 10, pitch_alignment = 256;
+// Filling makes memory real, and a program may ask for most of a GPU's and use little.
+constexpr size_t most_filled = 256 << 20;
 
 hipError_t release(void *pointer, bool is_own) {
     if (!pointer && is_own) return hipSuccess;
@@ -19,6 +23,7 @@ hipError_t release(void *pointer, bool is_own) {
     auto found = allocations.find(static_cast<char *>(pointer));
     if (found == allocations.end() || found->second.is_own != is_own)
         return fail(is_own ? hipErrorInvalidValue : hipErrorHostMemoryNotRegistered);
+    set_usable(found->second.memory, false);
     if (is_own) munmap(found->second.memory.data() - margin, found->second.memory.size() + 2 * margin);
     allocations.erase(found);
     return hipSuccess;
@@ -35,6 +40,7 @@ hipError_t check_range(const void *pointer, size_t bytes, int device) {
 
 void simulator::add_allocation(Allocation allocation) {
     Lock lock(device_mutex);
+    set_usable(allocation.memory, true);
     allocations.insert_or_assign(allocation.memory.data(), allocation);
 }
 
@@ -50,6 +56,9 @@ hipError_t simulator::allocate(void **pointer, size_t bytes, hipMemoryType type,
     constexpr int mapping = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
     void *start = bytes >> 38 ? MAP_FAILED : mmap(nullptr, bytes + 2 * margin, PROT_READ | PROT_WRITE, mapping, -1, 0);
     if (start == MAP_FAILED) return *pointer = nullptr, fail(hipErrorOutOfMemory);
+    // Nothing clears a GPU's memory. With all bits set, a float is NaN.
+    if (is_checked && type == hipMemoryTypeDevice)
+        std::memset(static_cast<char *>(start) + margin, 0xff, std::min(bytes, most_filled));
     add_allocation({{static_cast<char *>(start) + margin, bytes}, type, flags, true});
     return give(pointer, static_cast<char *>(start) + margin);
 }

@@ -31,7 +31,8 @@ CodeObject::CodeObject(std::string_view elf) {
              rest.remove_prefix(modules.back().size()))
             modules.push_back(rest.substr(0, rest.find(start, 1)));
     }
-    if (modules.empty()) unmodelled("a kernel that the simulator's hipcc didn't compile, such as a library's,");
+    if (modules.empty())
+        unmodelled("a kernel that wasn't compiled for the simulator, such as a library's or one of an earlier build,");
     for (auto &symbol : file->symbols()) {
         llvm::StringRef name = cantFail(symbol.getName());
         if (!name.consume_back(".kd")) continue;

@@ -9,9 +9,9 @@ namespace simulator {
 
 constexpr int unmodelled_status = 86, fault_status = 87;
 
-[[noreturn]] inline void stop(int status, const std::string &message) {
+[[noreturn]] inline void stop(int status, const std::string &message, const char *line = nullptr) {
     std::fflush(stdout);
-    std::fprintf(stderr, "simulator: error: %s\n", message.c_str());
+    std::fprintf(stderr, "%s: error: %s\n", line ? line : "simulator", message.c_str());
     _exit(status);
 }
 

@@ -2,6 +2,7 @@
 
 #include "../gpu.h"
 #include "../stop.h"
+#include "faults.h"
 
 #include <algorithm>
 #include <bit>
@@ -191,8 +192,10 @@ void meet(Then then, Operation operation, void *operands) {
 
 void run(const Launch &launch) {
     static Lane only;
-    current = {&launch, {}, &only, 0, current.launch_number + 1};
-    auto report = [](int) { stop(fault_status, "a memory fault in the kernel " + current.launch->kernel->name); };
+    current = {&launch, {}, &only, 0, current.launch_number + 1, static_cast<char *>(__builtin_frame_address(0)),
+               nullptr};
+    Watchdog watchdog;
+    auto report = [](int) { current.line = nullptr, fault("a memory fault"); };
     auto previous = std::signal(SIGSEGV, report);
     launch.kernel->meets ? run_meeting(launch) : run_in_turn(launch);
     std::signal(SIGSEGV, previous);

@@ -63,6 +63,10 @@ struct Current {
     // Compiled code sets this before a meeting.
     uint32_t place;
     uint64_t launch_number;
+    // The stack of the host's code starts here.
+    const char *host_frame;
+    // In a checked run, compiled code sets this before what may end the run.
+    const char *line;
 };
 
 inline Current current;

@@ -11,6 +11,7 @@ class Fiber {
     void start(void (*function)(), size_t stack_bytes);
     void resume();
     void suspend();
+    const char *top() const { return stack + size; }
     ~Fiber();
 
   private:

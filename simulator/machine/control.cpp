@@ -1,6 +1,7 @@
 // Where a thread is, and how it waits.
 #include "../gpu.h"
 #include "../stop.h"
+#include "faults.h"
 #include "grid.h"
 #include "model.h"
 
@@ -68,7 +69,7 @@ void model_control() {
         alone(name, [] { return nanoseconds() / 10; });
     for (auto name : {"s.waitcnt", "s.nop", "s.setprio", "sched.barrier", "sched.group.barrier", "iglp.opt"})
         alone(std::string("llvm.amdgcn.") + name, [] {});
-    alone("llvm.trap", [] { stop(fault_status, "a trap in the kernel " + current.launch->kernel->name); });
+    alone("llvm.trap", [] { fault("a trap"); });
 
     in_step("llvm.amdgcn.wave.barrier", [] { meet(); });
     in_step("llvm.amdgcn.s.sleep", [] { meet(Then::gives_way); });
@@ -84,8 +85,8 @@ void model_control() {
     in_step("simulator.poll", [] { meet(Then::gives_way); });
     alone("simulator.enter", [](uint32_t place) { current.lane->calls.push_back(place); });
     alone("simulator.leave", [] { current.lane->calls.pop_back(); });
-    alone("simulator.misaligned",
-          [] { stop(fault_status, "a misaligned atomic in the kernel " + current.launch->kernel->name); });
+    alone("simulator.misaligned", [] { fault("a misaligned atomic"); });
+    alone("simulator.refused", check_access);
     alone("simulator.unmodelled", [](const char *what) { unmodelled(what); });
 }
 

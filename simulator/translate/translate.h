@@ -17,6 +17,9 @@ void place_shared_variables(llvm::Module &module, std::map<std::string, CodeObje
 // Has an atomic stop the run if its address isn't a multiple of its size.
 void check_atomics(llvm::Module &module);
 
+// Has each access of memory test that a kernel may use its address, and keeps the lines for the reports.
+void check_accesses(llvm::Module &module);
+
 // Gives arithmetic the results that AMD's instructions have where LLVM, or the host, has others.
 void compute_as_amd(llvm::Module &module);
 

@@ -1,4 +1,5 @@
 // What the device library asks of the host: printing, and a heap.
+#include "faults.h"
 #include "grid.h"
 #include "model.h"
 
@@ -67,7 +68,10 @@ void model_services() {
     alone("__ockl_fprintf_stderr_begin", [] { return new Message{stderr, {}}; });
     for (std::string family : {"__ockl_printf", "__ockl_fprintf"})
         alone(family + "_append_args", append_words), alone(family + "_append_string_n", append_text);
-    alone("__ockl_dm_alloc", [](size_t bytes) { return bytes ? std::malloc(bytes) : nullptr; });
+    alone("__ockl_dm_alloc", [](size_t bytes) {
+        auto *memory = static_cast<char *>(bytes ? std::malloc(bytes) : nullptr);
+        return set_usable({memory, memory ? bytes : 0}, true), memory;
+    });
     alone("__ockl_dm_dealloc", [](void *memory) { std::free(memory); });
 }
 

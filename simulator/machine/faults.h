@@ -1,0 +1,31 @@
+// What NVIDIA's GPUs forgive and AMD's don't ends a checked run, with the kernel, the line and the thread.
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <span>
+#include <string>
+
+namespace simulator {
+
+// `gpuport run --simulate` asks for the checks.
+inline const bool is_checked = std::getenv("GPUPORT_SIMULATOR");
+
+// Each granule of the address space has a count of the bytes at its start that kernels may use.
+constexpr unsigned granule_bits = 8, address_bits = 47;
+uint16_t *usable_bytes();
+void set_usable(std::span<const char> memory, bool is_usable);
+
+// Compiled code calls this where the count refuses an access. It returns if the memory is the thread's own or its
+// block's.
+void check_access(const char *address, uint64_t bytes, bool is_write, bool is_generic);
+
+[[noreturn]] void fault(const std::string &what);
+
+// While one of these lives, a kernel that runs for too long ends the program.
+struct Watchdog {
+    Watchdog();
+    ~Watchdog();
+};
+
+} // namespace simulator
