@@ -23,7 +23,8 @@ find_sdk() {
     if [ "$GPUPORT_SDK" != /usr ]; then
         sdk_includes=:$GPUPORT_SDK/include sdk_libraries=:$GPUPORT_SDK/lib
         # The simulator's libraries stay ahead of the real ones.
-        export LD_LIBRARY_PATH="${GPUPORT_SIMULATOR:+$GPUPORT_SIMULATOR:}$GPUPORT_SDK/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        first_libraries=${GPUPORT_SIMULATOR:+$GPUPORT_SIMULATOR:}$GPUPORT_SDK/lib
+        export LD_LIBRARY_PATH="$first_libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         # A program that the host's compiler links must find ROCm when it runs, too.
         export LD_RUN_PATH="$GPUPORT_SDK/lib${LD_RUN_PATH:+:$LD_RUN_PATH}"
     fi
