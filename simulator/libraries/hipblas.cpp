@@ -1,9 +1,7 @@
 // The common part of hipBLAS runs on the host's BLAS. Its refusals follow rocBLAS's checks of its arguments.
-#include "../stop.h"
+#include "host.h"
 
 #include <complex>
-#include <dlfcn.h>
-#include <hip/hip_runtime_api.h>
 #include <hipblas/hipblas.h>
 #include <vector>
 
@@ -31,16 +29,8 @@ constexpr const char *letter = is_real<T>       ? (sizeof(T) == 4 ? "s" : "d")
                                : sizeof(T) == 8 ? "c"
                                                 : "z";
 
-void *function_named(const std::string &name) {
-    static void *library = dlopen(std::getenv("GPUPORT_BLAS") ?: "libblas.so.3", RTLD_NOW | RTLD_LOCAL);
-    void *found = library ? dlsym(library, ("cblas_" + name).c_str()) : nullptr;
-    if (!found)
-        stop(unmodelled_status, "hipBLAS needs a BLAS for the CPU: install libblas3, or name one in GPUPORT_BLAS");
-    return found;
-}
-
 template <class Result = void, class... A> Result cblas(const std::string &name, A... arguments) {
-    return reinterpret_cast<Result (*)(A...)>(function_named(name))(arguments...);
+    return HostLibrary{"libblas.so.3", "GPUPORT_BLAS", "libblas3"}.call<Result>("cblas_" + name, arguments...);
 }
 
 template <class T> std::string named(const char *stem) { return letter<T> + std::string(stem); }
@@ -53,12 +43,6 @@ template <class T> auto factor(const T *value) {
         return value;
 }
 
-void require_device(const void *pointer) {
-    hipPointerAttribute_t attributes;
-    if (hipPointerGetAttributes(&attributes, pointer) == hipSuccess && attributes.type == hipMemoryTypeUnregistered)
-        stop(fault_status, "hipBLAS was given the host's memory, where it needs the device's");
-}
-
 // The work is done only if the sizes are valid and leave some to do. `factors` follow the pointer mode.
 hipblasStatus_t run(hipblasHandle_t given, bool is_valid, bool is_empty, std::vector<const void *> factors,
                     std::vector<const void *> arrays, auto work) {
@@ -66,8 +50,8 @@ hipblasStatus_t run(hipblasHandle_t given, bool is_valid, bool is_empty, std::ve
     if (!handle) return HIPBLAS_STATUS_NOT_INITIALIZED;
     if (!is_valid || is_empty) return is_valid ? success : invalid;
     if (std::ranges::count(factors, nullptr) || std::ranges::count(arrays, nullptr)) return invalid;
-    hipStreamCaptureStatus status;
-    if (hipStreamIsCapturing(handle->stream, &status) == hipSuccess && status) unmodelled("hipBLAS in a graph");
+    require_no_capture(handle->stream);
+
     if (handle->pointer_mode == HIPBLAS_POINTER_MODE_DEVICE) std::ranges::for_each(factors, require_device);
     std::ranges::for_each(arrays, require_device);
     return work(), success;

@@ -8,7 +8,7 @@ fn simulate(tree: &Tree, arguments: &str) -> Option<Run> {
     let compiler = compilers("hip").into_iter().find(|it| it.name == "rocm-7.2")?;
     let (llvm, blas) = (install("simulator")?.command.ancestors().nth(2)?.join("llvm"), install("blas")?.command);
     let settings = format!(
-        "export GPUPORT_CACHE='{}/simulate' GPUPORT_LLVM='{}' GPUPORT_BLAS='{}' GPUPORT_KERNEL_SECONDS=3",
+        "export GPUPORT_CACHE='{}/simulate' GPUPORT_LLVM='{}' GPUPORT_BLAS='{2}' GPUPORT_LAPACK='{2}' GPUPORT_KERNEL_SECONDS=3",
         env!("CARGO_TARGET_TMPDIR"),
         llvm.display(),
         blas.display()
@@ -18,10 +18,14 @@ fn simulate(tree: &Tree, arguments: &str) -> Option<Run> {
 }
 
 #[test]
-fn with_sdk_an_unchanged_program_that_calls_cublas_gives_nvidias_results() {
+fn with_sdk_unchanged_programs_that_call_libraries_give_nvidias_results() {
     let tree = Tree::copy_of("tests/libraries");
-    let Some(run) = simulate(&tree, "-- sh -c 'nvcc blas.cu -lcublas >&2 && ./a.out'") else { return };
-    assert_eq!(run.exits(0).stdout, tree.read("blas.expected"));
+    for name in ["blas", "solver"] {
+        let Some(run) = simulate(&tree, &format!("-- sh -c 'nvcc {name}.cu -lcu{name} >&2 && ./a.out'")) else {
+            return;
+        };
+        assert_eq!(run.exits(0).stdout, tree.read(&format!("{name}.expected")));
+    }
 }
 
 #[test]
