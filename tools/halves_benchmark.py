@@ -16,7 +16,9 @@ TYPES = {"f16x2": "__half2", "bf16x2": "__nv_bfloat162"}
 
 
 def kernel(name: str, element: str, statement: str) -> str:
-    return f'extern "C" __global__ void {name}({element} *p) {{ auto x = p[0], y = p[1], z = p[2];\n{statement}\n}}\n'
+    # Each thread has its own values, so none goes to the scalar unit.
+    loads = "p += 4 * threadIdx.x; auto x = p[0], y = p[1], z = p[2];"
+    return f'extern "C" __global__ void {name}({element} *p) {{ {loads}\n{statement}\n}}\n'
 
 
 def source() -> str:
@@ -35,8 +37,7 @@ def main() -> None:
     parser.add_argument("--gpuport", default="target/debug/gpuport")
     with tempfile.TemporaryDirectory() as name:
         path = Path(name, "halves.cu")
-        # Each thread has its own values, so none goes to the scalar unit.
-        path.write_text(source().replace("{ auto", "{ p += 4 * threadIdx.x; auto"))
+        path.write_text(source())
         output_of(parser.parse_args().gpuport, "convert", name, "--to", "hip")
         options = ["-O3", "-w", "--offload-arch=gfx942", "--cuda-device-only", "-S", "-o", "-", "-x", "hip"]
         assembly = output_of(output_of("scripts/toolchain", "rocm-7.2").strip(), *options, path)

@@ -62,8 +62,8 @@ fn report_own_hipify(porter: &mut Porter) {
         ["hipify-perl", "hipify-clang"].into_iter().flat_map(|name| text.find_iter(name).map(|at| at..at + name.len()));
     let mut calls = calls.filter(|call| !lead(text, call).contains(&b'#'));
     let has_own_route =
-        ["nvcc", "NVCC", "CUDAToolkit", "LANGUAGES CUDA", "language(CUDA"].iter().any(|it| text.contains_str(it));
-    if let Some(call) = calls.next().filter(|_| source == Vendor::Cuda && !has_own_route) {
+        || ["nvcc", "NVCC", "CUDAToolkit", "LANGUAGES CUDA", "language(CUDA"].iter().any(|it| text.contains_str(it));
+    if let Some(call) = calls.next().filter(|_| source == Vendor::Cuda && !has_own_route()) {
         let message = "this build turns its sources into HIP itself, so it serves AMD already and lacks NVIDIA".into();
         let finding = porter.report(&BUILD_STEP, call, message);
         (finding.severity, finding.help) = (

@@ -21,8 +21,10 @@ pub struct Neutral {
 
 impl Mode for Neutral {
     fn renamed_versions(&self, goal: &Goal) -> Vec<(String, i64)> {
-        let rows = goal.table.rows().map(|(_, row)| row).filter(|_| goal.source() == Vendor::Cuda);
-        rows.filter_map(|row| Some((row, row.value?)))
+        if goal.source() != Vendor::Cuda {
+            return Vec::new();
+        }
+        (goal.table.rows().filter_map(|(_, row)| Some((row, row.value?))))
             .map(|(row, value)| (prefixed(&self.prefix, row), value))
             .collect()
     }

@@ -1,7 +1,7 @@
 //! This module works out the size of the blocks that a kernel is launched with.
 
 use super::{MOST_USES, Pass};
-use crate::syntax::{Expr, Form, Node, Token, TokenRange};
+use crate::syntax::{Expr, Form, Node, Scope, Token, TokenRange};
 use crate::table::names::LAUNCHING_FUNCTIONS;
 use bstr::ByteSlice;
 
@@ -32,6 +32,10 @@ impl<'a> Kernel<'a> {
     pub fn at(pass: &Pass<'a, '_>, attribute: Token<'a>) -> Option<Kernel<'a>> {
         let (context, file) = (pass.model.context, pass.file);
         let body = file.body_at(attribute).filter(|body| !body.is_macro && attribute.at < body.code.start)?;
+        // A member kernel becomes a device function, which takes no bound.
+        if attribute.scope() == Scope::Class {
+            return None;
+        }
         let (name, index) = (file.source.token(body.name?), context.calls.at(context.file, body.code.start)?);
         let vertex = &context.calls.routines[index];
         let (declared, uses): (Vec<_>, Vec<_>) = (file.occurrences(name.spelling()).take(MOST_USES))
@@ -82,8 +86,7 @@ fn threads_within<'a>(pass: &Pass<'a, '_>, size: Expr<'a>, depth: usize) -> Opti
     };
     let listed_after = |name: Token<'a>| Some(name.bracketed()?.split());
     let of_variable = || {
-        let in_scope =
-            |it: &Token| it.bracket().and_then(Token::contents).is_some_and(|it| it.range().contains(&first.at));
+        let in_scope = |it: &Token| in_scope_of(*it, first);
         let earlier = file.occurrences(first.spelling()).take_while(|it| it.at < first.at);
         let constructed = earlier.filter(|it| it.is_called() && it.statement_so_far().first().reads("dim3"));
         let declared = file.resolve(first).map(|it| file.source.token(it.at));

@@ -11,7 +11,7 @@ use crate::base::Vendor;
 use crate::model::Use;
 use crate::rules::common::blocks::{Kernel, block_of, threads};
 use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
-use crate::syntax::{Scope, Token};
+use crate::syntax::Token;
 use crate::table::names::Names;
 
 pub static RULE: Rule =
@@ -21,8 +21,7 @@ pub static RULE: Rule =
 const SMALL_BLOCK: i64 = 256;
 
 fn bound<'a>(pass: &mut Pass<'a, '_>, Use { token: attribute, .. }: Use<'a>) {
-    // A member kernel becomes a device function, which takes no bound.
-    let Some(kernel) = Kernel::at(pass, attribute).filter(|_| attribute.scope() != Scope::Class) else { return };
+    let Some(kernel) = Kernel::at(pass, attribute) else { return };
     let is_small =
         |name: &Token<'a>| block_of(*name).and_then(|it| threads(pass, it)).is_some_and(|it| it <= SMALL_BLOCK);
     let has_small_blocks = kernel.is_private && !kernel.uses.is_empty() && kernel.uses.iter().all(is_small);

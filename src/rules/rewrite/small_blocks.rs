@@ -15,7 +15,7 @@ use crate::model::project::{Fact, Project};
 use crate::model::{BlockSizes, Goal, Key, SourceFile, Use, key};
 use crate::rules::common::blocks::{Kernel, block_of, threads};
 use crate::rules::common::{Intent, MOST_USES, Pass, Phase, Rule, Trigger};
-use crate::syntax::{Expr, Scope, Token, TokenKind};
+use crate::syntax::{Expr, Token, TokenKind};
 use crate::table::names::Names;
 use crate::table::support::{BLOCK_SIZES, Helper};
 use bstr::ByteSlice;
@@ -60,7 +60,6 @@ fn bound<'a>(pass: &mut Pass<'a, '_>, Use { token: attribute, .. }: Use<'a>) {
     let is_candidate = !SHARES_KERNELS.holds(&context.role)
         && !context.role.has_waits
         && !lead.has_identifier("extern")
-        && attribute.scope() != Scope::Class
         && file.is_active(attribute.at);
     let kernel = is_candidate.then(|| Kernel::at(pass, attribute)).flatten();
     let Some(kernel) = kernel.filter(|it| it.is_private && !it.has_bound && !may_be_pasted(file, it.name)) else {

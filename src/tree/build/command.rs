@@ -6,7 +6,7 @@ use crate::tree::compile::in_tree::InTree;
 use crate::tree::compile::naming::Naming;
 use crate::tree::compile::process::Runner;
 use crate::tree::compile::repairs::Repairable;
-use crate::tree::compile::shortages::without_remarks;
+use crate::tree::compile::shortages::{self, without_remarks};
 use crate::tree::walk::read;
 use std::collections::BTreeSet;
 use std::io::{Read, Write};
@@ -14,9 +14,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// With these added to the environment, one build shows all its errors, whole and in English, and its kernels' registers.
-const SETTINGS: [(&str, &str); 2] = [
-    ("GNUMAKEFLAGS", "--keep-going --output-sync=line"),
-    ("CCC_OVERRIDE_OPTIONS", "+-ferror-limit=0 +-Qunused-arguments +-Rpass-analysis=kernel-resource-usage"),
+const SETTINGS: [(&str, &[&str]); 2] = [
+    ("GNUMAKEFLAGS", &["--keep-going --output-sync=line"]),
+    ("CCC_OVERRIDE_OPTIONS", &["+-ferror-limit=0 +-Qunused-arguments +", shortages::FLAG]),
 ];
 
 const MOST_HELD_BACK: usize = 1 << 16;
@@ -51,7 +51,7 @@ impl<'a> Build<'a> {
         for (name, added) in SETTINGS {
             // The mark keeps clang from listing its overrides.
             let unset = if name.starts_with("CCC") { "#" } else { "" };
-            command.env(name, format!("{} {added}", std::env::var(name).unwrap_or(unset.into())));
+            command.env(name, format!("{} {}", std::env::var(name).unwrap_or(unset.into()), added.concat()));
         }
         let (mut reader, mut log) = (file.reopen().on_file("read", file.path())?, Vec::new());
         let (mut shown, show) = (0, |text: &[u8]| drop(std::io::stderr().write_all(&without_remarks(text))));

@@ -193,6 +193,9 @@ impl<'a> Unit<'a> {
             return Ok(false);
         }
         block_sizes::keep_private(&mut kernels, path, [&path.with_file_name(""), self.folders[1]]);
+        if kernels.is_empty() {
+            return Ok(false);
+        }
         self.block_sizes = BlockSizes::Asked;
         let before = std::mem::take(&mut self.analyses[root]);
         self.analyses[root] = self.analyze(root);
