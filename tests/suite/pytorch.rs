@@ -22,7 +22,10 @@ fn shell(tree: &Tree, pytorch: &'static str, script: &str) -> Option<Run> {
 fn check_module(tree: &Tree, pytorch: &'static str, folder: &str) {
     let script = format!(
         "cd {folder}; python -c \"{START}; import sums; {SHOW}\"; grep -ac gfx942 sums*.so
-        ! nm -DuC sums*.so | grep 'CUstream_st\\| cuda[A-Z]'; nm -DuC sums*.so | grep 'getStreamFromExternal(ihipStream_t'"
+        if nm -DuC sums*.so | grep ' cuda[A-Z]'; then exit 1; fi
+        if objdump -RC sums*.so | grep 'CUstream_st' | grep -v @@Base; then exit 1; fi
+        objdump -RC sums*.so | grep 'getStreamFromExternal(ihipStream_t'
+        nm -DuC sums*.so | grep 'getStreamFromExternal(ihipStream_t'"
     );
     shell(tree, pytorch, &script).unwrap().exits(0).says(SHOWN);
 }
