@@ -22,10 +22,13 @@ for prefix in "${GPUPORT_LLVM:-}" "/usr/lib/llvm-$wanted" "${CONDA_PREFIX:-}"; d
     [ -z "${GPUPORT_LLVM:-}" ] || fail "GPUPORT_LLVM names $GPUPORT_LLVM, which lacks LLVM $wanted's headers or libLLVM.so"
 done
 [ "$llvm" ] || fail "the simulator needs LLVM $wanted's headers and library: $install"
+# Only a program that calls hipFFT needs this, and is told so.
+kissfft=${GPUPORT_KISSFFT:-/usr}
+[ -e "$kissfft/include/kissfft/kissfft.hh" ] || kissfft=''
 version=$("$GPUPORT_COMPILER" -dumpversion)
 [ "${version%%.*}" -le $wanted ] || fail "ROCm's compiler is clang $version, and the simulator reads the code of $wanted at most"
 
-built=$1/simulator-$(echo "$PWD $GPUPORT_SDK $version $llvm" | cksum | tr ' ' -)
+built=$1/simulator-$(echo "$PWD $GPUPORT_SDK $version $llvm $kissfft" | cksum | tr ' ' -)
 if [ ! -d "$built" ]; then
     for program in make nm objdump; do
         command -v $program >/dev/null || fail "the simulator needs $program: install make and binutils"
@@ -33,9 +36,9 @@ if [ ! -d "$built" ]; then
     echo "Building the simulator, once. This takes a minute or two." >&2
     part=$(mktemp -d "$built.XXXXXX")
     trap 'rm -rf "$part"' EXIT
-    MAKEFLAGS='' make -s -j"$(nproc)" OUT="$part" SDK="$GPUPORT_SDK" LLVM="$llvm" CXX="$GPUPORT_COMPILER" >&2 ||
+    MAKEFLAGS='' make -s -j"$(nproc)" OUT="$part" SDK="$GPUPORT_SDK" LLVM="$llvm" KISSFFT="$kissfft" CXX="$GPUPORT_COMPILER" >&2 ||
         fail "the simulator didn't build"
-    find "$part" -name '*.o' -delete
+    find "$part" -name '*.[od]' -delete
     # Another run may have built the same meanwhile.
     mv -T "$part" "$built" 2>/dev/null || [ -d "$built" ]
 fi

@@ -101,20 +101,20 @@ uint32_t half_toward_zero(float value) {
 
 void model_arithmetic() {
     model_floats<_Float16>(".f16"), model_floats<float>(".f32"), model_floats<double>(".f64");
-    alone("llvm.amdgcn.trig.preop.f64", segment_of_two_over_pi);
+    alone<segment_of_two_over_pi>("llvm.amdgcn.trig.preop.f64");
     alone("llvm.amdgcn.cvt.pkrtz",
           [](float low, float high) { return half_toward_zero(high) << 16 | half_toward_zero(low); });
-    alone("llvm.amdgcn.perm", permute_bytes);
+    alone<permute_bytes>("llvm.amdgcn.perm");
     alone("llvm.amdgcn.alignbyte",
           [](uint64_t high, uint64_t low, int bytes) { return (high << 32 | low) >> (bytes & 3) * 8; });
-    alone("llvm.amdgcn.ubfe.i32", bit_field<uint32_t>);
-    alone("llvm.amdgcn.sbfe.i32", bit_field<int32_t>);
-    alone("llvm.amdgcn.sad.u8", sum_of_differences<uint8_t>);
-    alone("llvm.amdgcn.sad.u16", sum_of_differences<uint16_t>);
-    alone("llvm.amdgcn.sdot4", dot<int8_t, int32_t>);
-    alone("llvm.amdgcn.udot4", dot<uint8_t, uint32_t>);
-    alone("llvm.amdgcn.sdot2", dot<int16_t, int32_t>);
-    alone("llvm.amdgcn.udot2", dot<uint16_t, uint32_t>);
+    alone<bit_field<uint32_t>>("llvm.amdgcn.ubfe.i32");
+    alone<bit_field<int32_t>>("llvm.amdgcn.sbfe.i32");
+    alone<sum_of_differences<uint8_t>>("llvm.amdgcn.sad.u8");
+    alone<sum_of_differences<uint16_t>>("llvm.amdgcn.sad.u16");
+    alone<dot<int8_t, int32_t>>("llvm.amdgcn.sdot4");
+    alone<dot<uint8_t, uint32_t>>("llvm.amdgcn.udot4");
+    alone<dot<int16_t, int32_t>>("llvm.amdgcn.sdot2");
+    alone<dot<uint16_t, uint32_t>>("llvm.amdgcn.udot2");
 }
 
 } // namespace simulator

@@ -1,11 +1,11 @@
 #include "faults.h"
 
 #include "../stop.h"
-#include "grid.h"
+#include "current.h"
 
-#include <atomic>
 #include <chrono>
-#include <sys/mman.h>
+#include <csignal>
+#include <mutex>
 #include <thread>
 
 namespace simulator {
@@ -17,7 +17,11 @@ constexpr uintptr_t reach = 64 << 10;
 constexpr double usual_seconds = 120;
 
 using Clock = std::chrono::steady_clock;
-std::atomic<Clock::time_point> started{Clock::time_point::max()};
+std::mutex mutex;
+// The cores that run a kernel, and since when.
+auto &running = *new std::vector<const Current *>;
+Clock::time_point started;
+struct sigaction programs_own;
 
 std::string shown(Extent at) {
     return "(" + std::to_string(at[0]) + ", " + std::to_string(at[1]) + ", " + std::to_string(at[2]) + ")";
@@ -37,8 +41,11 @@ std::string whereabouts(uintptr_t address) {
 void watch() {
     const char *given = std::getenv("GPUPORT_KERNEL_SECONDS");
     std::chrono::duration<double> limit(given && std::atof(given) > 0 ? std::atof(given) : usual_seconds);
-    while (started.load() == Clock::time_point::max() || Clock::now() - started.load() < limit)
-        std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    std::unique_lock lock(mutex);
+    while (running.empty() || Clock::now() - started < limit)
+        lock.unlock(), std::this_thread::sleep_for(std::chrono::milliseconds(100)), lock.lock();
+    current = *running.front();
+    if (current.lane == current.scheduler && current.wave) current.lane = current.wave;
     fault("a kernel hasn't ended after " + std::to_string(int(limit.count())) +
           " s. It may wait for a lane of its own wavefront; if it is only slow, raise GPUPORT_KERNEL_SECONDS");
 }
@@ -46,14 +53,12 @@ void watch() {
 } // namespace
 
 uint16_t *usable_bytes() {
-    constexpr size_t size = sizeof(uint16_t) << (address_bits - granule_bits);
-    static void *counts =
-        mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (counts == MAP_FAILED) stop(unmodelled_status, "the checks need 1 TiB of addresses: lift `ulimit -v`");
-    return static_cast<uint16_t *>(counts);
+    static char *counts = map_lazily(sizeof(uint16_t) << (address_bits - granule_bits));
+    return reinterpret_cast<uint16_t *>(counts);
 }
 
 void set_usable(std::span<const char> memory, bool is_usable) {
+    std::lock_guard lock(mutex);
     uintptr_t start = uintptr_t(memory.data()), end = start + memory.size();
     for (uintptr_t at = start / granule; is_checked && at * granule < end; at++) {
         uint16_t &count = usable_bytes()[at], own = std::min(end - at * granule, granule);
@@ -66,8 +71,7 @@ void check_access(const char *address, uint64_t bytes, bool is_write, bool is_ge
     // The thread's variables lie above this frame, and the host's own begin where the launch is.
     auto *frame = static_cast<const char *>(__builtin_frame_address(0));
     const char *top = current.launch->kernel->meets ? current.lane->fiber.top() : current.host_frame;
-    bool is_shared = size_t(address - shared_memory().data()) < shared_memory().size();
-    if (!bytes || (is_generic && (is_shared || (frame < address && address < top)))) return;
+    if (!bytes || (is_generic && (current.is_shared(address) || (frame < address && address < top)))) return;
     const auto &sizes = current.launch->kernel->argument_sizes;
     for (size_t index = 0; index < sizes.size(); index++)
         if (size_t(address - static_cast<const char *>(current.launch->arguments[index])) < sizes[index]) return;
@@ -82,11 +86,24 @@ void fault(const std::string &what) {
          current.line);
 }
 
-Watchdog::Watchdog() {
+Watched::Watched() {
     [[maybe_unused]] static bool has_thread = is_checked && (std::thread(watch).detach(), true);
-    started = Clock::now();
+    std::lock_guard lock(mutex);
+    running.push_back(&current);
+    if (running.size() > 1) return;
+    struct sigaction report{};
+    report.sa_handler = [](int number) {
+        // A fault in one of the host's own threads is the program's.
+        if (current.launch) current.line = nullptr, fault("a memory fault");
+        sigaction(number, &programs_own, nullptr);
+    };
+    started = Clock::now(), sigaction(SIGSEGV, &report, &programs_own);
 }
 
-Watchdog::~Watchdog() { started = Clock::time_point::max(); }
+Watched::~Watched() {
+    std::lock_guard lock(mutex);
+    std::erase(running, &current), current.launch = nullptr;
+    if (running.empty()) sigaction(SIGSEGV, &programs_own, nullptr);
+}
 
 } // namespace simulator

@@ -11,6 +11,9 @@ namespace simulator {
 // `gpuport run --simulate` asks for the checks.
 inline const bool is_checked = std::getenv("GPUPORT_SIMULATOR");
 
+// Nothing clears a GPU's memory. With all bits set, a float is NaN.
+constexpr int fresh_byte = 0xff;
+
 // Each granule of the address space has a count of the bytes at its start that kernels may use.
 constexpr unsigned granule_bits = 8, address_bits = 47;
 uint16_t *usable_bytes();
@@ -22,10 +25,10 @@ void check_access(const char *address, uint64_t bytes, bool is_write, bool is_ge
 
 [[noreturn]] void fault(const std::string &what);
 
-// While one of these lives, a kernel that runs for too long ends the program.
-struct Watchdog {
-    Watchdog();
-    ~Watchdog();
+// While a core has one of these, a memory fault or a kernel that runs for too long ends the program.
+struct Watched {
+    Watched();
+    ~Watched();
 };
 
 } // namespace simulator

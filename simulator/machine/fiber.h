@@ -5,19 +5,18 @@
 
 namespace simulator {
 
-class Fiber {
-  public:
+// Memory that is only real where it has been touched.
+char *map_lazily(size_t bytes);
+
+struct Fiber {
     // The function must never return.
     void start(void (*function)(), size_t stack_bytes);
-    void resume();
-    void suspend();
     const char *top() const { return stack + size; }
-    ~Fiber();
 
-  private:
-    char *stack = nullptr;
-    size_t size = 0;
-    void *own = nullptr, *caller = nullptr;
+    // While it waits, these are its stack pointer, rbp, rbx and where it goes on.
+    const void *paused[4];
+    char *stack;
+    size_t size;
 };
 
 } // namespace simulator

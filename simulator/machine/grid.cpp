@@ -1,214 +1,144 @@
 #include "grid.h"
 
 #include "../gpu.h"
-#include "../stop.h"
+#include "block.h"
+#include "cores.h"
 #include "faults.h"
 
 #include <algorithm>
-#include <bit>
-#include <csignal>
-#include <cstring>
+#include <atomic>
 #include <list>
-#include <memory>
-#include <sys/mman.h>
+#include <mutex>
+#include <thread>
 
 namespace simulator {
 namespace {
 
-// Beyond a kernel's own frame: room for the host's spills, and for its printf.
-constexpr size_t stack_slack = 96 << 10;
-// How long a wavefront may poll before the others run, and all blocks before one more starts.
-constexpr int polls_in_turn = 8, idle_turns = 16;
-constexpr size_t shared_margin = 256 << 10;
+// How long all blocks may poll before one more starts.
+constexpr int idle_turns = 16;
+// A core takes about so many threads at a time, if they can't wait for each other.
+constexpr uint64_t threads_in_share = 16384;
 
-struct Wave {
-    Lane *lanes;
-    uint64_t ready, waiting;
-    Then state;
-    bool is_done() const { return !(ready | waiting); }
-};
-
-struct Block {
-    Extent id;
-    std::unique_ptr<Lane[]> lanes{new Lane[most_threads_in_block]};
-    std::vector<Wave> waves;
-    // Its shared memory, while another block runs.
-    std::vector<char> saved;
-};
-
-uint64_t volume(Extent size) { return uint64_t(size[0]) * size[1] * size[2]; }
-
-Extent position(uint64_t index, Extent size) {
-    return {uint32_t(index % size[0]), uint32_t(index / size[0] % size[1]), uint32_t(index / size[0] / size[1])};
-}
-
-void run_lane() {
-    current.launch->kernel->entry(current.launch->arguments);
-    current.lane->is_done = true;
-    current.lane->fiber.suspend();
-}
-
-std::strong_ordering compare_places(const Lane &left, const Lane &right) {
-    for (size_t depth = 0;; depth++) {
-        auto place = [&](const Lane &lane) { return depth < lane.calls.size() ? lane.calls[depth] : lane.place; };
-        if (place(left) != place(right) || depth == left.calls.size()) return place(left) <=> place(right);
-    }
-}
-
-uint64_t earliest_lanes(const Wave &wave) {
-    uint64_t group = 0;
-    for (uint64_t rest = wave.waiting; rest; rest &= rest - 1) {
-        int lane = std::countr_zero(rest);
-        auto order = group ? compare_places(wave.lanes[lane], wave.lanes[std::countr_zero(group)]) : 0 <=> 0;
-        if (order <= 0) group = (order == 0 ? group : 0) | 1ull << lane;
-    }
-    return group;
-}
-
-// Until the wavefront ends, reaches a barrier or has polled for a while.
-void run_wave(Wave &wave) {
-    for (int polls = 0; !wave.is_done();) {
-        for (; wave.ready; wave.ready &= wave.ready - 1) {
-            int lane = std::countr_zero(wave.ready);
-            (current.lane = &wave.lanes[lane])->fiber.resume();
-            wave.waiting |= uint64_t(!current.lane->is_done) << lane;
-        }
-        if (!wave.waiting) return;
-        wave.waiting ^= wave.ready = earliest_lanes(wave);
-        const Lane &first = wave.lanes[std::countr_zero(wave.ready)];
-        if (first.operation) first.operation(wave.lanes, wave.ready);
-        if (first.then == Then::goes_on || (first.then == Then::gives_way && ++polls < polls_in_turn)) continue;
-        wave.state = first.then == Then::gives_way ? Then::goes_on : first.then;
-        return;
-    }
-}
-
-// A wavefront that has ended no longer counts at a barrier.
-bool all_wait(const Block &block, Then state) {
-    return std::ranges::all_of(block.waves, [&](const Wave &wave) { return wave.is_done() || wave.state == state; });
-}
-
-void release(Block &block) {
-    for (Wave &wave : block.waves) wave.state = Then::goes_on;
-}
-
-bool is_done(const Block &block) { return std::ranges::all_of(block.waves, &Wave::is_done); }
-
-void run_block(Block &block) {
-    current.block = block.id;
-    while (!is_done(block)) {
-        for (Wave &wave : block.waves)
-            if (wave.state == Then::goes_on) run_wave(wave);
-        if (!all_wait(block, Then::waits_for_block)) return;
-        release(block);
-    }
-}
-
-// The blocks that have started and not ended. There is more than one only where blocks wait for each other.
-class Residents {
-    const Launch &launch;
+// These keep their stacks and their shared memory for the next blocks.
+class Spares {
+    std::mutex mutex;
     std::list<Block> blocks;
-    Block *in_shared_memory = nullptr;
-    static inline auto &spare = *new std::list<Block>;
 
-    void copy_shared(Block &block, bool saves) const {
-        auto memory = shared_memory().first(launch.kernel->shared_bytes + launch.dynamic_bytes);
-        block.saved.resize(memory.size());
-        std::memcpy(saves ? block.saved.data() : memory.data(), saves ? memory.data() : block.saved.data(),
-                    memory.size());
+  public:
+    void lend(std::list<Block> &to) {
+        std::lock_guard lock(mutex);
+        blocks.empty() ? void(to.emplace_back()) : to.splice(to.end(), blocks, blocks.begin());
+    }
+
+    void take_back(std::list<Block> &from) {
+        std::lock_guard lock(mutex);
+        blocks.splice(blocks.begin(), from);
+    }
+};
+
+Spares &spares = *new Spares;
+
+// What the cores share of a launch.
+class Grid {
+    const Launch &launch;
+    const uint64_t count = volume(launch.grid);
+    std::atomic<uint64_t> started = 0;
+    std::atomic<unsigned> cores = 0, stalled_cores = 0;
+
+    std::mutex barrier_mutex;
+    std::atomic<uint64_t> ended = 0, barriers_passed = 0;
+    uint64_t arrived = 0;
+
+    // A block that has ended no longer counts at the grid's barrier.
+    void leave_or_arrive(bool is_done) {
+        std::lock_guard lock(barrier_mutex);
+        is_done ? ended++ : arrived++;
+        if (arrived && arrived + ended == count) arrived = 0, barriers_passed++;
+    }
+
+    // Returns whether the block has ended or passed the grid's barrier.
+    bool take_turn(Block &block) {
+        bool has_arrived = block.arrivals > barriers_passed;
+        if (has_arrived) return false;
+        bool passes = block.arrivals && block.all_wait(Then::waits_for_grid);
+        if (passes) block.release();
+        block.take_turn();
+        if (block.is_done())
+            leave_or_arrive(true);
+        else if (block.all_wait(Then::waits_for_grid))
+            block.arrivals++, leave_or_arrive(false);
+        return passes || block.is_done();
+    }
+
+    bool has_room() const {
+        return started < count &&
+               started - ended < uint64_t(gpu->compute_units) * (most_threads_in_unit / volume(launch.block));
     }
 
   public:
-    explicit Residents(const Launch &launch) : launch(launch) {}
-    size_t size() const { return blocks.size(); }
+    explicit Grid(const Launch &launch) : launch(launch) {}
 
-    void admit(uint64_t index) {
-        if (spare.empty()) spare.emplace_back();
-        blocks.splice(blocks.end(), spare, spare.begin());
-        Block &block = blocks.back();
-        block.id = position(index, launch.grid), block.waves.clear();
-        for (unsigned thread = 0; thread < volume(launch.block); thread++) {
-            Lane &lane = block.lanes[thread];
-            lane.id = position(thread, launch.block), lane.index = thread % gpu->lanes, lane.is_done = false;
-            lane.fiber.start(run_lane, stack_slack + launch.kernel->private_bytes * 2 + stack_limit * 4);
-            if (lane.index == 0) block.waves.push_back({&lane, 0, 0, Then::goes_on});
-            block.waves.back().ready |= 1ull << lane.index;
-        }
+    void run_in_turn() {
+        std::list<Block> own;
+        spares.lend(own);
+        uint64_t share = std::clamp(count / 16 / core_count(), 1ul, threads_in_share / volume(launch.block));
+        for (uint64_t first; (first = started.fetch_add(share)) < count;)
+            for (uint64_t index = first; index < std::min(first + share, count); index++)
+                own.front().run_in_turn(index);
+        spares.take_back(own);
     }
 
-    // Gives each block a turn, and returns whether any has ended.
-    bool take_turns() {
-        size_t before = blocks.size();
-        for (auto next = blocks.begin(); next != blocks.end();) {
-            auto block = next++;
-            if (in_shared_memory != &*block && before > 1) {
-                if (in_shared_memory) copy_shared(*in_shared_memory, true);
-                copy_shared(*block, false);
-            } else if (!in_shared_memory && !block->saved.empty()) {
-                copy_shared(*block, false);
+    // A core has more than one block only where blocks wait for each other.
+    void run_meeting() {
+        std::list<Block> residents, done;
+        cores++;
+        for (int idle = 0; started < count || !residents.empty();) {
+            bool is_stalled = idle >= idle_turns;
+            bool waits_for_grid = !residents.empty() && residents.back().arrivals > barriers_passed;
+            if (residents.empty() || ((waits_for_grid || (is_stalled && stalled_cores == cores)) && has_room())) {
+                uint64_t index = started++;
+                if (index >= count) continue;
+                done.empty() ? spares.lend(residents) : residents.splice(residents.end(), done, done.begin());
+                residents.back().start(index), idle = 0;
             }
-            run_block(*(in_shared_memory = &*block));
-            if (!is_done(*block)) continue;
-            in_shared_memory = nullptr, block->saved.clear();
-            spare.splice(spare.begin(), blocks, block);
+            bool has_moved = false;
+            for (auto next = residents.begin(); next != residents.end();) {
+                auto block = next++;
+                has_moved |= take_turn(*block);
+                if (block->is_done()) done.splice(done.begin(), residents, block);
+            }
+            idle = has_moved ? 0 : std::min(idle + 1, idle_turns);
+            if (is_stalled != (idle >= idle_turns)) is_stalled ? stalled_cores-- : stalled_cores++;
+            if (is_stalled) std::this_thread::yield();
         }
-        for (Block &block : blocks)
-            if (!all_wait(block, Then::waits_for_grid)) return blocks.size() < before;
-        std::ranges::for_each(blocks, release);
-        return true;
+        cores--, spares.take_back(done);
     }
 };
 
-void run_meeting(const Launch &launch) {
-    Residents residents(launch);
-    uint64_t started = 0, count = volume(launch.grid);
-    uint64_t most = uint64_t(gpu->compute_units) * (most_threads_in_unit / volume(launch.block));
-    for (int idle = 0; started < count || residents.size();) {
-        while (started < count && residents.size() < most &&
-               (launch.is_cooperative || !residents.size() || idle >= idle_turns))
-            residents.admit(started++), idle = 0;
-        idle = residents.take_turns() ? 0 : idle + 1;
-    }
-}
-
-void run_in_turn(const Launch &launch) {
-    Lane &lane = *current.lane;
-    for (uint64_t block = 0; block < volume(launch.grid); block++) {
-        current.block = position(block, launch.grid), lane.index = 0;
-        for (lane.id[2] = 0; lane.id[2] < launch.block[2]; lane.id[2]++)
-            for (lane.id[1] = 0; lane.id[1] < launch.block[1]; lane.id[1]++)
-                for (lane.id[0] = 0; lane.id[0] < launch.block[0]; lane.id[0]++)
-                    launch.kernel->entry(launch.arguments), lane.index = (lane.index + 1) & (gpu->lanes - 1);
-    }
-}
-
 } // namespace
 
-void meet(Then then, Operation operation, void *operands) {
-    Lane &lane = *current.lane;
-    lane.place = current.place, lane.then = then, lane.operation = operation, lane.operands = operands;
-    lane.fiber.suspend();
-}
-
 void run(const Launch &launch) {
-    static Lane only;
-    current = {&launch, {}, &only, 0, current.launch_number + 1, static_cast<char *>(__builtin_frame_address(0)),
-               nullptr};
-    Watchdog watchdog;
-    auto report = [](int) { current.line = nullptr, fault("a memory fault"); };
-    auto previous = std::signal(SIGSEGV, report);
-    launch.kernel->meets ? run_meeting(launch) : run_in_turn(launch);
-    std::signal(SIGSEGV, previous);
-    std::fflush(stdout);
-}
+    static uint64_t launch_count;
+    Packet packet{};
+    HiddenArguments hidden{};
+    for (int axis : {0, 1, 2}) {
+        packet.block[axis] = hidden.block[axis] = launch.block[axis];
+        packet.threads[axis] = (hidden.blocks[axis] = launch.grid[axis]) * launch.block[axis];
+    }
+    packet.dimensions = hidden.dimensions = 3, hidden.dynamic_bytes = launch.dynamic_bytes;
+    packet.shared_bytes = launch.kernel->shared_bytes + launch.dynamic_bytes;
 
-// The hardware doesn't fault just outside a block's shared memory, so there are margins.
-std::span<char> shared_memory() {
-    constexpr size_t size = 4 * shared_margin;
-    constexpr int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_32BIT;
-    static auto start = static_cast<char *>(mmap(nullptr, size, PROT_READ | PROT_WRITE, flags, -1, 0));
-    if (start == MAP_FAILED) stop(unmodelled_status, "the host has no low addresses for shared memory");
-    return {start + shared_margin, size - 2 * shared_margin};
+    Grid grid(launch);
+    auto work = [&, number = ++launch_count] {
+        Lane scheduler{};
+        current = {}, current.self = &current, current.scheduler = &scheduler, current.arguments = launch.arguments;
+        current.launch = &launch, current.packet = &packet, current.hidden = &hidden;
+        current.launch_number = number, current.host_frame = static_cast<char *>(__builtin_frame_address(0));
+        Watched watched;
+        launch.kernel->meets ? grid.run_meeting() : grid.run_in_turn();
+    };
+    volume(launch.grid) > 1 ? on_all_cores(work) : work();
+    std::fflush(stdout);
 }
 
 } // namespace simulator

@@ -9,18 +9,6 @@ namespace {
 
 using Value = uint64_t;
 
-uint64_t ballot(bool vote) {
-    uint64_t votes = vote;
-    auto count = [](Lane *wave, uint64_t active) {
-        uint64_t all = 0;
-        auto slot = [&](uint64_t lanes) { return static_cast<uint64_t *>(wave[std::countr_zero(lanes)].operands); };
-        for (uint64_t rest = active; rest; rest &= rest - 1) all |= *slot(rest) << std::countr_zero(rest);
-        for (uint64_t rest = active; rest; rest &= rest - 1) *slot(rest) = all;
-    };
-    meet(Then::goes_on, count, &votes);
-    return votes;
-}
-
 struct Read {
     Value offered;
     // No lane, if it is negative.
@@ -94,29 +82,24 @@ uint64_t compare(uint32_t left, uint32_t right, int predicate) {
     return ballot(predicate < 34 ? (order == 0) == (predicate == 32) : results[(predicate - 34) % 4]);
 }
 
-uint64_t lanes_below() { return (1ull << current.lane->index) - 1; }
-
 } // namespace
 
 void model_lanes() {
-    alone("llvm.amdgcn.mbcnt.lo", [](uint32_t mask, int base) { return base + std::popcount(mask & lanes_below()); });
-    alone("llvm.amdgcn.mbcnt.hi",
-          [](uint32_t mask, int base) { return base + std::popcount(mask & lanes_below() >> 32); });
     alone("llvm.amdgcn.inverse.ballot", [](uint64_t mask) { return mask >> current.lane->index & 1; });
-    in_step("llvm.amdgcn.ballot", ballot);
-    for (auto name : {"llvm.amdgcn.icmp.i64.i32", "llvm.amdgcn.icmp.i32.i32"}) in_step(name, compare);
-    in_step("llvm.amdgcn.readfirstlane", first_lane);
+    in_step<ballot>("llvm.amdgcn.ballot");
+    for (auto name : {"llvm.amdgcn.icmp.i64.i32", "llvm.amdgcn.icmp.i32.i32"}) in_step<compare>(name);
+    in_step<first_lane>("llvm.amdgcn.readfirstlane");
     in_step("llvm.amdgcn.readlane",
             [](Value offered, int lane) { return read_lane(offered, lane & (gpu->lanes - 1)); });
     in_step("llvm.amdgcn.ds.bpermute",
             [](int at, Value offered) { return read_lane(offered, at >> 2 & (gpu->lanes - 1)); });
-    in_step("llvm.amdgcn.ds.permute", permute);
-    in_step("llvm.amdgcn.ds.swizzle", swizzle);
+    in_step<permute>("llvm.amdgcn.ds.permute");
+    in_step<swizzle>("llvm.amdgcn.ds.swizzle");
     in_step("llvm.amdgcn.permlanex16", [](Value old, Value offered, uint32_t low, uint32_t high, bool, bool zeroes) {
         int lane = current.lane->index, column = (uint64_t(high) << 32 | low) >> lane % 16 * 4 & 15;
         return read_lane(offered, ((lane & ~15) ^ 16) | column, zeroes ? 0 : old);
     });
-    in_step("llvm.amdgcn.update.dpp", update_dpp);
+    in_step<update_dpp>("llvm.amdgcn.update.dpp");
     in_step("llvm.amdgcn.mov.dpp", [](Value offered, int control, int rows, int banks, bool zeroes) {
         return update_dpp(offered, offered, control, rows, banks, zeroes);
     });

@@ -1,6 +1,7 @@
 // The matrix cores. Where each element is follows AMD's matrix instruction calculator.
 #include "../gpu.h"
 #include "../stop.h"
+#include "faults.h"
 #include "model.h"
 #include "together.h"
 
@@ -38,7 +39,7 @@ template <class Sum> Exact<Sum> dot(const auto &a, const auto &b) {
 
 // They would overwrite the registers of the lanes that are not active.
 void require_all(uint64_t active) {
-    if (~active) stop(fault_status, "a matrix instruction in a part of a wavefront");
+    if (~active) fault("a matrix instruction in a part of a wavefront");
 }
 
 // 16 by 16: lane 16q + i has the q-th quarter of row i of A, and of column i of B.

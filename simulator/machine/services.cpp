@@ -1,6 +1,6 @@
 // What the device library asks of the host: printing, and a heap.
+#include "current.h"
 #include "faults.h"
-#include "grid.h"
 #include "model.h"
 
 #include <bit>
@@ -41,13 +41,14 @@ uint64_t go_on(Message *message, bool is_last) {
     if (!is_last) return std::bit_cast<uint64_t>(message);
     std::string format = next<std::string>(*message);
     uint64_t length = 0;
+    flockfile(message->file);
     for (size_t at = 0; at < format.size(); at++) {
         size_t end = format[at] == '%' ? format.find_first_of("%diouxXaAeEfFgGcsp", at + 1) : format.npos;
         length += end == format.npos ? std::fputc(format[at], message->file) != EOF
                                      : print_one(*message, format.substr(at, end + 1 - at));
         if (end != format.npos) at = end;
     }
-    delete message;
+    funlockfile(message->file), delete message;
     return length;
 }
 
@@ -64,10 +65,10 @@ uint64_t append_text(Message *message, const char *text, uint64_t, int is_last) 
 } // namespace
 
 void model_services() {
-    in_step("__ockl_printf_begin", [] { return meet(), new Message{stdout, {}}; });
+    meeting("__ockl_printf_begin"), alone("__ockl_printf_begin", [] { return new Message{stdout, {}}; });
     alone("__ockl_fprintf_stderr_begin", [] { return new Message{stderr, {}}; });
     for (std::string family : {"__ockl_printf", "__ockl_fprintf"})
-        alone(family + "_append_args", append_words), alone(family + "_append_string_n", append_text);
+        alone<append_words>(family + "_append_args"), alone<append_text>(family + "_append_string_n");
     alone("__ockl_dm_alloc", [](size_t bytes) {
         auto *memory = static_cast<char *>(bytes ? std::malloc(bytes) : nullptr);
         return set_usable({memory, memory ? bytes : 0}, true), memory;

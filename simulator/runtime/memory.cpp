@@ -1,5 +1,6 @@
 // Allocations. All memory is the host's, and the runtime keeps what kind each part is.
 #include "../machine/faults.h"
+#include "../stop.h"
 #include "runtime.h"
 
 #include <cstring>
@@ -44,6 +45,21 @@ void simulator::add_allocation(Allocation allocation) {
     allocations.insert_or_assign(allocation.memory.data(), allocation);
 }
 
+void simulator::remove_allocations(std::span<char> range) {
+    Lock lock(device_mutex);
+    char *start = range.data(), *end = start + range.size();
+    set_usable(range, false);
+    for (auto last = allocations.lower_bound(end - 1); last != allocations.end();
+         last = allocations.lower_bound(end - 1)) {
+        Allocation before = last->second, after = before;
+        char *own_start = before.memory.data(), *own_end = own_start + before.memory.size();
+        if (own_end <= start) break;
+        allocations.erase(last);
+        if (own_start < start) before.memory = {own_start, start}, add_allocation(before);
+        if (own_end > end) after.memory = {end, own_end}, add_allocation(after);
+    }
+}
+
 std::optional<Allocation> simulator::allocation_at(const void *pointer) {
     Lock lock(device_mutex);
     auto found = allocations.lower_bound(static_cast<const char *>(pointer));
@@ -56,20 +72,21 @@ hipError_t simulator::allocate(void **pointer, size_t bytes, hipMemoryType type,
     constexpr int mapping = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
     void *start = bytes >> 38 ? MAP_FAILED : mmap(nullptr, bytes + 2 * margin, PROT_READ | PROT_WRITE, mapping, -1, 0);
     if (start == MAP_FAILED) return *pointer = nullptr, fail(hipErrorOutOfMemory);
-    // Nothing clears a GPU's memory. With all bits set, a float is NaN.
     if (is_checked && type == hipMemoryTypeDevice)
-        std::memset(static_cast<char *>(start) + margin, 0xff, std::min(bytes, most_filled));
+        std::memset(static_cast<char *>(start) + margin, fresh_byte, std::min(bytes, most_filled));
     add_allocation({{static_cast<char *>(start) + margin, bytes}, type, flags, true});
     return give(pointer, static_cast<char *>(start) + margin);
 }
 
 hipError_t hipMalloc(void **pointer, size_t bytes) { return allocate(pointer, bytes, hipMemoryTypeDevice); }
-hipError_t hipMallocAsync(void **pointer, size_t bytes, hipStream_t) { return hipMalloc(pointer, bytes); }
+hipError_t hipExtMallocWithFlags(void **pointer, size_t bytes, unsigned) { return hipMalloc(pointer, bytes); }
 hipError_t hipHostMalloc(void **pointer, size_t bytes, unsigned flags) {
     return allocate(pointer, bytes, hipMemoryTypeHost, flags);
 }
 hipError_t hipHostAlloc(void **pointer, size_t bytes, unsigned flags) { return hipHostMalloc(pointer, bytes, flags); }
 hipError_t hipMallocHost(void **pointer, size_t bytes) { return hipHostMalloc(pointer, bytes, 0); }
+
+hipError_t hipMemAllocHost(void **pointer, size_t bytes) { return hipHostMalloc(pointer, bytes, 0); }
 
 hipError_t hipMallocManaged(void **pointer, size_t bytes, unsigned flags) {
     bool is_valid = bytes && (flags == hipMemAttachGlobal || flags == hipMemAttachHost);
@@ -81,6 +98,10 @@ hipError_t hipMallocPitch(void **pointer, size_t *pitch, size_t width, size_t he
     return hipMalloc(pointer, *pitch * height);
 }
 
+hipError_t hipMemAllocPitch(void **pointer, size_t *pitch, size_t width, size_t height, unsigned) {
+    return hipMallocPitch(pointer, pitch, width, height);
+}
+
 hipError_t hipMalloc3D(hipPitchedPtr *result, hipExtent size) {
     result->xsize = size.width, result->ysize = size.height;
     return hipMallocPitch(&result->ptr, &result->pitch, size.width, size.height * size.depth);
@@ -89,12 +110,6 @@ hipError_t hipMalloc3D(hipPitchedPtr *result, hipExtent size) {
 hipError_t hipFree(void *pointer) { return release(pointer, true); }
 hipError_t hipHostFree(void *pointer) { return hipFree(pointer); }
 hipError_t hipFreeHost(void *pointer) { return hipFree(pointer); }
-
-// A graph may run again, so what it frees stays.
-hipError_t hipFreeAsync(void *pointer, hipStream_t stream) {
-    hipStreamCaptureStatus status;
-    return hipStreamIsCapturing(stream, &status) == hipSuccess && status ? hipSuccess : hipFree(pointer);
-}
 
 hipError_t hipHostRegister(void *pointer, size_t bytes, unsigned flags) {
     if (!pointer || !bytes) return fail();
@@ -120,6 +135,29 @@ hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void
     return give(attributes, {found->type, 0, device, host, found->type == hipMemoryTypeManaged, found->flags});
 }
 
+hipError_t hipPointerGetAttribute(void *result, hipPointer_attribute attribute, void *pointer) {
+    auto found = allocation_at(pointer);
+    if (!found) return fail();
+    auto answer = [&](auto value) { return give(static_cast<decltype(value) *>(result), value); };
+    switch (attribute) {
+    case HIP_POINTER_ATTRIBUTE_MEMORY_TYPE:
+        return answer(found->type == hipMemoryTypeDevice ? found->type : hipMemoryTypeHost);
+    case HIP_POINTER_ATTRIBUTE_DEVICE_POINTER: return answer(pointer);
+    case HIP_POINTER_ATTRIBUTE_IS_MANAGED: return answer(int(found->type == hipMemoryTypeManaged));
+    case HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL: return answer(0);
+    case HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR: return answer(found->memory.data());
+    case HIP_POINTER_ATTRIBUTE_RANGE_SIZE: return answer(unsigned(found->memory.size()));
+    default: unmodelled("a pointer's attribute " + std::to_string(attribute));
+    }
+}
+
+hipError_t hipMemGetAddressRange(void **start, size_t *bytes, void *pointer) {
+    auto found = allocation_at(pointer);
+    if (!found) return fail(hipErrorNotFound);
+    if (start) *start = found->memory.data();
+    return bytes ? give(bytes, found->memory.size()) : hipSuccess;
+}
+
 hipError_t hipMemGetInfo(size_t *free, size_t *total) {
     hipDeviceProp_t properties;
     hipError_t status = hipGetDeviceProperties(&properties, 0);
@@ -136,4 +174,12 @@ hipError_t hipMemAdvise(const void *pointer, size_t bytes, hipMemoryAdvise, int 
 hipError_t hipMemPrefetchAsync(const void *pointer, size_t bytes, int device, hipStream_t) {
     return check_range(pointer, bytes, device);
 }
+#if HIP_VERSION >= 70100000
+hipError_t hipMemAdvise_v2(const void *pointer, size_t bytes, hipMemoryAdvise, hipMemLocation place) {
+    return check_range(pointer, bytes, place.type == hipMemLocationTypeDevice ? place.id : hipCpuDeviceId);
+}
+hipError_t hipMemPrefetchAsync_v2(const void *pointer, size_t bytes, hipMemLocation place, unsigned, hipStream_t) {
+    return hipMemAdvise_v2(pointer, bytes, {}, place);
+}
+#endif
 hipError_t hipStreamAttachMemAsync(hipStream_t, void *pointer, size_t, unsigned) { return check_range(pointer, 1, 0); }

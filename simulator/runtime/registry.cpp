@@ -1,10 +1,12 @@
-// The fat binaries, kernels and variables that a program registers as it starts. Each binary loads on its first use.
+// The fat binaries that a program registers as it starts, each of which loads on its first use, and the modules that it
+// loads.
 #include "../stop.h"
 #include "../translate/program.h"
 #include "runtime.h"
 
 #include <cstring>
-#include <list>
+#include <fstream>
+#include <sstream>
 
 using namespace simulator;
 
@@ -24,8 +26,8 @@ struct Binary {
     Program &loaded() {
         if (program) return *program;
         std::string_view code = code_object(fat_binary, *gpu);
-        if (code.empty()) unmodelled("a compressed binary, or one with no code for " + std::string(gpu->arch) + ",");
-        program = load(code);
+        if (code.empty()) stop(fault_status, "a kernel wasn't compiled for " + std::string(gpu->arch));
+        program.emplace(code);
         for (auto &[name, memory] : program->variables) add_allocation({memory, hipMemoryTypeDevice, 0, false});
         for (auto &[name, memory] : managed) std::memcpy(program->variables.at(name).data(), &memory, sizeof memory);
         return *program;
@@ -40,46 +42,56 @@ struct Registered {
 // These outlive the program's own destructors, which may still launch.
 auto &registered = *new std::map<const void *, Registered>;
 
-template <class T> T *find(const void *address, std::map<std::string, T> Program::*list) {
-    Lock lock(device_mutex);
-    auto entry = registered.find(address);
-    if (entry == registered.end()) return nullptr;
-    auto &all = entry->second.binary->loaded().*list;
-    auto found = all.find(entry->second.name);
-    if (found == all.end()) stop(fault_status, "the device's code has no symbol " + entry->second.name);
-    return &found->second;
+// The program's own binary comes after those of its libraries, and decides the GPU.
+void choose_gpu(const char *image) {
+    auto found = std::ranges::find_if(gpus, [&](const Gpu &each) { return !code_object(image, each).empty(); });
+    if (found != std::end(gpus) && (!named_gpu || code_object(image, *named_gpu).empty())) gpu = found;
+}
+
+template <class T> T *require(T *found, const std::string &name) {
+    return found ? found : (stop(fault_status, "the device's code has no symbol " + name), nullptr);
+}
+
+std::span<char> *variable_in(Binary &binary, const std::string &name) {
+    auto found = binary.loaded().variables.find(name);
+    return found == binary.loaded().variables.end() ? nullptr : &found->second;
 }
 
 } // namespace
 
-const Kernel *simulator::find_kernel(const void *function) { return find(function, &Program::kernels); }
+struct ihipModule_t : Binary {};
+
+const Kernel *simulator::find_kernel(const void *function) {
+    Lock lock(device_mutex);
+    auto entry = registered.find(function);
+    if (entry == registered.end()) return nullptr;
+    return require(entry->second.binary->loaded().kernel(entry->second.name), entry->second.name);
+}
 
 std::span<char> simulator::find_symbol(const void *symbol) {
-    auto *variable = find(symbol, &Program::variables);
-    if (variable) return *variable;
+    Lock lock(device_mutex);
+    if (auto entry = registered.find(symbol); entry != registered.end())
+        return *require(variable_in(*entry->second.binary, entry->second.name), entry->second.name);
     auto managed = allocation_at(symbol);
     return managed && managed->type == hipMemoryTypeManaged ? managed->memory : std::span<char>();
 }
 
 extern "C" {
 
-// The program's own binary comes after those of its libraries, and decides the GPU.
 Binary *__hipRegisterFatBinary(const Wrapper *wrapper) {
-    for (const Gpu &each : gpus)
-        if (!code_object(wrapper->fat_binary, each).empty()) {
-            gpu = &each;
-            break;
-        }
+    choose_gpu(wrapper->fat_binary);
     return new Binary{wrapper->fat_binary, {}, {}};
 }
 
 void __hipUnregisterFatBinary(Binary *) {}
 
 void __hipRegisterFunction(Binary *binary, const void *function, const char *, const char *name) {
+    Lock lock(device_mutex);
     registered.try_emplace(function, binary, name);
 }
 
 void __hipRegisterVar(Binary *binary, const void *variable, const char *, const char *name) {
+    Lock lock(device_mutex);
     registered.try_emplace(variable, binary, name);
 }
 
@@ -89,3 +101,52 @@ void __hipRegisterManagedVar(Binary *binary, void **pointer, const void *start, 
 }
 
 } // extern "C"
+
+hipError_t hipModuleLoadData(hipModule_t *module, const void *image) {
+    if (!module || !image) return fail();
+    const char *bytes = static_cast<const char *>(image);
+    if (code_object(bytes, *gpu).empty()) {
+        bool is_for_another =
+            std::ranges::any_of(gpus, [&](const Gpu &each) { return !code_object(bytes, each).empty(); });
+        return fail(is_for_another ? hipErrorNoBinaryForGpu : hipErrorInvalidImage);
+    }
+    Lock lock(device_mutex);
+    return (*module = new ihipModule_t{{bytes, {}, {}}})->loaded(), hipSuccess;
+}
+
+hipError_t hipModuleLoadDataEx(hipModule_t *module, const void *image, unsigned, hipJitOption *, void **) {
+    return hipModuleLoadData(module, image);
+}
+
+hipError_t hipModuleLoad(hipModule_t *module, const char *path) {
+    if (!path) return fail();
+    std::ifstream file(path, std::ios::binary);
+    return file ? hipModuleLoadData(module, (std::ostringstream() << file.rdbuf()).str().c_str())
+                : fail(hipErrorFileNotFound);
+}
+
+// Its code stays, since a graph may hold its kernels.
+hipError_t hipModuleUnload(hipModule_t module) { return module ? hipSuccess : fail(hipErrorInvalidResourceHandle); }
+
+hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *name) {
+    if (!function || !name || !module) return fail(module ? hipErrorInvalidValue : hipErrorInvalidResourceHandle);
+    Lock lock(device_mutex);
+    const Kernel *kernel = module->loaded().kernel(name);
+    if (!kernel) return fail(hipErrorNotFound);
+    registered.try_emplace(kernel, module, name);
+    return give(function, reinterpret_cast<hipFunction_t>(const_cast<Kernel *>(kernel)));
+}
+
+hipError_t hipModuleGetGlobal(void **pointer, size_t *bytes, hipModule_t module, const char *name) {
+    if ((!pointer && !bytes) || !name || !module)
+        return fail(module ? hipErrorInvalidValue : hipErrorInvalidResourceHandle);
+    Lock lock(device_mutex);
+    auto *variable = variable_in(*module, name);
+    if (!variable) return fail(hipErrorNotFound);
+    if (pointer) *pointer = variable->data();
+    return bytes ? give(bytes, variable->size()) : hipSuccess;
+}
+
+hipError_t hipGetFuncBySymbol(hipFunction_t *function, const void *stub) {
+    return find_kernel(stub) ? give(function, hipFunction_t(stub)) : fail(hipErrorInvalidDeviceFunction);
+}

@@ -7,6 +7,7 @@
 #include <hip/hip_runtime_api.h>
 #include <mutex>
 #include <optional>
+#include <span>
 
 namespace simulator {
 
@@ -23,8 +24,7 @@ template <class T> hipError_t give(T *result, std::type_identity_t<T> value) {
     return result ? (*result = value, hipSuccess) : fail();
 }
 
-// Does a stream's work at once, which is one of the orders that a GPU may choose. A stream that is captured keeps it.
-hipError_t enqueue(hipStream_t stream, std::function<void()> work);
+inline hipError_t check_device(int device) { return device ? fail(hipErrorInvalidDevice) : hipSuccess; }
 
 struct Allocation {
     std::span<char> memory;
@@ -36,9 +36,11 @@ struct Allocation {
 
 hipError_t allocate(void **pointer, size_t bytes, hipMemoryType type, unsigned flags = 0);
 void add_allocation(Allocation allocation);
+// This takes a range out of the allocations that it overlaps.
+void remove_allocations(std::span<char> range);
 std::optional<Allocation> allocation_at(const void *pointer);
 
-// By the address of its stand-in on the host.
+// By the address of its stub on the host, or by the handle that a module gave.
 const Kernel *find_kernel(const void *function);
 std::span<char> find_symbol(const void *symbol);
 

@@ -21,9 +21,12 @@ bool replace(CallInst &call, StringRef text) {
                });
     };
     if (is_access("load")) {
-        call.replaceAllUsesWith(builder.CreateAlignedLoad(call.getType(), call.getArgOperand(0), Align(4), true));
+        LoadInst *load = builder.CreateAlignedLoad(builder.getInt128Ty(), call.getArgOperand(0), Align(16), true);
+        load->setAtomic(AtomicOrdering::Monotonic);
+        call.replaceAllUsesWith(builder.CreateBitCast(load, call.getType()));
     } else if (is_access("store")) {
-        builder.CreateAlignedStore(call.getArgOperand(1), call.getArgOperand(0), Align(4), true);
+        Value *bits = builder.CreateBitCast(call.getArgOperand(1), builder.getInt128Ty());
+        builder.CreateAlignedStore(bits, call.getArgOperand(0), Align(16), true)->setAtomic(AtomicOrdering::Monotonic);
     } else if (lines.empty() && call.arg_size() == 1 && call.getArgOperand(0)->getType() == call.getType()) {
         call.replaceAllUsesWith(call.getArgOperand(0));
     } else {

@@ -1,3 +1,4 @@
+#include "../machine/current.h"
 #include "translate.h"
 
 #include <llvm/IR/InlineAsm.h>
@@ -18,16 +19,21 @@ Value *call_model(IRBuilder<> &builder, const Model &model, ArrayRef<Value *> ar
         offset += slot_size(layout.getTypeStoreSize(argument->getType()));
     }
     PointerType *pointer = builder.getPtrTy();
-    auto *type = FunctionType::get(builder.getVoidTy(), {pointer, pointer}, false);
-    builder.CreateCall(type, address(pointer, reinterpret_cast<void *>(model.call)),
-                       {address(pointer, model.function), buffer});
+    if (model.meets) {
+        builder.CreateStore(address(pointer, &model), lane_field(builder, offsetof(Lane, model)));
+        if (model.operation) builder.CreateStore(buffer, lane_field(builder, offsetof(Lane, operands)));
+        pass_on(builder);
+    }
+    auto *type = FunctionType::get(builder.getVoidTy(), pointer, false);
+    if (model.call) builder.CreateCall(type, address(pointer, reinterpret_cast<void *>(model.call)), buffer);
     return result->isVoidTy() ? nullptr : builder.CreateAlignedLoad(result, buffer, Align(8));
 }
 
 // What the host has no way to run, by name. Empty for all else.
 std::string obstacle_in(Instruction &instruction) {
     auto is_short_pointer = [](Type *type) {
-        return type->isPtrOrPtrVectorTy() && is_contained({3u, 5u}, type->getPointerAddressSpace());
+        return type->isPtrOrPtrVectorTy() &&
+               is_contained({shared_space, private_space}, type->getPointerAddressSpace());
     };
     if (isa<LoadInst, StoreInst>(instruction) && is_short_pointer(getLoadStoreType(&instruction)))
         return "a pointer of 32 bits in memory";

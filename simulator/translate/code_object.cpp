@@ -4,13 +4,42 @@
 #include "../stop.h"
 #include "program.h"
 
+#include <llvm/BinaryFormat/ELF.h>
 #include <llvm/Object/ObjectFile.h>
+#include <llvm/Object/OffloadBundle.h>
 
 namespace simulator {
 
+namespace {
+
+// A program keeps its code, and so does this.
+const char *decompressed(const char *image) {
+    static auto &done = *new std::map<uint64_t, std::unique_ptr<llvm::MemoryBuffer>>;
+    using Bundle = llvm::object::CompressedOffloadBundle;
+    constexpr size_t longest_header = 32;
+    auto header = llvm::expectedToOptional(Bundle::CompressedBundleHeader::tryParse({image, longest_header}));
+    if (!header || !header->FileSize) unmodelled("this version of a compressed binary");
+    auto &whole = done[header->Hash];
+    if (!whole)
+        whole = llvm::cantFail(
+            Bundle::decompress(*llvm::MemoryBuffer::getMemBuffer({image, *header->FileSize}, "", false)));
+    return whole->getBufferStart();
+}
+
+} // namespace
+
 std::string_view code_object(const char *fat_binary, const Gpu &gpu) {
+    auto starts_with = [&](std::string_view start) { return !std::strncmp(fat_binary, start.data(), start.size()); };
+    if (starts_with("CCOB")) fat_binary = decompressed(fat_binary);
+    if (starts_with(llvm::ELF::ElfMagic)) {
+        auto header = take<llvm::ELF::Elf64_Ehdr>(fat_binary);
+        bool is_for_gpu =
+            header.e_machine == llvm::ELF::EM_AMDGPU && (header.e_flags & llvm::ELF::EF_AMDGPU_MACH) == gpu.elf_machine;
+        // The linker writes the table of sections last.
+        return {fat_binary - sizeof header, is_for_gpu ? header.e_shoff + header.e_shnum * header.e_shentsize : 0};
+    }
     constexpr std::string_view magic = "__CLANG_OFFLOAD_BUNDLE__";
-    if (std::string_view(fat_binary, magic.size()) != magic) return {};
+    if (!starts_with(magic)) return {};
     const char *at = fat_binary + magic.size();
     for (auto count = take<uint64_t>(at); count--;) {
         auto [offset, size, length] = take<std::array<uint64_t, 3>>(at);
@@ -39,7 +68,9 @@ CodeObject::CodeObject(std::string_view elf) {
         auto section = cantFail(symbol.getSection());
         const char *at =
             cantFail(section->getContents()).data() + cantFail(symbol.getAddress()) - section->getAddress();
-        kernels[name.str()] = take<Segments>(at);
+        auto words = take<std::array<uint32_t, 16>>(at);
+        // Its first word of resources counts vector registers in eights.
+        kernels[name.str()] = {words[0], words[1], (words[12] % 64 + 1) * 8};
     }
 }
 

@@ -9,9 +9,9 @@
 namespace simulator {
 
 struct CodeObject {
-    // How a kernel's descriptor starts.
+    // These come from a kernel's descriptor.
     struct Segments {
-        uint32_t shared_bytes, private_bytes;
+        uint32_t shared_bytes, private_bytes, registers;
     };
 
     explicit CodeObject(std::string_view elf);

@@ -1,6 +1,6 @@
 // Places are numbered in the order in which a wavefront passes them: a branch before where it rejoins, and all of a
 // loop before what follows it.
-#include "../machine/grid.h"
+#include "../machine/current.h"
 #include "translate.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -26,7 +26,6 @@ constexpr unsigned reads = 1, writes = 2;
 // What an access does to memory in which lanes keep step: shared memory, and whatever is volatile.
 unsigned effect_of(const Instruction &access) {
     static const bool is_strict = std::getenv("SIMULATOR_LOCKSTEP");
-    constexpr unsigned shared_space = 3, constant_space = 4, private_space = 5;
     const Value *pointer = isa<AtomicRMWInst>(access) ? access.getOperand(0) : getLoadStorePointerOperand(&access);
     if (auto *copy = dyn_cast<MemTransferInst>(&access))
         return (copy->getSourceAddressSpace() == shared_space) * reads +
@@ -137,7 +136,7 @@ struct Marker {
     }
 
     void set_place(IRBuilder<> &builder) {
-        builder.CreateStore(builder.getInt32(place), address(builder.getPtrTy(), &current.place));
+        builder.CreateStore(builder.getInt32(place), lane_field(builder, offsetof(Lane, place)));
     }
 
     void add_meeting(Instruction *before, const char *model) {

@@ -1,16 +1,14 @@
-#include "../machine/grid.h"
+#include "../machine/current.h"
 #include "translate.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/ReplaceConstant.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 using namespace llvm;
 
 namespace simulator {
 namespace {
-
-constexpr unsigned shared_space = 3;
 
 Align alignment_of(const GlobalVariable &variable) {
     return variable.getDataLayout().getValueOrABITypeAlignment(variable.getAlign(), variable.getValueType());
@@ -22,33 +20,76 @@ bool is_used_in(const GlobalVariable &variable, const Function &function) {
     });
 }
 
-// The address of an atomic access, and the type that it holds.
-std::pair<Value *, Type *> atomic_place(Instruction &access) {
-    if (!access.isAtomic() || isa<FenceInst>(access)) return {};
-    if (isa<LoadInst, StoreInst>(access)) return {getLoadStorePointerOperand(&access), getLoadStoreType(&access)};
-    return {access.getOperand(0), access.getOperand(1)->getType()};
+Value *window(IRBuilder<> &builder) { return read_current(builder, builder.getInt64Ty(), &current.shared); }
+
+Value *in_window(IRBuilder<> &builder, Value *shared, Type *type) {
+    Value *offset = builder.CreateZExt(builder.CreatePtrToInt(shared, builder.getInt32Ty()), builder.getInt64Ty());
+    return builder.CreateIntToPtr(builder.CreateAdd(window(builder), offset), type);
+}
+
+void move_cast(AddrSpaceCastInst &cast) {
+    IRBuilder<> builder(&cast);
+    Value *from = cast.getPointerOperand(), *to;
+    if (cast.getSrcAddressSpace() == shared_space)
+        to = in_window(builder, from, cast.getType());
+    else if (cast.getDestAddressSpace() == shared_space)
+        to = builder.CreateIntToPtr(
+            builder.CreateSub(builder.CreatePtrToInt(from, builder.getInt64Ty()), window(builder)), cast.getType());
+    else
+        return;
+    cast.replaceAllUsesWith(
+        builder.CreateSelect(builder.CreateIsNull(from), Constant::getNullValue(cast.getType()), to));
+    cast.eraseFromParent();
+}
+
+// One core runs all of a block, so what only the block sees needs none of the host's slow instructions.
+void move_atomic(Instruction &atomic, bool is_for_block) {
+    StringRef scope = atomic.getContext().getSyncScopeName(*getAtomicSyncScopeID(&atomic)).value_or("");
+    is_for_block |= isa<FenceInst>(atomic) && (scope.starts_with("workgroup") || scope.starts_with("wavefront"));
+    setAtomicSyncScopeID(&atomic, is_for_block ? SyncScope::SingleThread : SyncScope::System);
+    if (auto *change = dyn_cast<AtomicRMWInst>(&atomic); change && is_for_block)
+        lowerAtomicRMWInst(change);
+    else if (auto *swap = dyn_cast<AtomicCmpXchgInst>(&atomic); swap && is_for_block)
+        lowerAtomicCmpXchgInst(swap);
 }
 
 } // namespace
+
+SmallVector<Access, 2> accesses_of(Instruction &instruction) {
+    auto size = [&](Type *type) {
+        return ConstantInt::get(Type::getInt64Ty(type->getContext()),
+                                instruction.getDataLayout().getTypeStoreSize(type));
+    };
+    auto operand = [&](int index) { return &instruction.getOperandUse(index); };
+    if (isa<LoadInst>(instruction)) return {{operand(0), size(instruction.getType()), false}};
+    if (isa<StoreInst>(instruction)) return {{operand(1), size(instruction.getOperand(0)->getType()), true}};
+    if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
+        return {{operand(0), size(instruction.getOperand(1)->getType()), true}};
+    if (auto *copy = dyn_cast<MemTransferInst>(&instruction))
+        return {{operand(1), copy->getLength(), false}, {operand(0), copy->getLength(), true}};
+    if (auto *fill = dyn_cast<MemSetInst>(&instruction)) return {{operand(0), fill->getLength(), true}};
+    return {};
+}
 
 void place_shared_variables(Module &module, std::map<std::string, CodeObject::Segments> &kernels) {
     if (Function *mark = module.getFunction("llvm.donothing"))
         for (User *use : make_early_inc_range(mark->users())) cast<Instruction>(use)->eraseFromParent();
     auto place = [](GlobalVariable *variable, size_t offset) {
-        return address(variable->getType(), &shared_memory()[offset]);
+        return address(variable->getType(), reinterpret_cast<void *>(shared_margin + offset));
     };
     // AMD's compiler has given an address to all but the dynamic arrays that a kernel names itself.
     SmallVector<GlobalVariable *> dynamic;
     for (GlobalVariable &variable : module.globals()) {
         if (variable.getAddressSpace() != shared_space) continue;
+        convertUsersOfConstantsToInstructions(&variable);
         if (auto range = variable.getAbsoluteSymbolRange())
             variable.replaceAllUsesWith(place(&variable, range->getLower().getZExtValue()));
         else
-            convertUsersOfConstantsToInstructions(dynamic.emplace_back(&variable));
+            dynamic.push_back(&variable);
     }
     for (auto &[name, segments] : kernels) {
         Function *kernel = module.getFunction(name);
-        if (!kernel) continue;
+        if (!kernel || kernel->isDeclaration()) continue;
         uint32_t &end = segments.shared_bytes, laid_out = 0;
         kernel->getFnAttribute("amdgpu-lds-size").getValueAsString().split(',').first.getAsInteger(10, laid_out);
         end = std::max(end, laid_out);
@@ -63,16 +104,21 @@ void place_shared_variables(Module &module, std::map<std::string, CodeObject::Se
     }
 }
 
-void check_atomics(Module &module) {
+void share_among_cores(Module &module) {
     for (Function &function : module) {
-        for (Instruction *access : instructions_of(function)) {
-            auto [pointer, type] = atomic_place(*access);
-            if (!pointer) continue;
-            IRBuilder<> builder(access);
-            Value *number = builder.CreatePtrToInt(pointer, builder.getInt64Ty());
-            Value *rest = builder.CreateAnd(number, module.getDataLayout().getTypeStoreSize(type) - 1);
-            builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(rest), access, false));
-            add_call(builder, "simulator.misaligned");
+        for (Instruction *instruction : instructions_of(function)) {
+            IRBuilder<> builder(instruction);
+            bool is_for_block = false;
+            for (Access access : accesses_of(*instruction)) {
+                is_for_block = access.space() == shared_space || access.space() == private_space;
+                Value *pointer = *access.pointer;
+                if (access.space() == shared_space)
+                    access.pointer->set(in_window(builder, pointer, pointer->getType()));
+            }
+            if (auto *cast = dyn_cast<AddrSpaceCastInst>(instruction))
+                move_cast(*cast);
+            else if (instruction->isAtomic())
+                move_atomic(*instruction, is_for_block);
         }
     }
 }

@@ -12,13 +12,12 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
 namespace simulator {
 namespace {
-
-const std::string entry_suffix = ".entry";
 
 void check(LLVMErrorRef error) {
     if (error) stop(unmodelled_status, std::string("LLVM failed: ") + LLVMGetErrorMessage(error));
@@ -26,6 +25,12 @@ void check(LLVMErrorRef error) {
 
 bool is_kernel(const Function &function) { return function.getCallingConv() == CallingConv::AMDGPU_KERNEL; }
 
+void erase_lists(Module &module) {
+    for (const char *name : {"llvm.compiler.used", "llvm.used", "llvm.global_ctors", "llvm.global_dtors"})
+        if (auto *list = module.getNamedGlobal(name)) list->eraseFromParent();
+}
+
+// All kernels share the variables, so those become external. Other functions become internal.
 std::unique_ptr<Module> link(const CodeObject &code, LLVMContext &context) {
     std::unique_ptr<Module> all;
     for (std::string_view bitcode : code.modules) {
@@ -37,11 +42,37 @@ std::unique_ptr<Module> link(const CodeObject &code, LLVMContext &context) {
         if (!all) all = std::move(*module);
     }
     if (!is_checked) StripDebugInfo(*all);
-    for (Function &function : *all)
-        if (!function.isDeclaration() && !is_kernel(function))
-            function.setVisibility(Function::DefaultVisibility), function.setLinkage(Function::InternalLinkage),
-                function.setComdat(nullptr);
+    erase_lists(*all);
+    for (GlobalObject &object : all->global_objects()) {
+        auto *function = dyn_cast<Function>(&object);
+        if (function ? function->isDeclaration() : object.getAddressSpace() == shared_space) continue;
+        object.setVisibility(GlobalValue::DefaultVisibility), object.setComdat(nullptr);
+        object.setLinkage(function && !is_kernel(*function) ? Function::InternalLinkage : Function::ExternalLinkage);
+        if (!object.hasName()) object.setName("unnamed");
+        // The variables for indices have no definition, and nothing reads them.
+        if (object.isDeclaration())
+            cast<GlobalVariable>(object).setInitializer(Constant::getNullValue(object.getValueType()));
+    }
     return all;
+}
+
+// The copy has a kernel, what that calls, and the values of the constants.
+std::unique_ptr<Module> copy_for(const Function &kernel) {
+    SmallSetVector<const GlobalValue *, 16> used;
+    used.insert(&kernel);
+    for (size_t at = 0; at < used.size(); at++)
+        for (const Instruction &instruction : instructions(cast<Function>(used[at])))
+            if (auto *call = dyn_cast<CallInst>(&instruction); call && isa<Function>(call->getCalledOperand()))
+                used.insert(cast<Function>(call->getCalledOperand()));
+    ValueToValueMapTy copies;
+    auto copy = CloneModule(*kernel.getParent(), copies, [&](const GlobalValue *value) {
+        auto *variable = dyn_cast<GlobalVariable>(value);
+        return variable ? variable->isConstant() || variable->getAddressSpace() == shared_space : used.contains(value);
+    });
+    for (GlobalVariable &variable : copy->globals())
+        if (variable.hasInitializer() && variable.getAddressSpace() != shared_space)
+            variable.setLinkage(GlobalValue::AvailableExternallyLinkage);
+    return copy;
 }
 
 // What hipcc does next, with the same target: so code that its optimiser breaks is broken here too.
@@ -49,57 +80,45 @@ void optimize_for_gpu(Module &module) {
     const char *triple = module.getTargetTriple().str().c_str();
     LLVMTargetRef target;
     LLVMGetTargetFromTriple(triple, &target, nullptr);
-    auto machine = LLVMCreateTargetMachine(target, triple, gpu->arch.data(), "", LLVMCodeGenLevelAggressive,
-                                           LLVMRelocPIC, LLVMCodeModelDefault);
+    static auto machine = LLVMCreateTargetMachine(target, triple, gpu->arch.data(), "", LLVMCodeGenLevelAggressive,
+                                                  LLVMRelocPIC, LLVMCodeModelDefault);
     const char *passes = "default<O3>,amdgpu-lower-module-lds,function(scalarizer,lower-switch,fix-irreducible)";
     check(LLVMRunPasses(wrap(&module), passes, machine, LLVMCreatePassBuilderOptions()));
 }
 
-// Adds a function that takes a pointer to each argument, as a launch does. Returns their sizes.
-std::vector<size_t> add_entry(Function &kernel) {
-    IRBuilder<> builder(kernel.getContext());
-    auto *type = FunctionType::get(builder.getVoidTy(), builder.getPtrTy(), false);
-    auto *entry =
-        Function::Create(type, Function::ExternalLinkage, kernel.getName() + entry_suffix, kernel.getParent());
-    builder.SetInsertPoint(BasicBlock::Create(kernel.getContext(), "", entry));
-    std::vector<size_t> sizes;
-    SmallVector<Value *> arguments;
-    for (Argument &parameter : kernel.args()) {
-        Type *stored = parameter.hasByRefAttr() ? parameter.getParamByRefType() : parameter.getType();
-        Value *slot = builder.CreateConstGEP1_64(builder.getPtrTy(), entry->getArg(0), parameter.getArgNo());
-        Value *pointer = builder.CreateLoad(parameter.hasByRefAttr() ? parameter.getType() : builder.getPtrTy(), slot);
-        arguments.push_back(parameter.hasByRefAttr() ? pointer : builder.CreateLoad(stored, pointer));
-        sizes.push_back(kernel.getDataLayout().getTypeAllocSize(stored));
+Kernel describe(const Function &function, CodeObject::Segments segments, bool meets) {
+    Kernel kernel{};
+    kernel.name = demangle(function.getName()), kernel.meets = meets, kernel.most_threads = most_threads_in_block;
+    kernel.shared_bytes = segments.shared_bytes, kernel.private_bytes = segments.private_bytes;
+    kernel.registers = segments.registers;
+    StringRef sizes = function.getFnAttribute("amdgpu-flat-work-group-size").getValueAsString();
+    sizes.split(',').second.getAsInteger(10, kernel.most_threads);
+    if (MDNode *row = function.getMetadata("llvm.amdgcn.lds.kernel.id"))
+        kernel.shared_row = mdconst::extract<ConstantInt>(row->getOperand(0))->getZExtValue();
+    size_t end = 0;
+    for (const Argument &parameter : function.args()) {
+        bool is_by_reference = parameter.hasByRefAttr();
+        Type *type = is_by_reference ? parameter.getParamByRefType() : parameter.getType();
+        MaybeAlign given = is_by_reference ? parameter.getParamAlign() : std::nullopt;
+        end = kernel.argument_offsets.emplace_back(
+            alignTo(end, function.getDataLayout().getValueOrABITypeAlignment(given, type)));
+        end += kernel.argument_sizes.emplace_back(function.getDataLayout().getTypeAllocSize(type));
     }
-    builder.CreateCall(&kernel, arguments), builder.CreateRetVoid();
-    return sizes;
-}
-
-uint32_t most_threads(const Function &kernel) {
-    uint32_t most = most_threads_in_block;
-    kernel.getFnAttribute("amdgpu-flat-work-group-size").getValueAsString().split(',').second.getAsInteger(10, most);
-    return most;
-}
-
-uint32_t shared_row(const Function &kernel) {
-    MDNode *row = kernel.getMetadata("llvm.amdgcn.lds.kernel.id");
-    return row ? mdconst::extract<ConstantInt>(row->getOperand(0))->getZExtValue() : 0;
+    return kernel;
 }
 
 // Leaves nothing that belongs to the GPU's target, and no promise that the models break.
 void move_to_host(Module &module) {
-    for (const char *name : {"llvm.compiler.used", "llvm.used", "llvm.global_ctors", "llvm.global_dtors"})
-        if (auto *list = module.getNamedGlobal(name)) list->eraseFromParent();
-    for (GlobalObject &object : module.global_objects()) {
-        object.setVisibility(GlobalValue::DefaultVisibility), object.setComdat(nullptr), object.setSection("");
-        if (!object.isDeclaration() && !object.hasLocalLinkage()) object.setLinkage(GlobalValue::ExternalLinkage);
-    }
+    erase_lists(module);
+    for (Function &function : module)
+        if (is_kernel(function) && !function.isDeclaration()) function.setLinkage(Function::InternalLinkage);
     for (GlobalVariable &variable : module.globals()) {
-        // The host writes constant memory. The variables for indices have no definition, and nothing reads them.
+        // The checks must know where the tables and strings that the optimiser made lie too.
+        static size_t count;
+        if (variable.hasLocalLinkage()) variable.setName("table." + Twine(count++));
+        variable.setLinkage(GlobalValue::ExternalLinkage), variable.setDSOLocal(false), variable.setSection("");
+        // The host writes constant memory.
         variable.setConstant(false), variable.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
-        if (!variable.isDeclaration()) continue;
-        variable.setInitializer(Constant::getNullValue(variable.getValueType())),
-            variable.setLinkage(GlobalValue::InternalLinkage);
     }
     // The host's instructions for bfloat16 flush subnormals.
     static const auto features = LLVMGetHostCPUFeatures() + std::string(",-avx512bf16,-avxneconvert");
@@ -118,7 +137,7 @@ LLVMOrcLLJITRef new_compiler() {
     if (models.empty()) {
         model_arithmetic(), model_control(), model_lanes(), model_matrices(), model_services();
         LLVMInitializeAMDGPUTargetInfo(), LLVMInitializeAMDGPUTarget(), LLVMInitializeAMDGPUTargetMC();
-        LLVMInitializeNativeTarget(), LLVMInitializeNativeAsmPrinter();
+        LLVMInitializeNativeTarget(), LLVMInitializeNativeAsmPrinter(), LLVMInitializeNativeAsmParser();
     }
     LLVMOrcLLJITRef compiler;
     check(LLVMOrcCreateLLJIT(&compiler, nullptr));
@@ -127,61 +146,83 @@ LLVMOrcLLJITRef new_compiler() {
 
 } // namespace
 
-Program load(std::string_view code_object) {
+struct Program::Source {
+    CodeObject code;
     LLVMOrcLLJITRef compiler = new_compiler();
-    CodeObject code(code_object);
-    auto *context = new LLVMContext;
-    std::unique_ptr<Module> module = link(code, *context);
-    optimize_for_gpu(*module);
-    module->setTargetTriple(Triple(LLVMOrcLLJITGetTripleString(compiler)));
-    module->setDataLayout(LLVMOrcLLJITGetDataLayoutStr(compiler));
+    LLVMContext *context = new LLVMContext;
+    LLVMOrcThreadSafeContextRef owner = LLVMOrcCreateNewThreadSafeContextFromLLVMContext(wrap(context));
+    // This is null once all kernels are compiled.
+    std::unique_ptr<Module> all = link(code, *context);
+    std::map<std::string, Kernel> kernels{};
 
-    place_shared_variables(*module, code.kernels);
-    compute_as_amd(*module);
-    replace_assembly(*module);
-    auto meeting = mark_meetings(*module);
-    if (is_checked) check_accesses(*module), StripDebugInfo(*module);
-    check_atomics(*module);
-    call_models(*module);
-
-    Program program;
-    for (auto &[name, segments] : code.kernels) {
-        Function *function = module->getFunction(name);
-        if (!function) continue;
-        program.kernels[name] = {.name = demangle(name),
-                                 .entry = nullptr,
-                                 .argument_sizes = add_entry(*function),
-                                 .shared_bytes = segments.shared_bytes,
-                                 .private_bytes = segments.private_bytes,
-                                 .most_threads = most_threads(*function),
-                                 .shared_row = shared_row(*function),
-                                 .meets = meeting.contains(function)};
-    }
-    move_to_host(*module);
-    for (GlobalVariable &variable : module->globals()) {
-        // The checks must know where the program's tables and strings lie too.
-        if (is_checked && variable.hasLocalLinkage())
-            variable.setName("table"), variable.setLinkage(GlobalValue::ExternalLinkage);
-        if (!variable.hasLocalLinkage())
-            program.variables[variable.getName().str()] = {
-                static_cast<char *>(nullptr), module->getDataLayout().getTypeAllocSize(variable.getValueType())};
-    }
-    // One thread runs all lanes, so atomics are plain accesses.
-    check(LLVMRunPasses(wrap(module.get()), "function(lower-atomic),globaldce,verify", nullptr,
-                        LLVMCreatePassBuilderOptions()));
-
-    auto owned = LLVMOrcCreateNewThreadSafeModule(wrap(module.release()),
-                                                  LLVMOrcCreateNewThreadSafeContextFromLLVMContext(wrap(context)));
-    check(LLVMOrcLLJITAddLLVMIRModule(compiler, LLVMOrcLLJITGetMainJITDylib(compiler), owned));
-    auto find = [&](const std::string &name) {
+    char *find(const std::string &name) const {
         LLVMOrcExecutorAddress found;
         check(LLVMOrcLLJITLookup(compiler, &found, name.c_str()));
-        return found;
-    };
-    for (auto &[name, kernel] : program.kernels)
-        kernel.entry = reinterpret_cast<void (*)(void **)>(find(name + entry_suffix));
-    for (auto &[name, memory] : program.variables) memory = {reinterpret_cast<char *>(find(name)), memory.size()};
-    return program;
+        return reinterpret_cast<char *>(found);
+    }
+
+    // Compiles a module's kernels, and returns the variables that it defines.
+    std::map<std::string, std::span<char>> compile(std::unique_ptr<Module> module) {
+        optimize_for_gpu(*module);
+        module->setTargetTriple(Triple(LLVMOrcLLJITGetTripleString(compiler)));
+        module->setDataLayout(LLVMOrcLLJITGetDataLayoutStr(compiler));
+
+        place_shared_variables(*module, code.kernels);
+        compute_as_amd(*module);
+        replace_assembly(*module);
+        auto meeting = mark_meetings(*module);
+        check_accesses(*module), StripDebugInfo(*module);
+        share_among_cores(*module);
+        read_positions(*module);
+        call_models(*module);
+
+        std::vector<std::pair<Function *, Kernel *>> own;
+        for (Function &function : *module) {
+            std::string name = function.getName().str();
+            if (!is_kernel(function) || function.isDeclaration() || !code.kernels.contains(name)) continue;
+            kernels[name] = describe(function, code.kernels[name], meeting.contains(&function));
+            own.emplace_back(&function, &kernels[name]);
+        }
+        move_to_host(*module);
+        std::map<std::string, Kernel *> entries;
+        for (auto [function, kernel] : own) {
+            Function *entry = add_entry(*function, kernel->meets);
+            // These only take out of the loop over threads what is the same for all.
+            if (!kernel->meets)
+                check(LLVMRunPassesOnFunction(wrap(entry), "early-cse<memssa>,loop-mssa(licm)", nullptr,
+                                              LLVMCreatePassBuilderOptions()));
+            entries[entry->getName().str()] = kernel;
+        }
+        check(LLVMRunPasses(wrap(module.get()), "globaldce,verify", nullptr, LLVMCreatePassBuilderOptions()));
+        std::map<std::string, size_t> sizes;
+        for (GlobalVariable &variable : module->globals())
+            if (!variable.isDeclaration())
+                sizes[variable.getName().str()] = module->getDataLayout().getTypeAllocSize(variable.getValueType());
+
+        auto owned = LLVMOrcCreateNewThreadSafeModule(wrap(module.release()), owner);
+        check(LLVMOrcLLJITAddLLVMIRModule(compiler, LLVMOrcLLJITGetMainJITDylib(compiler), owned));
+        for (auto &[name, kernel] : entries) kernel->entry = reinterpret_cast<decltype(Kernel::entry)>(find(name));
+        std::map<std::string, std::span<char>> variables;
+        for (auto &[name, size] : sizes) set_usable(variables[name] = {find(name), size}, true);
+        return variables;
+    }
+};
+
+Program::Program(std::string_view code_object) : source(new Source{CodeObject(code_object)}) {
+    // A pointer to a function may pass from any kernel to any other, and then all are compiled together.
+    bool has_pointers = any_of(*source->all, [](Function &function) {
+        return function.removeDeadConstantUsers(), function.hasAddressTaken();
+    });
+    ValueToValueMapTy copies;
+    auto is_variable = [](const GlobalValue *value) { return isa<GlobalVariable>(value); };
+    variables = source->compile(has_pointers ? std::move(source->all) : CloneModule(*source->all, copies, is_variable));
+}
+
+const Kernel *Program::kernel(const std::string &name) {
+    if (source->all && !source->kernels.contains(name) && source->code.kernels.contains(name))
+        if (const Function *function = source->all->getFunction(name)) source->compile(copy_for(*function));
+    auto found = source->kernels.find(name);
+    return found == source->kernels.end() ? nullptr : &found->second;
 }
 
 } // namespace simulator

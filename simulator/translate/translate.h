@@ -11,14 +11,43 @@
 
 namespace simulator {
 
+// These are the address spaces of LLVM's target for AMD. The last is none of them, and holds the simulator's own data.
+constexpr unsigned generic_space = 0, global_space = 1, shared_space = 3, constant_space = 4, private_space = 5,
+                   own_space = 100;
+
 // Puts shared variables where AMD's compiler has laid them out. A kernel's dynamic part starts at its `shared_bytes`.
 void place_shared_variables(llvm::Module &module, std::map<std::string, CodeObject::Segments> &kernels);
 
-// Has an atomic stop the run if its address isn't a multiple of its size.
-void check_atomics(llvm::Module &module);
-
-// Has each access of memory test that a kernel may use its address, and keeps the lines for the reports.
+// Has an atomic stop the run if its address isn't a multiple of its size. In a checked run, each access also tests that
+// a kernel may use its address, and keeps its line for the report.
 void check_accesses(llvm::Module &module);
+
+// Gives each block its own shared memory, and makes the atomics and fences that other blocks see the host's.
+void share_among_cores(llvm::Module &module);
+
+// Replaces the instructions that tell where a thread is.
+void read_positions(llvm::Module &module);
+
+// Adds the function that a launch calls, with the kernel's code in it.
+llvm::Function *add_entry(llvm::Function &kernel, bool meets);
+
+// The place of a field of `current`, the value of one that is fixed while a thread runs, and a field of the thread's
+// lane.
+llvm::Value *current_field(llvm::IRBuilder<> &builder, const void *field);
+llvm::Value *read_current(llvm::IRBuilder<> &builder, llvm::Type *type, const void *field);
+llvm::Value *lane_field(llvm::IRBuilder<> &builder, size_t offset);
+
+// Adds the switch to the next lane.
+void pass_on(llvm::IRBuilder<> &builder);
+
+struct Access {
+    llvm::Use *pointer;
+    llvm::Value *bytes;
+    bool is_write;
+    unsigned space() const { return (*pointer)->getType()->getPointerAddressSpace(); }
+};
+
+llvm::SmallVector<Access, 2> accesses_of(llvm::Instruction &instruction);
 
 // Gives arithmetic the results that AMD's instructions have where LLVM, or the host, has others.
 void compute_as_amd(llvm::Module &module);

@@ -4,9 +4,11 @@
 
 #if defined(__clang__) && (defined(__HIP__) || defined(__HIP_PLATFORM_AMD__))
 
-// nvcc only warns of these.
+// clang makes these warnings errors. nvcc takes the code, with the same meaning.
 #pragma clang diagnostic ignored "-Wc++11-narrowing"
 #pragma clang diagnostic ignored "-Wreserved-user-defined-literal"
+#pragma clang diagnostic ignored "-Wparentheses"
+#pragma clang diagnostic ignored "-Welaborated-enum-class"
 #if __has_warning("-Wmissing-template-arg-list-after-template-kw")
 #pragma clang diagnostic ignored "-Wmissing-template-arg-list-after-template-kw"
 #endif

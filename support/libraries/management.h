@@ -36,6 +36,9 @@ typedef enum { NVML_CLOCK_GRAPHICS, NVML_CLOCK_SM, NVML_CLOCK_MEM, NVML_CLOCK_VI
 
 #define NVML_DEVICE_NAME_BUFFER_SIZE 64
 #define NVML_DEVICE_NAME_V2_BUFFER_SIZE 96
+#define NVML_DEVICE_PART_NUMBER_BUFFER_SIZE 80
+#define NVML_DEVICE_UUID_BUFFER_SIZE 80
+#define NVML_SYSTEM_NVML_VERSION_BUFFER_SIZE 80
 #define NVML_DEVICE_PCI_BUS_ID_BUFFER_SIZE 32
 #define NVML_SYSTEM_DRIVER_VERSION_BUFFER_SIZE 80
 
@@ -187,8 +190,14 @@ static inline nvmlReturn_t nvmlDeviceGetFanSpeed(nvmlDevice_t device, unsigned *
 
 static inline nvmlReturn_t nvmlDeviceGetClockInfo(nvmlDevice_t device, nvmlClockType_t clock, unsigned *megahertz) {
     if (clock == NVML_CLOCK_VIDEO) return NVML_ERROR_NOT_SUPPORTED;
-    return gpuportNvmlScaled(device, clock == NVML_CLOCK_MEM ? "hwmon/*/freq2_input" : "hwmon/*/freq1_input", 1e6,
-                             megahertz);
+    int is_memory = clock == NVML_CLOCK_MEM, kilohertz = 0;
+    nvmlReturn_t status =
+        gpuportNvmlScaled(device, is_memory ? "hwmon/*/freq2_input" : "hwmon/*/freq1_input", 1e6, megahertz);
+    if (status != NVML_ERROR_NOT_SUPPORTED) return status;
+    // Every NVIDIA GPU reports its clocks, so one with no sensor gives the rate at which it works.
+    hipDeviceAttribute_t rate = is_memory ? hipDeviceAttributeMemoryClockRate : hipDeviceAttributeClockRate;
+    status = gpuportNvmlStatus(hipDeviceGetAttribute(&kilohertz, rate, gpuportNvmlIndex(device)));
+    return *megahertz = kilohertz / 1000, status;
 }
 
 #define nvmlInit_v2 nvmlInit

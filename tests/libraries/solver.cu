@@ -45,7 +45,7 @@ int main() {
     cusolverDnDgeqrf_bufferSize(handle, N, N, a, N, &size);
     show("geqrf", cusolverDnDgeqrf(handle, N, N, a, N, values, room<double>(size), size, info), info, a, N + 1);
 
-    // These two go through gpuport's adapters.
+    // Those with an X go through gpuport's adapters.
     a = matrix<double>();
     auto vectors = CUSOLVER_EIG_MODE_VECTOR;
     cusolverDnXsyevd_bufferSize(handle, settings, vectors, CUBLAS_FILL_MODE_UPPER, N, CUDA_R_64F, a, N, CUDA_R_64F, values, CUDA_R_64F, &bytes, &on_host);
@@ -60,5 +60,45 @@ int main() {
     status = cusolverDnXgesvd(handle, settings, 'A', 'A', N, N, CUDA_R_32F, c, N, CUDA_R_32F, floats, CUDA_R_32F, u, N, CUDA_R_32F, v, N,
                               CUDA_R_32F, room<char>(bytes), bytes, new char[on_host + 1], on_host, info);
     show("singular values", status, info, floats), show("a left vector", status, info, u), show("a right vector", status, info, v, N);
+
+    // A complex matrix is one of pairs of reals.
+    auto hermitian = [] {
+        auto *all = room<cuDoubleComplex>(N * N);
+        for (int i = 0; i < N * N; i++) all[i] = make_cuDoubleComplex((i % (N + 1) ? 0 : 9 + i) + (i / N + 1) * (i % N + 1) % 5, i / N - i % N);
+        return all;
+    };
+    for (auto range : {CUSOLVER_EIG_RANGE_I, CUSOLVER_EIG_RANGE_V}) {
+        auto *z = hermitian();
+        double low = 12, high = 22;
+        int64_t found = 0;
+        cusolverDnXsyevdx_bufferSize(handle, settings, vectors, range, CUBLAS_FILL_MODE_LOWER, N, CUDA_C_64F, z, N, &low, &high, 2, 4, &found, CUDA_R_64F, values,
+                                     CUDA_C_64F, &bytes, &on_host);
+        status = cusolverDnXsyevdx(handle, settings, vectors, range, CUBLAS_FILL_MODE_LOWER, N, CUDA_C_64F, z, N, &low, &high, 2, 4, &found, CUDA_R_64F, values,
+                                   CUDA_C_64F, room<char>(bytes), bytes, new char[on_host + 1], on_host, info);
+        cudaDeviceSynchronize();
+        printf("some eigenvalues: %d %d %.3f %.3f %.3f\n", status == CUSOLVER_STATUS_SUCCESS, int(found), values[0], values[found - 1], cuCabs(z[1]));
+    }
+    syevjInfo_t sweeps;
+    cusolverDnCreateSyevjInfo(&sweeps), cusolverDnXsyevjSetTolerance(sweeps, 1e-12);
+    auto *z = hermitian();
+    cusolverDnZheevj_bufferSize(handle, vectors, CUBLAS_FILL_MODE_UPPER, N, z, N, values, &size, sweeps);
+    show("heevj", cusolverDnZheevj(handle, vectors, CUBLAS_FILL_MODE_UPPER, N, z, N, values, room<cuDoubleComplex>(size), size, info, sweeps), info, values);
+
+    gesvdjInfo_t rotations;
+    cusolverDnCreateGesvdjInfo(&rotations), c = matrix<float>(4);
+    cusolverDnSgesvdj_bufferSize(handle, vectors, 0, N, N, c, N, floats, u, N, v, N, &size, rotations);
+    show("gesvdj", cusolverDnSgesvdj(handle, vectors, 0, N, N, c, N, floats, u, N, v, N, room<float>(size), size, info, rotations), info, v);
+
+    a = matrix<double>(2), b = matrix<double>(1), size = 1 << 16;
+    double *work = room<double>(size);
+    cusolverDnDgeqrf(handle, N, N, a, N, values, work, size, info);
+    cusolverDnDormqr_bufferSize(handle, CUBLAS_SIDE_LEFT, CUBLAS_OP_T, N, N, N, a, N, values, b, N, &size);
+    show("ormqr", cusolverDnDormqr(handle, CUBLAS_SIDE_LEFT, CUBLAS_OP_T, N, N, N, a, N, values, b, N, room<double>(size), size, info), info, b);
+    cusolverDnDorgqr_bufferSize(handle, N, N, N, a, N, values, &size);
+    show("orgqr", cusolverDnDorgqr(handle, N, N, N, a, N, values, room<double>(size), size, info), info, a + N);
+
+    a = matrix<double>(1), b = matrix<double>();
+    cusolverDnDsygvd_bufferSize(handle, CUSOLVER_EIG_TYPE_1, vectors, CUBLAS_FILL_MODE_LOWER, N, a, N, b, N, values, &size);
+    show("sygvd", cusolverDnDsygvd(handle, CUSOLVER_EIG_TYPE_1, vectors, CUBLAS_FILL_MODE_LOWER, N, a, N, b, N, values, room<double>(size), size, info), info, values);
     return cusolverDnDestroyParams(settings) || cusolverDnDestroy(handle);
 }

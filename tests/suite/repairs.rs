@@ -55,6 +55,25 @@ fn with_sdk_what_only_hipcc_takes_is_repaired() {
 }
 
 #[test]
+fn with_sdk_a_build_for_cuda_keeps_what_the_project_leaves_out_for_hip() {
+    let text = r"#include <cuda_runtime.h>
+#ifndef __HIPCC__
+#include <cuda/std/limits>
+#endif
+#define __shfl_xor(...) __shfl_xor_sync(~0, __VA_ARGS__)
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#if !defined(USE_HIP) && !defined(__HIP_PLATFORM_AMD__)
+__device__ float3 operator-(float3 a) { return {-a.x, -a.y, -a.z}; }
+#endif
+__global__ void k(float3 *all) { *all = -*all, all->x = __shfl_xor(cuda::std::numeric_limits<float>::max(), 1); }
+";
+    for compiler in compilers("hip") {
+        compiler.shell(&Tree::new(&[("a.cu", text)]), "gpuport run nvcc -c a.cu").exits(0);
+    }
+}
+
+#[test]
 fn with_sdk_a_repair_is_found_once_and_one_that_doesnt_help_is_dropped() {
     let counting = "#!/bin/sh\necho >>calls\nexec \"$REAL\" \"$@\"\n";
     for compiler in compilers("hip") {

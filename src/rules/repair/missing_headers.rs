@@ -11,13 +11,7 @@ pub static RULE: Rule = Rule::new(
     Phase::Includes,
     &[
         Trigger::Message(
-            &[
-                "cannot be narrowed",
-                "invalid suffix on literal",
-                "prefixed by the template keyword",
-                "no operator \"",
-                "no matching function for call",
-            ],
+            &["[-W", "as different kind of symbol", "no operator \"", "no matching function for call"],
             add_support,
         ),
         Trigger::Message(

@@ -13,6 +13,9 @@ include!(concat!(env!("OUT_DIR"), "/simulator.rs"));
 /// The simulator runs LLVM's code for the kernels, and names their lines.
 const COMPILER_FLAGS: &str = "+-Xclang=-fembed-bitcode=bitcode +-Xarch_device +-gline-tables-only +-Qunused-arguments";
 
+/// hipRTC hands its options to the compiler's driver in the program's own process.
+const RUN_TIME_FLAGS: &str = "-Xclang -fembed-bitcode=bitcode -gline-tables-only";
+
 /// The simulator is built first, unless the cache has it.
 pub fn pass_on(command: &mut Command, cache: &Cache, goal: &Goal) -> Result<()> {
     let gpu = match &goal.arch[..] {
@@ -41,6 +44,7 @@ pub fn pass_on(command: &mut Command, cache: &Cache, goal: &Goal) -> Result<()> 
     // The mark keeps clang from listing its overrides.
     let overrides = format!("{} {COMPILER_FLAGS}", earlier("CCC_OVERRIDE_OPTIONS").unwrap_or("#".into()));
     command.env("LD_LIBRARY_PATH", libraries.join(":")).env("CCC_OVERRIDE_OPTIONS", overrides);
+    command.env("HIPRTC_COMPILE_OPTIONS_APPEND", RUN_TIME_FLAGS);
     // A project that is written for HIP, and names no GPU, gets this one from hipcc.
     command.env("GPUPORT_SIMULATOR", folder).env("HCC_AMDGPU_TARGET", gpu).env("GPUPORT_ARCH", gpu);
     Ok(())

@@ -46,6 +46,16 @@ template <class T> BOTH T on_either(T value, bool is_device) { return is_device 
 
 
 
+__device__ inline bool is_chained(int count) { return 0 < count <= 25; }
+
+enum class Kind { one };
+const enum class Kind chosen = Kind::one;
+
+namespace outer::inner {
+template <class T> __device__ T added(T first);
+}
+template <class T> __device__ T outer::inner::added(T first, T second) { return first + second; }
+
 template <class T> BOTH int narrowed(T value) {
     int all[1] = {value};
     return all[0];

@@ -16,7 +16,7 @@ __global__ void compute(int *out) {
     out[3] = on_either(4, true);
     UNROLL
     out[4] = 9 + LOW_BITS(out);
-    out[5] = narrowed(10.5);
+    out[5] = narrowed(10.5) * outer::inner::added(0, int(is_chained(99)));
 }
 
 int main(int count, char **) {
