@@ -7,10 +7,10 @@ using namespace simulator;
 
 #define REAL(name) reinterpret_cast<decltype(&name)>(real_function(REAL_LIBRARY, #name))
 
-// The default is XORWOW, whose host generator takes seconds to start. A program that takes the default gets Philox.
+// MT19937's host generator takes minutes to start, so MTGP32 takes its place.
 hiprandStatus_t hiprandCreateGenerator(hiprandGenerator_t *generator, hiprandRngType_t type) {
-    bool is_default = type == HIPRAND_RNG_PSEUDO_DEFAULT;
-    return REAL(hiprandCreateGeneratorHost)(generator, is_default ? HIPRAND_RNG_PSEUDO_PHILOX4_32_10 : type);
+    return REAL(hiprandCreateGeneratorHost)(generator,
+                                            type == HIPRAND_RNG_PSEUDO_MT19937 ? HIPRAND_RNG_PSEUDO_MTGP32 : type);
 }
 
 // All work is done at once, so a generator needs no stream.

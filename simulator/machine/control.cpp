@@ -44,6 +44,7 @@ void model_control() {
     alone("simulator.leave", [] { current.lane->calls.pop_back(), current.lane->depth--; });
     alone("simulator.misaligned", [] { fault("a misaligned atomic"); });
     alone<check_access>("simulator.refused");
+    alone<is_row_usable>("simulator.is_row_usable");
     alone("simulator.unmodelled", [](const char *what) { unmodelled(what); });
 }
 

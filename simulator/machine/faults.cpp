@@ -79,6 +79,16 @@ void check_access(const char *address, uint64_t bytes, bool is_write, bool is_ge
           whereabouts(uintptr_t(address) % (1ul << address_bits)));
 }
 
+bool is_row_usable(uint64_t length, uint64_t bytes, uint64_t first, uint64_t second, uint64_t last) {
+    uintptr_t start = std::min(first, last), end = std::max(first, last) + bytes - 1;
+    // An index that wraps round doesn't end where its step leads.
+    if (last - first != (second - first) * (length - 1) || end - start > reach || end >> address_bits) return false;
+    const uint16_t *counts = usable_bytes();
+    for (uintptr_t at = start / granule; at < end / granule; at++)
+        if (counts[at] < granule) return false;
+    return end % granule < counts[end / granule];
+}
+
 void fault(const std::string &what) {
     stop(fault_status,
          what + "\n  in the kernel " + current.launch->kernel->name + "\n  in thread " + shown(current.lane->id) +

@@ -23,6 +23,9 @@ void set_usable(std::span<const char> memory, bool is_usable);
 // block's.
 void check_access(const char *address, uint64_t bytes, bool is_write, bool is_generic);
 
+// Whether the threads of a row access only usable memory, given the addresses of the first two and of the last.
+bool is_row_usable(uint64_t length, uint64_t bytes, uint64_t first, uint64_t second, uint64_t last);
+
 [[noreturn]] void fault(const std::string &what);
 
 // While a core has one of these, a memory fault or a kernel that runs for too long ends the program.

@@ -58,10 +58,10 @@ const Model *model_of(const Value *callee) {
     return found == models.end() ? nullptr : &found->second;
 }
 
-void add_call(IRBuilder<> &builder, const char *model, ArrayRef<Value *> arguments) {
+Value *add_call(IRBuilder<> &builder, const char *model, ArrayRef<Value *> arguments, Type *result) {
     auto types = to_vector(map_range(arguments, [](Value *argument) { return argument->getType(); }));
-    auto *type = FunctionType::get(builder.getVoidTy(), types, false);
-    builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(model, type), arguments);
+    auto *type = FunctionType::get(result ?: builder.getVoidTy(), types, false);
+    return builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(model, type), arguments);
 }
 
 void call_models(Module &module) {

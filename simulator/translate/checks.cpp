@@ -65,6 +65,7 @@ void check_address(Instruction &instruction, Access access) {
 
 void check_accesses(Module &module) {
     for (Function &function : module) {
+        if (function.hasFnAttribute(unchecked)) continue;
         for (Instruction *instruction : instructions_of(function)) {
             IRBuilder<> builder(instruction->getContext());
             auto *call = dyn_cast<CallInst>(instruction);

@@ -75,15 +75,26 @@ std::unique_ptr<Module> copy_for(const Function &kernel) {
     return copy;
 }
 
-// What hipcc does next, with the same target: so code that its optimiser breaks is broken here too.
-void optimize_for_gpu(Module &module) {
+LLVMTargetMachineRef machine_for(const Module &module, const char *processor) {
     const char *triple = module.getTargetTriple().str().c_str();
     LLVMTargetRef target;
     LLVMGetTargetFromTriple(triple, &target, nullptr);
-    static auto machine = LLVMCreateTargetMachine(target, triple, gpu->arch.data(), "", LLVMCodeGenLevelAggressive,
-                                                  LLVMRelocPIC, LLVMCodeModelDefault);
+    return LLVMCreateTargetMachine(target, triple, processor, "", LLVMCodeGenLevelAggressive, LLVMRelocPIC,
+                                   LLVMCodeModelDefault);
+}
+
+// What hipcc does next, with the same target: so code that its optimiser breaks is broken here too.
+void optimize_for_gpu(Module &module) {
+    static auto machine = machine_for(module, gpu->arch.data());
     const char *passes = "default<O3>,amdgpu-lower-module-lds,function(scalarizer,lower-switch,fix-irreducible)";
     check(LLVMRunPasses(wrap(&module), passes, machine, LLVMCreatePassBuilderOptions()));
+}
+
+// These passes change no result. They take out of a loop over threads what is the same for all.
+void optimize_loop(Function &function, const std::string &more) {
+    static auto machine = machine_for(*function.getParent(), LLVMGetHostCPUName());
+    std::string passes = "early-cse<memssa>,loop-mssa(licm)" + more;
+    check(LLVMRunPassesOnFunction(wrap(&function), passes.c_str(), machine, LLVMCreatePassBuilderOptions()));
 }
 
 Kernel describe(const Function &function, CodeObject::Segments segments, bool meets) {
@@ -168,6 +179,10 @@ struct Program::Source {
         module->setDataLayout(LLVMOrcLLJITGetDataLayoutStr(compiler));
 
         place_shared_variables(*module, code.kernels);
+        std::map<Function *, Function *> rows;
+        for (Function &function : *module)
+            if (is_checked && is_kernel(function) && !function.isDeclaration())
+                rows[&function] = add_unchecked_row(function);
         compute_as_amd(*module);
         replace_assembly(*module);
         auto meeting = mark_meetings(*module);
@@ -186,11 +201,9 @@ struct Program::Source {
         move_to_host(*module);
         std::map<std::string, Kernel *> entries;
         for (auto [function, kernel] : own) {
-            Function *entry = add_entry(*function, kernel->meets);
-            // These only take out of the loop over threads what is the same for all.
-            if (!kernel->meets)
-                check(LLVMRunPassesOnFunction(wrap(entry), "early-cse<memssa>,loop-mssa(licm)", nullptr,
-                                              LLVMCreatePassBuilderOptions()));
+            Function *entry = add_entry(*function, kernel->meets, rows[function]);
+            if (!kernel->meets) optimize_loop(*entry, "");
+            if (rows[function]) optimize_loop(*rows[function], ",simplifycfg,loop-vectorize");
             entries[entry->getName().str()] = kernel;
         }
         check(LLVMRunPasses(wrap(module.get()), "globaldce,verify", nullptr, LLVMCreatePassBuilderOptions()));

@@ -86,7 +86,13 @@ void read_positions(Module &module) {
         }
 }
 
-Function *add_entry(Function &kernel, bool meets) {
+Value *row_length(IRBuilder<> &builder) {
+    Value *packet = read_current(builder, builder.getPtrTy(own_space), &current.packet);
+    Value *place = builder.CreateConstGEP1_64(builder.getInt8Ty(), packet, offsetof(Packet, block));
+    return builder.CreateZExt(builder.CreateLoad(builder.getInt16Ty(), place), builder.getInt32Ty());
+}
+
+Function *add_entry(Function &kernel, bool meets, Function *unchecked_row) {
     LLVMContext &context = kernel.getContext();
     IRBuilder<> builder(context);
     Type *pointer = builder.getPtrTy(), *word = builder.getInt32Ty();
@@ -111,13 +117,12 @@ Function *add_entry(Function &kernel, bool meets) {
 
     // The lane's index starts as the number of the row's first thread in its block.
     Value *index = lane_field(builder, offsetof(Lane, index)), *id = lane_field(builder, offsetof(Lane, id));
-    Value *first = builder.CreateLoad(word, index), *packet = read_current(builder, pointer, &current.packet);
-    Value *length = builder.CreateLoad(
-        builder.getInt16Ty(), builder.CreateConstGEP1_64(builder.getInt8Ty(), packet, offsetof(Packet, block)));
-    length = builder.CreateZExt(length, word);
+    Value *first = builder.CreateLoad(word, index), *length = row_length(builder);
     BasicBlock *start = builder.GetInsertBlock(), *loop = BasicBlock::Create(context, "", entry),
                *end = BasicBlock::Create(context, "", entry);
-    builder.CreateBr(loop), builder.SetInsertPoint(loop);
+    unchecked_row ? builder.CreateCondBr(builder.CreateCall(unchecked_row, arguments), end, loop)
+                  : builder.CreateBr(loop);
+    builder.SetInsertPoint(loop);
     PHINode *x = builder.CreatePHI(word, 2);
     builder.CreateStore(builder.CreateAnd(builder.CreateAdd(first, x), gpu->lanes - 1), index);
     builder.CreateStore(x, id);

@@ -28,8 +28,14 @@ void share_among_cores(llvm::Module &module);
 // Replaces the instructions that tell where a thread is.
 void read_positions(llvm::Module &module);
 
+// Adds a function with a kernel's parameters, which runs a row of threads with no checks if it can, and says so. The
+// result is null unless the kernel is simple.
+llvm::Function *add_unchecked_row(llvm::Function &kernel);
+constexpr const char *unchecked = "unchecked";
+llvm::Value *row_length(llvm::IRBuilder<> &builder);
+
 // Adds the function that a launch calls, with the kernel's code in it.
-llvm::Function *add_entry(llvm::Function &kernel, bool meets);
+llvm::Function *add_entry(llvm::Function &kernel, bool meets, llvm::Function *unchecked_row);
 
 // The place of a field of `current`, the value of one that is fixed while a thread runs, and a field of the thread's
 // lane.
@@ -64,7 +70,8 @@ void call_models(llvm::Module &module);
 const Model *model_of(const llvm::Value *callee);
 
 // Adds a call of one of the simulator's own models.
-void add_call(llvm::IRBuilder<> &builder, const char *model, llvm::ArrayRef<llvm::Value *> arguments = {});
+llvm::Value *add_call(llvm::IRBuilder<> &builder, const char *model, llvm::ArrayRef<llvm::Value *> arguments = {},
+                      llvm::Type *result = nullptr);
 
 // An address in this process.
 inline llvm::Constant *address(llvm::PointerType *type, const void *pointer) {

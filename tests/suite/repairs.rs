@@ -61,8 +61,8 @@ fn with_sdk_a_build_for_cuda_keeps_what_the_project_leaves_out_for_hip() {
 #include <cuda/std/limits>
 #endif
 #define __shfl_xor(...) __shfl_xor_sync(~0, __VA_ARGS__)
-#include <cuda_bf16.h>
-#include <cuda_fp16.h>
+#define __ballot(vote) __ballot_sync(~0, vote)
+#include <cub/warp/warp_reduce.cuh>
 #if !defined(USE_HIP) && !defined(__HIP_PLATFORM_AMD__)
 __device__ float3 operator-(float3 a) { return {-a.x, -a.y, -a.z}; }
 #endif

@@ -15,7 +15,8 @@ use crate::base::Vendor;
 use crate::model::Goal;
 use crate::table::facts::{IMPLICIT_HEADER, ImplicitHeader};
 use crate::table::names::{
-    COMPILER_MACROS, HEADER_SWITCHES, SMALL_FLOAT_HEADERS, SMALL_FLOAT_USERS, TOOLKIT_SUPPORT, TOOLKIT_TAGS,
+    COMPILER_MACROS, HEADER_SWITCHES, REDEFINED_FUNCTIONS, SMALL_FLOAT_HEADERS, SMALL_FLOAT_USERS, TOOLKIT_SUPPORT,
+    TOOLKIT_TAGS,
 };
 use crate::table::{Kind, Row, support};
 use groups::Group;
@@ -244,7 +245,8 @@ impl Writer<'_> {
 
     /// The first text goes before an SDK's header, and the second goes after it. Such pairs nest.
     fn hiding(&self) -> [String; 2] {
-        let names = || self.hidden.iter().map(String::as_str).chain(["GPUPORT_IN_SDK"]);
+        let redefined = REDEFINED_FUNCTIONS.spellings.iter().copied().filter(|name| !self.hidden.contains(*name));
+        let names = || self.hidden.iter().map(String::as_str).chain(redefined.clone()).chain(["GPUPORT_IN_SDK"]);
         let mut hide = String::from("#pragma GCC system_header\n");
         for (_, row) in self.goal.table.rows().filter(|(name, _)| HEADER_SWITCHES.has(name)) {
             let to = row.to.as_deref().unwrap_or_default();

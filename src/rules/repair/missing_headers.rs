@@ -10,10 +10,7 @@ use crate::table::names::LIBRARY_HEADERS;
 pub static RULE: Rule = Rule::new(
     Phase::Includes,
     &[
-        Trigger::Message(
-            &["[-W", "as different kind of symbol", "no operator \"", "no matching function for call"],
-            add_support,
-        ),
+        Trigger::Message(&["[-W", "no operator \"", "no matching function for call"], add_support),
         Trigger::Message(
             &[
                 "no member named",

@@ -34,9 +34,5 @@ fn restore<'a>(pass: &mut Pass<'a, '_>, place: Token<'a>, _: &Message) {
                 pass.emit(rewrite);
             }
         }
-        for include in source.includes().filter(|it| branch.body.contains(&it.name.at)) {
-            let row = pass.goal.table.header(include.path());
-            row.into_iter().for_each(|row| pass.emit(pass.rewrite(include.name, Intent::Include(row))));
-        }
     }
 }
