@@ -99,7 +99,7 @@ Function *add_unchecked_row(Function &kernel) {
     for (auto [own, copy] : zip(kernel.args(), row->args())) originals[&own] = &copy;
     SmallVector<ReturnInst *> returns;
     CloneFunctionInto(row, &kernel, originals, CloneFunctionChangeType::LocalChangesOnly, returns);
-    row->setCallingConv(CallingConv::C), row->addFnAttr(unchecked);
+    row->setLinkage(Function::InternalLinkage), row->setCallingConv(CallingConv::C), row->addFnAttr(unchecked);
     auto body = instructions_of(*row);
     BasicBlock *first = &row->front();
     auto block = [&](BasicBlock *before = nullptr) { return BasicBlock::Create(context, "", row, before); };

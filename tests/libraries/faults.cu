@@ -15,7 +15,7 @@ __global__ void right(int *to, const int *pinned) {
     if (threadIdx.x == 5) printf("right: %d\n", to[5]);
 }
 
-__global__ void sum(int *to, const int *from) { to[0] += from[blockIdx.x * blockDim.x + threadIdx.x]; }
+static __global__ void sum(int *to, const int *from) { to[0] += from[blockIdx.x * blockDim.x + threadIdx.x]; }
 
 __global__ void count(char *bytes) { atomicAdd((int *)(bytes + 2 * threadIdx.x), 1); }
 
