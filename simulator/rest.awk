@@ -17,4 +17,10 @@ real {
     next
 }
 
+# ROCm 6 has hipBLAS's newer types under these names.
+/^hipblas.*_v2$/ {
+    jump($1, substr($1, 1, length($1) - 3) "@PLT")
+    next
+}
+
 { print "extern \"C\" [[gnu::weak]] void " $1 "() { simulator::unmodelled(__func__); }" }

@@ -4,8 +4,6 @@
 #include <functional>
 #include <hipsolver/hipsolver.h>
 
-#if hipsolverVersionMajor >= 3
-
 using namespace simulator;
 
 #define FUNCTION(name, ...) EXPORTED(hipsolverStatus_t, hipsolverDn##name, __VA_ARGS__)
@@ -252,5 +250,3 @@ FOR_TYPE(S, float, sy, or)
 FOR_TYPE(D, double, sy, or)
 FOR_TYPE(C, std::complex<float>, he, un)
 FOR_TYPE(Z, std::complex<double>, he, un)
-
-#endif

@@ -7,6 +7,9 @@
 #include <hip/hip_runtime_api.h>
 #include <vector>
 
+// ROCm 6 defines this, and the C++ library uses the name.
+#undef __noinline__
+
 // This defines a library's function. Its parameters have plainer types than the header's, so a label gives its symbol.
 #define EXPORTED(Result, name, ...) \
     Result own_##name(__VA_ARGS__) __asm__(#name); \

@@ -9,6 +9,9 @@
 #include <optional>
 #include <span>
 
+// ROCm 6 defines this, and the C++ library uses the name.
+#undef __noinline__
+
 namespace simulator {
 
 // Held by all that reads or changes the device.

@@ -100,6 +100,12 @@ impl<'a> TokenRange<'a> {
     }
 
     /// A comment follows one of the range's tokens.
+    /// A tree leaves out the `typename` that starts a cast such as `typename T::Size(n)`.
+    pub fn with_typename(self) -> TokenRange<'a> {
+        let before = self.first().previous();
+        if !self.is_empty() && before.reads("typename") { before.through(self.last()) } else { self }
+    }
+
     pub fn has_comment(self) -> bool {
         self.tokens().any(|token| self.source.text[token.span().end..token.next().span().start].contains(&b'/'))
     }

@@ -34,8 +34,11 @@ static inline hipblasStatus_t gpuportBlasGetVersion(hipblasHandle_t handle, int 
     return HIPBLAS_STATUS_SUCCESS;
 }
 
+static inline size_t gpuportBlasGetCudartVersion(void) { return 12090; }
+
 #else
 
+#define gpuportBlasGetCudartVersion cublasGetCudartVersion
 #define gpuportComputeType(type) (type)
 #define gpuportSgemmEx cublasSgemmEx
 #define gpuportCgemmEx cublasCgemmEx

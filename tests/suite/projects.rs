@@ -199,6 +199,19 @@ fn one_file_of_a_large_tree_is_checked_with_what_it_includes() {
 }
 
 #[test]
+fn a_header_of_a_large_tree_is_checked_with_what_includes_it() {
+    let source = "void cudaCtxResetPersistingL2Cache();\n#include \"lib/outer.h\"\n";
+    let calls = "inline void f() { cudaCtxResetPersistingL2Cache();\n cuCtxResetPersistingL2Cache(); }\n";
+    let tree =
+        Tree::new(&[("gpuport.toml", ""), ("src/a.cu", source), ("include/lib/outer.h", "#include \"inner.h\"\n")]);
+    tree.write("include/lib/inner.h", calls);
+    (0..2100).for_each(|number| tree.write(&format!("other/{number}.h"), ""));
+    let findings = |path| tree.run(&format!("check {path} --format json")).findings();
+    assert!(findings(".").contains(&"include/lib/inner.h:2 unsupported-name".into()));
+    assert_eq!(findings("include/lib/inner.h"), findings("."));
+}
+
+#[test]
 fn a_script_that_builds_copies_of_its_sources_gets_a_warning() {
     let script = "import shutil, torch\nshutil.copyfile('m.cu', 'cache/m.cu')\ntorch.utils.cpp_extension.load('m', ['cache/m.cu'])\n";
     let tree = Tree::new(&[("op.py", script), ("m.cu", KERNEL)]);

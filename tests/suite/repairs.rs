@@ -66,6 +66,8 @@ fn with_sdk_a_build_for_cuda_keeps_what_the_project_leaves_out_for_hip() {
 #if !defined(USE_HIP) && !defined(__HIP_PLATFORM_AMD__)
 __device__ float3 operator-(float3 a) { return {-a.x, -a.y, -a.z}; }
 #endif
+void cudaError(const char *, int) {}
+void check() { cudaError(__FILE__, __LINE__); }
 __global__ void k(float3 *all) { *all = -*all, all->x = __shfl_xor(cuda::std::numeric_limits<float>::max(), 1); }
 ";
     for compiler in compilers("hip") {

@@ -1,8 +1,6 @@
 // The functions of matrices, other than general products.
 #include "blas.h"
 
-#if hipblasVersionMajor >= 3
-
 using namespace simulator;
 
 using How = hipblasOperation_t;
@@ -193,5 +191,3 @@ SYMMETRIC(S, sy, float)
 SYMMETRIC(D, sy, double)
 SYMMETRIC(C, he, std::complex<float>)
 SYMMETRIC(Z, he, std::complex<double>)
-
-#endif

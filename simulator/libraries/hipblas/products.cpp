@@ -1,8 +1,6 @@
 // General products of matrices, with their batches and mixed types.
 #include "blas.h"
 
-#if hipblasVersionMajor >= 3
-
 using namespace simulator;
 
 namespace {
@@ -110,5 +108,3 @@ FUNCTION(GemmStridedBatchedEx, SIZES, TYPED(a), int64_t a_gap, TYPED(b), int64_t
          int64_t c_gap, int count, hipblasComputeType_t sums) {
     return PRODUCT.mixed(alpha, BATCH(a, a_gap), BATCH(b, b_gap), beta, BATCH(c, c_gap), count, sums);
 }
-
-#endif

@@ -2,7 +2,7 @@
 
 use super::fact::AnyFact;
 use super::file::{File, Reader, map_files};
-use super::reading::{read_included, read_sources};
+use super::reading::{read_included, read_sources, with_includers};
 use super::{Graph, Project, Summary, kept, pastes};
 use crate::base::{Language, Vendor};
 use crate::model::{Goal, Role, SourceFile};
@@ -20,7 +20,7 @@ pub struct TriggerSet {
 pub enum Reach {
     /// The tree is read far enough to find the headers that nothing includes, which a build may force on them.
     Full,
-    /// Only the files that they include are read.
+    /// Only what they include, and what includes them nearby, is read.
     Quick,
     /// The files are one translation unit of a tree that is otherwise unknown.
     Unit,
@@ -28,6 +28,8 @@ pub enum Reach {
 
 /// A tree of up to this many files is quick to read in full.
 const LARGEST_SMALL_TREE: usize = 2000;
+/// For more headers than this, it is as quick to find all includers.
+const MOST_HEADERS: usize = 16;
 
 impl<'a> Project<'a> {
     /// Only the files of `wanted`, which is sorted, can have contexts. The others are read only as far as those need.
@@ -60,13 +62,14 @@ impl<'a> Project<'a> {
         let is_near = reach == Reach::Quick
             && !is_whole
             && files.len() > LARGEST_SMALL_TREE
-            && wanted.iter().all(|&file| files[file].language != Language::Header);
+            && wanted.iter().filter(|&&file| files[file].language == Language::Header).count() <= MOST_HEADERS;
+        let outline = |file| Summary::outline(&read(file));
         let summaries = if is_whole {
             read_sources(files, summarize)
         } else if is_near {
-            read_included(files, wanted, goal, summarize)
+            read_included(files, (&with_includers(files, wanted, goal, outline), wanted.len()), goal, summarize)
         } else {
-            let mut summaries = read_sources(files, |file| Summary::outline(&read(file)));
+            let mut summaries = read_sources(files, outline);
             let related = related_files(files, wanted, &Graph::new(files, &summaries, goal));
             related.iter().zip(map_files(&related, summarize)).for_each(|(&file, summary)| summaries[file] = summary);
             summaries

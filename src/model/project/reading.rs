@@ -1,9 +1,17 @@
-//! These functions read as many files as a run needs. Both give each file a summary, which is empty if it is unread.
+//! These functions read as many files as a run needs. They give each file a summary, which is empty if it is unread.
 
 use super::resolver::Resolver;
-use super::{File, Summary, map_files};
+use super::{File, Graph, Summary, map_files};
+use crate::base::Language;
 use crate::model::Goal;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
+
+/// In a large tree, one file has at most this many others read for it. The nearest includes come first.
+const MOST_INCLUDED: usize = 300;
+/// The includers of a header are looked for among this many headers and as many sources, and this many of them count.
+const NEIGHBOURS: usize = 500;
+const MOST_INCLUDERS: usize = 8;
 
 fn by_name(files: &[File], chosen: impl Iterator<Item = usize>) -> FxHashMap<&[u8], Vec<usize>> {
     let mut found: FxHashMap<_, Vec<_>> = FxHashMap::default();
@@ -27,10 +35,41 @@ pub fn read_sources(files: &[File], summarize: impl Fn(usize) -> Summary + Sync)
     summaries
 }
 
-/// This reads the files of `wanted`, and all that they include.
-pub fn read_included(
+/// The result is `wanted`, with the nearest files that include each of its headers. `files` are in the order of their paths.
+pub fn with_includers(
     files: &[File],
     wanted: &[usize],
+    goal: &Goal,
+    outline: impl Fn(usize) -> Summary + Sync,
+) -> Vec<usize> {
+    let is_header = |file: usize| files[file].language == Language::Header;
+    let nearest = |header: usize, mut others: Vec<usize>, most: usize| {
+        others.sort_by_key(|&other| other.abs_diff(header));
+        others.into_iter().take(most)
+    };
+    let of_kind =
+        |headers: bool| Vec::from_iter((0..files.len()).filter(|&it| !files[it].is_odd && is_header(it) == headers));
+    let headers = Vec::from_iter(wanted.iter().copied().filter(|&file| is_header(file)));
+    let around =
+        |&header: &usize| [true, false].into_iter().flat_map(move |kind| nearest(header, of_kind(kind), NEIGHBOURS));
+    let neighbours = Vec::from_iter(BTreeSet::from_iter(headers.iter().flat_map(around)));
+    let mut found = BTreeSet::from_iter(wanted.iter().copied());
+    if !neighbours.is_empty() {
+        let mut summaries = Vec::from_iter(files.iter().map(|_| Summary::default()));
+        neighbours.iter().zip(map_files(&neighbours, outline)).for_each(|(&file, summary)| summaries[file] = summary);
+        let graph = Graph::new(files, &summaries, goal);
+        for &header in &headers {
+            let (above, sources): (Vec<_>, Vec<_>) = graph.upward([header]).into_iter().partition(|&it| is_header(it));
+            found.extend([above, sources].into_iter().flat_map(|them| nearest(header, them, MOST_INCLUDERS)));
+        }
+    }
+    Vec::from_iter(found)
+}
+
+/// This reads the files of `wanted` and what they include, for `asked` files that a user has named.
+pub fn read_included(
+    files: &[File],
+    (wanted, asked): (&[usize], usize),
     goal: &Goal,
     summarize: impl Fn(usize) -> Summary + Sync,
 ) -> Vec<Summary> {
@@ -38,6 +77,7 @@ pub fn read_included(
     let (namesakes, mut is_read) = (by_name(files, 0..files.len()), vec![false; files.len()]);
     let (mut batch, mut includers) = (wanted.to_vec(), Vec::new());
     wanted.iter().for_each(|&file| is_read[file] = true);
+    let mut room = asked * MOST_INCLUDED;
     while !batch.is_empty() {
         batch.iter().zip(map_files(&batch, &summarize)).for_each(|(&file, summary)| summaries[file] = summary);
         includers.append(&mut batch);
@@ -52,8 +92,10 @@ pub fn read_included(
                 includers.extend(resolver.is_vendors_name(include).then_some(file));
             }
         }
-        batch.sort_unstable();
-        batch.dedup();
+        let mut seen = FxHashSet::default();
+        batch.retain(|&file| seen.insert(file));
+        batch.truncate(room);
+        room -= batch.len();
         batch.iter().for_each(|&file| is_read[file] = true);
     }
     summaries

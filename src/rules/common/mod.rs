@@ -5,6 +5,7 @@ use crate::table::support::BESIDE_PTX;
 pub mod adapters;
 pub mod blocks;
 mod code;
+pub mod conditions;
 pub mod lints;
 mod pass;
 pub mod rename;

@@ -143,7 +143,7 @@ impl<'a> Rewrite<'a> {
     }
 
     pub fn wrap(&mut self, code: TokenRange<'a>, before: impl Into<Code>, after: impl Into<Code>) {
-        self.steps.push(Step::Wrap(code, before.into(), after.into()));
+        self.steps.push(Step::Wrap(code.with_typename(), before.into(), after.into()));
     }
 
     pub fn prefix(&mut self, code: TokenRange<'a>, text: impl Into<Code>) {

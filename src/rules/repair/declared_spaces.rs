@@ -17,10 +17,7 @@ pub static RULE: Rule = Rule::new(
             repeat,
         ),
         Trigger::Message(&["declared private here", "declared protected here", "candidate function"], mark_friends),
-        Trigger::Message(
-            &["candidate constructor not viable: call to __device__ function from __host__ function"],
-            open_constructor,
-        ),
+        Trigger::Message(&["candidate constructor not viable: call to __"], open_constructor),
     ],
 )
 .to(Vendor::Hip);

@@ -16,10 +16,10 @@
 //! #endif
 //! ```
 
-use crate::base::Vendor;
 use crate::model::sign_of;
-use crate::rules::common::{Intent, Pass, Phase, Rule, Trigger};
-use crate::syntax::{Directive, Macro, evaluate};
+use crate::rules::common::conditions::{holds, shield};
+use crate::rules::common::{Pass, Phase, Rule, Trigger};
+use crate::syntax::Macro;
 use crate::table::Kind;
 use crate::table::facts::Sign;
 use crate::table::names::TESTED_BY_SUPPORT;
@@ -42,42 +42,19 @@ fn shield_all(pass: &mut Pass) {
     let dual = file.conditionals.chains.iter().zip(&file.backends.is_dual).filter(|(_, is_dual)| **is_dual);
     for (chain, _) in dual.filter(|(chain, _)| !file.status(chain.tokens.start).is_foreign) {
         for line in chain.branches.iter().map(|&branch| file.conditionals.branches[branch].directive) {
-            let holds = |kept| holds(pass, line, &|name| value(name, kept));
+            let holds = |kept| holds(file, line, &|name| value(name, kept));
             let (wanted, actual) = (holds(Macro::Undefined), holds(Macro::Unknown));
             if let Some(wanted) = wanted.filter(|_| wanted != actual) {
-                shield(pass, line, wanted);
+                let target = goal.target.pick("__HIP_PLATFORM_NVIDIA__", "__HIP_PLATFORM_AMD__");
+                shield(
+                    pass,
+                    line,
+                    &if wanted { format!("defined({target}) || ") } else { format!("!defined({target}) && ") },
+                );
             }
             if wanted == Some(true) {
                 break;
             }
         }
     }
-}
-
-fn holds(pass: &Pass, line: Directive, value_of: &dyn Fn(&[u8]) -> Macro) -> Option<bool> {
-    let source = &pass.file.source;
-    if !line.name.ends_with(b"def") {
-        return evaluate(source, &line.operands(), value_of).map(|value| value != 0);
-    }
-    match value_of(source.operands_of(line).first().spelling()) {
-        Macro::Unknown => None,
-        value => Some(matches!(value, Macro::Undefined) == line.name.ends_with(b"ndef")),
-    }
-}
-
-/// This makes a condition come out as `wanted` on the target.
-fn shield<'a>(pass: &mut Pass<'a, '_>, line: Directive<'a>, wanted: bool) {
-    let condition = pass.file.source.operands_of(line);
-    let target = if pass.goal.target == Vendor::Hip { "__HIP_PLATFORM_AMD__" } else { "__HIP_PLATFORM_NVIDIA__" };
-    let lead = if wanted { format!("defined({target}) || ") } else { format!("!defined({target}) && ") };
-    let mut rewrite = pass.reshape(condition.first(), "a test that the stand-in toolkit would pass too");
-    rewrite.intent = Intent::Shield;
-    match line.name.strip_suffix(b"def") {
-        Some(name) => {
-            rewrite.replace(pass.file.source.name_of(line), if name.starts_with(b"el") { "elif" } else { "if" });
-            rewrite.wrap(condition, format!("{lead}{}defined(", if name.ends_with(b"n") { "!" } else { "" }), ")");
-        }
-        None => rewrite.wrap(condition, format!("{lead}("), ")"),
-    }
-    pass.emit(rewrite);
 }

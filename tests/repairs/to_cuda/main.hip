@@ -37,3 +37,6 @@ int main() {
     if (hipDeviceSynchronize() != hipSuccess) return 1;
     for (int at = 0; at < 6; at++) printf("%g ", out[at]);
 }
+
+__launch_bounds__(32)
+extern "C" __global__ void bounded() {}

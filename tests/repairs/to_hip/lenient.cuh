@@ -48,6 +48,12 @@ template <class T> BOTH T on_either(T value, bool is_device) { return is_device 
 
 __device__ inline bool is_chained(int count) { return 0 < count <= 25; }
 
+struct Port {
+    int number;
+    __host__ Port(int number) : number(number) {}
+};
+__device__ inline Port unused_port() { return 1; }
+
 enum class Kind { one };
 const enum class Kind chosen = Kind::one;
 
