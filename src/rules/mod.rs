@@ -64,6 +64,7 @@ registry! {
         pasted_names,
         pragma_macros,
         private_symbols,
+        redeclared_indices,
         register,
         renamed_includes,
         repeated_spaces,

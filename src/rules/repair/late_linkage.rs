@@ -9,8 +9,10 @@ pub static RULE: Rule =
     Rule::new(Phase::Structure, &[Trigger::Message(&["attributes are not allowed here"], move_ahead)]).to(Vendor::Cuda);
 
 fn move_ahead<'a>(pass: &mut Pass<'a, '_>, first: Token<'a>, _: &Message) {
-    let mut rest = first.rest_of_statement().outer().skip_while(|it| !it.reads("extern"));
-    if let Some((keyword, language)) = rest.next().zip(rest.next()).filter(|(_, language)| language.reads("\"C\"")) {
+    let rest = Vec::from_iter(first.rest_of_statement().outer().skip_while(|it| !it.reads("extern")).take(2));
+    if let [keyword, language] = rest[..]
+        && language.reads("\"C\"")
+    {
         let mut rewrite = pass.reshape(first, "attributes before a linkage");
         rewrite.insert_before(first, "extern \"C\" ");
         rewrite.replace_bytes(keyword.span().start..language.span().end, "");

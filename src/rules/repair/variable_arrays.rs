@@ -11,9 +11,9 @@ pub static RULE: Rule =
 
 fn assign<'a>(pass: &mut Pass<'a, '_>, length: Token<'a>, _: &Message) {
     let statement = length.statement_node().filter(|it| matches!(it.form(), Form::Declaration));
-    let Some([name]) = statement.and_then(|it| <[_; 1]>::try_from(Vec::from_iter(it.declared_names())).ok()) else {
-        return;
-    };
+    // The declaration must end with the array, since statements are put after it.
+    let last = statement.and_then(|it| it.declared_names().last());
+    let Some(name) = last.filter(|it| it.span().start < length.span().start) else { return };
     let Some(Variable { r#type: Some(element), value: Some(list), lengths, is_pointer, .. }) = name.variable() else {
         return;
     };

@@ -22,10 +22,10 @@ __global__ void compute(int *out) {
 int main(int count, char **) {
     int length = count + 2, *out;
     int listed[length] = {1, 2};
-    float cleared[length] = {0};
+    float zero = 0, cleared[length] = {0};
     cudaMallocManaged(&out, 6 * sizeof *out);
     compute<<<1, 1>>>(out);
     cudaDeviceSynchronize();
     for (int at = 0; at < 6; at++) printf("%d ", out[at]);
-    printf("%d %d %d %g %d\n", listed[0], listed[1], listed[2], cleared[2], on_either(3, false));
+    printf("%d %d %d %g %d\n", listed[0], listed[1], listed[2], cleared[2] + zero, on_either(3, false));
 }
