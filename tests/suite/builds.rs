@@ -103,6 +103,21 @@ fn a_variable_that_holds_nvcc_in_one_branch_takes_the_flags_there() {
 }
 
 #[test]
+fn a_program_that_is_named_like_a_command_of_the_shell_is_built_like_any_other() {
+    let ported = |name: &str| {
+        let makefile = format!("all:\n\twhich nvcc\n\tnvcc -o {name} a.cu -lcuda -lcudart\n");
+        let tree = Tree::new(&[("Makefile", &makefile), ("a.cu", "__global__ void k() {}\n")]);
+        tree.run("convert . --to hip").exits(0);
+        tree.read("Makefile").replace(&format!("-o {name} "), "-o program ")
+    };
+    let usual = ported("program");
+    assert!(usual.contains("\twhich hipcc\n") && usual.contains(" $(GPUPORT_FLAGS) "), "{usual}");
+    for name in ["test", "command", "which"] {
+        assert_eq!(ported(name), usual);
+    }
+}
+
+#[test]
 fn a_step_with_no_counterpart_is_an_error() {
     Tree::new(&[("Makefile", "a:\n\tnvcc -arch=sm_80 -dlink b.o\n")])
         .run("convert . --to hip")

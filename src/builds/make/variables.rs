@@ -135,12 +135,11 @@ impl<'a> Variables<'a> {
 
     /// The result is the index of the command's word that runs the GPU compiler.
     pub fn compiler_in(&self, statement: &Statement) -> Option<usize> {
-        let is_query = statement
-            .words
-            .iter()
-            .any(|word| matches!(word.text, "--version" | "-V" | "--help" | "which" | "command" | "test" | "["));
+        let is_query = statement.words.iter().any(|word| matches!(word.text, "--version" | "-V" | "--help"));
         let is_run = matches!(statement.role, Role::Command(_)) && !is_query && !is_message(statement);
-        statement.words.iter().take(4).position(|word| {
+        // These ask about the compiler when they come first. After it they are files, as in `-o test`.
+        let asks = |word: &Word| matches!(word.text, "which" | "command" | "test" | "[");
+        statement.words.iter().take(4).take_while(|word| !asks(word)).position(|word| {
             is_run && !word.text.contains('=') && self.of(std::slice::from_ref(word)) & has::COMPILER != 0
         })
     }

@@ -9,8 +9,8 @@ pub static RULE: Rule =
     Rule::new(Phase::Structure, &[Trigger::Message(&["attributes are not allowed here"], move_ahead)]).to(Vendor::Cuda);
 
 fn move_ahead<'a>(pass: &mut Pass<'a, '_>, first: Token<'a>, _: &Message) {
-    let rest = Vec::from_iter(first.rest_of_statement().outer().skip_while(|it| !it.reads("extern")).take(2));
-    if let [keyword, language] = rest[..]
+    let rest = Vec::from_iter(first.rest_of_statement().outer().skip_while(|it| !it.reads("extern")));
+    if let [keyword, language, ..] = rest[..]
         && language.reads("\"C\"")
     {
         let mut rewrite = pass.reshape(first, "attributes before a linkage");

@@ -9,8 +9,11 @@ struct Setup {
     };
 };
 
+__device__ int head(const __restrict__ int values[1]) { return values[0]; }
+
 __global__ void compute(int *out) {
-    out[0] = first<4>() + converted<Setup>(10);
+    const int ten[] = {10};
+    out[0] = first<4>() + converted<Setup>(head(ten));
     out[1] = through_shared<Counter>(6);
     out[2] = reveal(Secret());
     out[3] = on_either(4, true);
