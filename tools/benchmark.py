@@ -1,6 +1,7 @@
 """Times gpuport beside hipify-perl on the CUDA files of any tree. The tree is copied, and never changed.
 
-usage: python3 tools/benchmark.py [TREE] [--gpuport PROGRAM] [--hipify-perl PROGRAM] [--scale] [--growth]
+usage: python3 tools/benchmark.py [TREE] [--gpuport PROGRAM] [--earlier PROGRAM] [--hipify-perl PROGRAM] [--scale]
+       python3 tools/benchmark.py --growth
        python3 tools/benchmark.py --check FILE... [--stand-in HIPCC] [--run TREE]
 """
 
@@ -99,6 +100,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tree", type=Path, nargs="?")
     parser.add_argument("--gpuport", default=Path(__file__).resolve().parent.parent / "target/release/gpuport")
+    parser.add_argument("--earlier", metavar="PROGRAM", help="also time this other build of gpuport on the tree")
     parser.add_argument("--hipify-perl", default="hipify-perl")
     parser.add_argument("--scale", action="store_true", help="also time ten copies of the tree")
     parser.add_argument("--growth", action="store_true", help="time generated trees, at one size and at ten times it")
@@ -189,7 +191,9 @@ def compare(arguments: argparse.Namespace) -> None:
         print(f"{len(files)} files, {sum((tree / file).stat().st_size for file in files) / 1e6:.1f} MB")
 
         commands = {"gpuport convert --diff, tree": [*convert, "."], "hipify-perl, tree": [*theirs, *files]}
-        whole, peer = side_by_side(commands, tree, 5)
+        if arguments.earlier:
+            commands["the earlier gpuport, tree"] = [arguments.earlier, *convert[1:], "."]
+        whole, peer, *_ = side_by_side(commands, tree, 5)
         header = measure("gpuport header, tree", [ours, "header", "--emit", "-", "."], tree, 7)
         print(f"  {peer.cpu / max(whole.cpu, 0.01):.0f} times less CPU")
         print(f"  header takes {header.wall / whole.wall:.2f} of convert")
