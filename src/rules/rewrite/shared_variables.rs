@@ -69,15 +69,20 @@ fn leave_unbuilt<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>, statement: Tok
     const WHAT: &str = "a shared object with a constructor";
     let variables = keyword.variables();
     let Some(&Variable { name, .. }) = variables.first() else { return };
-    let lead = statement
-        .outer()
-        .take_while(|ident| matches!(ident.spelling(), b"__shared__" | b"static" | b"__device__"))
-        .last();
-    let is_plain = variables.len() == 1
-        && variables[0].value.is_none()
-        && !statement.first().until(name).outer().any(|token| token.is_any(b"("));
-    let Some(lead) = lead.filter(|lead| {
-        is_plain && lead.at >= keyword.at && !(keyword.in_directive() && statement.text().contains(&b'#'))
+    let before_name = statement.first().until(name);
+    let alignment = before_name.outer().find(|it| it.reads("__align__") || it.reads("alignas")).and_then(Token::call);
+    let alignment = alignment.map(|call| call.name.through(call.close()));
+    let is_specifier = |token: &Token| {
+        matches!(token.spelling(), b"__shared__" | b"static" | b"__device__")
+            || alignment.is_some_and(|it| it.span().contains(&token.span().start))
+    };
+    let is_plain = |lead: &Token| {
+        variables.len() == 1
+            && variables[0].value.is_none()
+            && !before_name.outer().any(|token| token.at > lead.at && token.is_any(b"("))
+    };
+    let Some(lead) = statement.tokens().take_while(is_specifier).last().filter(|lead| {
+        is_plain(lead) && lead.at >= keyword.at && !(keyword.in_directive() && statement.text().contains(&b'#'))
     }) else {
         pass.report(&DIALECT, keyword, format!("clang refuses {WHAT}")).help =
             "declare each variable alone, as `__shared__ Type name[8];`, and convert again".into();
@@ -85,7 +90,11 @@ fn leave_unbuilt<'a>(pass: &mut Pass<'a, '_>, keyword: Token<'a>, statement: Tok
     };
     let mut rewrite = pass.reshape(keyword, WHAT);
     if rewrite.require(SHARED, WHAT) {
-        rewrite.replace_bytes(statement.first().through(lead).span(), code![UNBUILT, "(", name, ","]);
+        let opening = match alignment {
+            Some(alignment) => code![alignment, " ", UNBUILT, "(", name, ","],
+            None => code![UNBUILT, "(", name, ","],
+        };
+        rewrite.replace_bytes(statement.first().through(lead).span(), opening);
         rewrite.replace_bytes(name.statement_so_far().span().end..name.span().end, "");
         rewrite.insert_before(statement.following(), ")");
     }
