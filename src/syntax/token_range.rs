@@ -99,13 +99,13 @@ impl<'a> TokenRange<'a> {
         self.tokens().flat_map(|token| [gap(token).into(), spell(token)]).collect()
     }
 
-    /// A comment follows one of the range's tokens.
     /// A tree leaves out the `typename` that starts a cast such as `typename T::Size(n)`.
     pub fn with_typename(self) -> TokenRange<'a> {
         let before = self.first().previous();
         if !self.is_empty() && before.reads("typename") { before.through(self.last()) } else { self }
     }
 
+    /// A comment follows one of the range's tokens.
     pub fn has_comment(self) -> bool {
         self.tokens().any(|token| self.source.text[token.span().end..token.next().span().start].contains(&b'/'))
     }

@@ -67,7 +67,7 @@ impl<'a> Project<'a> {
         let summaries = if is_whole {
             read_sources(files, summarize)
         } else if is_near {
-            read_included(files, (&with_includers(files, wanted, goal, outline), wanted.len()), goal, summarize)
+            read_included(files, &with_includers(files, wanted, goal, outline), wanted.len(), goal, summarize)
         } else {
             let mut summaries = read_sources(files, outline);
             let related = related_files(files, wanted, &Graph::new(files, &summaries, goal));

@@ -47,21 +47,20 @@ pub fn with_includers(
         others.sort_by_key(|&other| other.abs_diff(header));
         others.into_iter().take(most)
     };
-    let of_kind =
-        |headers: bool| Vec::from_iter((0..files.len()).filter(|&it| !files[it].is_odd && is_header(it) == headers));
     let headers = Vec::from_iter(wanted.iter().copied().filter(|&file| is_header(file)));
-    let around =
-        |&header: &usize| [true, false].into_iter().flat_map(move |kind| nearest(header, of_kind(kind), NEIGHBOURS));
+    if headers.is_empty() {
+        return wanted.to_vec();
+    }
+    let kinds: [Vec<_>; 2] = (0..files.len()).filter(|&it| !files[it].is_odd).partition(|&it| is_header(it)).into();
+    let around = |&header: &usize| kinds.iter().flat_map(move |kind| nearest(header, kind.clone(), NEIGHBOURS));
     let neighbours = Vec::from_iter(BTreeSet::from_iter(headers.iter().flat_map(around)));
+    let mut summaries = Vec::from_iter(files.iter().map(|_| Summary::default()));
+    neighbours.iter().zip(map_files(&neighbours, outline)).for_each(|(&file, summary)| summaries[file] = summary);
+    let graph = Graph::new(files, &summaries, goal);
     let mut found = BTreeSet::from_iter(wanted.iter().copied());
-    if !neighbours.is_empty() {
-        let mut summaries = Vec::from_iter(files.iter().map(|_| Summary::default()));
-        neighbours.iter().zip(map_files(&neighbours, outline)).for_each(|(&file, summary)| summaries[file] = summary);
-        let graph = Graph::new(files, &summaries, goal);
-        for &header in &headers {
-            let (above, sources): (Vec<_>, Vec<_>) = graph.upward([header]).into_iter().partition(|&it| is_header(it));
-            found.extend([above, sources].into_iter().flat_map(|them| nearest(header, them, MOST_INCLUDERS)));
-        }
+    for &header in &headers {
+        let (above, sources): (Vec<_>, Vec<_>) = graph.upward([header]).into_iter().partition(|&it| is_header(it));
+        found.extend([above, sources].into_iter().flat_map(|them| nearest(header, them, MOST_INCLUDERS)));
     }
     Vec::from_iter(found)
 }
@@ -69,7 +68,8 @@ pub fn with_includers(
 /// This reads the files of `wanted` and what they include, for `asked` files that a user has named.
 pub fn read_included(
     files: &[File],
-    (wanted, asked): (&[usize], usize),
+    wanted: &[usize],
+    asked: usize,
     goal: &Goal,
     summarize: impl Fn(usize) -> Summary + Sync,
 ) -> Vec<Summary> {

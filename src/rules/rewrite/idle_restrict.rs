@@ -31,7 +31,7 @@ fn before_star<'a>(pass: &mut Pass<'a, '_>, hint: Token<'a>) {
 
 /// Beside the name of a type, only the compiler knows whether that is a pointer.
 fn refused<'a>(pass: &mut Pass<'a, '_>, place: Token<'a>, _: &Message) {
-    if HINTS.spellings.iter().any(|hint| place.reads(hint)) {
+    if HINTS.has(place.spelling()) {
         remove(pass, place);
     }
 }
