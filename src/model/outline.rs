@@ -1,7 +1,7 @@
 //! An outline lists a file's functions, macros and other shared names, in as much detail as other files' kernels need.
 
 use super::SourceFile;
-use super::effects::Effects;
+use super::effects::{Atomic, Effects};
 use super::name::{Key, Name, key};
 use super::space::{ExecutionSpace, macros_in};
 use crate::syntax::{Body, Macro, Source, Token, TokenKind, TokenRange, WrittenType, evaluate, is_keyword};
@@ -132,7 +132,9 @@ impl Routine {
 
     fn read(&mut self, whole: TokenRange, name: Option<Token>, has_atomic_classes: bool) {
         let (mut conditional_end, mut is_volatile, mut stored) = (0, false, None);
-        for token in whole.tokens().filter(|token| Some(*token) != name) {
+        let (mut counts, mut reads_count) = (0, false);
+        self.identifiers.reserve(whole.len() / 2);
+        for token in whole.words_and_signs().filter(|token| Some(*token) != name) {
             let (ident, is_conditional) = (token.spelling(), token.at < conditional_end);
             if token.is_any(b"=") && token.at > self.start && is_store(token) {
                 (self.effects, stored) = (self.effects | Effects::STORES, token.bracket());
@@ -142,6 +144,10 @@ impl Routine {
             }
             let effects = Effects::of(token, whole, has_atomic_classes);
             self.effects |= effects;
+            if effects == Effects::SIGNALS && Atomic::named(token, has_atomic_classes) == Some(Atomic::Count) {
+                counts += 1;
+                reads_count |= token.call().is_some_and(|call| !call.discards_result());
+            }
             stored = if effects.has(Effects::SIGNALS) { token.bracket() } else { stored };
             match ident {
                 b"if" | b"else" | b"switch" => conditional_end = conditional_end.max(end_of_branch(token)),
@@ -175,7 +181,9 @@ impl Routine {
             }
         }
         let is_seen = (is_volatile || self.effects.has(Effects::PAUSES)) && self.effects.has(Effects::STORES);
-        self.effects |= Effects::POLLS.only_if(is_volatile) | Effects::SIGNALS.only_if(is_seen);
+        // A loop that takes a count back may be trying for a semaphore.
+        let may_poll = is_volatile || self.has_loop && reads_count && counts > 1;
+        self.effects |= Effects::POLLS.only_if(may_poll) | Effects::SIGNALS.only_if(is_seen);
         self.identifiers.sort_unstable_by_key(|ident| ident.key);
         self.identifiers.dedup_by(|later, kept| {
             if later.key == kept.key {
@@ -218,14 +226,14 @@ fn declarations(source: &Source, bodies: &[Body]) -> Vec<(Key, Declaration)> {
             None if name.is_any(b"([") => source.skip(at),
             None => functions.next_if(|body| body.code.start <= at).map_or(at + 1, |body| body.code.end.max(at + 1)),
         };
-        let follows_type = name.previous().is_identifier() || name.previous().is_any(b"*&>,");
-        if name.is_identifier() && !name.in_directive() && name.next().is_any(b";,[=(:") && follows_type {
+        let follows_type = || name.previous().is_identifier() || name.previous().is_any(b"*&>,");
+        if name.is_identifier() && !name.in_directive() && name.next().is_any(b";,[=(:") && follows_type() {
             let lead = name.statement_so_far();
             let is_constant = lead.outer().any(|ident| ident.spelling().starts_with(b"const") || ident.reads("enum"));
             let declaration = Declaration {
                 r#type: name.written_type(),
                 is_alias: lead.has_identifier("typedef") || name.previous().reads("using"),
-                value: name.initializer().filter(|_| is_constant).and_then(|value| value_of(*value)),
+                value: is_constant.then(|| name.initializer()).flatten().and_then(|value| value_of(*value)),
             };
             found.push((key(name.spelling()), declaration));
         }

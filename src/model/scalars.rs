@@ -102,8 +102,13 @@ impl<'a> Type<'a> {
     }
 }
 
+/// The name is that of a scalar or a vector type that needs no declaration.
+pub(super) fn is_built_in(name: &[u8]) -> bool {
+    Scalar::built_in(name).is_some() || is_vector_type(name) || name == b"dim3"
+}
+
 /// The stem of `floor`, `floorf` and `__floorf` is `floor`. The flag is true if the name has the suffix `f`.
-pub fn maths_stem(name: &[u8]) -> Option<(&[u8], bool)> {
+pub(super) fn maths_stem(name: &[u8]) -> Option<(&[u8], bool)> {
     let name = name.strip_prefix(b"__").or(name.strip_prefix(b"gpuport_")).unwrap_or(name);
     let stems = [Some((name, false)), name.strip_suffix(b"f").map(|stem| (stem, true))];
     stems.into_iter().flatten().find(|(stem, _)| FLOATING_FUNCTIONS.has(stem))
@@ -122,13 +127,6 @@ impl<'a> Model<'a> {
     /// This is like `scalar_written`, but gives the type of the elements of an array or a vector.
     pub fn element_written(&self, written: &WrittenType, place: Token<'a>) -> Scalar<'a> {
         self.type_written(written, place, 0).scalar
-    }
-
-    /// The identifier names a type, or something that is declared outside any function. Nothing is parsed.
-    pub fn scalar_of_identifier(&self, name: &[u8], place: Token<'a>) -> Option<Scalar<'a>> {
-        let declared =
-            || self.context.closure.declarations(key(name)).next().map(|it| self.element_written(&it.r#type, place));
-        if size_of(name).is_some() { self.scalar_named(name, place) } else { declared() }
     }
 
     /// The identifier names a scalar type or a vector of it. The result is None if it names no such type.
@@ -250,36 +248,41 @@ impl<'a> Model<'a> {
 
     fn result_of(&self, function: Token<'a>, arguments: &[Node<'a>], depth: usize) -> Type<'a> {
         let name = function.spelling();
-        let of_arguments =
-            || arguments.iter().map(|argument| self.type_of(*argument, depth + 2).plain()).reduce(Scalar::with);
-        let of_row = || {
-            let mut results = self.goal.table.get(name)?.signatures().map(|it| Scalar::built_in(it.result.as_bytes()));
-            results.next()?.filter(|first| results.all(|other| other == Some(*first)))
-        };
-        let scalar =
-            match (self.type_named(name.strip_prefix(b"make_").unwrap_or(name), function, depth), maths_stem(name)) {
-                (Some(cast), _) => return cast,
-                _ if self.context.closure.declarations(key(name)).next().is_some()
-                    && !TYPE_KEEPING_FUNCTIONS.has(name) =>
-                {
-                    return self.declared_elsewhere(function, depth);
-                }
-                (_, Some((_, true))) => Some(Scalar::Floating { bits: 32 }),
-                (_, Some(_)) => match of_arguments() {
-                    Some(Scalar::Integer { .. }) => Some(Scalar::Floating { bits: 64 }),
-                    Some(Scalar::Unknown | Scalar::Parameter(_)) => Some(Scalar::Floating { bits: 32 }),
-                    other => other,
-                },
-                _ if TYPE_KEEPING_FUNCTIONS.has(name) => of_arguments(),
-                _ if FLOAT_RESULTS.has(name) => Some(Scalar::Floating { bits: 32 }),
-                _ if DOUBLE_RESULTS.has(name) => Some(Scalar::Floating { bits: 64 }),
-                _ if name.starts_with(b"tex") => {
-                    let fetched = function.template_arguments().map(WrittenType::of_cast);
-                    return fetched.map_or(Scalar::Unknown.into(), |it| self.type_written(&it, function, depth));
-                }
-                _ => of_row(),
-            };
-        scalar.unwrap_or(Scalar::Unknown).into()
+        if let Some(cast) = self.type_named(name.strip_prefix(b"make_").unwrap_or(name), function, depth) {
+            return cast;
+        }
+        let keeps_type = TYPE_KEEPING_FUNCTIONS.has(name);
+        if !keeps_type && self.context.closure.declarations(key(name)).next().is_some() {
+            return self.declared_elsewhere(function, depth);
+        }
+        if name.starts_with(b"tex") {
+            let fetched = function.template_arguments().map(WrittenType::of_cast);
+            return fetched.map_or(Scalar::Unknown.into(), |it| self.type_written(&it, function, depth));
+        }
+        let counted =
+            if keeps_type || maths_stem(name).is_some_and(|(_, is_float)| !is_float) { arguments } else { &[] };
+        let common = counted.iter().map(|argument| self.type_of(*argument, depth + 2).plain()).reduce(Scalar::with);
+        result_by_name(name, common).or_else(|| self.result_of_row(name)).unwrap_or(Scalar::Unknown).into()
+    }
+
+    pub(super) fn result_of_row(&self, name: &[u8]) -> Option<Scalar<'static>> {
+        let mut results = self.goal.table.get(name)?.signatures().map(|it| Scalar::built_in(it.result.as_bytes()));
+        results.next()?.filter(|first| results.all(|other| other == Some(*first)))
+    }
+}
+
+/// This gives the result of a function of the maths library, whose arguments have a type in common.
+pub(super) fn result_by_name<'a>(name: &[u8], common: Option<Scalar<'a>>) -> Option<Scalar<'a>> {
+    match (maths_stem(name), common) {
+        (Some((_, true)), _) | (Some(_), Some(Scalar::Unknown | Scalar::Parameter(_))) => {
+            Some(Scalar::Floating { bits: 32 })
+        }
+        (Some(_), Some(Scalar::Integer { .. })) => Some(Scalar::Floating { bits: 64 }),
+        (Some(_), _) => common,
+        _ if TYPE_KEEPING_FUNCTIONS.has(name) => common,
+        _ if FLOAT_RESULTS.has(name) => Some(Scalar::Floating { bits: 32 }),
+        _ if DOUBLE_RESULTS.has(name) => Some(Scalar::Floating { bits: 64 }),
+        _ => None,
     }
 }
 

@@ -85,16 +85,16 @@ impl<'a> Model<'a> {
 
     /// Only the project's functions and macros count as callees.
     pub fn effects_of_callee(&self, name: Token) -> Effects {
+        if !name.is_identifier() {
+            return Effects::NONE;
+        }
         let (calls, ident) = (self.context.calls, key(name.spelling()));
-        let caller = self
-            .file
-            .body_at(name)
-            .filter(|_| name.is_identifier())
-            .and_then(|body| calls.at(self.context.file, body.code.start));
-        let is_called = name.next().is_any(b"({") || name.next().is_identifier() || name.template_arguments().is_some();
+        let caller = self.file.body_at(name).and_then(|body| calls.at(self.context.file, body.code.start));
+        let is_called =
+            || name.next().is_any(b"({") || name.next().is_identifier() || name.template_arguments().is_some();
         let callees = caller.into_iter().flat_map(|caller| calls.callees_named(caller, ident));
         callees
-            .filter(|callee| is_called || callee.routine.kind.is_macro())
+            .filter(|callee| is_called() || callee.routine.kind.is_macro())
             .fold(Effects::NONE, |all, callee| all | callee.effects)
     }
 

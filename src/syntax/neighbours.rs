@@ -35,6 +35,12 @@ impl<'a> Token<'a> {
         self.previous().is_any(b"(,") && self.member().unwrap_or(self).next().is_any(b"),")
     }
 
+    /// This `=` is a part of `==`, `!=`, `<=` or `>=`.
+    pub fn is_in_comparison(self) -> bool {
+        let is_shift = self.previous().is_any(b"<>") && self.previous().previous().is_any(b"<>");
+        self.next().is_any(b"=") || self.previous().is_any(b"=!<>") && !is_shift
+    }
+
     /// `##` joins these.
     pub fn pasted_parts(self) -> [Token<'a>; 2] {
         [self.previous(), self.next()]

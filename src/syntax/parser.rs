@@ -8,13 +8,22 @@ use super::{Body, Source, Token, TokenKind, Tokens, asm};
 use crate::table::names::STATEMENT_PREFIXES;
 use std::cell::RefCell;
 use std::ops::ControlFlow;
-use tree_sitter::{ParseOptions, ParseState, Parser};
+use std::sync::LazyLock;
+use tree_sitter::{Language, ParseOptions, ParseState, Parser};
 
 /// A body of more tokens is a table, or was written by a program.
 const LONGEST_BODY: usize = 200_000;
 const LONGEST_STATEMENT: usize = 1000;
 /// The code that walks a tree recurses, so the nodes end at this depth.
 const DEEPEST: usize = 200;
+
+/// The names of kinds and of fields are listed by number, since tree-sitter measures and checks one each time it gives it.
+static NAMES: LazyLock<[Vec<&str>; 2]> = LazyLock::new(|| {
+    let language = Language::from(tree_sitter_cpp::LANGUAGE);
+    let kinds = (0..language.node_kind_count() as u16).map(|id| language.node_kind_for_id(id));
+    let fields = (0..=language.field_count() as u16).map(|id| language.field_name_for_id(id));
+    [kinds.map(Option::unwrap_or_default).collect(), fields.map(Option::unwrap_or_default).collect()]
+});
 
 thread_local! {
     static PARSER: RefCell<Parser> = {
@@ -109,17 +118,20 @@ impl Text {
             .filter(|_| is_strict || root.child_count() == 1)
             .and_then(|it| it.child_by_field_name("body"));
         let (mut cursor, mut nodes, mut open) = (block.unwrap_or(root).walk(), Vec::<Data>::new(), Vec::new());
+        let [kinds, fields] = &*NAMES;
         loop {
-            let (node, field, parent) = (cursor.node(), cursor.field_name().unwrap_or_default(), open.last().copied());
+            let (node, parent) = (cursor.node(), open.last().copied());
+            let field = cursor.field_id().map_or("", |id| fields[usize::from(id.get())]);
+            let kind = kinds.get(usize::from(node.kind_id())).copied().unwrap_or("ERROR");
             if node.is_named() {
                 let (tokens, end) = (self.tokens_of(node.byte_range()), nodes.len() + 1);
-                nodes.push(Data { kind: node.kind(), field, operator: "", tokens, parent, end });
+                nodes.push(Data { kind, field, operator: "", tokens, parent, end });
                 if open.len() < DEEPEST && cursor.goto_first_child() {
                     open.push(end - 1);
                     continue;
                 }
             } else if let Some(parent) = parent.filter(|_| field == "operator") {
-                nodes[parent].operator = node.kind();
+                nodes[parent].operator = kind;
             }
             while open.is_empty() || !cursor.goto_next_sibling() {
                 let Some(done) = open.pop() else { return Some(Tree(nodes)) };

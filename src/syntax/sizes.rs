@@ -22,8 +22,9 @@ pub fn is_vector_type(name: &[u8]) -> bool {
 }
 
 pub fn floating_bits(literal: Token) -> Option<u32> {
-    let text = literal.spelling().to_ascii_lowercase();
-    let marks: &[u8] = if text.starts_with(b"0x") { b".p" } else { b".e" };
-    let is_floating = literal.kind() == TokenKind::Number && text.iter().any(|byte| marks.contains(byte));
-    is_floating.then(|| if text.ends_with(b"f") { 32 } else { 64 })
+    let text = literal.spelling();
+    let exponent = if matches!(text, [b'0', b'x' | b'X', ..]) { b'p' } else { b'e' };
+    let is_floating = literal.kind() == TokenKind::Number
+        && text.iter().any(|byte| *byte == b'.' || byte.to_ascii_lowercase() == exponent);
+    is_floating.then_some(if matches!(text, [.., b'f' | b'F']) { 32 } else { 64 })
 }

@@ -48,6 +48,15 @@ impl Source<'_> {
 }
 
 impl<'a> Token<'a> {
+    /// The bracket opens a subscript, a block or the head of a statement, so no value in it is one of those around it.
+    pub fn keeps_values(self) -> bool {
+        match self.kind() {
+            TokenKind::Punct(b'(') => matches!(self.previous().spelling(), b"if" | b"for" | b"while" | b"switch"),
+            TokenKind::Punct(b'{') => !self.source.is_list(self.at),
+            _ => true,
+        }
+    }
+
     /// This finds the outermost node of the token's statement, even if the parser doesn't see the token itself.
     pub fn statement_node(self) -> Option<Node<'a>> {
         let (source, tokens) = (self.source, self.source.statement_around(self.at));
@@ -63,6 +72,17 @@ impl<'a> Token<'a> {
         let parse = || Tree::of_statement(source, tokens.clone(), source.scope_at(tokens.start), self.at);
         let tree = source.statements.get(&key).unwrap_or_else(|| source.statements.insert(key, parse().into()));
         tree.root(source)?.children().find(|node| self.at < node.tokens().range().end)
+    }
+
+    /// This is like `statement_node`, but gives None if a directive may have cut the statement short.
+    pub fn whole_statement(self) -> Option<Node<'a>> {
+        let is_whole = |node: &Node| {
+            let code = node.tokens();
+            self.in_directive()
+                || !self.source.has_directive(&code.first().previous().through(code.following()).range())
+                    && !code.first().previous().in_directive()
+        };
+        self.statement_node().filter(is_whole)
     }
 
     /// This finds the innermost node of that statement that holds the token.

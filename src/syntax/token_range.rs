@@ -1,5 +1,6 @@
 //! A token range holds consecutive tokens of one file.
 
+use super::lexer::{FIRST_IDENTIFIER_TAG, Tag, identifier_tag, places_where};
 use super::{LOOKAROUND, Source, Token, TokenKind, Tokens};
 use std::borrow::Cow;
 use std::ops::Range;
@@ -72,6 +73,13 @@ impl<'a> TokenRange<'a> {
         self.range().map(|at| self.source.token(at))
     }
 
+    /// This yields the identifiers, the strings and each `=`.
+    pub fn words_and_signs(self) -> impl Iterator<Item = Token<'a>> {
+        let tags = self.source.tags.get(self.start..self.end.min(self.source.len())).unwrap_or_default();
+        let is_wanted = |tag: Tag| (tag >= FIRST_IDENTIFIER_TAG) | (tag == b'=') | (tag == TokenKind::String.tag());
+        places_where(tags, is_wanted).map(move |at| self.source.token(self.start + at))
+    }
+
     /// This yields the tokens that aren't inside one of the range's brackets.
     pub fn outer(self) -> impl Iterator<Item = Token<'a>> {
         self.source.outer(self.range()).map(|at| self.source.token(at))
@@ -88,7 +96,9 @@ impl<'a> TokenRange<'a> {
     }
 
     pub fn has_identifier(self, ident: &str) -> bool {
-        self.tokens().any(|token| token.reads(ident))
+        let tags = self.source.tags.get(self.start..self.end.min(self.source.len())).unwrap_or_default();
+        memchr::memchr_iter(identifier_tag(ident.as_bytes()), tags)
+            .any(|at| self.first().to(self.start + at).reads(ident))
     }
 
     /// One blank stands wherever two tokens don't touch.

@@ -20,8 +20,9 @@ impl WrittenType {
     }
 
     fn of_specifiers(tokens: TokenRange) -> WrittenType {
-        let (mut idents, mut end) = (Vec::new(), 0);
+        let (mut idents, mut end, mut is_volatile) = (Vec::new(), 0, false);
         for ident in tokens.outer().filter(|token| token.is_identifier()) {
+            is_volatile |= ident.reads("volatile");
             if ident.at < end {
                 continue;
             }
@@ -29,11 +30,12 @@ impl WrittenType {
             end = arguments.map_or(ident, TokenRange::following).at + 1;
             let is_scope = ident.to(end).kind() == TokenKind::Scope;
             if !is_keyword(name) && !is_attribute(name) && name != b"template" && !is_scope && !ident.is_called() {
-                idents.push([name, if arguments.is_some() { b"<" } else { b"" }].concat());
+                idents.extend((!idents.is_empty()).then_some(b' '));
+                idents.extend_from_slice(name);
+                idents.extend(arguments.map(|_| b'<'));
             }
         }
-        let is_volatile = tokens.outer().any(|ident| ident.reads("volatile"));
-        WrittenType { identifiers: idents.join(&b' ').into(), is_volatile, ..WrittenType::default() }
+        WrittenType { identifiers: idents.into(), is_volatile, ..WrittenType::default() }
     }
 }
 
@@ -59,11 +61,11 @@ impl Token<'_> {
         let first =
             if part.last() == self { self } else { part.identifiers().find(is_declared).unwrap_or(part.last()) };
         let is_decoration = |token: &Token| token.is_any(b"*&") || is_keyword(token.spelling());
-        let marks = Vec::from_iter(statement.tokens().rev().take_while(is_decoration));
-        let lengths = self.next().rest_of_statement().outer().take_while(|token| token.is_any(b"[")).count();
+        let marks = || statement.tokens().rev().take_while(is_decoration);
+        let lengths = self.next().until(self.to(self.source.len())).outer().take_while(|it| it.is_any(b"[")).count();
         WrittenType {
-            depth: (marks.iter().filter(|mark| mark.is_any(b"*")).count() + lengths) as u8,
-            is_reference: marks.iter().any(|mark| mark.is_any(b"&")),
+            depth: (marks().filter(|mark| mark.is_any(b"*")).count() + lengths) as u8,
+            is_reference: marks().any(|mark| mark.is_any(b"&")),
             ..WrittenType::of_specifiers(part.first().until(first))
         }
     }

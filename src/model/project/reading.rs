@@ -56,6 +56,18 @@ pub fn with_includers(
     let neighbours = Vec::from_iter(BTreeSet::from_iter(headers.iter().flat_map(around)));
     let mut summaries = Vec::from_iter(files.iter().map(|_| Summary::default()));
     neighbours.iter().zip(map_files(&neighbours, outline)).for_each(|(&file, summary)| summaries[file] = summary);
+    // Only an include that may lead to one of the headers is worth resolving.
+    let mut names = FxHashSet::from_iter(headers.iter().map(|&header| files[header].name()));
+    let mut others = neighbours.clone();
+    loop {
+        let leads_there = |file: &mut usize| summaries[*file].includes.iter().any(|it| names.contains(it.file_name()));
+        let includers = Vec::from_iter(others.extract_if(.., leads_there));
+        if includers.is_empty() {
+            break;
+        }
+        names.extend(includers.into_iter().map(|file| files[file].name()));
+    }
+    neighbours.iter().for_each(|&file| summaries[file].includes.retain(|it| names.contains(it.file_name())));
     let graph = Graph::new(files, &summaries, goal);
     let mut found = BTreeSet::from_iter(wanted.iter().copied());
     for &header in &headers {

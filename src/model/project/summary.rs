@@ -125,8 +125,10 @@ impl Summary {
 
     /// An earlier run may have added such an include.
     pub fn includes_support(&self, header: SupportHeader) -> bool {
-        let path = format!("{}/{}.h", generated::FOLDER, header.name());
-        self.includes.iter().any(|include| include.path.ends_with(path.as_bytes()))
+        let parts = [".h", header.name(), "/", generated::FOLDER];
+        let is_support =
+            |path: &[u8]| parts.iter().try_fold(path, |path, part| path.strip_suffix(part.as_bytes())).is_some();
+        self.includes.iter().any(|include| is_support(&include.path))
     }
 
     /// The scan is None if the file is unreadable or generated.

@@ -49,9 +49,14 @@ impl Project<'_> {
         let has_conditional_barrier =
             || routine.identifiers.iter().any(|ident| ident.is_conditional && has_barrier(ident.key));
         (space.device || routine.has_device_lambda)
-            && (routine.has_loop && effects.has(Effects::POLLS | Effects::PAUSES)
+            && (self.may_spin(vertex)
                 || effects.has(Effects::BARRIER) && (routine.has_early_return || has_conditional_barrier())
                 || space.is_kernel && routine.identifiers.iter().any(|ident| ident.key == marker))
+    }
+
+    fn may_spin(&self, Vertex { routine, effects, callees, .. }: &Vertex) -> bool {
+        routine.has_loop && effects.has(Effects::POLLS | Effects::PAUSES)
+            || callees.iter().any(|&(_, it)| self.calls.routines[it].effects.has(Effects::TAKES_LOCK | Effects::WAITS))
     }
 
     fn analyze_waits(&self, routines: &[usize], read: Reader) -> Vec<(usize, Findings)> {
@@ -78,7 +83,8 @@ impl Project<'_> {
                 let body = file.body_at(file.source.token(self.calls.routines[routine].routine.start))?;
                 let status = file.status(body.code.start);
                 // What is written for AMD alone means what it says.
-                (file.is_active(body.code.start) && !status.is_targets).then(|| (routine, model.waits_in(body)))
+                (file.is_active(body.code.start) && !status.is_targets)
+                    .then(|| (routine, model.waits_in(body, self.may_spin(&self.calls.routines[routine]))))
             };
             Vec::from_iter(routines.iter().filter_map(of_routine))
         };

@@ -3,6 +3,7 @@
 use crate::model::{Atomic, Effects, Model, Scalar, key};
 use crate::syntax::{Form, Node, Token};
 use crate::table::names::COMPARE_AND_SWAPS;
+use std::cell::OnceCell;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Way {
@@ -26,17 +27,17 @@ pub struct Access<'a> {
     places: Vec<Place<'a>>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Place<'a> {
     /// The name is the last member of a path, or else its root.
     name: &'a [u8],
     root: &'a [u8],
     is_global: bool,
-    /// The index of an array's element is given only if it is always the same.
-    element: Option<i64>,
+    /// The index of an array's element comes with its value, which is found when it is first compared.
+    element: Option<(Node<'a>, OnceCell<Option<i64>>)>,
 }
 
-impl Access<'_> {
+impl<'a> Access<'a> {
     /// An exchange reads and writes in one access, as taking a lock does.
     pub fn is_exchange(&self) -> bool {
         match self.way {
@@ -50,10 +51,13 @@ impl Access<'_> {
     }
 
     /// The result is true if this is a write that the other access may see.
-    pub fn may_reach(&self, other: &Access) -> bool {
+    pub fn may_reach(&self, other: &Access<'a>, model: &Model<'a>) -> bool {
         let is_call = |access: &Access| matches!(access.way, Way::Call(_));
-        let is_same = |own: &Place, theirs: &Place| {
-            own.name == theirs.name && own.element.zip(theirs.element).is_none_or(|(own, theirs)| own == theirs)
+        let element = |place: &Place<'a>| {
+            place.element.as_ref().and_then(|(index, value)| *value.get_or_init(|| model.value_of(*index)))
+        };
+        let is_same = |own: &Place<'a>, theirs: &Place<'a>| {
+            own.name == theirs.name && element(own).is_none_or(|own| element(theirs).is_none_or(|it| it == own))
                 || is_call(self) && own.name == theirs.root && theirs.root != theirs.name
                 || is_call(other) && own.root == theirs.name && own.root != own.name
         };
@@ -62,10 +66,10 @@ impl Access<'_> {
             Way::Call(effects) => effects.has(Effects::SIGNALS),
             way => way != Way::Plain,
         };
-        let shares_place = self.places.iter().any(|own| other.places.iter().any(|theirs| is_same(own, theirs)));
+        let shares_place = || self.places.iter().any(|own| other.places.iter().any(|theirs| is_same(own, theirs)));
         let shares_globals =
             is_seen && (self.places.is_empty() || other.places.is_empty()) && is_global(self) && is_global(other);
-        self.writes && self.node != other.node && (shares_place || shares_globals)
+        self.writes && self.node != other.node && (shares_globals || shares_place())
     }
 }
 
@@ -190,7 +194,7 @@ impl<'a> Model<'a> {
             Form::Subscript { array: base, index } | Form::Binary { operator: "+", left: base, right: index } => {
                 let place = self.place(base, depth)?;
                 let is_whole = matches!(base.inner().form(), Form::Name(name) if name.spelling() == place.name);
-                Some(Place { element: self.value_of(index).filter(|_| is_whole), ..place })
+                Some(Place { element: is_whole.then(|| (index, OnceCell::new())), ..place })
             }
             Form::Unary { operator: "&" | "*", operand: base } | Form::Cast { value: base, .. } => {
                 self.place(base, depth)

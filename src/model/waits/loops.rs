@@ -112,8 +112,8 @@ impl<'a> Model<'a> {
         if polls.is_empty() || effects.has(Effects::BARRIER) {
             return None;
         }
-        let is_signal = |write: &&&Access| {
-            polls.iter().all(|poll| poll.node != write.node) && polls.iter().any(|poll| write.may_reach(poll))
+        let is_signal = |write: &&&Access<'a>| {
+            polls.iter().all(|poll| poll.node != write.node) && polls.iter().any(|poll| write.may_reach(poll, self))
         };
         let signals = Vec::from_iter(inside.iter().filter(is_signal));
         let (progress, polled) = changing_names(&settings, &polls);
@@ -136,7 +136,7 @@ impl<'a> Model<'a> {
         let ends_itself = controls.iter().any(|control| names_in(*control).any(|name| progress.contains(name)));
         let fixed = polls.iter().find(|poll| is_fixed(poll)).filter(|_| !is_lock_free && !ends_itself);
         let awaited = fixed
-            .map(|fixed| polls.iter().find(|poll| poll.is_exchange() && poll.may_reach(fixed)).unwrap_or(fixed))
+            .map(|fixed| polls.iter().find(|poll| poll.is_exchange() && poll.may_reach(fixed, self)).unwrap_or(fixed))
             .cloned();
         let is_on_success = |write: &&&Access| {
             let ends_loop = |statement: Node| {

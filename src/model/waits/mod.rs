@@ -23,11 +23,14 @@ pub struct Findings {
 }
 
 impl<'a> Model<'a> {
-    pub fn waits_in(&self, body: &Body) -> Findings {
+    /// `may_spin` is false if the function has neither a loop that may poll nor a callee that waits.
+    pub fn waits_in(&self, body: &Body, may_spin: bool) -> Findings {
         let mut found = Findings::default();
         let Some(root) = self.file.root_at(self.source.token(body.code.start)) else { return found };
         let effects = self.effects_in(root);
-        self.waits_in_loops(root, &mut found);
+        if may_spin {
+            self.waits_in_loops(root, &mut found);
+        }
         if effects.has(Effects::BARRIER) {
             self.waits_at_barriers(root, &mut found.waits);
         }

@@ -61,8 +61,9 @@ impl<'a> Spins<'a, '_> {
                 self.add(node, Remedy::Converge(body.tokens().range()));
             }
             // A look at a lock between two tries for it is a part of the wait around it.
-            let is_part =
-                |poll: &Access| locks.iter().any(|(outer, lock)| outer.contains(node) && lock.may_reach(poll));
+            let is_part = |poll: &Access<'a>| {
+                locks.iter().any(|(outer, lock)| outer.contains(node) && lock.may_reach(poll, model))
+            };
             let awaited = polling.awaited.filter(|poll| !polling.releases && !is_part(poll));
             if let Some(poll) = awaited {
                 locks.extend(poll.is_exchange().then(|| (node, poll.clone())));
@@ -79,7 +80,7 @@ impl<'a> Spins<'a, '_> {
 
     /// This lists the writes within some code that a spin may see.
     fn writes_in(&self, code: Node<'a>, spin: &Spin<'a>) -> impl Iterator<Item = Node<'a>> {
-        let is_seen = move |write: &&Access| code.contains(write.node) && write.may_reach(&spin.poll);
+        let is_seen = move |write: &&Access<'a>| code.contains(write.node) && write.may_reach(&spin.poll, self.model);
         self.accesses.iter().filter(is_seen).map(|write| write.node)
     }
 
@@ -109,7 +110,8 @@ impl<'a> Spins<'a, '_> {
         let end_of_block = || node.later_siblings().last().filter(|_| matches!(node.form(), Form::Declaration));
         let region = release.or_else(end_of_block).and_then(|release| Region::around(node, release));
         let is_of_warps = |effects: Effects| effects.has(Effects::COLLECTIVE);
-        let is_released = self.accesses.iter().any(|write| !node.contains(write.node) && write.may_reach(&spin.poll));
+        let is_released =
+            self.accesses.iter().any(|write| !node.contains(write.node) && write.may_reach(&spin.poll, self.model));
         match region.map(|region| model.closed(region)) {
             // No two threads of a block can have waited for one lock, if each holds it at a barrier.
             Some(Err(Obstacle::Barrier)) => {}
@@ -191,7 +193,7 @@ impl<'a> Spins<'a, '_> {
         let is_drawn = |count: &&Access| {
             count.way == Way::Atomic(Atomic::Count) && values.iter().any(|value| value.contains(count.node))
         };
-        self.accesses.iter().filter(is_drawn).any(|count| !count.may_reach(&spin.poll))
+        self.accesses.iter().filter(is_drawn).any(|count| !count.may_reach(&spin.poll, self.model))
     }
 
     /// The compiler is free to run a branch that writes after one that spins, whatever their order in the source.

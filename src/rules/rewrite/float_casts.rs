@@ -11,9 +11,9 @@
 //! ```
 
 use crate::base::{Concern, Lint, Severity, Vendor};
-use crate::model::{Interval, Model, Scalar, key, maths_stem};
+use crate::model::{Interval, Model, Scalar, Truncations, key};
 use crate::rules::common::{Pass, Phase, Rule, Trigger, code, is_cuda_device_code};
-use crate::syntax::{Body, Expr, Form, Node, Token, TokenRange, WrittenType, floating_bits, size_of};
+use crate::syntax::{Body, Expr, Form, Node, Token, TokenRange, WrittenType, size_of};
 use crate::table::support::{CASTS, Helper};
 use std::cell::LazyCell;
 
@@ -44,21 +44,30 @@ struct Conversion<'a> {
 
 fn convert_all<'a>(pass: &mut Pass<'a, '_>) {
     let (model, file) = (pass.model, pass.file);
+    if !model.context.role.has_device_routines {
+        return;
+    }
     let has_odd_integers =
         LazyCell::new(|| file.source.identifiers().any(|(at, _)| names_odd_integer(file.source.token(at))));
-    for body in file.bodies().filter(|_| model.context.role.has_device_routines).filter(|body| may_convert(model, body))
-    {
-        let nodes = file.root_at(file.source.token(body.code.start)).into_iter().flat_map(Node::descendants);
-        for conversion in nodes.flat_map(|node| conversions_at(model, node, body)) {
-            let differs = match (conversion.to, LazyCell::new(|| model.scalar_of(conversion.value))) {
+    let mut truncations = Truncations::new(model);
+    for body in file.bodies().filter(|body| runs_on_gpu(model, body)) {
+        let differs =
+            |conversion: &Conversion<'a>| match (conversion.to, LazyCell::new(|| model.scalar_of(conversion.value))) {
                 (Scalar::Integer { bits: 32, .. }, from) => *from == Scalar::Floating { bits: 64 },
                 (Scalar::Integer { .. }, from) => matches!(*from, Scalar::Floating { .. }),
                 (Scalar::Parameter(name), from) => {
-                    matches!(*from, Scalar::Floating { .. }) && is_given_integer(model, body, name, *has_odd_integers)
+                    matches!(*from, Scalar::Floating { .. })
+                        && is_given_integer(model, body, name, &|| *has_odd_integers)
                 }
                 _ => false,
             };
-            if differs && !fits(model, &conversion) && is_cuda_device_code(model, conversion.value.tokens().first()) {
+        let found_in =
+            |code: Node<'a>| code.descendants().flat_map(|node| conversions_at(model, node, body)).filter(differs);
+        // One statement is quicker to parse, but only the whole body shows what fits.
+        let is_confirmed = |token: &Token<'a>| token.whole_statement().is_none_or(|it| found_in(it).next().is_some());
+        let root = truncations.candidates_in(body).into_iter().find(is_confirmed).and_then(|it| file.root_at(it));
+        for conversion in root.into_iter().flat_map(found_in) {
+            if !fits(model, &conversion) && is_cuda_device_code(model, conversion.value.tokens().first()) {
                 convert(pass, conversion);
             }
         }
@@ -74,7 +83,7 @@ fn names_odd_integer(ident: Token) -> bool {
 }
 
 /// This holds if the file may make a template's parameter an integer. A cast to a class is never touched otherwise.
-fn is_given_integer<'a>(model: &Model<'a>, body: &Body, parameter: &[u8], has_odd_integers: bool) -> bool {
+fn is_given_integer<'a>(model: &Model<'a>, body: &Body, parameter: &[u8], has_odd_integers: &dyn Fn() -> bool) -> bool {
     let parameters =
         model.source.token(body.head.start).template_arguments().map(TokenRange::split).unwrap_or_default();
     let position = parameters.iter().position(|it| it.identifiers().any(|ident| ident.spelling() == parameter));
@@ -83,42 +92,15 @@ fn is_given_integer<'a>(model: &Model<'a>, body: &Body, parameter: &[u8], has_od
     let is_integer = |argument: Expr<'a>| match model.scalar_written(&WrittenType::of_cast(*argument), argument.first())
     {
         Scalar::Integer { .. } => true,
-        other => matches!(other, Scalar::Parameter(_)) && has_odd_integers,
+        other => matches!(other, Scalar::Parameter(_)) && has_odd_integers(),
     };
-    if given.peek().is_some() { given.any(is_integer) } else { has_odd_integers }
+    if given.peek().is_some() { given.any(is_integer) } else { has_odd_integers() }
 }
 
-/// This quick test spares the parser. It holds if the GPU runs a body that has both kinds of number.
-fn may_convert<'a>(model: &Model<'a>, body: &Body) -> bool {
-    let (source, calls) = (model.source, model.context.calls);
+fn runs_on_gpu(model: &Model, body: &Body) -> bool {
+    let calls = model.context.calls;
     let vertex = calls.at(model.context.file, body.code.start).map(|routine| &calls.routines[routine]);
-    if !vertex.is_some_and(|it| it.space.device || it.routine.has_device_lambda) {
-        return false;
-    }
-    let (mut is_floating, mut is_special) = (body.is_macro, false);
-    let mut note = |scalar: Option<Scalar>| match scalar {
-        Some(Scalar::Floating { bits }) => (is_floating, is_special) = (true, is_special || bits == 64),
-        Some(Scalar::Integer { bits: 32, .. } | Scalar::Bool | Scalar::Class | Scalar::Unknown) | None => {}
-        Some(_) => is_special = true,
-    };
-    let mut seen = rustc_hash::FxHashSet::default();
-    for token in source.slice(body.whole()).tokens().filter(|token| seen.insert(token.spelling())) {
-        note(floating_bits(token).map(|bits| Scalar::Floating { bits }));
-        if token.is_identifier() {
-            note(
-                maths_stem(token.spelling())
-                    .map(|(_, is_float)| Scalar::Floating { bits: if is_float { 32 } else { 64 } }),
-            );
-            note(
-                model.scalar_of_identifier(token.spelling().strip_prefix(b"make_").unwrap_or(token.spelling()), token),
-            );
-            note(
-                (token.reads("typename") || token.reads("class") || token.reads("auto"))
-                    .then_some(Scalar::Parameter(b"")),
-            );
-        }
-    }
-    is_floating && (is_special || body.is_macro || source.token(body.code.start).is_in_template())
+    vertex.is_some_and(|it| it.space.device || it.routine.has_device_lambda)
 }
 
 fn conversions_at<'a>(model: &Model<'a>, node: Node<'a>, body: &Body) -> Vec<Conversion<'a>> {

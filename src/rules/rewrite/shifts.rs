@@ -28,6 +28,9 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>) {
     for operator in source.doubled(b"<<").chain(source.doubled(b">>")) {
         let is_literal =
             |count: Expr| count.len() == 1 && count.first().integer().is_some_and(|it| (0..32).contains(&it));
+        let is_small = |count: Expr| pass.file.constant(count).is_some_and(|it| (0..32).contains(&it));
+        // A constant parameter may be given another value than its default.
+        let is_shared = |name: Token| pass.file.resolve(name).is_some_and(|it| it.local_scope.is_none());
         // A function's head has only constants, but for the members that a constructor sets.
         let is_in_head = || {
             pass.file.body_at(operator).is_some_and(|body| operator.at < body.code.start)
@@ -36,6 +39,7 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>) {
         if operator.shift_count().is_some_and(is_literal)
             || is_in_head()
             || !is_cuda_device_code(model, operator)
+            || operator.shift_count().is_some_and(|count| count.identifiers().all(is_shared) && is_small(count))
             || is_in_condition(pass, operator)
         {
             continue;
@@ -49,9 +53,7 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>) {
             (Some((value, count, is_assignment)), _) if may_overflow(model, value, count) => {
                 wrap(pass, operator, count.tokens(), Some(value).filter(|_| is_assignment))
             }
-            (None, Some(count)) if !pass.file.constant(count).is_some_and(|it| (0..32).contains(&it)) => {
-                wrap(pass, operator, *count, None)
-            }
+            (None, Some(count)) if !is_small(count) => wrap(pass, operator, *count, None),
             _ => {}
         }
     }

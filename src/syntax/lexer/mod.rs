@@ -4,7 +4,7 @@ mod brackets;
 mod plain;
 mod tokens;
 
-pub use tokens::{FIRST_IDENTIFIER_TAG, Lexed, Lexeme, NO_TOKEN, Tag, TokenKind, identifier_tag};
+pub use tokens::{FIRST_IDENTIFIER_TAG, Lexed, Lexeme, NO_TOKEN, Tag, TokenKind, identifier_tag, places_where};
 
 use crate::base::{bom_length, is_identifier_byte};
 use memchr::{memchr_iter, memchr2, memchr3, memmem};

@@ -138,18 +138,24 @@ impl Lexed {
     /// The result has the indices of the identifiers that pass a test.
     pub fn pick(&self, text: &[u8], passes: impl Fn(&[u8]) -> bool) -> Vec<usize> {
         let mut picked = Vec::with_capacity(self.tags.len() / 8);
-        for (chunk, tags) in self.tags.chunks(64).enumerate() {
-            // The identifiers are found as bits, since a branch on each token's kind would take longer than the test.
-            let mut idents = tags.iter().rev().fold(0, |bits, &tag| bits << 1 | u64::from(tag >= FIRST_IDENTIFIER_TAG));
-            while idents != 0 {
-                let at = chunk * 64 + idents.trailing_zeros() as usize;
-                let (start, end) = (self.lexemes[at].start as usize, self.lexemes[at].extent as usize);
-                if passes(&text[start..end]) {
-                    picked.push(at);
-                }
-                idents &= idents - 1;
+        places_where(&self.tags, |tag| tag >= FIRST_IDENTIFIER_TAG).for_each(|at| {
+            if passes(&text[self.lexemes[at].start as usize..self.lexemes[at].extent as usize]) {
+                picked.push(at);
             }
-        }
+        });
         picked
     }
+}
+
+/// The tags that pass are found as bits, since a branch on each would take longer than what is done with them.
+#[inline]
+pub fn places_where(tags: &[Tag], passes: impl Fn(Tag) -> bool) -> impl Iterator<Item = usize> {
+    tags.chunks(64).enumerate().flat_map(move |(chunk, tags)| {
+        let mut bits = tags.iter().rev().fold(0, |bits, &tag| bits << 1 | u64::from(passes(tag)));
+        std::iter::from_fn(move || {
+            let place = (bits != 0).then(|| chunk * 64 + bits.trailing_zeros() as usize);
+            bits &= bits.wrapping_sub(1);
+            place
+        })
+    })
 }
