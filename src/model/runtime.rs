@@ -1,10 +1,11 @@
 //! This module finds how a file counts on the runtime, and what the target's headers bring.
 
+use super::ExecutionSpace;
 use super::{Goal, SourceFile, Use};
 use crate::base::Vendor;
 use crate::syntax::{Include, Token};
 use crate::table::facts::IMPLICIT_HEADER;
-use crate::table::names::TOOLKIT_TAGS;
+use crate::table::names::{DEVICE_STRING_FUNCTIONS, TOOLKIT_TAGS};
 use crate::table::{HeaderSet, Kind};
 use bstr::ByteSlice;
 
@@ -43,6 +44,14 @@ impl RuntimeUse {
             if found.need & need == 0 && !is_defined_here() && !token.is_member_access() && is_vendors(used) {
                 found.add(token, if is_certain(token) { need } else { need::WEAK });
             }
+        }
+        // `<cstring>` brings the GPU's own functions into `std` only if the runtime has declared them by then.
+        let is_standard =
+            |Use { token, .. }: Use| DEVICE_STRING_FUNCTIONS.has(token.spelling()) && token.is_qualified();
+        let is_in_kernel =
+            |used: &Use| used.token.function().is_some_and(|it| ExecutionSpace::written_in(it.head).device);
+        if goal.target == Vendor::Hip && file.live_uses().any(|used| is_standard(used) && is_in_kernel(&used)) {
+            found.add(file.source.token(0), need::WEAK);
         }
         for open in file.launches.iter().filter(|&&at| file.is_active(at)).map(|&at| file.source.token(at)) {
             found.add(open, if is_certain(open) { need::KERNELS } else { need::WEAK });

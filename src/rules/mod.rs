@@ -101,6 +101,7 @@ registry! {
         own_functions,
         pointer_casts,
         symbol_addresses,
+        throwing_calls,
         undeclared_templates,
         unreached_calls,
         unused_members,

@@ -6,7 +6,7 @@ use super::tree::Tree;
 use super::{Node, Source, Token, TokenKind, Tokens, before};
 
 /// A statement is read past this many lists in braces, on each side of a token.
-const MOST_LISTS: usize = 16;
+pub(super) const MOST_LISTS: usize = 16;
 
 impl Source<'_> {
     /// Braces hold either statements and declarations, or a list of values.

@@ -1,6 +1,7 @@
 //! This module reads the type of a declared name, as its declaration writes it.
 
 use super::keywords::{is_attribute, is_keyword};
+use super::statement::MOST_LISTS;
 use super::{Token, TokenKind, TokenRange};
 
 #[derive(Clone, Default)]
@@ -39,13 +40,19 @@ impl WrittenType {
     }
 }
 
-impl Token<'_> {
+impl<'a> Token<'a> {
     /// The type is that of the variable, member, parameter or alias that is declared here, or of a function's result.
     pub fn written_type(self) -> WrittenType {
         if self.previous().reads("using") {
             return WrittenType::of_cast(self.next().next().rest_of_statement());
         }
-        let statement = self.statement_so_far();
+        // An earlier name of the declaration may have a list in braces.
+        let earlier = |part: &TokenRange<'a>| {
+            let list = self.source.opener(part.first().previous().at).filter(|_| part.first().is_any(b","))?;
+            Some(self.to(list).statement_so_far().first().until(self))
+        };
+        let statement = std::iter::successors(Some(self.statement_so_far()), earlier).take(MOST_LISTS).last();
+        let statement = statement.unwrap_or(self.until(self));
         let is_parameter = self.bracket().is_some_and(|open| open.is_any(b"(") && !open.previous().reads("for"));
         let parts = statement.first().through(self).split();
         let Some(part) = (if is_parameter { parts.last() } else { parts.first() }).filter(|it| !it.is_empty()) else {

@@ -20,6 +20,16 @@
 // with this.
 #define GPUPORT_PREFERRED __attribute__((enable_if(true, "")))
 
+#if defined(__HIP__) && defined(__cplusplus)
+// nvcc lets a kernel call `optional::value`, `array::at` and their kin, which throw through these functions of
+// libstdc++. A kernel stops there.
+namespace std {
+template <class... A> __attribute__((device, noreturn)) void __throw_bad_optional_access(A...) { __builtin_trap(); }
+template <class... A> __attribute__((device, noreturn)) void __throw_bad_variant_access(A...) { __builtin_trap(); }
+template <class... A> __attribute__((device, noreturn)) void __throw_out_of_range_fmt(A...) { __builtin_trap(); }
+} // namespace std
+#endif
+
 #else
 
 #define GPUPORT_PREFERRED

@@ -176,6 +176,18 @@ fn with_sdk_an_old_standard_a_static_constant_and_a_c_source_build() {
 }
 
 #[test]
+fn a_standard_that_nvcc_lacks_becomes_its_newest() {
+    let tree = Tree::new(&[
+        ("Makefile", "all:\n\thipcc --offload-arch=gfx942 -std=gnu++2b a.hip\n\tg++ -std=c++23 b.cpp\n"),
+        ("CMakeLists.txt", "project(p HIP)\nset(CMAKE_HIP_STANDARD 23)\n"),
+        ("a.hip", "#include <hip/hip_runtime.h>\nhipStream_t s;"),
+    ]);
+    tree.run("convert . --to cuda").exits(0);
+    assert!(tree.read("Makefile").contains("-std=c++20") && tree.read("Makefile").contains("g++ -std=c++23 b.cpp"));
+    assert!(tree.read("CMakeLists.txt").contains("set(CMAKE_CUDA_STANDARD 20)"));
+}
+
+#[test]
 fn an_old_standard_is_raised_only_as_far_as_the_sources_need() {
     let make = "all:\n\tnvcc -arch=sm_70 -std=c++11 a.cu\n\tg++ -std=c++11 b.cpp\n";
     let cmake = "project(p CUDA)\nset(CMAKE_CUDA_STANDARD 11)\n";

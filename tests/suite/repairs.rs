@@ -76,6 +76,32 @@ __global__ void k(float3 *all) { *all = -*all, all->x = __shfl_xor(cuda::std::nu
 }
 
 #[test]
+fn with_sdk_kernels_may_call_what_throws_and_name_types_that_are_declared_ahead() {
+    let text = r#"struct __nv_bfloat16;
+struct __nv_fp8_e4m3;
+using Small = __nv_bfloat16;
+using Tiny = __nv_fp8_e4m3;
+#include <array>
+#include <cstdio>
+#include <cuda_bf16.h>
+#include <cuda_fp8.h>
+#include <optional>
+#include <variant>
+__global__ void k(std::optional<int> o, std::array<int, 2> a, std::variant<int, float> v) {
+    printf("%d %d %d %g %g\n", o.value(), a.at(1), std::get<int>(v), float(Small(2.5f)), float(Tiny(1.5f)));
+}
+int main() {
+    k<<<1, 1>>>(7, {1, 2}, 3);
+    try { std::optional<int>().value(); } catch (const std::bad_optional_access &) { return cudaDeviceSynchronize(); }
+    return 1;
+}
+"#;
+    let tree = Tree::new(&[("a.cu", text)]);
+    let built = "gpuport run nvcc a.cu && ./a.out && gpuport convert . --to hip --build 'hipcc --offload-arch=gfx942 a.cu' && ./a.out";
+    simulator::shell(&tree, built).into_iter().for_each(|run| drop(run.exits(0).says("7 2 3 2.5 1.5\n")));
+}
+
+#[test]
 fn with_sdk_a_repair_is_found_once_and_one_that_doesnt_help_is_dropped() {
     let counting = "#!/bin/sh\necho >>calls\nexec \"$REAL\" \"$@\"\n";
     for compiler in compilers("hip") {

@@ -196,7 +196,7 @@ impl Porter<'_> {
                 .split_once("++")
                 .filter(|(dialect, _)| matches!(*dialect, "c" | "gnu") && flag.to.as_deref() == Some("-std="));
             if let Some((dialect, year)) =
-                raised.and_then(|(dialect, year)| Some((dialect, self.raised_standard(year)?)))
+                raised.and_then(|(dialect, year)| Some((dialect, self.fitted_standard(year)?)))
             {
                 self.edit(span, format!("-std={}++{year}", source.pick(dialect, "c")));
                 continue;

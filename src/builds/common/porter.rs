@@ -1,6 +1,7 @@
 //! A porter holds the edits and findings of one build file so far, whatever its kind.
 
 use super::words;
+use crate::base::Vendor;
 use crate::base::general_lints::{BUILD_STEP, DEFAULT_ARCH};
 use crate::base::{Edit, Finding, Lint, Severity, apply_within};
 use crate::lower::Options;
@@ -107,12 +108,13 @@ impl<'a> Porter<'a> {
         self.findings.last_mut().expect("one was just added")
     }
 
-    /// The result replaces a standard's year, such as `11`, if that is too old for the converted sources.
-    pub fn raised_standard(&self, year: &str) -> Option<u8> {
+    /// The result replaces a standard's year, such as `11`, if that is too old for the converted sources, or too new for nvcc.
+    pub fn fitted_standard(&self, year: &str) -> Option<u8> {
         let rank = match year {
             "98" | "03" => 3,
             "0x" | "11" => 11,
             "1y" | "14" => 14,
+            "2b" | "23" | "2c" | "26" if self.options.goal.target == Vendor::Cuda => return Some(20),
             _ => return None,
         };
         (rank < self.standard).then_some(self.standard)

@@ -15,8 +15,8 @@ use crate::base::Vendor;
 use crate::model::Goal;
 use crate::table::facts::{IMPLICIT_HEADER, ImplicitHeader};
 use crate::table::names::{
-    COMPILER_MACROS, HEADER_SWITCHES, REDEFINED_FUNCTIONS, SMALL_FLOAT_HEADERS, SMALL_FLOAT_USERS, TOOLKIT_SUPPORT,
-    TOOLKIT_TAGS,
+    COMPILER_MACROS, HEADER_SWITCHES, REDEFINED_FUNCTIONS, SMALL_FLOAT_HEADERS, SMALL_FLOAT_USERS, TOOLKIT_CLASSES,
+    TOOLKIT_SUPPORT, TOOLKIT_TAGS,
 };
 use crate::table::{Kind, Row, support};
 use groups::Group;
@@ -189,7 +189,10 @@ impl Writer<'_> {
         }
         let rows = Vec::from_iter(group.rows.iter().copied().filter(|row| !is_tag(row)));
         let mut support = Vec::from_iter(&group.support);
-        support.sort_by_key(|&&name| (!name.ends_with("types"), !TOOLKIT_SUPPORT.of(source).has(name)));
+        // The dialect goes ahead of the standard headers, and the types ahead of HIP's.
+        support.sort_by_key(|&&name| {
+            (name != support::DIALECT.name(), !name.ends_with("types"), !TOOLKIT_SUPPORT.of(source).has(name))
+        });
         for name in support {
             needs += &self.include_support(1, name);
         }
@@ -210,6 +213,9 @@ impl Writer<'_> {
         }
         text += &under(compiler, &self.definitions(&of_compiler));
         if is_runtime {
+            let classes = TOOLKIT_CLASSES.spellings.iter().filter_map(|name| self.goal.table.get(name.as_bytes()));
+            let renamed = classes.filter(|_| self.contents.has_cuda_types());
+            text.extend(renamed.filter_map(|row| Some(format!("#define {} {}\n", row.name, row.to.as_ref()?))));
             text += "\n";
             text += target.pick(
                 include_str!("../../../support/toolkit/for_hip_code.h"),
