@@ -100,6 +100,7 @@ registry! {
         omitted_includes,
         own_functions,
         pointer_casts,
+        static_members,
         symbol_addresses,
         throwing_calls,
         undeclared_templates,

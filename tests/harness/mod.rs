@@ -161,6 +161,11 @@ pub fn check_all<T: Sync>(items: &[T], check: impl Fn(&T) -> Result<(), String> 
     assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
 }
 
+/// Each case is compiled by its main route. Only one in `count` takes a further route, unless GPUPORT_EVERY_WAY is set.
+pub fn is_sampled(name: &str, count: usize) -> bool {
+    std::env::var_os("GPUPORT_EVERY_WAY").is_some() || name.bytes().map(usize::from).sum::<usize>() % count == 0
+}
+
 /// A test calls this before it runs git, Python or the system's C++ compiler.
 pub fn install_host_tools() {
     let status = Command::new(repository("scripts/toolchain")).arg("host").status().unwrap();

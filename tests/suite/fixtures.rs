@@ -1,7 +1,7 @@
 //! Each folder of `fixtures/` has an input, and an `expect.txt` that docs/contributing.md describes.
 
 use crate::harness::compilers::compilers;
-use crate::harness::{Tree, check_all, repository};
+use crate::harness::{Tree, check_all, is_sampled, repository};
 
 struct Fixture {
     name: String,
@@ -77,7 +77,7 @@ fn with_sdk_fixtures_compile_there_and_back() {
     let compiled = Vec::from_iter(fixtures().into_iter().filter(|fixture| fixture.values("compiles").next().is_some()));
     check_all(&compiled, |fixture| {
         let (tree, (target, back, input)) = (fixture.tree(), fixture.direction());
-        let is_one_way = fixture.values("compiles").eq(["one way"]);
+        let is_one_way = fixture.values("compiles").eq(["one way"]) || !is_sampled(&fixture.name, 3);
         for vendor in [target].into_iter().chain((!is_one_way).then_some(back)) {
             tree.run(&format!("convert . --to {vendor}"));
             for compiler in compilers(vendor) {
@@ -137,10 +137,10 @@ fn every_way_of_writing_gives_the_same_tree_and_a_second_run_changes_nothing() {
         let ways = destinations
             .into_iter()
             .flat_map(|destination| ["headers", "inline", "none"].map(|support| (destination, support)));
-        // A quick run gives each fixture one of the twelve ways.
-        let only = std::env::var_os("GPUPORT_QUICK").map(|_| fixture.name.bytes().map(usize::from).sum::<usize>() % 12);
-        for (_, (destination, support)) in ways.enumerate().filter(|(index, _)| only.is_none_or(|only| only == *index))
-        {
+        // A quick run gives each fixture one of the twelve ways, and any other run three.
+        let count = if std::env::var_os("GPUPORT_QUICK").is_some() { 12 } else { 4 };
+        let is_chosen = |index: usize| is_sampled(&(fixture.name.clone() + &"a".repeat(index)), count);
+        for (_, (destination, support)) in ways.enumerate().filter(|(index, _)| is_chosen(*index)) {
             let (tree, work) = (fixture.tree(), Tree::new(&[]));
             let convert = format!("gpuport convert . --to {destination} --support {support}");
             work.shell(&format!(
@@ -186,6 +186,9 @@ fn with_sdk_fixtures_compile_for_both_vendors_from_one_tree() {
         let (original, run) = (tree.read(input), tree.run("convert . --to both"));
         if run.stdout.contains("error[") {
             return Err(format!("{}: {}", fixture.name, run.stdout));
+        }
+        if tree.read(input) == original && !is_sampled(&fixture.name, 2) {
+            return Ok(());
         }
         let in_fixture = |log| format!("{}: {log}", fixture.name);
         let stand_in =

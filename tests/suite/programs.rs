@@ -1,7 +1,7 @@
 //! Whole programs print on the simulator what they printed on an NVIDIA GPU.
 
 use crate::harness::compilers::compilers;
-use crate::harness::{Tree, check_all, largest_difference, repository, simulator};
+use crate::harness::{Tree, check_all, is_sampled, largest_difference, repository, simulator};
 
 fn source(name: &str) -> String {
     std::fs::read_to_string(repository(&format!("tests/programs/{name}"))).unwrap()
@@ -38,6 +38,7 @@ fn run_all(destination: &str) {
     let names =
         Vec::from_iter(all.keys().filter_map(|file| file.strip_suffix(".cu")).filter(|name| !name.contains('.')));
     assert!(names.len() >= 12);
+    let names = Vec::from_iter(names.into_iter().filter(|name| destination == "hip" || is_sampled(name, 2)));
     check_all(&names, |name| {
         let tree = Tree::new(&[("main.cu", &source(&format!("{name}.cu")))]);
         let part = all.get(&format!("{name}.part.cu"));

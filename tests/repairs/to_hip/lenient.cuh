@@ -19,7 +19,17 @@ template <int size> BOTH int first() {
 
 template <class Setup> BOTH int converted(int value) { return Setup::Wrapper(value).get(); }
 
+struct Policy {
+    static constexpr bool doubles = true;
+};
 
+struct Scaler {
+    Policy policy;
+    BOTH int scaled(int value) const {
+        if constexpr (policy.doubles) return value * 2;
+        return value;
+    }
+};
 
 struct Counter {
     int count;

@@ -16,7 +16,7 @@ __global__ void compute(int *out) {
     out[0] = first<4>() + converted<Setup>(head(ten));
     out[1] = through_shared<Counter>(6);
     out[2] = reveal(Secret());
-    out[3] = on_either(4, true);
+    out[3] = on_either(Scaler().scaled(2), true);
     UNROLL
     out[4] = 9 + LOW_BITS(out);
     out[5] = narrowed(10.5) * outer::inner::added(0, int(is_chained(99)));
