@@ -63,6 +63,9 @@ function(gpuport_prepare_target target folder)
 
   # HIP's headers need this from the host compiler.
   set_property(TARGET ${target} APPEND PROPERTY COMPILE_DEFINITIONS __HIP_PLATFORM_AMD__=1)
+  # They have it warn of each status that is discarded, which CUDA's don't.
+  set(is_host "$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>")
+  set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<${is_host}:-Wno-unused-result>")
 
   # The old FindCUDA module keeps its flags in this variable.
   get_directory_property(flags DIRECTORY "${folder}" DEFINITION CUDA_NVCC_FLAGS)

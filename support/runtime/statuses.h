@@ -106,6 +106,8 @@
 #define CUDA_ERROR_EXTERNAL_DEVICE ((hipError_t)2011)
 #define CUDA_ERROR_INVALID_CLUSTER_SIZE ((hipError_t)2012)
 
+#define CUFFT_LICENSE_ERROR ((hipfftResult)15)
+
 #endif
 
 #endif

@@ -35,6 +35,19 @@ fn with_sdk_the_bundled_projects_build_there_and_back() {
 }
 
 #[test]
+fn with_sdk_a_build_with_warnings_as_errors_may_discard_a_status() {
+    let source = |name: &str| format!("#include <cuda_runtime.h>\nvoid {name}() {{ cudaDeviceSynchronize(); }}\n");
+    let make = "STRICT = -Wall -Werror\nall:\n\tnvcc -arch=sm_80 -Xcompiler -Wall,-Werror -c a.cu\n\
+                \tg++ -std=c++17 $(STRICT) -I/usr/local/cuda/include -c b.cpp\n";
+    let cmake = "cmake_minimum_required(VERSION 3.21)\nproject(p CXX CUDA)\nfind_package(CUDAToolkit)\nadd_library(p a.cu b.cpp)\n\
+                 target_compile_options(p PRIVATE -Wall -Werror)\ntarget_link_libraries(p CUDA::cudart)\n";
+    let tree =
+        Tree::new(&[("Makefile", make), ("CMakeLists.txt", cmake), ("a.cu", &source("a")), ("b.cpp", &source("b"))]);
+    tree.run("convert . --to hip").exits(0);
+    check_all(&compilers("hip")[..1], |compiler| build(&tree, compiler, "make; cmake -B build; cmake --build build"));
+}
+
+#[test]
 fn with_sdk_a_project_with_the_old_cmake_module_builds() {
     let tree = Tree::copy_of("examples/library");
     tree.write(

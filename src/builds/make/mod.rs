@@ -52,6 +52,7 @@ pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surrounding
     let for_compiler = variables
         .closure(commands().flat_map(|command| &command.words).flat_map(Word::references).chain(implicit).chain(named));
     let is_separable = commands().any(|command| variables.of(&command.words) & has::SEPARABLE != 0);
+    let is_strict = all.iter().flat_map(|it| &it.words).any(|word| word.text == "-Werror");
     let holding_arch = variables.holding_arch();
     let is_ported_arch =
         |name: &str| holding_arch.contains(name) && (target == Vendor::Hip || porter.options.goal.arch.len() < 2);
@@ -121,12 +122,11 @@ pub fn port(porter: &mut Porter, system: BuildSystem, surroundings: &Surrounding
             {
                 let is_compile =
                     variables.of(&statement.words) & (has::COMPILE_ONLY | has::DISGUISED_KERNEL | has::C_SOURCE) != 0;
-                statement
-                    .words
-                    .first()
-                    .filter(|_| is_compile)
-                    .into_iter()
-                    .for_each(|word| porter.insert(word.span.end, " -D__HIP_PLATFORM_AMD__"));
+                // HIP's headers warn of each status that is discarded.
+                let flags = format!(" -D__HIP_PLATFORM_AMD__{}", if is_strict { " -Wno-unused-result" } else { "" });
+                if let Some(word) = statement.words.first().filter(|_| is_compile) {
+                    porter.insert(word.span.end, &flags);
+                }
             }
             None => {}
         }

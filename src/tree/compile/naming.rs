@@ -77,7 +77,12 @@ impl Naming<'_> {
         let (site, text) = (sites.first()?, demangled(text).replace('\n', "; "));
         let mut finding =
             Finding::new(&COMPILE_ERROR, site.span.clone(), format!("{} build: {text}", self.goal.target));
-        let known = || COMPILER_ERROR.iter().find(|known| text.contains(known.mark)).map(|known| known.help.into());
+        let known = || {
+            COMPILER_ERROR
+                .iter()
+                .find(|known| text.contains(known.mark) || site.name.contains(known.mark))
+                .map(|known| known.help.into())
+        };
         let caveat = at(site, Severity::Warning).map(|cause| format!("{}: {}", cause.message, cause.help));
         finding.help(caveat.or_else(|| self.help_for_name(&text)).or_else(known));
         locate(&site.name, &site.text, vec![finding]).pop()
