@@ -50,7 +50,10 @@ impl Check<'_> {
         let (build_files, mut survey) = (BuildFiles::read(tree)?, Survey::default());
         let has_obstacle = |options: &Options| options.writes_support() && build_files.obstacle(options).is_some();
         // A file needn't include a shim to depend on it.
-        let is_shim = |path: &&PathBuf| Vendor::BOTH.iter().any(|vendor| path.ends_with(vendor.runtime_header()));
+        let is_shim = |path: &&PathBuf| {
+            path.as_os_str().as_encoded_bytes().ends_with(b"_runtime.h")
+                && Vendor::BOTH.iter().any(|vendor| path.ends_with(vendor.runtime_header()))
+        };
         let mut headers = BTreeSet::from_iter(tree.files.iter().map(|file| &file.path).filter(is_shim).cloned());
         headers.extend(self.config.neutral_header.clone());
         let (mut of_sources, mut of_builds) = (BTreeMap::new(), BTreeMap::new());
@@ -67,7 +70,12 @@ impl Check<'_> {
             };
             let files = Vec::from_iter(targets.keys().copied().filter(is_due));
             if !files.is_empty() {
-                let project = tree.project(&files, Reach::Quick, &options.goal)?;
+                let near = tree.near(&files, &options.goal);
+                let (tree, reach) = near.as_ref().map_or((tree, Reach::Full), |(part, _)| (part, Reach::Near));
+                let index = |file: usize| near.as_ref().map_or(file, |(_, chosen)| chosen[file]);
+                let files =
+                    Vec::from_iter(tree.sources.keys().copied().filter(|&it| files.binary_search(&index(it)).is_ok()));
+                let project = tree.project(&files, reach, &options.goal)?;
                 let (files, neutral) = (tree.with_included(&project, &files), neutral_header(self.config, &project));
                 let generated = project
                     .summaries
@@ -85,7 +93,7 @@ impl Check<'_> {
                 let shared = files.iter().flat_map(|&file| toolkit::shared_headers(&project, file, &options.goal));
                 uses.extend(shared.filter(|_| self.toolkit.is_some()));
                 let check = |file| check_source(tree, &project, file, &options, neutral);
-                for (&file, result) in files.iter().zip(map_files(&files, check)) {
+                for (file, result) in files.iter().map(|&it| index(it)).zip(map_files(&files, check)) {
                     let ((converted, mut found), all): (_, &mut (usize, Vec<_>)) =
                         (result?, of_sources.entry(file).or_default());
                     let is_own_vendor = targets.get(&file).is_some_and(|&wanted| wanted != target);

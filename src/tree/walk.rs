@@ -6,9 +6,10 @@ use super::skipped::{Cause, Skipped};
 use crate::base::{BuildSystem, Language, OnFile, Result, common_ancestor, normalize, refuse, relative};
 use crate::builds::pytorch::builds_extension;
 use crate::model::Goal;
-use crate::model::project::{File, Project, Reach, Summary, map_files};
+use crate::model::project::{File, Project, Reach, Summary, files_near, map_files};
 use crate::table::facts::UNPORTED_FILE;
 use bstr::ByteSlice;
+use rayon::slice::ParallelSliceMut;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::io::{self, Read};
@@ -27,7 +28,7 @@ pub struct Target {
     pub text: Option<Arc<[u8]>>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Tree {
     /// This folder holds all that the user named.
     pub root: PathBuf,
@@ -70,9 +71,8 @@ impl Tree {
         let parse =
             |folder| Exclusions::new(folder, &here, exclude).or_else(|error| refuse(format!("--exclude: {error}")));
         let exclusions = [&parse(&here)?, &parse(&root)?, &config.exclude];
-        let Listing {
-            files: mut named, folders, links, submodules, converted_before, mut skipped, used_patterns, ..
-        } = Listing::new(paths, &exclusions, config)?;
+        let Listing { files: named, folders, links, submodules, converted_before, mut skipped, used_patterns, .. } =
+            Listing::new(paths, &exclusions, config)?;
         // A pattern may be for another part of the project than this run has.
         let is_whole = config.folder.as_ref().is_some_and(|folder| folders.contains(folder));
         for (patterns, place, applies) in
@@ -84,11 +84,14 @@ impl Tree {
         let (surroundings, depth) = surroundings(&root, &here, folders.is_empty());
         let mut all: Vec<_> = named.keys().cloned().collect();
         if !folders.contains(&surroundings) {
-            all.extend(files_around(&surroundings, depth).into_iter().filter(|path| !named.contains_key(path)));
+            all.extend(files_around(&surroundings, depth));
         }
         let (files, scripts) = describe(all, &surroundings, config);
+        // A path's bytes are much quicker to hash than its parts.
+        let mut named = FxHashMap::from_iter(named.into_iter().map(|(path, shown)| (path.into_os_string(), shown)));
         let mut target = |path: &PathBuf| {
-            named.remove_entry(path).and_then(|(path, shown)| Some(Target { path, shown: shown?, text: None }))
+            let (path, shown) = named.remove_entry(path.as_os_str())?;
+            Some(Target { path: path.into(), shown: shown?, text: None })
         };
         let build_files =
             Vec::from_iter(scripts.into_iter().filter_map(|(system, path)| Some((system, target(&path)?))));
@@ -248,6 +251,29 @@ impl Tree {
         Some(normalize(&folder.join(relative(named.path.parent()?, path))))
     }
 
+    /// A few files of a large tree get a tree of those near them. The list has each file's index in this one.
+    pub fn near(&self, wanted: &[usize], goal: &Goal) -> Option<(Tree, Vec<usize>)> {
+        let read = |file: usize| match self.asked_for(file) {
+            Some(target) => target.read().unwrap_or_default(),
+            None => read(&self.files[file].path).unwrap_or_default(),
+        };
+        let chosen = files_near(&self.files, wanted, goal, &read)?;
+        let [sources, odd] = [&self.sources, &self.odd].map(|targets| {
+            let renumbered =
+                |(file, target): (&usize, &Target)| Some((chosen.binary_search(file).ok()?, target.clone()));
+            targets.iter().filter_map(renumbered).collect()
+        });
+        let tree = Tree {
+            root: self.root.clone(),
+            files: chosen.iter().map(|&file| self.files[file].clone()).collect(),
+            sources,
+            odd,
+            folders: self.folders.clone(),
+            ..Tree::default()
+        };
+        Some((tree, chosen))
+    }
+
     /// This reads the tree as far as the files of `wanted` need. It fails if a file that was asked for can't be read.
     pub fn project<'a>(&'a self, wanted: &[usize], reach: Reach, goal: &'a Goal) -> Result<Project<'a>> {
         let failures = std::sync::Mutex::new(BTreeMap::new());
@@ -310,19 +336,21 @@ fn surroundings(root: &Path, here: &Path, only_files: bool) -> (PathBuf, Option<
 }
 
 fn describe(mut paths: Vec<PathBuf>, top: &Path, config: &Config) -> (Vec<File>, Vec<(BuildSystem, PathBuf)>) {
-    paths.sort_unstable_by(|left, right| left.as_os_str().cmp(right.as_os_str()));
+    paths.par_sort_unstable_by(|left, right| left.as_os_str().cmp(right.as_os_str()));
+    paths.dedup_by(|left, right| left.as_os_str() == right.as_os_str());
     let is_main = |system| matches!(system, BuildSystem::CMake | BuildSystem::Make | BuildSystem::Setuptools);
-    let systems = Vec::from_iter(paths.iter().map(|path| BuildSystem::of(path)));
+    let kind_of = |file: usize| (config.language_of(&paths[file]), BuildSystem::of(&paths[file]));
+    let kinds = map_files(&Vec::from_iter(0..paths.len()), kind_of);
     let folders = paths
         .iter()
-        .zip(&systems)
-        .filter(|(_, system)| system.is_some_and(is_main))
+        .zip(&kinds)
+        .filter(|(_, (_, system))| system.is_some_and(is_main))
         .filter_map(|(path, _)| path.parent());
     let programs: FxHashMap<_, Arc<Path>> =
         folders.map(|folder| (folder.as_os_str().to_owned(), folder.into())).collect();
     let (top, mut files, mut scripts): (Arc<Path>, _, _) = (top.into(), Vec::new(), Vec::new());
-    for (path, system) in paths.into_iter().zip(systems) {
-        match (config.language_of(&path), system) {
+    for (path, kind) in paths.into_iter().zip(kinds) {
+        match kind {
             (None, Some(system)) => scripts.push((system, path)),
             (language, _) => {
                 // Sorted files mostly have the folder of the one before.

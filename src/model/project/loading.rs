@@ -2,9 +2,9 @@
 
 use super::fact::AnyFact;
 use super::file::{File, Reader, map_files};
-use super::reading::{read_included, read_sources, with_includers};
+use super::reading::read_sources;
 use super::{Graph, Project, Summary, kept, pastes};
-use crate::base::{Language, Vendor};
+use crate::base::Vendor;
 use crate::model::{Goal, Role, SourceFile};
 use rustc_hash::FxHashSet;
 
@@ -20,16 +20,11 @@ pub struct TriggerSet {
 pub enum Reach {
     /// The tree is read far enough to find the headers that nothing includes, which a build may force on them.
     Full,
-    /// Only what they include, and what includes them nearby, is read.
-    Quick,
+    /// The files are those that `files_near` has chosen from a larger tree.
+    Near,
     /// The files are one translation unit of a tree that is otherwise unknown.
     Unit,
 }
-
-/// A tree of up to this many files is quick to read in full.
-const LARGEST_SMALL_TREE: usize = 2000;
-/// For more headers than this, it is as quick to find all includers.
-const MOST_HEADERS: usize = 16;
 
 impl<'a> Project<'a> {
     /// Only the files of `wanted`, which is sorted, can have contexts. The others are read only as far as those need.
@@ -58,18 +53,12 @@ impl<'a> Project<'a> {
             let failed = |_| Summary { has_candidates: true, ..Summary::default() };
             std::panic::catch_unwind(std::panic::AssertUnwindSafe(attempt)).unwrap_or_else(failed)
         };
-        let is_whole = wanted.len() == files.iter().filter(|file| !file.is_odd).count();
-        let is_near = reach == Reach::Quick
-            && !is_whole
-            && files.len() > LARGEST_SMALL_TREE
-            && wanted.iter().filter(|&&file| files[file].language == Language::Header).count() <= MOST_HEADERS;
-        let outline = |file| Summary::outline(&read(file));
-        let summaries = if is_whole {
+        let is_near = reach == Reach::Near;
+        let is_whole = !is_near && wanted.len() == files.iter().filter(|file| !file.is_odd).count();
+        let summaries = if is_whole || is_near {
             read_sources(files, summarize)
-        } else if is_near {
-            read_included(files, &with_includers(files, wanted, goal, outline), wanted.len(), goal, summarize)
         } else {
-            let mut summaries = read_sources(files, outline);
+            let mut summaries = read_sources(files, |file| Summary::outline(&read(file)));
             let related = related_files(files, wanted, &Graph::new(files, &summaries, goal));
             related.iter().zip(map_files(&related, summarize)).for_each(|(&file, summary)| summaries[file] = summary);
             summaries

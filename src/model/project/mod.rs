@@ -21,6 +21,7 @@ pub use fact::Fact;
 pub use file::{File, Reader, map_files};
 pub use graph::{Graph, flow};
 pub use loading::{Reach, TriggerSet};
+pub use reading::files_near;
 pub use summary::{Author, Summary};
 
 use crate::model::calls::CallGraph;

@@ -1,12 +1,16 @@
-//! These functions read as many files as a run needs. They give each file a summary, which is empty if it is unread.
+//! These functions choose and read as many files as a run needs.
 
 use super::resolver::Resolver;
-use super::{File, Graph, Summary, map_files};
+use super::{File, Reader, Summary, map_files};
 use crate::base::Language;
 use crate::model::Goal;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
+/// A tree of up to this many files is quick to read in full.
+const LARGEST_SMALL_TREE: usize = 2000;
+/// For more headers than this, it is as quick to find all includers.
+const MOST_HEADERS: usize = 16;
 /// In a large tree, one file has at most this many others read for it. The nearest includes come first.
 const MOST_INCLUDED: usize = 300;
 /// The includers of a header are looked for among this many headers and as many sources, and this many of them count.
@@ -19,7 +23,7 @@ fn by_name(files: &[File], chosen: impl Iterator<Item = usize>) -> FxHashMap<&[u
     found
 }
 
-/// This reads each source file, and each file with another extension that an include may name.
+/// This reads each source file, and each file with another extension that an include may name. Others get an empty summary.
 pub fn read_sources(files: &[File], summarize: impl Fn(usize) -> Summary + Sync) -> Vec<Summary> {
     let mut summaries = Vec::from_iter(files.iter().map(|_| Summary::default()));
     let (odd, mut pending): (Vec<_>, Vec<_>) = (0..files.len()).partition(|&file| files[file].is_odd);
@@ -35,80 +39,94 @@ pub fn read_sources(files: &[File], summarize: impl Fn(usize) -> Summary + Sync)
     summaries
 }
 
-/// The result is `wanted`, with the nearest files that include each of its headers. `files` are in the order of their paths.
-pub fn with_includers(
-    files: &[File],
-    wanted: &[usize],
-    goal: &Goal,
-    outline: impl Fn(usize) -> Summary + Sync,
-) -> Vec<usize> {
-    let is_header = |file: usize| files[file].language == Language::Header;
-    let nearest = |header: usize, mut others: Vec<usize>, most: usize| {
-        others.sort_by_key(|&other| other.abs_diff(header));
-        others.into_iter().take(most)
-    };
-    let headers = Vec::from_iter(wanted.iter().copied().filter(|&file| is_header(file)));
-    if headers.is_empty() {
-        return wanted.to_vec();
+/// This lists, in order, a few files of a large tree with what they include and what includes them nearby.
+/// The result is None if the whole tree is as quick to read. `files` are in the order of their paths.
+pub fn files_near(files: &[File], wanted: &[usize], goal: &Goal, read: Reader) -> Option<Vec<usize>> {
+    let headers = Vec::from_iter(wanted.iter().copied().filter(|&file| files[file].language == Language::Header));
+    let is_whole = wanted.len() == files.iter().filter(|file| !file.is_odd).count();
+    if is_whole || files.len() <= LARGEST_SMALL_TREE || headers.len() > MOST_HEADERS {
+        return None;
     }
-    let kinds: [Vec<_>; 2] = (0..files.len()).filter(|&it| !files[it].is_odd).partition(|&it| is_header(it)).into();
-    let around = |&header: &usize| kinds.iter().flat_map(move |kind| nearest(header, kind.clone(), NEIGHBOURS));
-    let neighbours = Vec::from_iter(BTreeSet::from_iter(headers.iter().flat_map(around)));
-    let mut summaries = Vec::from_iter(files.iter().map(|_| Summary::default()));
-    neighbours.iter().zip(map_files(&neighbours, outline)).for_each(|(&file, summary)| summaries[file] = summary);
-    // Only an include that may lead to one of the headers is worth resolving.
-    let mut names = FxHashSet::from_iter(headers.iter().map(|&header| files[header].name()));
-    let mut others = neighbours.clone();
-    loop {
-        let leads_there = |file: &mut usize| summaries[*file].includes.iter().any(|it| names.contains(it.file_name()));
-        let includers = Vec::from_iter(others.extract_if(.., leads_there));
-        if includers.is_empty() {
-            break;
-        }
-        names.extend(includers.into_iter().map(|file| files[file].name()));
-    }
-    neighbours.iter().for_each(|&file| summaries[file].includes.retain(|it| names.contains(it.file_name())));
-    let graph = Graph::new(files, &summaries, goal);
-    let mut found = BTreeSet::from_iter(wanted.iter().copied());
-    for &header in &headers {
-        let (above, sources): (Vec<_>, Vec<_>) = graph.upward([header]).into_iter().partition(|&it| is_header(it));
-        found.extend([above, sources].into_iter().flat_map(|them| nearest(header, them, MOST_INCLUDERS)));
-    }
-    Vec::from_iter(found)
+    let summaries = Vec::from_iter(files.iter().map(|_| Summary::default()));
+    let mut search = Search { files, goal, read, summaries, namesakes: by_name(files, 0..files.len()) };
+    let mut start = search.includers_of(&headers);
+    start.extend(wanted);
+    Some(Vec::from_iter(search.with_included(start, wanted.len() * MOST_INCLUDED)))
 }
 
-/// This reads the files of `wanted` and what they include, for `asked` files that a user has named.
-pub fn read_included(
-    files: &[File],
-    wanted: &[usize],
-    asked: usize,
-    goal: &Goal,
-    summarize: impl Fn(usize) -> Summary + Sync,
-) -> Vec<Summary> {
-    let mut summaries = Vec::from_iter(files.iter().map(|_| Summary::default()));
-    let (namesakes, mut is_read) = (by_name(files, 0..files.len()), vec![false; files.len()]);
-    let (mut batch, mut includers) = (wanted.to_vec(), Vec::new());
-    wanted.iter().for_each(|&file| is_read[file] = true);
-    let mut room = asked * MOST_INCLUDED;
-    while !batch.is_empty() {
-        batch.iter().zip(map_files(&batch, &summarize)).for_each(|(&file, summary)| summaries[file] = summary);
-        includers.append(&mut batch);
-        let includes = |file: usize| summaries[file].includes.iter().map(move |include| (file, include));
-        let names = FxHashSet::from_iter(includers.iter().flat_map(|&it| includes(it)).map(|(_, it)| it.file_name()));
-        let candidates = names.into_iter().filter_map(|name| namesakes.get(name)).flatten().copied();
-        let resolver = Resolver::new((files, &summaries, goal), includers.iter().copied(), candidates);
-        for (file, include) in std::mem::take(&mut includers).into_iter().flat_map(includes) {
-            if let Some(header) = resolver.resolve(file, include).filter(|&header| !is_read[header]) {
-                batch.push(header);
-                // Once it is read, the header may turn out to be a wrapper, and the include to mean another file.
-                includers.extend(resolver.is_vendors_name(include).then_some(file));
+struct Search<'a> {
+    files: &'a [File],
+    goal: &'a Goal,
+    read: Reader<'a>,
+    /// These have only the includes of the files that were read.
+    summaries: Vec<Summary>,
+    namesakes: FxHashMap<&'a [u8], Vec<usize>>,
+}
+
+impl Search<'_> {
+    fn read(&mut self, batch: &[usize]) {
+        let outlines = map_files(batch, |file| Summary::outline(&(self.read)(file)));
+        batch.iter().zip(outlines).for_each(|(&file, summary)| self.summaries[file] = summary);
+    }
+
+    /// Each include of the files that passes a test gives its includer, its header, and whether it has a vendor's name.
+    fn resolved(&self, includers: &[usize], has_name: impl Fn(&[u8]) -> bool) -> Vec<(usize, usize, bool)> {
+        let all = includers.iter().flat_map(|&file| self.summaries[file].includes.iter().map(move |it| (file, it)));
+        let includes = Vec::from_iter(all.filter(|(_, include)| has_name(include.file_name())));
+        let names = FxHashSet::from_iter(includes.iter().map(|(_, include)| include.file_name()));
+        let candidates = names.into_iter().filter_map(|name| self.namesakes.get(name)).flatten().copied();
+        let resolver = Resolver::new((self.files, &self.summaries, self.goal), includers.iter().copied(), candidates);
+        let resolve =
+            |(file, include)| Some((file, resolver.resolve(file, include)?, resolver.is_vendors_name(include)));
+        includes.into_iter().filter_map(resolve).collect()
+    }
+
+    fn includers_of(&mut self, headers: &[usize]) -> BTreeSet<usize> {
+        let files = self.files;
+        let is_header = |file: usize| files[file].language == Language::Header;
+        let nearest = |header: usize, others: &[usize], most: usize| {
+            let middle = others.partition_point(|&other| other < header);
+            let mut around = others[middle.saturating_sub(most)..others.len().min(middle + most)].to_vec();
+            around.sort_by_key(|&other| other.abs_diff(header));
+            around.into_iter().take(most)
+        };
+        let kinds: [Vec<_>; 2] = (0..files.len()).filter(|&it| !files[it].is_odd).partition(|&it| is_header(it)).into();
+        let around = |&header: &usize| kinds.iter().flat_map(move |kind| nearest(header, kind, NEIGHBOURS));
+        let neighbours = Vec::from_iter(BTreeSet::from_iter(headers.iter().flat_map(around)));
+        self.read(&neighbours);
+        let mut found = BTreeSet::new();
+        for &header in headers {
+            let (mut above, mut newest) = (BTreeSet::from([header]), vec![header]);
+            while !newest.is_empty() {
+                let names = FxHashSet::from_iter(newest.iter().map(|&file| files[file].name()));
+                let names_one =
+                    |file: &usize| self.summaries[*file].includes.iter().any(|it| names.contains(it.file_name()));
+                let includers = Vec::from_iter(neighbours.iter().copied().filter(names_one));
+                let mut edges = self.resolved(&includers, |name| names.contains(name));
+                edges.retain(|(_, header, _)| above.contains(header));
+                newest = edges.into_iter().map(|(file, ..)| file).filter(|&file| above.insert(file)).collect();
+            }
+            let kinds: [Vec<_>; 2] = above.into_iter().partition(|&it| is_header(it)).into();
+            found.extend(kinds.iter().flat_map(|kind| nearest(header, kind, MOST_INCLUDERS)));
+        }
+        found
+    }
+
+    /// At most `room` files are added.
+    fn with_included(&mut self, mut found: BTreeSet<usize>, mut room: usize) -> BTreeSet<usize> {
+        let (mut batch, mut includers) = (Vec::from_iter(found.iter().copied()), Vec::new());
+        while !batch.is_empty() && room > 0 {
+            self.read(&batch);
+            includers.append(&mut batch);
+            for (file, header, is_vendors_name) in self.resolved(&std::mem::take(&mut includers), |_| true) {
+                if room > 0 && found.insert(header) {
+                    batch.push(header);
+                    room -= 1;
+                    // Once it is read, the header may turn out to be a wrapper, and the include to mean another file.
+                    includers.extend(is_vendors_name.then_some(file));
+                }
             }
         }
-        let mut seen = FxHashSet::default();
-        batch.retain(|&file| seen.insert(file));
-        batch.truncate(room);
-        room -= batch.len();
-        batch.iter().for_each(|&file| is_read[file] = true);
+        found
     }
-    summaries
 }
