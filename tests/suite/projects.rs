@@ -232,3 +232,18 @@ fn a_second_run_takes_the_same_branch_of_a_test_of_the_version() {
         assert!(tree.sources() == first, "{destination}");
     }
 }
+
+#[test]
+fn a_header_gets_cudas_types_only_if_all_its_units_do() {
+    let tree = Tree::new(&[
+        ("Makefile", ""),
+        ("checks.h", "#include <cuda_runtime.h>\ncudaError_t last();\n"),
+        ("sums.cu", "#include \"checks.h\"\n__device__ float3 operator*(float3 a, float3 b);\n"),
+        ("levels.cu", "#include <nvrtc.h>\n#include \"checks.h\"\nnvrtcProgram program;\n"),
+    ]);
+    for _ in 0..2 {
+        tree.run("convert . --to hip").exits(0);
+        let has_types = ["sums.cu", "checks.h", "levels.cu"].map(|file| tree.read(file).contains("gpuport/types.h"));
+        assert_eq!(has_types, [true, false, false]);
+    }
+}

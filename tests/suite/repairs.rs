@@ -55,6 +55,15 @@ fn with_sdk_what_only_hipcc_takes_is_repaired() {
 }
 
 #[test]
+fn with_sdk_names_in_std_that_hips_runtime_brought_get_their_headers() {
+    let text = "#include <hip/hip_runtime.h>\n#include <stdint.h>\nstd::uint8_t all[2];\nauto zeros = std::count(all, all + 2, 0);\n";
+    for compiler in compilers("cuda") {
+        let build = "gpuport convert . --to cuda --build 'nvcc -x cu -c a.hip'";
+        compiler.shell(&Tree::new(&[("a.hip", text)]), build).exits(0);
+    }
+}
+
+#[test]
 fn with_sdk_a_build_for_cuda_keeps_what_the_project_leaves_out_for_hip() {
     let text = r"#include <cuda_runtime.h>
 #ifndef __HIPCC__

@@ -86,7 +86,9 @@ impl Project<'_> {
                     || passes_vectors(file) && programs.contains(&files[file].program)
             });
             if widened == causes {
-                return users;
+                // A header that other units include too leaves the types to its includers, since they must come first.
+                let is_shared = graph.spread(each(&|file| graph.includers[file].is_empty() && !users[file]));
+                return each(&|file| users[file] && !is_shared[file]);
             }
             causes = widened;
         }

@@ -52,8 +52,11 @@ fn add_standard<'a>(pass: &mut Pass<'a, '_>, token: Token<'a>, message: &Message
     });
     let is_implicit = |name: &&str| IMPLICIT_HEADER.iter().any(|it| it.name == *name && !it.is_of_library());
     let header = rows.flatten().filter_map(|row| row.to_header.as_deref()).find(is_implicit);
-    let header = header.and_then(|name| IMPLICIT_HEADER.iter().find(|it| it.name == name)).map(|it| it.name);
-    header.into_iter().for_each(|header| include(pass, token, header));
+    let Some(header) = header.and_then(|name| IMPLICIT_HEADER.iter().find(|it| it.name == name)) else { return };
+    // Only C++'s form of a header of C's, such as `<cstdint>`, has its names in `std`.
+    let is_cpp_form = |other: &&&str| token.is_qualified() && other.strip_prefix('c') == header.name.strip_suffix(".h");
+    let other = header.comes_with.spellings.iter().filter(|_| header.name.ends_with(".h")).find(is_cpp_form);
+    include(pass, token, other.unwrap_or(&header.name));
 }
 
 /// One library's header may bring another library, as CUDA's Thrust brings CUB.
