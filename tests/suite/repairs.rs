@@ -56,7 +56,7 @@ fn with_sdk_what_only_hipcc_takes_is_repaired() {
 
 #[test]
 fn with_sdk_names_in_std_that_hips_runtime_brought_get_their_headers() {
-    let text = "#include <hip/hip_runtime.h>\n#include <stdint.h>\nstd::uint8_t all[2];\nauto zeros = std::count(all, all + 2, 0);\n";
+    let text = "#include <hip/hip_runtime.h>\n#include <stdint.h>\nstd::uint8_t bytes[2];\nauto zeros = std::count(bytes, bytes + 2, 0);\n";
     for compiler in compilers("cuda") {
         let build = "gpuport convert . --to cuda --build 'nvcc -x cu -c a.hip'";
         compiler.shell(&Tree::new(&[("a.hip", text)]), build).exits(0);
