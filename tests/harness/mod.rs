@@ -166,10 +166,10 @@ pub fn is_sampled(name: &str, count: usize) -> bool {
     std::env::var_os("GPUPORT_EVERY_WAY").is_some() || name.bytes().map(usize::from).sum::<usize>() % count == 0
 }
 
-/// A test calls this before it runs git, Python or the system's C++ compiler.
+/// A test calls this before it runs git, make, Python or the system's C++ compiler.
 pub fn install_host_tools() {
     let status = Command::new(repository("scripts/toolchain")).arg("host").status().unwrap();
-    assert!(status.success(), "install git, Python and a C++ compiler");
+    assert!(status.success(), "install git, make, Python and a C++ compiler");
 }
 
 /// This compares the numbers of two texts. The difference is infinite if anything else differs.

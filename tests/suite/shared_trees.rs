@@ -173,6 +173,7 @@ fn only_the_projects_own_files_change() {
 
 #[test]
 fn a_build_runs_the_same_commands_unless_the_toolkit_is_in_use() {
+    crate::harness::install_host_tools();
     let makefile = "CUDA_PATH := $(shell true)\nifeq ($(CUDA_PATH),)\nCUDA_PATH := /usr/local/cuda\nendif\nV = 12.4\n\
         all:\n\t$(CUDA_PATH)/bin/nvcc a.cu\n\t/usr/local/cuda-$(V)/bin/nvcc a.cu\n\t/usr/bin/nvcc a.cu -L/usr/local/cuda/lib64\n";
     let script = "echo \"it's slow\"; /usr/local/cuda/bin/nvcc a.cu\nsudo rm -rf /usr/local/cuda\n";

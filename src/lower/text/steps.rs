@@ -7,6 +7,7 @@ use crate::rules::{Part, Step};
 use crate::syntax::{Token, TokenKind, TokenRange};
 use crate::table::support::BESIDE_PTX;
 use std::cmp::Reverse;
+use std::ops::Range;
 
 impl<'a> Draft<'a> {
     pub(super) fn step(&mut self, step: Step<'a>, subject: &Token, support: Option<&'a str>) {
@@ -66,8 +67,30 @@ impl<'a> Draft<'a> {
     /// Of two that wrap the same code, the one that is about an earlier token is outside, as a call is to its argument.
     pub(super) fn wrap(&mut self, code: TokenRange, before: impl Into<String>, after: &str) {
         let (length, subject) = (code.len() as u32, self.subject());
-        self.insert(code.first().span().start, Order::Opens(Reverse(length), subject), before);
-        self.insert(code.last().span().end, Order::Closes(length, Reverse(subject)), after);
+        let mut span = code.first().span().start..code.last().span().end;
+        let mut before = before.into();
+        if let Some(wider) = self.in_one_branch(code).filter(|_| !after.is_empty()) {
+            before.insert_str(0, if wider.start < span.start { " " } else { "" });
+            span = wider;
+        }
+        self.insert(span.start, Order::Opens(Reverse(length), subject), before);
+        self.insert(span.end, Order::Closes(length, Reverse(subject)), after);
+    }
+
+    /// Brackets around code that starts or ends in a branch of its own must go outside that conditional.
+    fn in_one_branch(&self, code: TokenRange) -> Option<Range<usize>> {
+        let (source, tokens) = (self.model.source, code.range());
+        let branch = |at: usize| self.model.file.conditionals.branch_at(at);
+        if code.is_empty() || code.first().in_directive() || branch(tokens.start) == branch(tokens.end - 1) {
+            return None;
+        }
+        let earlier = (0..tokens.start).rfind(|&at| !source.in_directive(at)).map(|at| (at, source.span(at).end));
+        let later =
+            (tokens.end..source.len()).find(|&at| !source.in_directive(at)).map(|at| (at, source.span(at).start));
+        let ends = [Some((tokens.end - 1, code.span().end)), later];
+        [Some((tokens.start, code.span().start)), earlier].into_iter().flatten().find_map(|(first, start)| {
+            ends.into_iter().flatten().find(|&(last, _)| branch(first) == branch(last)).map(|(_, end)| start..end)
+        })
     }
 
     /// The braces get lines of their own where the statements have theirs. Those keep their indentation.
