@@ -23,6 +23,13 @@ pub struct Vertex {
     pub effects: Effects,
 }
 
+impl Vertex {
+    /// The GPU runs the routine, or a lambda in it.
+    pub fn has_device_code(&self) -> bool {
+        self.space.device || self.routine.has_device_lambda
+    }
+}
+
 impl CallGraph {
     pub fn at(&self, file: usize, start: usize) -> Option<usize> {
         let own = self.of_files.get(file)?.clone();

@@ -165,9 +165,7 @@ impl Routine {
                 }
                 _ if token.kind() == TokenKind::String || is_keyword(ident) => {}
                 _ => {
-                    let is_called = token.next().is_any(b"({")
-                        || token.next().is_identifier()
-                        || token.template_arguments().is_some();
+                    let is_called = token.may_run_code();
                     // Every barrier has one key, so that a conditional one is easy to find.
                     let key = key(if effects.has(Effects::BARRIER) { b"__syncthreads" } else { ident });
                     self.identifiers.push(Identifier {

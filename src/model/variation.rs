@@ -90,11 +90,9 @@ impl<'a> Model<'a> {
         }
         let (calls, ident) = (self.context.calls, key(name.spelling()));
         let caller = self.file.body_at(name).and_then(|body| calls.at(self.context.file, body.code.start));
-        let is_called =
-            || name.next().is_any(b"({") || name.next().is_identifier() || name.template_arguments().is_some();
         let callees = caller.into_iter().flat_map(|caller| calls.callees_named(caller, ident));
         callees
-            .filter(|callee| is_called() || callee.routine.kind.is_macro())
+            .filter(|callee| name.may_run_code() || callee.routine.kind.is_macro())
             .fold(Effects::NONE, |all, callee| all | callee.effects)
     }
 

@@ -12,6 +12,11 @@ impl<'a> Token<'a> {
         self.next().is_any(b"[")
     }
 
+    /// The name is called, or is the class of an object that is made.
+    pub fn may_run_code(self) -> bool {
+        self.next().is_any(b"({") || self.next().is_identifier() || self.template_arguments().is_some()
+    }
+
     pub fn follows_dot(self) -> bool {
         self.previous().is_any(b".")
     }

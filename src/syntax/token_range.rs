@@ -73,11 +73,14 @@ impl<'a> TokenRange<'a> {
         self.range().map(|at| self.source.token(at))
     }
 
+    fn tags(self) -> &'a [Tag] {
+        self.source.tags.get(self.start..self.end.min(self.source.len())).unwrap_or_default()
+    }
+
     /// This yields the identifiers, the strings and each `=`.
     pub fn words_and_signs(self) -> impl Iterator<Item = Token<'a>> {
-        let tags = self.source.tags.get(self.start..self.end.min(self.source.len())).unwrap_or_default();
         let is_wanted = |tag: Tag| (tag >= FIRST_IDENTIFIER_TAG) | (tag == b'=') | (tag == TokenKind::String.tag());
-        places_where(tags, is_wanted).map(move |at| self.source.token(self.start + at))
+        places_where(self.tags(), is_wanted).map(move |at| self.source.token(self.start + at))
     }
 
     /// This yields the tokens that aren't inside one of the range's brackets.
@@ -96,8 +99,7 @@ impl<'a> TokenRange<'a> {
     }
 
     pub fn has_identifier(self, ident: &str) -> bool {
-        let tags = self.source.tags.get(self.start..self.end.min(self.source.len())).unwrap_or_default();
-        memchr::memchr_iter(identifier_tag(ident.as_bytes()), tags)
+        memchr::memchr_iter(identifier_tag(ident.as_bytes()), self.tags())
             .any(|at| self.first().to(self.start + at).reads(ident))
     }
 

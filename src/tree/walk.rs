@@ -251,13 +251,14 @@ impl Tree {
         Some(normalize(&folder.join(relative(named.path.parent()?, path))))
     }
 
+    /// Only a file that was asked for fails if it can't be read. Any other counts as empty.
+    fn read(&self, file: usize) -> Result<Vec<u8>> {
+        self.asked_for(file).map_or_else(|| Ok(read(&self.files[file].path).unwrap_or_default()), Target::read)
+    }
+
     /// A few files of a large tree get a tree of those near them. The list has each file's index in this one.
     pub fn near(&self, wanted: &[usize], goal: &Goal) -> Option<(Tree, Vec<usize>)> {
-        let read = |file: usize| match self.asked_for(file) {
-            Some(target) => target.read().unwrap_or_default(),
-            None => read(&self.files[file].path).unwrap_or_default(),
-        };
-        let chosen = files_near(&self.files, wanted, goal, &read)?;
+        let chosen = files_near(&self.files, wanted, goal, &|file| self.read(file).unwrap_or_default())?;
         let [sources, odd] = [&self.sources, &self.odd].map(|targets| {
             let renumbered =
                 |(file, target): (&usize, &Target)| Some((chosen.binary_search(file).ok()?, target.clone()));
@@ -279,11 +280,8 @@ impl Tree {
         let failures = std::sync::Mutex::new(BTreeMap::new());
         let project =
             Project::new(&self.files, wanted, reach, goal, &crate::rules::trigger_set(goal.target), &|file| {
-                let text = self
-                    .asked_for(file)
-                    .map(Target::read)
-                    .unwrap_or_else(|| Ok(read(&self.files[file].path).unwrap_or_default()));
-                text.map_err(|failure| failures.lock().map(|mut failures| failures.insert(file, failure)))
+                self.read(file)
+                    .map_err(|failure| failures.lock().map(|mut failures| failures.insert(file, failure)))
                     .unwrap_or_default()
             });
         failures

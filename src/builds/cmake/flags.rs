@@ -37,7 +37,7 @@ impl CMake<'_, '_> {
         }
     }
 
-    pub(super) fn raise_standard(&mut self, command: &Command) {
+    pub(super) fn fit_standard(&mut self, command: &Command) {
         let property = format!("{}_STANDARD", self.old);
         for pair in command.arguments.windows(2).filter(|pair| pair[0].text.ends_with(&property)) {
             if let Some(year) = self.porter.fitted_standard(pair[1].text) {

@@ -85,7 +85,7 @@ pub fn port(porter: &mut Porter, surroundings: &Surroundings) {
         }
         cmake.port_command(command);
         cmake.port_architectures(command);
-        cmake.raise_standard(command);
+        cmake.fit_standard(command);
         cmake.port_flags(command);
         cmake.port_names(command);
     }

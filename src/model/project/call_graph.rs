@@ -49,7 +49,7 @@ impl Project<'_> {
     /// This finds each routine's execution space, what the GPU's routines call, and their effects with their callees.
     pub(super) fn link_calls(&mut self) {
         self.follow_macros();
-        let roots = self.calls.routines.iter().map(|vertex| vertex.space.device || vertex.routine.has_device_lambda);
+        let roots = self.calls.routines.iter().map(Vertex::has_device_code);
         let mut is_reached = Vec::from_iter(roots);
         let mut pending = Vec::from_iter((0..is_reached.len()).filter(|&routine| is_reached[routine]));
         let mut callers = vec![Vec::new(); is_reached.len()];

@@ -56,7 +56,7 @@ impl Project<'_> {
             has_pasted_parts: self.pasted.contains_key(&file),
             has_device_routines: self.calls.routines[self.calls.of_files[file].clone()]
                 .iter()
-                .any(|it| it.space.device || it.routine.has_device_lambda),
+                .any(|it| it.has_device_code()),
             has_waits: self.waiting.contains_key(&file),
             facts: Default::default(),
         };

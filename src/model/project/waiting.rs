@@ -48,7 +48,7 @@ impl Project<'_> {
         };
         let has_conditional_barrier =
             || routine.identifiers.iter().any(|ident| ident.is_conditional && has_barrier(ident.key));
-        (space.device || routine.has_device_lambda)
+        vertex.has_device_code()
             && (self.may_spin(vertex)
                 || effects.has(Effects::BARRIER) && (routine.has_early_return || has_conditional_barrier())
                 || space.is_kernel && routine.identifiers.iter().any(|ident| ident.key == marker))
@@ -151,10 +151,7 @@ impl Project<'_> {
         let mentioned = FxHashSet::from_iter(
             all.iter().flat_map(|&it| &routines[it].routine.identifiers).filter(|it| it.is_mentioned).map(|it| it.key),
         );
-        let may_run = |&routine: &usize| {
-            let Vertex { space, routine, .. } = &routines[routine];
-            !space.is_kernel && (space.device || routine.has_device_lambda)
-        };
+        let may_run = |&routine: &usize| !routines[routine].space.is_kernel && routines[routine].has_device_code();
         let mut by_name = FxHashMap::<_, Vec<usize>>::default();
         all.iter()
             .copied()

@@ -99,8 +99,7 @@ fn is_given_integer<'a>(model: &Model<'a>, body: &Body, parameter: &[u8], has_od
 
 fn runs_on_gpu(model: &Model, body: &Body) -> bool {
     let calls = model.context.calls;
-    let vertex = calls.at(model.context.file, body.code.start).map(|routine| &calls.routines[routine]);
-    vertex.is_some_and(|it| it.space.device || it.routine.has_device_lambda)
+    calls.at(model.context.file, body.code.start).is_some_and(|routine| calls.routines[routine].has_device_code())
 }
 
 fn conversions_at<'a>(model: &Model<'a>, node: Node<'a>, body: &Body) -> Vec<Conversion<'a>> {

@@ -26,6 +26,7 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>) {
         return;
     }
     for operator in source.doubled(b"<<").chain(source.doubled(b">>")) {
+        let written = operator.shift_count();
         let is_literal =
             |count: Expr| count.len() == 1 && count.first().integer().is_some_and(|it| (0..32).contains(&it));
         let is_small = |count: Expr| pass.file.constant(count).is_some_and(|it| (0..32).contains(&it));
@@ -36,10 +37,10 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>) {
             pass.file.body_at(operator).is_some_and(|body| operator.at < body.code.start)
                 && operator.bracket().is_none_or(|it| it.is_any(b"["))
         };
-        if operator.shift_count().is_some_and(is_literal)
+        if written.is_some_and(is_literal)
             || is_in_head()
             || !is_cuda_device_code(model, operator)
-            || operator.shift_count().is_some_and(|count| count.identifiers().all(is_shared) && is_small(count))
+            || written.is_some_and(|count| count.identifiers().all(is_shared) && is_small(count))
             || is_in_condition(pass, operator)
         {
             continue;
@@ -49,7 +50,7 @@ fn convert_all<'a>(pass: &mut Pass<'a, '_>) {
             Form::Assignment { operator: "<<=" | ">>=", left, right } => Some((left, right, true)),
             _ => None,
         });
-        match (shift, operator.shift_count()) {
+        match (shift, written) {
             (Some((value, count, is_assignment)), _) if may_overflow(model, value, count) => {
                 wrap(pass, operator, count.tokens(), Some(value).filter(|_| is_assignment))
             }
